@@ -1,0 +1,150 @@
+"""What every command shares: arguments, tables, JSON, notices and the progress bar."""
+
+import json
+import math
+import re
+import secrets
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from sim.errors import InputError, quoted
+from sim.rules import PRESETS, Rules, load_rules
+from sim.values import key_name
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+MAX_SEED = 2**64 - 1
+
+RulesArgument = Annotated[
+    str, typer.Argument(metavar="RULES", help=f"A preset ({', '.join(PRESETS)}) or a TOML rule file.")
+]
+StrategiesArgument = Annotated[
+    list[str], typer.Argument(metavar="STRATEGY...", help="Such as random, threshold:25 or mine.py:cautious.")
+]
+SetOption = Annotated[
+    list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="Change one rule. May be repeated.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+SeedOption = Annotated[
+    int | None,
+    typer.Option(
+        "--seed", metavar="S", min=0, max=MAX_SEED, help="Decides every deal. By default a fresh one."
+    ),
+]
+PlayersOption = Annotated[int, typer.Option("--players", metavar="N", help="Seats at a table.")]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_UNWRAPPED_WIDTH = 200
+
+
+def read_rules(spec: str, settings: Sequence[str] | None = None) -> Rules:
+    """The rules that RULES and its `--set` flags describe."""
+    options: dict[str, str] = {}
+    for setting in settings or ():
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set needs option=value, such as --set lives=5, not {quoted(setting)}.")
+        if key_name(name) in options:
+            raise InputError(f"--set gives {quoted(name)} twice. Remove one of them.")
+        options[key_name(name)] = value
+    return load_rules(spec, options)
+
+
+def seed_or_fresh(seed: int | None) -> int:
+    """The given seed, or a fresh one that is short enough to retype. Report it."""
+    return secrets.randbits(32) if seed is None else seed
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A rich console that never reads text as markup or emoji codes. Style with `rich.text.Text`."""
+    from rich.console import Console
+
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _UNWRAPPED_WIDTH
+    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+
+
+def printable(text: object) -> str:
+    """Text without the control characters by which a file could command the terminal."""
+    return _CONTROL.sub("?", str(text))
+
+
+def say(text: object = "") -> None:
+    """Print a line for a person."""
+    print(printable(text))
+
+
+def notice(text: object) -> None:
+    """Print a line on stderr, where it does not spoil JSON."""
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def compiling_notice(game: str) -> None:
+    """Explain the wait of a first run."""
+    notice(f"Compiling the {game} engine for this computer. Later runs start at once.")
+
+
+def print_json(value: Any) -> None:
+    """Print one line of strict JSON, in which a number that is not finite is null."""
+    try:
+        print(json.dumps(value, allow_nan=False))
+    except ValueError:
+        print(json.dumps(_finite(value), allow_nan=False))
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], *, title: str = "", right: Iterable[str] = ()
+) -> None:
+    """Print rows under headings. The columns named in `right` are aligned right, as numbers should be."""
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    numbers = set(right)
+    for heading in headings:
+        table.add_column(
+            Text(printable(heading)), justify="right" if heading in numbers else "left", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    screen = console()
+    with screen.capture() as captured:
+        if title:
+            screen.print(Text(printable(title), style="bold"))
+        screen.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+@contextmanager
+def progress_bar(label: str = "Playing") -> Iterator[Callable[[int, int | None], None]]:
+    """Yield `report(done, total)`, which moves a bar on stderr if that is a terminal. `total` may be None."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich import progress
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TextColumn("{task.completed:,.0f}", markup=False),
+        progress.TimeRemainingColumn(),
+        console=console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        task = bar.add_task(printable(label), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,77 @@
+"""`knocklab rules`: the presets, or one rule set's options."""
+
+from typing import Annotated, Any
+
+import typer
+
+from lab.cli import common
+from sim.cards import RANK_NAMES
+from sim.errors import InputError
+from sim.rules import MIN_PLAYERS, PRESET_DESCRIPTIONS, PRESETS, Rules
+
+
+def command(
+    rules: Annotated[
+        str | None, typer.Argument(metavar="[RULES]", help="A preset or a TOML rule file to show in full.")
+    ] = None,
+    settings: common.SetOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """List the presets, or show the options of one."""
+    if rules is not None:
+        chosen = common.read_rules(rules, settings)
+        if as_json:
+            common.print_json(_described(chosen))
+        else:
+            _show_options(chosen)
+    elif settings:
+        raise InputError("--set needs rules to change, as in: knocklab rules scat --set lives=5")
+    elif as_json:
+        common.print_json([_described(preset) for preset in PRESETS.values()])
+    else:
+        _show_presets()
+
+
+def _described(rules: Rules) -> dict[str, Any]:
+    return {
+        "preset": rules.preset,
+        "game": rules.game,
+        "description": PRESET_DESCRIPTIONS[rules.preset],
+        "players": [MIN_PLAYERS, rules.max_players],
+        "options": {name: _value(rules, name) for name in rules.options},
+    }
+
+
+def _value(rules: Rules, name: str) -> Any:
+    value = getattr(rules, name)
+    if name == "points":
+        return dict(zip(RANK_NAMES, value, strict=True))
+    return "off" if value is None else value
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, dict):
+        return " ".join(f"{rank}={points}" for rank, points in value.items() if rank != str(points))
+    return str(value).lower()
+
+
+def _show_presets() -> None:
+    common.print_table(
+        ["Preset", "Players", "Game"],
+        [
+            (name, f"{MIN_PLAYERS} to {rules.max_players}", PRESET_DESCRIPTIONS[name])
+            for name, rules in PRESETS.items()
+        ],
+    )
+    common.say("\nSee a preset's options with: knocklab rules PRESET")
+
+
+def _show_options(rules: Rules) -> None:
+    common.print_table(
+        ["Option", "Value", "Allowed", "Meaning"],
+        [
+            (name, _in_words(_value(rules, name)), option.allowed, option.meaning)
+            for name, option in rules.options.items()
+        ],
+        title=f"{rules}, for {MIN_PLAYERS} to {rules.max_players} players",
+    )

@@ -17,6 +17,7 @@ from sim.errors import InputError
 
 # In the order that --help lists them.
 COMMANDS = [
+    "app",
     "rules",
 ]
 
@@ -70,7 +71,9 @@ def _knocklab(
 
 
 for _name in COMMANDS:
-    app.command(_name)(import_module(f"lab.cli.{_name}").command)
+    # A module named `app` would replace the `app` above when it is imported.
+    _module = "dashboard" if _name == "app" else _name
+    app.command(_name)(import_module(f"lab.cli.{_module}").command)
 
 
 def main() -> None:

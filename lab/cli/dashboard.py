@@ -1,0 +1,28 @@
+"""`knocklab app`: start the dashboard."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from lab.cli.common import notice
+
+
+def command(
+    host: Annotated[
+        str, typer.Option(metavar="H", help="The address to listen on. 0.0.0.0 lets other computers in.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int | None, typer.Option(metavar="P", min=1, max=65535, help="By default the first free from 8501.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser, if run from a terminal.")] = True,
+) -> None:
+    """Start the dashboard: tournaments, when to knock, scores, the advisor and play."""
+    from lab.dashboard.server import serve
+
+    def announce(url: str) -> None:
+        notice(f"Knock Lab is at {url} (Ctrl+C stops it).")
+        if host not in ("127.0.0.1", "localhost", "::1"):
+            notice("Anyone who can reach this address can use it.")
+
+    serve(host, port, open_browser=browser and sys.stderr.isatty(), announce=announce)

@@ -1,0 +1,64 @@
+"""The page: its set-up, the shared settings and the tabs."""
+
+import gc
+import importlib
+import importlib.util
+from dataclasses import replace
+from functools import cache
+
+import streamlit as st
+
+from lab.dashboard import address
+from lab.dashboard.guard import guard
+from lab.dashboard.settings import Settings, choose_settings
+
+# Each tab's module is imported when the tab is first opened, so the first screen waits for no other.
+TABS = {
+    "Tournament": "tournament",
+    "When to knock": "when_to_knock",
+    "Scores": "scores",
+    "Advisor": "advisor",
+    "Play": "play",
+}
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { max-width: 1240px; padding: 1.25rem min(2.5rem, 4vw) 4rem; }
+[data-testid="stHeader"] { background: none; pointer-events: none; }
+[data-testid="stHeader"] * { pointer-events: none; }
+[data-testid="stHeader"] button { pointer-events: auto; }
+.st-key-masthead h1 { font-size: 1.9rem; padding: 0 0 .25rem; white-space: nowrap; }
+[class*="st-key-chart-"] h5 { padding: .5rem 0 .75rem; }
+@media (max-width: 480px) { [role="tablist"] { gap: .7rem; } [role="tab"] p { font-size: .85rem; } }
+</style>"""
+
+
+def main() -> None:
+    st.set_page_config(page_title="Knock Lab", page_icon="♣️", layout="wide")
+    # Widgets' callbacks run outside every guard.
+    st.set_option("client.showErrorDetails", "none")
+    st.html(_STYLE)
+    with guard("the page"):
+        settings = choose_settings()
+        notices = st.container()
+        _show_tabs(settings)
+        if names := address.rejected():
+            listed = ", ".join(f"`{name}`" for name in names)
+            notices.warning(
+                f"This link had a value that cannot be used for {listed}, so the default is shown."
+            )
+
+
+def _show_tabs(settings: Settings) -> None:
+    chosen = replace(address.one_of("tab", list(TABS)), spell_default=True)
+    if "room" in st.query_params and "tab" not in st.query_params:
+        chosen.write("Play")
+    for tab, (label, module) in zip(st.tabs(list(TABS), **chosen.widget()), TABS.items(), strict=True):
+        if tab.open and importlib.util.find_spec(f"lab.dashboard.{module}"):
+            with tab, guard(f"the {label} tab"):
+                importlib.import_module(f"lab.dashboard.{module}").render(settings)
+                _freeze_imports(module)
+
+
+@cache
+def _freeze_imports(module: str) -> None:
+    """Streamlit collects garbage after every click; spare it the objects that a tab's imports made."""
+    gc.freeze()

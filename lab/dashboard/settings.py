@@ -1,0 +1,145 @@
+"""The choices that hold for every tab: the game, its house rules, the table's size and the seed."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from lab.dashboard import address
+from lab.dashboard.address import Setting
+from lab.dashboard.guard import plain
+from sim.cards import RANK_NAMES
+from sim.options import OPTIONS, Option
+from sim.rules import MIN_PLAYERS, PRESET_DESCRIPTIONS, PRESETS, Rules, load_rules
+
+DEFAULT_SEED = 31
+GAME_NAMES = {
+    "scat": "Scat (31)",
+    "golf4": "Four-card Golf",
+    "golf6": "Six-card Golf",
+    "golf6-classic": "Six-card Golf, classic",
+    "golf6-flip": "Six-card Golf, flip",
+}
+SEED = address.whole_number("seed", DEFAULT_SEED, 0, 2**64 - 1)
+# These mean something else in another game, so a change of game drops them.
+_OPTION_NAMES = {name for options in OPTIONS.values() for name in options}
+_OF_ONE_GAME = (*_OPTION_NAMES, "strategies", "count", "run", "tune", "against", "across", "sweep_size")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`seed` is for analysis only; games in the Play tab draw their own."""
+
+    rules: Rules
+    players: int = 2
+    seed: int = DEFAULT_SEED
+
+
+def choose_settings() -> Settings:
+    """Draw the masthead with its controls, and return what the address says."""
+    preset = address.one_of("rules", list(PRESETS))
+    usual = PRESETS[preset.read()]
+    players = address.one_of("players", range(MIN_PLAYERS, usual.max_players + 1))
+    house_rules = {option: _option_setting(usual, option) for option in usual.options.values()}
+    rules = load_rules(usual, {option.name: setting.read() for option, setting in house_rules.items()})
+
+    def game_changed() -> None:
+        address.forget(*_OF_ONE_GAME)
+        players.write(min(players.read(), PRESETS[preset.read()].max_players))
+
+    with st.container(horizontal=True, vertical_alignment="center", key="masthead"):
+        st.title("Knock Lab", anchor=False, width="content")
+        st.selectbox(
+            "Game",
+            list(PRESETS),
+            format_func=lambda name: GAME_NAMES.get(name, name),
+            label_visibility="collapsed",
+            filter_mode=None,
+            width=200,
+            **preset.widget(then=game_changed),
+        )
+        st.selectbox(
+            "Players",
+            range(MIN_PLAYERS, usual.max_players + 1),
+            format_func="{} players".format,
+            label_visibility="collapsed",
+            filter_mode=None,
+            width=120,
+            **players.widget(),
+        )
+        if (panel := st.popover("House rules", key="house-rules", on_change="rerun")).open:
+            with panel:
+                _house_rules_form(usual, house_rules)
+        if (panel := st.popover(f"Seed {SEED.read()}", key="seed-panel", on_change="rerun")).open:
+            with panel:
+                _seed_form()
+        if rules.changes():
+            st.caption(plain(f"House rules in force: {rules}"), width="content")
+    return Settings(rules, players.read(), SEED.read())
+
+
+def _option_setting(usual: Rules, option: Option) -> Setting[Any]:
+    default = getattr(usual, option.name)
+
+    def spell(value: Any) -> str:
+        if option.kind == "points":
+            ranks = zip(RANK_NAMES, value, default, strict=True)
+            return ",".join(f"{rank}:{now}" for rank, now, before in ranks if now != before)
+        return str(value).lower()
+
+    def parse(text: str) -> Any:
+        value = option.read(text, default)
+        return "off" if value is None else value
+
+    return Setting(option.name, "off" if default is None else default, parse, spell)
+
+
+def _house_rules_form(usual: Rules, house_rules: dict[Option, Setting[Any]]) -> None:
+    st.caption(plain(PRESET_DESCRIPTIONS[usual.preset]))
+    for option, setting in house_rules.items():
+        numbers = list(range(option.low, option.high + 1))
+        if option.kind == "switch":
+            st.toggle(option.meaning, **setting.widget())
+        elif option.kind == "points":
+            _points_form(option, setting)
+        else:
+            choices = {"choice": option.choices, "number": numbers, "number_or_off": ["off", *numbers]}
+            st.selectbox(
+                option.meaning,
+                choices[option.kind],
+                format_func=lambda choice: str(choice).replace("_", " "),
+                **setting.widget(),
+            )
+    st.button("Back to the usual rules", on_click=address.forget, args=tuple(_OPTION_NAMES))
+
+
+def _points_form(option: Option, setting: Setting[Any]) -> None:
+    keys = [f"points-{rank}" for rank in RANK_NAMES]
+
+    def changed() -> None:
+        setting.write(tuple(st.session_state[key] for key in keys))
+
+    st.caption(option.meaning)
+    with st.container(horizontal=True, width=420):
+        for rank, key, points in zip(RANK_NAMES, keys, setting.read(), strict=True):
+            address.hold(key, points)
+            label = "Joker" if rank == "JK" else rank
+            st.number_input(label, option.low, option.high, key=key, on_change=changed, width=64)
+
+
+def _seed_form() -> None:
+    # A text box, because a browser's numbers cannot hold every 64-bit seed.
+    def changed() -> None:
+        typed = st.session_state["typed-seed"].strip()
+        if re.fullmatch("[0-9]{1,20}", typed) and int(typed) < 2**64:
+            SEED.write(int(typed))
+        else:
+            st.toast("A seed is a whole number of up to 19 digits.")
+
+    address.hold("typed-seed", str(SEED.read()))
+    st.text_input("Seed", key="typed-seed", on_change=changed)
+    st.caption(
+        "The seed decides every shuffle in the analysis, so the same link always shows the same figures. "
+        "Games in the Play tab are shuffled afresh."
+    )

@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from tests.lab.dashboard.serving import running
+
+APP = Path(__file__).parents[3] / "app.py"
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One dashboard for all browser tests. A test that kills it should start its own with `running`."""
+    with running(tmp_path_factory.mktemp("server")) as started:
+        yield started
+
+
+@pytest.fixture
+def open_app(tmp_path, monkeypatch):
+    """`open_app(tab="scores", rules="golf4")` runs the page once at that address, with no browser."""
+    monkeypatch.setenv("KNOCKLAB_GAMES", str(tmp_path / "games.sqlite"))
+
+    def open_at(**address):
+        app = AppTest.from_file(APP, default_timeout=300)
+        app.query_params.update({name: str(value) for name, value in address.items()})
+        return app.run()
+
+    return open_at

@@ -1,0 +1,173 @@
+"""The state of a block of rounds: a few numbers that all share, and rows with one lane for each round.
+
+Compiled code holds it as one record, so every row is at a fixed offset. Plain Python holds the same
+fields for a single lane, as unbounded integers.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from sim.engine.lanes import ROW, WIDEST_VECTOR
+
+Table = Any
+
+SEATS = 9
+SLOTS = 6
+STOCK_ROWS = 7
+LONGEST_SCRIPT = 256
+MOST_ROWS = 256
+NOBODY = -1
+NO_CARD = -1
+
+# A lane's phase. The first three are also the decisions: a lane moves when its phase is the table's decision.
+DRAW, PLACE, FLIP, WAIT, OVER = range(5)
+
+# Moves at a draw. Once Scat's stock has run out, STOCK is the move called `end`.
+STOCK, TAKE, KNOCK = range(3)
+
+ENDINGS = ("knock", "thirty_one", "stock", "all_up", "turn_limit")
+BY_KNOCK, BY_THIRTY_ONE, BY_STOCK, BY_ALL_UP, BY_TURN_LIMIT = range(5)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A field with a value for each lane. `carried` ones move with their lane when a block is compacted."""
+
+    name: str
+    kind: str = "i1"
+    by_seat: bool = False
+    each: int = 0
+    carried: bool = True
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (SEATS,) * self.by_seat + ((self.each,) if self.each else ())
+
+
+SHARED_NUMBERS = (
+    "players",
+    "count",  # lanes that were dealt
+    "width",  # the rounds that are not over lie within this many lanes
+    "live",  # rounds that are not over
+    "seat",
+    "turn",  # from 1; 0 during the opening flips
+    "decision",
+    "flips_left",
+    "illegal",  # 1 + the first lane whose move was refused, or 0
+    "hand_size",
+    "deck_size",
+    "round_number",  # within a match, from 0
+    "rotation",  # gives each replay of a deal its own coin flips
+    "scripted",  # how many of each lane's cards `script` may name
+    "in_match",
+    "rounds_left",
+    "carried_rows",
+)
+SHARED_ROWS = (
+    Rows("phase"),
+    Rows("origin", "i2"),  # where the lane was before any compaction
+    Rows("key_low", "u4"),
+    Rows("key_high", "u4"),
+    Rows("stock", "u1", each=STOCK_ROWS),  # one bit for each card
+    Rows("stock_size"),
+    Rows("dealt", "u1"),  # cards that have left the deck
+    Rows("top"),
+    Rows("hand", by_seat=True, each=SLOTS),
+    Rows("standing", "i2", by_seat=True),  # lives or total before this round
+    Rows("knocker"),  # or who went out
+    Rows("knock_turn", "u1"),
+    Rows("knock_score", "i2"),
+    Rows("turns", "u1"),
+    Rows("ending"),
+    # These last only for a turn.
+    Rows("move", carried=False),
+    Rows("place", carried=False),  # of the next card among those in the stock
+    Rows("drawn", carried=False),
+    Rows("taken", carried=False),
+    Rows("unseen", "u1", each=STOCK_ROWS, carried=False),
+    # The showdown fills in these.
+    Rows("score", "i2", by_seat=True, carried=False),  # in half points for Scat
+    Rows("cost", "i2", by_seat=True, carried=False),
+    Rows("lowest", "i2", carried=False),
+    Rows("at_lowest", carried=False),
+    Rows("held", carried=False),
+    Rows("standing_after", "i2", by_seat=True, carried=False),
+    Rows("survivors", carried=False),
+    Rows("stays_in", by_seat=True, carried=False),
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The shared fields, followed by a game's own. The driver knows only the shared ones."""
+
+    hand_size: int = SLOTS
+    numbers: tuple[str, ...] = ()
+    rows: tuple[Rows, ...] = ()
+
+    @cached_property
+    def dtype(self) -> np.dtype[np.void]:
+        fields: list[tuple[Any, ...]] = [(row.name, row.kind, (*row.shape, ROW)) for row in SHARED_ROWS]
+        fields += [("deal", "u8", (ROW,)), ("script", "i1", (ROW, LONGEST_SCRIPT))]  # both by origin
+        fields += [("row_places", "i8", (MOST_ROWS, 3)), ("seed", "u8")]
+        fields += [(name, "i8") for name in SHARED_NUMBERS]
+        used = np.dtype(fields).itemsize
+        fields += [("padding", "u1", (WIDEST_VECTOR - used % WIDEST_VECTOR,))]
+        fields += [(row.name, row.kind, (*row.shape, ROW)) for row in self.rows]
+        return np.dtype(fields + [(name, "i8") for name in self.numbers], align=True)
+
+    @property
+    def all_rows(self) -> tuple[Rows, ...]:
+        return SHARED_ROWS + self.rows
+
+    @property
+    def all_numbers(self) -> tuple[str, ...]:
+        return ("seed", *SHARED_NUMBERS, *self.numbers)
+
+    def _row_places(self, in_match: bool) -> Iterator[tuple[int, int, int]]:
+        """Offset, item size and seat of each row that compaction moves."""
+        for row in self.all_rows:
+            if row.carried and (in_match or row.name != "standing"):
+                size = np.dtype(row.kind).itemsize
+                start = self.dtype.fields[row.name][1]  # type: ignore[index]
+                for seat in range(SEATS if row.by_seat else 1):
+                    for index in range(self.hand_size if row.name == "hand" else row.each or 1):
+                        yield start + (seat * (row.each or 1) + index) * ROW * size, size, seat
+
+    @cached_property
+    def _places(self) -> list[list[tuple[int, int, int]]]:
+        return [list(self._row_places(in_match)) for in_match in (False, True)]
+
+    def allocate(self, numbers: dict[str, int]) -> Table:
+        """A table for compiled code: a record array with no dimensions, with every row aligned to a vector."""
+        memory = np.zeros(self.dtype.itemsize + WIDEST_VECTOR, np.uint8)
+        table = np.ndarray((), self.dtype, memory, offset=-memory.ctypes.data % WIDEST_VECTOR)
+        places = self._places[bool(numbers.get("in_match"))]
+        table["row_places"][: len(places)] = places
+        for name, value in (numbers | {"carried_rows": len(places)}).items():
+            table[name] = value
+        return table
+
+    def one_lane(self, numbers: dict[str, int]) -> Table:
+        """A table for plain Python."""
+        rows = {row.name: np.zeros((*row.shape, 1), object) for row in self.all_rows}
+        rows |= {"deal": np.zeros(1, object), "script": np.full((1, LONGEST_SCRIPT), NO_CARD, object)}
+        return SimpleNamespace(**rows, **dict.fromkeys(self.all_numbers, 0) | {"count": 1} | numbers)
+
+    def lane_of(self, table: Table, lane: int) -> Table:
+        """One lane of a compiled table, as a table for plain Python."""
+        alone = self.one_lane({name: int(table[name]) for name in self.all_numbers})
+        for row in self.all_rows:
+            getattr(alone, row.name)[..., 0] = table[row.name][..., lane].tolist()
+        alone.deal[0] = int(table["deal"][alone.origin[0]])
+        alone.count = alone.width = 1
+        alone.origin[0] = alone.scripted = 0
+        return alone
+
+
+SHARED = Layout()

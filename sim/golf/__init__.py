@@ -1,0 +1,1 @@
+"""Four-card and Six-card Golf: scoring, the step, what a seat sees, and the strategies."""

@@ -1,0 +1,1 @@
+"""Scat: scoring, the step, what a seat sees, and the strategies."""

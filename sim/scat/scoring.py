@@ -1,0 +1,51 @@
+"""What a Scat hand is worth, and who loses lives. Scores here are in half points, as a hand can be 30.5."""
+
+from sim.engine.table import BY_THIRTY_ONE
+from sim.engine.values import byte, inlined, most, pick
+
+ACE = 12
+THIRTY_ONE = 62
+
+
+@inlined
+def rank_of(card: int) -> int:
+    return byte(card >> 2)
+
+
+@inlined
+def suit_of(card: int) -> int:
+    return byte(card & 3)
+
+
+@inlined
+def card_points(card: int) -> int:
+    """Ace 11, court cards 10, the rest their number."""
+    rank = rank_of(card)
+    return byte(min(byte(rank + 2), byte(10)) + (rank == ACE))
+
+
+@inlined
+def hand_halves(first: int, second: int, third: int, three_of_a_kind: int) -> int:
+    """Twice the hand's score. `three_of_a_kind` is twice what three of a kind scores, or 0."""
+    second_points, third_points = card_points(second), card_points(third)
+    with_first = byte(
+        card_points(first)
+        + pick(suit_of(first) == suit_of(second), second_points, 0)
+        + pick(suit_of(first) == suit_of(third), third_points, 0)
+    )
+    with_second = byte(second_points + pick(suit_of(second) == suit_of(third), third_points, 0))
+    best = most((with_first, with_second, third_points))
+    alike = (rank_of(first) == rank_of(second)) & (rank_of(first) == rank_of(third))
+    return max(byte(best + best), pick(alike, three_of_a_kind, 0))
+
+
+@inlined
+def lives_lost(
+    halves: int, lowest: int, shared: bool, knocked: bool, ending: int, failed_knock: int, tied_knock: int
+) -> int:
+    """What one player loses. `shared` says that several have the `lowest` score.
+
+    A knocker loses `failed_knock` lives for having it alone and `tied_knock` for sharing it.
+    """
+    at_stake = pick(knocked, pick(shared, tied_knock, failed_knock), 1)
+    return pick(ending == BY_THIRTY_ONE, byte(halves < THIRTY_ONE), pick(halves == lowest, at_stake, 0))

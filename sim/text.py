@@ -1,11 +1,13 @@
-"""Files as people save them: any common encoding and line end, and TOML typed by hand."""
+"""Files as people save them: any common encoding and line end, and TOML or JSON typed by hand."""
 
 import codecs
+import json
 import os
 import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, BinaryIO
 
 from sim import values
@@ -13,6 +15,7 @@ from sim.errors import InputError, quoted
 
 MEGABYTE = 1_000_000
 MAX_TOML_BYTES = 100_000
+MAX_JSON_BYTES = 100 * MEGABYTE
 MAX_DEPTH = 16
 
 # UTF-32 comes first because its little-endian mark begins with that of UTF-16.
@@ -31,6 +34,7 @@ _LONG_KEY = re.compile(rf"""^[ \t\[]*+(?:[\w"' \t-]++\.){{{MAX_DEPTH}}}""", re.M
 _SETTING = re.compile(r"""\s*+([\w. -]++)=\s*+([^\s"'\[{#=][^"'#=]*+)(#.*)?""")
 _ERROR_LINE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _MOST_REPAIRS = 50
+_NOT_SPACE = re.compile(r"[^\s\u200b\ufeff]")
 
 
 @contextmanager
@@ -182,3 +186,78 @@ def _respelled(value: Any, depth: int) -> Any:
     if isinstance(value, list):
         return [_respelled(item, depth + 1) for item in value]
     return value
+
+
+def parse_json(data: bytes | str, limit: int = MAX_JSON_BYTES) -> Any:
+    """The one JSON value in a file of at most `limit` bytes, read as `json_values` does."""
+    check_size(len(data), limit)
+    found = list(islice(json_values(decode(data)), 2))
+    if not found:
+        raise InputError("This file is empty.")
+    if len(found) > 1:
+        raise InputError(f"line {found[1][0]}: Expected one JSON value, but more follows. Remove it.")
+    return found[0][1]
+
+
+def json_values(text: str) -> Iterator[tuple[int, Any]]:
+    """Each value in a text of JSON or JSON Lines, with the line where it starts.
+
+    Curly quotes and odd spaces are forgiven. A key that is given twice is refused.
+    """
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    line, counted, end = 1, 0, 0
+    mended = False
+    while found := _NOT_SPACE.search(text, end):
+        line += text.count("\n", counted, found.start())
+        counted = found.start()
+        try:
+            with located(f"line {line}"):
+                value, end = _next_value(decoder, text, counted)
+        except json.JSONDecodeError as error:
+            if mended:
+                raise _not_json(error) from None
+            # Each character is replaced by one other, so positions stay true.
+            text, mended = _ODD_SPACE.sub(" ", text).translate(_STRAIGHT), True
+            end = counted
+        else:
+            yield line, value
+
+
+def _next_value(decoder: json.JSONDecoder, text: str, start: int) -> tuple[Any, int]:
+    try:
+        value, end = decoder.raw_decode(text, start)
+    except RecursionError:
+        raise too_deep() from None
+    except (InputError, json.JSONDecodeError):
+        raise
+    except ValueError:
+        raise InputError("A number here has too many digits.") from None
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        nests = [
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        ]
+        if not nests:
+            return value, end
+        level = [item for nest in nests for item in nest]
+    raise too_deep()
+
+
+def _not_json(error: json.JSONDecodeError) -> InputError:
+    rest = error.doc[error.pos : error.pos + 30].partition("\n")[0]
+    place = f"at {quoted(rest)}" if rest else "at the end of the line"
+    return InputError(
+        f"line {error.lineno}, column {error.colno}: This is not valid JSON {place} "
+        f"({error.msg.removesuffix(' at')}). Look for a missing or extra quote, comma or bracket."
+    )
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise InputError(f"The key {quoted(key)} is given twice. Remove one of them.")
+        found[key] = value
+    return found

@@ -1,0 +1,39 @@
+"""The presets."""
+
+SCAT = {
+    "game": "scat",
+    "jokers": 0,
+    "lives": 3,
+    "county": True,
+    "three_of_a_kind": 0,
+    "failed_knock_lives": 2,
+    "tied_knocker": "safe",
+    "min_knock": 0,
+    "first_turn_knock": True,
+    "empty_stock": "showdown",
+}
+POINTS = {"A": 1, "K": 0, "JK": -2, "J": 10, "Q": 10} | {str(number): number for number in range(2, 11)}
+GOLF = {"rounds": 9, "jokers": 2, "negative_pairs": "zero", "failed_knock_points": 0, "toss_taken": False}
+GOLF4 = GOLF | {"game": "golf4", "points": POINTS, "pairs": "rows_and_columns", "four_alike": -6}
+GOLF6 = GOLF | {
+    "game": "golf6",
+    "points": POINTS | {"J": 20, "Q": 20},
+    "pairs": "columns",
+    "opening_flips": 2,
+    "flip_after_toss": False,
+    "last_turn": False,
+}
+CLASSIC = GOLF6 | {"jokers": 0, "points": POINTS | {"2": -2}}
+FLIP = CLASSIC | {"opening_flips": 0, "toss_taken": True, "flip_after_toss": True, "last_turn": True}
+PRESETS = {"scat": SCAT, "golf4": GOLF4, "golf6": GOLF6, "golf6-classic": CLASSIC, "golf6-flip": FLIP}
+
+
+def read_rules(rules):
+    if isinstance(rules, str):
+        return dict(PRESETS[rules])
+    options = dict(PRESETS[rules["preset"]])
+    for name, value in rules.items():
+        if name != "preset":
+            assert name in options, f"{rules['preset']} has no option {name}"
+            options[name] = options[name] | value if name == "points" else value
+    return options

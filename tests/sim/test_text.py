@@ -1,0 +1,111 @@
+"""Files as people save them."""
+
+import codecs
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sim import text
+from sim.errors import InputError
+from sim.rules import load_rules
+
+HOUSE = '# Café rules\npreset = "scat"\nlives = 5\ncounty = false\nthree_of_a_kind = 30.5\n'
+EXPECTED = load_rules("scat", {"lives": 5, "county": False, "three_of_a_kind": 30.5})
+SAVED = {
+    **{
+        name: HOUSE.encode(name)
+        for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+    },
+    "big-endian mark": codecs.BOM_UTF16_BE + HOUSE.encode("utf-16-be"),
+    "code page": HOUSE.encode("cp1252"),
+    "windows line ends": HOUSE.replace("\n", "\r\n").encode(),
+    "old mac line ends": HOUSE.replace("\n", "\r").encode(),
+    "upper case": HOUSE.upper().encode(),
+    "blank lines and spaces": HOUSE.replace("\n", " \t\n\n  ").replace('"scat"', '" scat "').encode(),
+    "no-break spaces": HOUSE.replace(" ", "\u00a0").encode(),
+    "curly quotes": HOUSE.replace('"scat"', "“scat”").encode("cp1252"),
+    "quoted values": b'preset="scat"\nlives="5"\ncounty="No"\nthree_of_a_kind=" 30.5"',
+    "bare words": b"format = 1\nPreset = Scat # ours\nlives = 05\ncounty = False\nthree of a kind = 30.50",
+}
+
+
+def load(tmp_path, content):
+    path = tmp_path / "house.toml"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_rules(path)
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_rule_file_means_the_same_however_it_is_saved(tmp_path, name):
+    assert load(tmp_path, SAVED[name]) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('preset = "scat"\n\nlives: 5', "line 3: Cannot read 'lives: 5'"),
+        ('preset = "scat"\nlives = 2\nlives = 3', "line 3: .* repeats a key"),
+        ('preset = "scat"\nlives = 2\nLives = 3', "'lives' is given twice"),
+        ('preset = "scat"\nthree_of_a_kind = 30,5', "three_of_a_kind cannot be '30,5'"),
+        ('preset = "scat"\nlifes = 2', "Unknown option 'lifes'. Did you mean 'lives'"),
+        ('preset = "scat"\n[house]\nlives = 2', "Unknown option 'house'"),
+        ('preset = "C:\\Users"', "line 1: .*single quotes"),
+        ('preset = ["scat",', "Close the last bracket"),
+        ('format = 2\npreset = "scat"\nnovelty = 1', "format 2.* Upgrade"),
+        ("", "need the key 'preset'"),
+        pytest.param(b"PK\x03\x04\x00\x00\x08", "not a text file", id="zip"),
+        pytest.param(codecs.BOM_UTF16_LE + b"p", "not valid UTF-16", id="cut short"),
+        pytest.param("a = " + "[" * 5000, "16 levels", id="brackets"),
+        pytest.param("a." * 20000 + "a = 1", "16 levels", id="dots"),
+        pytest.param("a = " + "9" * 9000, "too many digits", id="digits"),
+        pytest.param("#" * 100_001, "limit of 100 kB", id="size"),
+    ],
+)
+def test_a_bad_rule_file_is_named_with_the_cause(tmp_path, content, message):
+    with pytest.raises(InputError, match=f"house.toml: .*{message}"):
+        load(tmp_path, content)
+
+
+def test_a_folder_is_not_a_rule_file(tmp_path):
+    with pytest.raises(InputError, match="Cannot read"):
+        load_rules(tmp_path)
+
+
+def test_valid_toml_is_left_as_it_is():
+    stored = text.parse_toml('Title = "“[[[” = x"\nnote = """\nkey = Word\n"""\nrounds = 10M')
+    assert stored == {"title": "“[[[” = x", "note": "key = Word\n", "rounds": "10M"}
+
+
+def test_json_values_know_their_lines():
+    assert list(text.json_values('\n{"a":\n 1}\n\n[2]\n{“b”:\u00a03}')) == [
+        (2, {"a": 1}),
+        (5, [2]),
+        (6, {"b": 3}),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"a": 1,\n"b" 2}', "line 2, column 5"),
+        ('{"a": 1, "a": 2}', "'a' is given twice"),
+        ("1\n2", "line 2: Expected one"),
+        (" \n", "empty"),
+        pytest.param("[" * 17 + "]" * 17, "16 levels", id="deep"),
+        pytest.param("[" * 200_000, "16 levels", id="very deep"),
+        pytest.param("9" * 9000, "too many digits", id="digits"),
+    ],
+)
+def test_bad_json_is_explained(content, message):
+    with pytest.raises(InputError, match=message):
+        text.parse_json(content)
+
+
+@given(st.binary() | st.text() | st.text("ab1 =\"'[]{}.,#\n\\“"))
+def test_any_content_is_toml_or_an_input_error(content):
+    try:
+        stored = text.parse_toml(content)
+    except InputError:
+        return
+    assert isinstance(stored, dict)

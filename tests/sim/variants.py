@@ -1,0 +1,52 @@
+"""Rule sets that between them use every preset and change every option."""
+
+from tests.reference.rules import PRESETS
+
+_CHANGES = {
+    "scat": [
+        {"lives": 1},
+        {"lives": 2, "county": False},
+        {"three_of_a_kind": 30},
+        {"three_of_a_kind": 30.5},
+        {"failed_knock_lives": 1},
+        {"tied_knocker": "loses"},
+        {"min_knock": 21},
+        {"first_turn_knock": False},
+        {"empty_stock": "reshuffle", "min_knock": 30},
+        {"min_knock": 30},
+    ],
+    "golf4": [
+        {"rounds": 2, "jokers": 0},
+        {"jokers": 4, "negative_pairs": "kept"},
+        {"points": {"K": 13, "7": -10, "Q": 25, "JK": 3}},
+        {"pairs": "columns", "four_alike": -20},
+        {"pairs": "none"},
+        {"four_alike": "off"},
+        {"failed_knock_points": 25},
+        {"toss_taken": True},
+    ],
+    "golf6": [
+        {"rounds": 3, "jokers": 3},
+        {"points": {"5": -5, "A": -10}, "negative_pairs": "kept"},
+        {
+            "points": dict.fromkeys(["8", "9", "10", "J", "Q", "K"], 25),
+            "pairs": "none",
+            "failed_knock_points": 25,
+        },
+        {"failed_knock_points": 5, "last_turn": True},
+        {"toss_taken": True, "opening_flips": 0},
+        {"opening_flips": 1},
+        {"opening_flips": 3, "flip_after_toss": True},
+    ],
+    "golf6-flip": [{"failed_knock_points": 10, "jokers": 1}],
+}
+VARIANTS = [
+    *PRESETS,
+    *({"preset": preset, **each} for preset, changes in _CHANGES.items() for each in changes),
+]
+
+
+def label(variant):
+    if isinstance(variant, str):
+        return variant
+    return "-".join(name if isinstance(value, dict) else f"{name}={value}" for name, value in variant.items())

@@ -19,6 +19,7 @@ from sim.errors import InputError
 COMMANDS = [
     "app",
     "rules",
+    "studies",
 ]
 
 BAD_INPUT = 2

@@ -1,0 +1,105 @@
+"""Finds studies by playing seeded deals and solving the positions that come up."""
+
+import random
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from lab.studies import themes
+from lab.studies.study import LONGEST_BUDGET, Study
+from lab.studies.themes import Puzzle, Theme
+from sim.cards import card_name
+from sim.errors import InputError
+from sim.scat.solver import Position, Solver, points
+
+DECK = 52
+DEALT = 7
+LONGEST_PRELUDE = 70
+
+
+class Rung(NamedTuple):
+    """What one study of the course must be, with the range of its consequential decisions."""
+
+    budget: int
+    theme: Theme
+    decisions: range
+
+
+LADDER = (
+    Rung(1, themes.KNOCK_NOW, range(1, 2)),
+    Rung(1, themes.THIRTY_ONE, range(2, 3)),
+    Rung(2, themes.BUILD_FIRST, range(3, 10)),
+    Rung(2, themes.SAFE_DISCARD, range(10, 11)),
+    Rung(2, themes.REFUSE_GIFT, range(12, 19)),
+    Rung(3, themes.WAITING_MOVE, range(20, 36)),
+    Rung(3, themes.LAST_CARDS, range(42, 54)),
+    Rung(3, themes.CHANGE_SUIT, range(62, 110)),
+    Rung(4, themes.FROM_BEHIND, range(130, 260)),
+    Rung(4, themes.STEP_BACK, range(290, 2000)),
+)
+
+
+def new_study(turns: int, seed: int) -> Study:
+    """A study whose shortest win takes exactly `turns` turns. The seed decides it completely."""
+    if type(turns) is not int or not 1 <= turns <= LONGEST_BUDGET:
+        raise InputError(f"A study lasts 1 to {LONGEST_BUDGET} turns, not {turns!r}.")
+    puzzle, record = next(_puzzles(turns, random.Random(f"study {turns} {seed}")))
+    return _study(puzzle, record, next(theme for theme in themes.THEMES if theme.holds(puzzle)))
+
+
+def course_study(number: int, seed: int) -> Study:
+    """Study `number` of the course, counted from 1."""
+    budget, theme, decisions = LADDER[number - 1]
+    puzzles = _puzzles(budget, random.Random(f"course {number} {seed}"), late=theme is themes.LAST_CARDS)
+    return next(
+        _study(puzzle, record, theme)
+        for puzzle, record in puzzles
+        if theme.holds(puzzle) and puzzle.decisions in decisions
+    )
+
+
+def _study(puzzle: Puzzle, record: dict[str, Any], theme: Theme) -> Study:
+    return Study(theme.title, theme.lesson, puzzle.budget, puzzle.decisions, record)
+
+
+def _puzzles(
+    budget: int, chance: random.Random, late: bool = False
+) -> Iterator[tuple[Puzzle, dict[str, Any]]]:
+    """Endless puzzles of one length, from the opening turns or, if `late`, from the last few stock cards."""
+    while True:
+        cards = chance.sample(range(DECK), DECK)
+        solver = Solver(cards[DEALT:])
+        for position, moves in _prelude(solver, cards, chance, late):
+            if not solver.wins(position, budget) or solver.wins(position, budget - 1):
+                continue
+            keys = solver.winning_turns(position, budget)
+            if len(keys) == 1:
+                names = [card_name(card) for card in cards]
+                record = {"format": 1, "rules": "scat", "players": 2, "cards": names, "moves": moves}
+                yield Puzzle(solver, position, budget, keys[0]), record
+                break
+
+
+def _prelude(
+    solver: Solver, cards: list[int], chance: random.Random, late: bool
+) -> Iterator[tuple[Position, list[str]]]:
+    """Seat 0's positions in a loosely played round without a knock, with the moves that lead to each."""
+    position = Position(tuple(sorted(cards[0:6:2])), tuple(sorted(cards[1:6:2])), cards[6])
+    if 31 in (points(position.player), points(position.computer)):
+        return
+    moves: list[str] = []
+    for _ in range(LONGEST_PRELUDE if late else 12):
+        if position.players_turn and (not late or len(solver.stock) - position.drawn <= 4):
+            yield position, list(moves)
+        choices = [
+            (turn, after)
+            for turn, after in solver.turns(position)
+            if isinstance(after, Position) and turn.discard is not None
+        ]
+        if not choices:
+            return
+        # Players who always kept their best hand would both hold about 30 long before the stock ran low.
+        if not late and chance.random() < 0.7:
+            turn, position = max(choices, key=lambda choice: points(solver.hand_after(position, choice[0])))
+        else:
+            turn, position = chance.choice(choices[-4:])
+        moves += turn.moves

@@ -1,0 +1,40 @@
+"""The course of ten studies that ships in data/."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from lab.studies.generator import LADDER, course_study
+from lab.studies.study import Study
+from sim.errors import InputError
+from sim.paths import data_folder
+
+FORMAT = 1
+SHIPPED_SEED = 31
+
+
+@cache
+def shipped_studies() -> tuple[Study, ...]:
+    """The ten studies, easiest first."""
+    return read_course(data_folder() / "studies.json")
+
+
+def make_course(seed: int = SHIPPED_SEED) -> tuple[Study, ...]:
+    """Ten studies on the shipped ladder of lengths, themes and decisions."""
+    return tuple(course_study(number, seed) for number in range(1, len(LADDER) + 1))
+
+
+def read_course(path: Path) -> tuple[Study, ...]:
+    stored = json.loads(path.read_text(encoding="utf-8"))
+    if stored["format"] > FORMAT:
+        raise InputError(f"{path} has format {stored['format']}, which needs a newer Knock Lab.")
+    return tuple(Study.from_json(study) for study in stored["studies"])
+
+
+def write_course(studies: tuple[Study, ...], seed: int, path: Path) -> None:
+    lines = ",\n".join(json.dumps(study.to_json()) for study in studies)
+    text = f'{{"format": {FORMAT}, "seed": {seed}, "studies": [\n{lines}\n]}}\n'
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,1 @@
+"""Round-robin tournaments and duels, and the statistics of their results."""

@@ -1,0 +1,70 @@
+"""The mix of strategies that none of them beats, and the cycles that make a mix necessary."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lab.tournaments.intervals import Floats
+from sim.errors import InputError
+
+
+def equilibrium_mix(edges: ArrayLike) -> Floats:
+    """Shares, summing to 1, of the mix whose worst edge against any single strategy is greatest.
+
+    `edges[i, j]` is the edge of strategy i over strategy j. Strategies that nothing beats share equally.
+    """
+    matrix = np.asarray(edges, dtype=np.float64)
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or not matrix.size:
+        raise InputError("An equilibrium needs a square table of edges.")
+    if not np.isfinite(matrix).all():
+        raise InputError("An equilibrium needs an edge for every pair of strategies.")
+    matrix = (matrix - matrix.T) / 2
+    unbeaten = (matrix >= 0).all(axis=1)
+    if unbeaten.any():
+        return np.asarray(unbeaten / unbeaten.sum(), dtype=np.float64)
+
+    from scipy.optimize import linprog  # Slow to import, and most tournaments have an unbeaten entrant.
+
+    size = len(matrix)
+    solution = linprog(
+        c=np.append(np.zeros(size), -1.0),
+        A_ub=np.column_stack([-matrix.T / np.abs(matrix).max(), np.ones(size)]),
+        b_ub=np.zeros(size),
+        A_eq=[np.append(np.ones(size), 0.0)],
+        b_eq=[1.0],
+        bounds=[(0, 1)] * size + [(None, None)],
+    )
+    mix = np.maximum(solution.x[:size], 0.0)
+    return np.asarray(mix / mix.sum(), dtype=np.float64)
+
+
+def find_cycles(beats: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:
+    """The shortest cycle through each (winner, loser) pair that lies on one, shortest first."""
+    victims: dict[int, list[int]] = {}
+    for winner, loser in sorted(beats):
+        victims.setdefault(winner, []).append(loser)
+    cycles = set()
+    for winner, losers in victims.items():
+        for loser in losers:
+            if path := _shortest_path(victims, loser, winner):
+                start = path.index(min(path))
+                cycles.add(path[start:] + path[:start])
+    return sorted(cycles, key=lambda cycle: (len(cycle), cycle))
+
+
+def _shortest_path(victims: dict[int, list[int]], start: int, end: int) -> tuple[int, ...]:
+    paths: deque[tuple[int, ...]] = deque([(start,)])
+    seen = {start}
+    while paths:
+        path = paths.popleft()
+        if path[-1] == end:
+            return path
+        for step in victims.get(path[-1], ()):
+            if step not in seen:
+                seen.add(step)
+                paths.append((*path, step))
+    return ()

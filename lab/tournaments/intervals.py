@@ -1,0 +1,146 @@
+"""Interval estimates in which the unit is a set: one deal with all its replays."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+ALPHA = 0.05
+
+Floats = NDArray[np.float64]
+Counts = NDArray[np.integer[Any]]
+Weights = Mapping[int, int]
+
+
+class Estimate(NamedTuple):
+    """A value with its 95% interval and standard error."""
+
+    value: float
+    low: float
+    high: float
+    error: float
+
+    def __neg__(self) -> Estimate:
+        return Estimate(0.0 - self.value, 0.0 - self.high, 0.0 - self.low, self.error)
+
+
+def critical_value(freedom: Any) -> Any:
+    """How many standard errors a 95% interval reaches to each side (Student's t)."""
+    from scipy.special import stdtrit
+
+    return stdtrit(freedom, 1 - ALPHA / 2)
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Sums, and sums of products, of some measures over independent sets."""
+
+    sets: int
+    sums: Counts
+    products: Counts
+
+    def total(self, weights: Weights) -> int:
+        return sum(weight * int(self.sums[index]) for index, weight in weights.items())
+
+    def scatter(self, left: Weights, right: Weights) -> int:
+        """`sets` times the centred sum of products, in whole numbers so that nothing cancels wrongly."""
+        product = sum(a * b * int(self.products[i, j]) for i, a in left.items() for j, b in right.items())
+        return self.sets * product - self.total(left) * self.total(right)
+
+    def mean(
+        self, weights: Weights, per: float, bounds: tuple[float, float], *, symmetric: bool = False
+    ) -> Estimate:
+        """The mean of a weighted sum of measures, divided by the constant `per`."""
+        scale = self.sets * per
+        return self._estimate(
+            self.total(weights) / scale, self.scatter(weights, weights) / scale**2, bounds, symmetric
+        )
+
+    def ratio(
+        self, top: int, bottom: int, bounds: tuple[float, float], *, symmetric: bool = False
+    ) -> Estimate:
+        """One measure over another, such as cost over rounds when matches differ in length."""
+        residual = self.ratio_residual(top, bottom)
+        below = int(self.sums[bottom])
+        return self._estimate(
+            int(self.sums[top]) / below, self.scatter(residual, residual) / below**4, bounds, symmetric
+        )
+
+    def ratio_residual(self, top: int, bottom: int) -> dict[int, int]:
+        """Weights that, divided by the square of the denominator, give a set's pull on the ratio."""
+        return {top: int(self.sums[bottom]), bottom: -int(self.sums[top])}
+
+    def ratio_difference_error(self, first: tuple[int, int], second: tuple[int, int]) -> float:
+        """The standard error of one ratio less another, which share their deals."""
+        if self.sets < 2:
+            return math.inf
+        first_scale, second_scale = int(self.sums[first[1]]) ** 2, int(self.sums[second[1]]) ** 2
+        weights = {index: weight * second_scale for index, weight in self.ratio_residual(*first).items()}
+        weights |= {index: -weight * first_scale for index, weight in self.ratio_residual(*second).items()}
+        return math.sqrt(self.scatter(weights, weights) / (first_scale * second_scale) ** 2 / (self.sets - 1))
+
+    def _estimate(
+        self, value: float, spread: float, bounds: tuple[float, float], symmetric: bool
+    ) -> Estimate:
+        lowest, highest = bounds
+        if spread == 0 and symmetric and self.sets > 1:
+            # Copies of one strategy: the sets agree because they must, not by luck.
+            return Estimate(value, value, value, 0.0)
+        if self.sets < 2:
+            return Estimate(value, lowest, highest, math.inf)
+        reach = float(critical_value(self.sets - 1))
+        if spread == 0:
+            # Every set gave the same. This share of sets could differ, by any amount, and not have shown up.
+            unseen = -math.expm1(math.log(ALPHA / 2) / self.sets)
+            low, high = value - unseen * (value - lowest), value + unseen * (highest - value)
+            return Estimate(value, low, high, max(value - low, high - value) / reach)
+        error = math.sqrt(spread / (self.sets - 1))
+        return Estimate(value, max(lowest, value - reach * error), min(highest, value + reach * error), error)
+
+
+def shares(hits: Counts, trials: Counts, replays: float) -> tuple[Floats, Floats, Floats]:
+    """Shares of counts kept by group (the last axis), with their low and high ends.
+
+    Replays of one deal resemble each other, so the scatter between groups says how many independent
+    trials the counts are worth, and a Wilson interval for that many follows. It stays within 0 and 1,
+    and has a width even for a cell that is empty. `replays` is the most trials that one set can add.
+    """
+    total = trials.sum(axis=-1).astype(np.float64)
+    groups = np.count_nonzero(trials, axis=-1)
+    divisor = np.maximum(total, 1)
+    share = hits.sum(axis=-1) / divisor
+    residuals = hits - share[..., None] * trials
+    variance = (residuals**2).sum(axis=-1) / divisor**2 * groups / np.maximum(groups - 1, 1)
+    measured = (residuals**2).sum(axis=-1) > 1e-9
+    worth = np.where(
+        measured,
+        np.minimum(total, share * (1 - share) / np.where(measured, variance, 1)),
+        np.maximum(groups, total / replays),
+    )
+    pull = critical_value(np.maximum(groups - 1, 1)) ** 2 / np.maximum(worth, 1)
+    centre = (share + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    low = np.where(groups > 1, np.clip(centre - reach, 0, share), 0.0)
+    high = np.where(groups > 1, np.clip(centre + reach, share, 1), 1.0)
+    return share, low, high
+
+
+def told_apart(differences: Sequence[float], errors: Sequence[float], sets: int) -> list[bool]:
+    """Which differences are real, with at most a 5% chance of even one false claim (Holm's method)."""
+    from scipy.special import stdtr
+
+    chances = [
+        2 * float(stdtr(sets - 1, -abs(difference) / error)) if 0 < error < math.inf else 1.0
+        for difference, error in zip(differences, errors, strict=True)
+    ]
+    real = [False] * len(chances)
+    for place, index in enumerate(sorted(range(len(chances)), key=chances.__getitem__)):
+        if chances[index] > ALPHA / (len(chances) - place):
+            break
+        real[index] = True
+    return real

@@ -1,1 +1,6 @@
 """Charts: a DataFrame in, a plotly Figure out. The dashboard, the notebooks and reports all draw these."""
+
+from lab.charts.scores import distribution_chart
+from lab.charts.standings import endings_chart, head_to_head_chart, seat_chart, standings_chart
+
+__all__ = ["distribution_chart", "endings_chart", "head_to_head_chart", "seat_chart", "standings_chart"]

@@ -1,6 +1,7 @@
 """The look that every chart shares: colours, titles, bands and error bars."""
 
 import html
+import math
 import textwrap
 from collections.abc import Iterable
 from typing import Any
@@ -11,9 +12,13 @@ import plotly.graph_objects as go
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
 GREY = "#8C8C8C"
 PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, "#999933", "#AA4499", "#44AA99", "#CC6677", "#8877DD")
+# For what is not a strategy, such as a seat, so that nobody takes it for one.
+NEUTRAL, EXACT = "#7D9BB5", "#C9467A"
+OTHER_PALETTE = (NEUTRAL, "#C9A227", EXACT, "#44AA99", "#8877DD", "#A0714F", "#999933", GREY, "#AA4499")
 # Light cells throughout, so that one dark ink is readable on every one of them in both themes.
 DIVERGING = [[0.0, "#E8963C"], [0.5, "#F4F4F0"], [1.0, "#4FA3D9"]]
 CELL_INK = "#1A1A1A"
+UNSURE_CELL = "#BFBFBF"
 
 _HOME_COLOURS = {
     "random": GREY,
@@ -58,6 +63,10 @@ def faded(colour: str, opacity: float = 0.2) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
+def seat_name(seat: int, players: int) -> str:
+    return f"Seat {seat}" + " (leads)" * (seat == 0) + " (deals)" * (seat == players - 1)
+
+
 def as_text(name: object) -> str:
     """A user's name for something, made safe for plotly, which reads tags in labels."""
     return html.escape(str(name), quote=False)
@@ -86,24 +95,43 @@ def new_figure(title: str, *, x: str, y: str, note: str = "", height: int = 340)
             "margin": {"l": 10, "r": 10, "t": heading + 24, "b": 10},
             "xaxis": {"title": {"text": as_text(x)}},
             "yaxis": {"title": {"text": as_text(y)}},
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         }
     )
 
 
-def add_band(figure: go.Figure, x: Any, low: Any, high: Any, colour: str, group: str = "") -> None:
+def add_band(
+    figure: go.Figure, x: Any, low: Any, high: Any, colour: str, group: str = "", shape: str = "linear"
+) -> None:
     """Shade the interval around a line; a click on the legend entry of `group` hides both."""
-    figure.add_scatter(
-        x=[*x, *reversed(list(x))],
-        y=[*high, *reversed(list(low))],
-        mode="lines",
-        fill="toself",
-        fillcolor=faded(colour),
-        line={"width": 0},
-        hoverinfo="skip",
-        showlegend=False,
-        legendgroup=group,
-    )
+    for end, fill in ((low, None), (high, "tonexty")):
+        figure.add_scatter(
+            x=list(x),
+            y=list(end),
+            mode="lines",
+            fill=fill,
+            fillcolor=faded(colour, 0.25),
+            line={"width": 0, "shape": shape},
+            hoverinfo="skip",
+            showlegend=False,
+            legendgroup=group,
+        )
+
+
+def places(low: Any, high: Any, most: int = 5) -> int:
+    """How many decimal places the typical one of these intervals deserves."""
+    reaches = sorted(width / 2 for width in high - low if 0 < width < math.inf)
+    return min(most, max(0, 1 - math.floor(math.log10(reaches[len(reaches) // 2])))) if reaches else 3
+
+
+def with_interval(value: Any, low: Any, high: Any, *, percent: bool = False, sign: str = "") -> list[str]:
+    """Hover text for columns of estimates and the ends of their intervals."""
+    digits = places(low, high)
+    form = f"{sign}z.{max(0, digits - 2)}%" if percent else f"{sign}z.{digits}f"
+    return [
+        f"<b>{middle:{form}}</b> (95% interval {lower:{form}} to {upper:{form}})"
+        for middle, lower, upper in zip(value, low, high, strict=True)
+    ]
 
 
 def error_bars(value: Any, low: Any, high: Any, colour: str = GREY) -> dict[str, Any]:

@@ -25,7 +25,7 @@ class Setting(Generic[Value]):
     spell_default: bool = False
 
     def read(self) -> Value:
-        """The value in the address. A bad one is dropped with a notice, which never repeats a link's words."""
+        """The value in the address. A bad one is dropped, with a notice that does not repeat it."""
         text = st.query_params.get(self.name)
         if text is None:
             return self.default

@@ -1,0 +1,174 @@
+"""Charts of a tournament. `unit` is the result's `cost_unit`: lives or points."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from lab.charts import theme
+from lab.charts.cells import add_cells
+from lab.charts.theme import as_text, error_bars, new_figure, with_interval
+
+ENDING_NAMES = {
+    "knock": "Someone knocked",
+    "thirty_one": "Someone made 31",
+    "stock": "The stock ran out",
+    "all_up": "Someone went out",
+    "turn_limit": "Turn limit reached",
+}
+COSTS = {"lives": "Lives lost", "points": "Points scored"}
+_HOVER = "%{hovertext}<extra></extra>"
+
+
+def _measure(unit: str, by_matches: bool) -> tuple[list[str], str]:
+    """The columns that rank a tournament, and their axis title."""
+    if by_matches:
+        return ["win_rate", "win_low", "win_high"], "Share of matches won (higher is better)"
+    return ["mean", "low", "high"], f"{COSTS[unit]} a round (lower is better)"
+
+
+def standings_chart(standings: pd.DataFrame, unit: str, by_matches: bool = False) -> go.Figure:
+    """A result's `standings`, best at the top."""
+    columns, axis = _measure(unit, by_matches)
+    figure = new_figure(
+        "Standings: " + ("matches won" if by_matches else f"{COSTS[unit].lower()} a round"),
+        note="Best at the top. The whiskers, which may be smaller than the dot, show how far luck could "
+        "have moved each figure (95% interval).",
+        x=axis,
+        y="Strategy",
+        height=max(280, 110 + 38 * len(standings)),
+    )
+    value, low, high = (standings[name] for name in columns)
+    hovers = with_interval(value, low, high, percent=by_matches)
+    colours = theme.strategy_colours(standings["strategy"])
+    for row, label in enumerate(standings["strategy"]):
+        one = slice(row, row + 1)
+        figure.add_scatter(
+            x=list(value[one]),
+            y=[as_text(label)],
+            mode="markers",
+            marker={"color": colours[label], "size": 11},
+            error_x=error_bars(value[one], low[one], high[one], colours[label]) | {"width": 9},
+            hovertext=f"{as_text(label)}<br>{hovers[row]}<br>{standings['rounds'].iloc[row]:,} rounds",
+            hovertemplate=_HOVER,
+            showlegend=False,
+        )
+    figure.update_xaxes(tickformat="~%" if by_matches else None, showgrid=True)
+    figure.update_yaxes(type="category", range=[len(standings) - 0.5, -0.5])
+    return figure
+
+
+def narrowing_chart(history: pd.DataFrame, unit: str, by_matches: bool = False) -> go.Figure:
+    """Several `standings` of one running tournament, stacked, with the rounds played so far as `played`."""
+    columns, axis = _measure(unit, by_matches)
+    figure = new_figure(
+        "The estimates settle as more rounds are played",
+        note="Each band is a 95% interval. Four times the rounds halve its width.",
+        x="Rounds played (logarithmic scale)",
+        y=axis.split(" (")[0],
+        height=300,
+    )
+    for label, colour in theme.strategy_colours(history["strategy"]).items():
+        own = history[history["strategy"] == label]
+        value, low, high = (own[name] for name in columns)
+        theme.add_band(figure, own["played"], low, high, colour, label)
+        figure.add_scatter(
+            x=own["played"],
+            y=value,
+            name=as_text(label),
+            legendgroup=label,
+            mode="lines" if len(own) > 1 else "markers",
+            line={"color": colour},
+            hovertext=with_interval(value, low, high, percent=by_matches),
+            hovertemplate="After %{x:,} rounds<br>%{hovertext}",
+        )
+    figure.update_xaxes(type="log")
+    figure.update_yaxes(tickformat="~%" if by_matches else None)
+    return figure
+
+
+def head_to_head_chart(
+    head_to_head: pd.DataFrame, unit: str, by_matches: bool = False, order: Sequence[str] | None = None
+) -> go.Figure:
+    """A result's `head_to_head`, with the strategies in `order` from the top left."""
+    names = [as_text(name) for name in (head_to_head["a"].unique() if order is None else order)]
+    columns = ["win_edge", "win_low", "win_high"] if by_matches else ["edge", "low", "high"]
+    value, low, high = (head_to_head[name] * (100 if by_matches else 1) for name in columns)
+    sure = head_to_head["win_significant" if by_matches else "significant"]
+    measure = "percentage points of matches won" if by_matches else f"{unit} a round"
+    figure = new_figure(
+        f"Head to head: the edge in {measure}",
+        note="Read along a row: blue means it beats the column, orange that it loses. A grey cell in "
+        "brackets could be luck, allowing for the number of pairs compared.",
+        x="Against",
+        y="Strategy",
+        height=max(280, 110 + 38 * len(names)),
+    )
+    rows, rivals = head_to_head["a"].map(as_text), head_to_head["b"].map(as_text)
+    digits = theme.places(low, high, most=3 if unit == "lives" and not by_matches else 2)
+    cells = pd.DataFrame({"x": rivals, "y": rows, "value": value, "sure": sure})
+    cells["text"] = [
+        f"{edge:+z.{digits}f}" if real else f"({edge:+z.{digits}f})"
+        for edge, real in zip(value, sure, strict=True)
+    ]
+    cells["hover"] = rows + " against " + rivals + "<br>" + with_interval(value, low, high, sign="+")
+    cells["hover"] += sure.map({True: f"<br>{measure}", False: f"<br>{measure}; not significant"})
+    add_cells(figure, cells, middle=0, reach=float(value.abs().max()) or 1, labelled=True)
+    figure.update_xaxes(type="category", categoryorder="array", categoryarray=names)
+    figure.update_yaxes(type="category", categoryorder="array", categoryarray=names[::-1])
+    return figure
+
+
+def seat_chart(seats: pd.DataFrame, unit: str, by_matches: bool = False) -> go.Figure:
+    """A result's `seats`. With a `rules` column, those of several results side by side."""
+    game = "match" if by_matches else "round"
+    figure = new_figure(
+        "What the seat is worth" + ", by seat in the first round" * by_matches,
+        note="Above zero, the seat does better than the others' average, whoever sits in it. "
+        "Whiskers are 95% intervals.",
+        x="Seat",
+        y=f"Edge ({unit} a {game})",
+        height=300,
+    )
+    players = int(seats["seat"].max()) + 1
+    groups = seats.groupby("rules", sort=False) if "rules" in seats else [("", seats)]
+    for place, (name, own) in enumerate(groups):
+        value, low, high = own["edge"], own["edge_low"], own["edge_high"]
+        figure.add_bar(
+            x=[theme.seat_name(seat, players).removeprefix("Seat ") for seat in own["seat"]],
+            y=value,
+            name=as_text(name),
+            marker_color=theme.OTHER_PALETTE[place % len(theme.OTHER_PALETTE)],
+            error_y=error_bars(value, low, high),
+            hovertext=with_interval(value, low, high, sign="+"),
+            hovertemplate=f"Seat %{{x}}<br>%{{hovertext}}<br>{unit} a {game}<extra>{as_text(name)}</extra>",
+        )
+    figure.update_xaxes(type="category")
+    figure.update_yaxes(zeroline=True, zerolinecolor=theme.GREY)
+    return figure
+
+
+def endings_chart(endings: pd.DataFrame) -> go.Figure:
+    """A result's `endings`."""
+    figure = new_figure(
+        "How rounds end",
+        note="The share of all rounds played, with 95% intervals. An ending that is not listed never happened.",
+        x="Share of rounds",
+        y="Ending",
+        height=300,
+    )
+    ranked = endings.sort_values("share")
+    value, low, high = ranked["share"], ranked["low"], ranked["high"]
+    figure.add_bar(
+        x=value,
+        y=[ENDING_NAMES[name] for name in ranked["ending"]],
+        orientation="h",
+        width=0.6 if len(ranked) > 1 else 0.3,
+        marker_color=theme.NEUTRAL,
+        error_x=error_bars(value, low, high),
+        customdata=ranked["count"],
+        hovertext=with_interval(value, low, high, percent=True),
+        hovertemplate="%{y}: %{customdata:,} rounds<br>%{hovertext}<extra></extra>",
+    )
+    figure.update_xaxes(tickformat=".0%", range=[0, 1.02], showgrid=True)
+    return figure

@@ -1,6 +1,7 @@
 """Charts of a tournament. `unit` is the result's `cost_unit`: lives or points."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -59,32 +60,41 @@ def standings_chart(standings: pd.DataFrame, unit: str, by_matches: bool = False
 
 
 def narrowing_chart(history: pd.DataFrame, unit: str, by_matches: bool = False) -> go.Figure:
-    """Several `standings` of one running tournament, stacked, with the rounds played so far as `played`."""
-    columns, axis = _measure(unit, by_matches)
+    """One pair's row of `head_to_head` at several moments of a tournament, with the rounds so far as `played`."""
+    value, low, high, measure = _edges(history, unit, by_matches)
+    first, second = history["a"].iloc[0], history["b"].iloc[0]
     figure = new_figure(
-        "The estimates settle as more rounds are played",
-        note="Each band is a 95% interval. Four times the rounds halve its width.",
+        f"The edge of {first} over {second} settles",
+        note="The band is the 95% interval at each moment. Four times the rounds halve its width. Stopping "
+        "because you like what you see makes it less trustworthy.",
         x="Rounds played (logarithmic scale)",
-        y=axis.split(" (")[0],
-        height=300,
+        y=f"Edge ({measure})",
+        height=280,
     )
-    for label, colour in theme.strategy_colours(history["strategy"]).items():
-        own = history[history["strategy"] == label]
-        value, low, high = (own[name] for name in columns)
-        theme.add_band(figure, own["played"], low, high, colour, label)
-        figure.add_scatter(
-            x=own["played"],
-            y=value,
-            name=as_text(label),
-            legendgroup=label,
-            mode="lines" if len(own) > 1 else "markers",
-            line={"color": colour},
-            hovertext=with_interval(value, low, high, percent=by_matches),
-            hovertemplate="After %{x:,} rounds<br>%{hovertext}",
-        )
-    figure.update_xaxes(type="log")
-    figure.update_yaxes(tickformat="~%" if by_matches else None)
+    theme.add_band(figure, history["played"], low, high, theme.NEUTRAL)
+    figure.add_scatter(
+        x=history["played"],
+        y=value,
+        mode="lines+markers",
+        line={"color": theme.NEUTRAL},
+        marker={"size": 4},
+        showlegend=False,
+        hovertext=with_interval(value, low, high, sign="+"),
+        hovertemplate="After %{x:,} rounds<br>%{hovertext}<extra></extra>",
+    )
+    figure.update_xaxes(type="log", dtick="D2", tickformat="~s")
     return figure
+
+
+def _edges(pairs: pd.DataFrame, unit: str, by_matches: bool) -> tuple[Any, Any, Any, str]:
+    if by_matches:
+        return (
+            100 * pairs["win_edge"],
+            100 * pairs["win_low"],
+            100 * pairs["win_high"],
+            "percentage points of wins",
+        )
+    return pairs["edge"], pairs["low"], pairs["high"], f"{unit} a round"
 
 
 def head_to_head_chart(
@@ -92,10 +102,8 @@ def head_to_head_chart(
 ) -> go.Figure:
     """A result's `head_to_head`, with the strategies in `order` from the top left."""
     names = [as_text(name) for name in (head_to_head["a"].unique() if order is None else order)]
-    columns = ["win_edge", "win_low", "win_high"] if by_matches else ["edge", "low", "high"]
-    value, low, high = (head_to_head[name] * (100 if by_matches else 1) for name in columns)
+    value, low, high, measure = _edges(head_to_head, unit, by_matches)
     sure = head_to_head["win_significant" if by_matches else "significant"]
-    measure = "percentage points of matches won" if by_matches else f"{unit} a round"
     figure = new_figure(
         f"Head to head: the edge in {measure}",
         note="Read along a row: blue means it beats the column, orange that it loses. A grey cell in "

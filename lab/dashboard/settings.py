@@ -24,7 +24,8 @@ GAME_NAMES = {
 SEED = address.whole_number("seed", DEFAULT_SEED, 0, 2**64 - 1)
 # These mean something else in another game, so a change of game drops them.
 _OPTION_NAMES = {name for options in OPTIONS.values() for name in options}
-_OF_ONE_GAME = (*_OPTION_NAMES, "strategies", "count", "run", "tune", "against", "across", "sweep_size")
+_STRATEGY_NAMES = ("strategies", "tune", "against", "lesson_a", "lesson_b")
+_OF_ONE_GAME = (*_OPTION_NAMES, *_STRATEGY_NAMES, "count", "over", "across")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,200 @@
+"""Charts of a sweep. `unit` is the sweep's: lives, points or matches."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from lab.charts import theme
+from lab.charts.cells import add_cells
+from lab.charts.theme import as_text, error_bars, new_figure, with_interval
+from lab.tournaments.intervals import Estimate
+from sim.rules import Rules
+
+_LAST_TURN = 30
+
+
+def _value_axis(unit: str) -> str:
+    return "Share of matches won" if unit == "matches" else f"Edge ({unit} a round)"
+
+
+def _named(parameter: str) -> str:
+    return "threshold (points)" if parameter == "threshold" else parameter
+
+
+def sweep_chart(
+    curve: pd.DataFrame, unit: str, confirmed: Estimate | None = None, parameter: str | None = None
+) -> go.Figure:
+    """A sweep's `curve` along one parameter, by default the first, with the others at their best."""
+    parameters = list(curve.columns[: list(curve.columns).index("strategy")])
+    parameter = parameter or parameters[0]
+    best = curve[curve["best"]].iloc[0]
+    others = [name for name in parameters if name != parameter]
+    line = curve[(curve[others] == best[others]).all(axis=1)]
+    percent = unit == "matches"
+    fixed = "".join(f" {name} is held at {best[name]}." for name in others)
+    figure = new_figure(
+        ("Matches won" if percent else "The edge over the rivals") + f" at each {parameter}",
+        note="Higher is better. The band is a 95% interval. A winner tends to have been a little lucky, so "
+        f"the diamond shows it played again on fresh deals.{fixed}",
+        x=_named(parameter).capitalize(),
+        y=_value_axis(unit),
+        height=380,
+    )
+    family = str(best["strategy"])
+    colour = theme.strategy_colours([family])[family]
+    theme.add_band(figure, line[parameter], line["low"], line["high"], colour, "search")
+    figure.add_scatter(
+        x=line[parameter],
+        y=line["value"],
+        name="Search",
+        legendgroup="search",
+        mode="lines+markers",
+        line={"color": colour},
+        marker={"size": 5},
+        text=line["strategy"].map(as_text),
+        hovertext=with_interval(line["value"], line["low"], line["high"], percent=percent),
+        hovertemplate="%{text}<br>%{hovertext}<extra></extra>",
+    )
+    close = line[line["contender"]]
+    figure.add_scatter(
+        x=close[parameter],
+        y=close["value"],
+        name="Could be the best",
+        mode="markers",
+        marker={"symbol": "circle-open", "size": 14, "color": colour, "line": {"width": 1.5}},
+        hoverinfo="skip",
+    )
+    if confirmed:
+        value, low, high = (pd.Series([part]) for part in confirmed[:3])
+        figure.add_scatter(
+            x=[best[parameter]],
+            y=value,
+            name="Fresh deals",
+            mode="markers",
+            marker={"symbol": "diamond", "size": 9, "color": theme.EXACT},
+            error_y=error_bars(value, low, high, theme.EXACT),
+            hovertext=with_interval(value, low, high, percent=percent),
+            hovertemplate="On fresh deals<br>%{hovertext}<extra></extra>",
+        )
+    figure.add_annotation(
+        x=best[parameter], y=best["high"], text=f"Best: {best[parameter]}", showarrow=False, yshift=20
+    )
+    figure.update_yaxes(tickformat="~%" if percent else None, zeroline=not percent, zerolinecolor=theme.GREY)
+    return figure
+
+
+def replies_chart(grid: pd.DataFrame, unit: str, parameter: str = "threshold") -> go.Figure:
+    """The `grid` of a sweep's `replies()`."""
+    percent = unit == "matches"
+    value, low, high = grid["value"], grid["low"], grid["high"]
+    figure = new_figure(
+        f"{parameter.capitalize()} against {parameter}: "
+        + ("matches won" if percent else f"edge in {unit} a round"),
+        note="Blue means that yours does better, orange that the rivals' does, and grey that it could be luck. "
+        "The frame in each column marks the best reply found.",
+        x=f"Rivals' {_named(parameter)}",
+        y=f"Your {_named(parameter)}",
+        height=400,
+    )
+    own, rival = grid["own"].astype(str), grid["rival"].astype(str)
+    cells = pd.DataFrame({"x": rival, "y": own, "value": value, "sure": grid["significant"]})
+    form = {"matches": "{:.0%}", "lives": "{:z.2f}", "points": "{:z.1f}"}[unit]
+    cells["text"] = value.map(form.format).str.replace(r"^(-?)0(?=\.\d\d)", r"\1", regex=True)
+    cells["hover"] = own + " against " + rival + "<br>" + with_interval(value, low, high, percent=percent)
+    even = float(value[own == rival].iloc[0])
+    add_cells(figure, cells, middle=even, reach=float((value - even).abs().max()) or 1, labelled=True)
+    names = [str(each) for each in sorted(grid["own"].unique())]
+    for row in grid[grid["best_reply"]].drop_duplicates("rival").itertuples():
+        x, y = names.index(str(row.rival)), names.index(str(row.own))
+        figure.add_shape(
+            x0=x - 0.47, x1=x + 0.47, y0=y - 0.47, y1=y + 0.47, line={"color": theme.CELL_INK, "width": 2}
+        )
+    order = {"type": "category", "categoryorder": "array", "categoryarray": names, "dtick": 1}
+    figure.update_layout(xaxis=order, yaxis=order)
+    return figure
+
+
+def mix_chart(equilibrium: pd.DataFrame, parameter: str = "threshold") -> go.Figure:
+    """The `equilibrium` of a sweep's `replies()`."""
+    figure = new_figure(
+        "The equilibrium: a mix that none of these beats",
+        note=f"Pick a {parameter} in secret with these chances, and no other on this chart gains on you. "
+        "Whiskers show how the mix moves when the deals are resampled (95%).",
+        x=_named(parameter).capitalize(),
+        y="Chance of picking it",
+        height=400,
+    )
+    value, low, high = equilibrium["share"], equilibrium["low"], equilibrium["high"]
+    figure.add_bar(
+        x=equilibrium["own"].astype(str),
+        y=value,
+        marker_color=theme.NEUTRAL,
+        error_y=error_bars(value, low, high),
+        hovertext=with_interval(value, low, high, percent=True),
+        hovertemplate="%{x}<br>%{hovertext}<extra></extra>",
+    )
+    figure.update_xaxes(type="category", dtick=1)
+    figure.update_yaxes(tickformat=".0%", range=[0, 1.02])
+    return figure
+
+
+def holds_chart(knocks: pd.DataFrame, rules: Rules) -> go.Figure:
+    """A sweep's `knocks()`, or a tournament's `knock_outcomes()`."""
+    act, acts = ("going out", "times") if rules.game == "golf6" else ("a knock", "knocks")
+    holding = "costs the knocker no life" if rules.game == "scat" else "leaves no rival with fewer points"
+    figure = new_figure(
+        f"The chance that {act} holds, by score and turn",
+        note=f"It holds when it {holding}. Grey cells have too few cases to trust, and blank ones have none. "
+        "These are the moments that the strategies chose, so the chart does not say whether waiting is better.",
+        x="Turn of the round, counting every player's",
+        y={"scat": "Score when knocking", "golf4": "Estimate when knocking"}.get(
+            rules.game, "Score going out"
+        )
+        + " (points)",
+        height=460,
+    )
+    rate = knocks["held_rate"]
+    turns = knocks["turn"].map(lambda turn: f"{turn} or later" if turn == _LAST_TURN else str(turn))
+    cells = pd.DataFrame(
+        {"x": knocks["turn"], "y": knocks["score"], "value": rate, "sure": ~knocks["thin"], "text": ""}
+    )
+    cells["hover"] = "Turn " + turns + ", score " + knocks["score"].astype(str) + "<br>"
+    cells["hover"] += with_interval(rate, knocks["low"], knocks["high"], percent=True)
+    cells["hover"] += knocks["knocks"].map(f"<br>{{:,}} {acts}".format) + knocks["thin"].map(
+        {True: ": too few", False: ""}
+    )
+    add_cells(figure, cells, middle=0.5, reach=0.5, labelled=False)
+    bar = {"title": {"text": "Holds"}, "tickformat": ".0%", "thickness": 12, "outlinewidth": 0}
+    figure.data[0].update(showscale=True, colorbar=bar)
+    figure.update_traces(xgap=1, ygap=1)
+    return figure
+
+
+def trend_chart(table: pd.DataFrame, unit: str) -> go.Figure:
+    """A sweep's `across(...)`."""
+    what = str(table.columns[0])
+    parameters = list(table["parameter"].unique())
+    tuned = parameters[0] if len(parameters) == 1 else "setting"
+    figure = new_figure(
+        f"The best {tuned} " + ("at each size of table" if what == "players" else f"as {what} changes"),
+        note="The whiskers cover every value tried that could still be the best, with 95% confidence.",
+        x="Players at the table" if what == "players" else f"House rule: {what}",
+        y=f"Best {_named(tuned)}",
+    )
+    for place, parameter in enumerate(parameters):
+        own = table[table["parameter"] == parameter]
+        colour = theme.BLUE if tuned == "threshold" else theme.OTHER_PALETTE[place % len(theme.OTHER_PALETTE)]
+        figure.add_scatter(
+            x=own[what].map(lambda setting: as_text(setting).lower()),
+            y=own["best"],
+            name=as_text(parameter),
+            mode="lines+markers",
+            line={"color": colour, "width": 1, "dash": "dot"},
+            marker={"size": 10},
+            error_y=error_bars(own["best"], own["best_low"], own["best_high"], colour),
+            hovertext=with_interval(own["value"], own["low"], own["high"], percent=unit == "matches"),
+            hovertemplate=f"Best: %{{y}}<br>{_value_axis(unit)} on fresh deals:<br>%{{hovertext}}<extra></extra>",
+        )
+    low, high = table["best_low"].min(), table["best_high"].max()
+    figure.update_xaxes(type="category")
+    figure.update_yaxes(range=[low - 1.5, high + 1.5], dtick=1 if high - low < 10 else None)
+    return figure

@@ -89,7 +89,8 @@ def replies_chart(grid: pd.DataFrame, unit: str, parameter: str = "threshold") -
     figure = new_figure(
         f"{parameter.capitalize()} against {parameter}: "
         + ("matches won" if percent else f"edge in {unit} a round"),
-        note="Blue means that yours does better, orange that the rivals' does, and grey that it could be luck. "
+        note="Blue means that yours does better, orange that the rivals' does, and grey that it "
+        "could be luck. "
         "The frame in each column marks the best reply found.",
         x=f"Rivals' {_named(parameter)}",
         y=f"Your {_named(parameter)}",
@@ -144,7 +145,8 @@ def holds_chart(knocks: pd.DataFrame, rules: Rules) -> go.Figure:
     figure = new_figure(
         f"The chance that {act} holds, by score and turn",
         note=f"It holds when it {holding}. Grey cells have too few cases to trust, and blank ones have none. "
-        "These are the moments that the strategies chose, so the chart does not say whether waiting is better.",
+        "These are the moments that the strategies chose, so the chart does not say whether waiting "
+        "is better.",
         x="Turn of the round, counting every player's",
         y={"scat": "Score when knocking", "golf4": "Estimate when knocking"}.get(
             rules.game, "Score going out"
@@ -192,7 +194,8 @@ def trend_chart(table: pd.DataFrame, unit: str) -> go.Figure:
             marker={"size": 10},
             error_y=error_bars(own["best"], own["best_low"], own["best_high"], colour),
             hovertext=with_interval(own["value"], own["low"], own["high"], percent=unit == "matches"),
-            hovertemplate=f"Best: %{{y}}<br>{_value_axis(unit)} on fresh deals:<br>%{{hovertext}}<extra></extra>",
+            hovertemplate=f"Best: %{{y}}<br>{_value_axis(unit)} on fresh "
+            f"deals:<br>%{{hovertext}}<extra></extra>",
         )
     low, high = table["best_low"].min(), table["best_high"].max()
     figure.update_xaxes(type="category")

@@ -99,7 +99,8 @@ def coverage_chart(repeats: pd.DataFrame, unit: str, duplicate: bool) -> go.Figu
     own = repeats[repeats["duplicate"] == duplicate]
     reach = float((own["high"] - own["low"]).mean()) / 2
     figure = new_figure(
-        f"{'With' if duplicate else 'Without'} duplicate deals: {own['missed'].sum()} of {len(own)} intervals miss",
+        f"{'With' if duplicate else 'Without'} duplicate deals: {own['missed'].sum()} of {len(own)} "
+        "intervals miss",
         note=f"On average an interval reaches {reach:.2g} {unit} to each side. "
         "The dashed line is the edge found by a far longer run.",
         x="Repeat of the experiment",

@@ -60,7 +60,7 @@ def standings_chart(standings: pd.DataFrame, unit: str, by_matches: bool = False
 
 
 def narrowing_chart(history: pd.DataFrame, unit: str, by_matches: bool = False) -> go.Figure:
-    """One pair's row of `head_to_head` at several moments of a tournament, with the rounds so far as `played`."""
+    """One pair's row of `head_to_head` at several moments, with the rounds so far as `played`."""
     value, low, high, measure = _edges(history, unit, by_matches)
     first, second = history["a"].iloc[0], history["b"].iloc[0]
     figure = new_figure(
@@ -160,7 +160,8 @@ def endings_chart(endings: pd.DataFrame) -> go.Figure:
     """A result's `endings`."""
     figure = new_figure(
         "How rounds end",
-        note="The share of all rounds played, with 95% intervals. An ending that is not listed never happened.",
+        note="The share of all rounds played, with 95% intervals. An ending that is not listed never "
+        "happened.",
         x="Share of rounds",
         y="Ending",
         height=300,

@@ -38,12 +38,15 @@ def explain_intervals() -> None:
     with st.expander("What do ±, edge and duplicate deals mean?"):
         st.markdown(
             "**±, whiskers and bands.** Cards are luck, so another shuffle would give slightly different "
-            "figures. Each comes with a *95% interval*: a range worked out so that, in about 19 runs out of 20, "
+            "figures. Each comes with a *95% interval*: a range worked out so that, in about 19 runs "
+            "out of 20, "
             "it contains the figure that endless play would reach. More rounds make it narrower. Whether two "
             "strategies differ is tested on their difference, not by whether their intervals overlap.\n\n"
-            "**Edge.** How many fewer lives you lose, or points you score, than your rival in an average round. "
+            "**Edge.** How many fewer lives you lose, or points you score, than your rival in an "
+            "average round. "
             "Above zero is good.\n\n"
-            "**Duplicate deals.** As in duplicate bridge, every deal is replayed with the players moved round "
+            "**Duplicate deals.** As in duplicate bridge, every deal is replayed with the players "
+            "moved round "
             "the table, so that everyone gets the good cards and the bad. The Scores tab shows how much that "
             "helps."
         )

@@ -122,7 +122,7 @@ def job_for(
 
 
 def result_of(slot: str, key: Hashable, work: Callable[[Job[Result]], Result], doing: str) -> Result | None:
-    """The result of `work`, or None while a progress bar stands in for it. The page reruns when it is ready."""
+    """The result of `work`, or None while a progress bar stands in. The page reruns when it is ready."""
     job = job_for(slot, key, work)
     if not job.done.is_set():
         _watch(job, doing)

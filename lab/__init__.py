@@ -7,9 +7,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lab.runs.experiments import ExperimentResult as ExperimentResult
+    from lab.runs.experiments import open_experiment as open_experiment
+    from lab.runs.experiments import run_experiment as run_experiment
+    from lab.runs.report import write_report as write_report
+    from lab.runs.store import open_run as open_run
+    from lab.tournaments.duels import DuelResult as DuelResult
+    from lab.tournaments.duels import duel as duel
+    from lab.tournaments.result import TournamentResult as TournamentResult
+    from lab.tournaments.round_robin import tournament as tournament
     from sim.errors import InputError as InputError
 
 _HOMES = {
+    "DuelResult": "lab.tournaments.duels",
+    "ExperimentResult": "lab.runs.experiments",
+    "TournamentResult": "lab.tournaments.result",
+    "duel": "lab.tournaments.duels",
+    "open_experiment": "lab.runs.experiments",
+    "open_run": "lab.runs.store",
+    "run_experiment": "lab.runs.experiments",
+    "tournament": "lab.tournaments.round_robin",
+    "write_report": "lab.runs.report",
     "InputError": "sim.errors",
 }
 

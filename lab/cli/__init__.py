@@ -18,6 +18,10 @@ from sim.errors import InputError
 # In the order that --help lists them.
 COMMANDS = [
     "app",
+    "tournament",
+    "duel",
+    "run",
+    "report",
     "rules",
     "studies",
 ]

@@ -87,7 +87,7 @@ class Moments:
     def _estimate(
         self, value: float, spread: float, bounds: tuple[float, float], symmetric: bool
     ) -> Estimate:
-        lowest, highest = bounds
+        lowest, highest = map(float, bounds)
         if spread == 0 and symmetric and self.sets > 1:
             # Copies of one strategy: the sets agree because they must, not by luck.
             return Estimate(value, value, value, 0.0)

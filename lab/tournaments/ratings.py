@@ -1,4 +1,4 @@
-"""Ratings on the Elo scale, fitted to how often each entrant won."""
+"""Ratings: one number for each entrant, in the measure that ranks the tournament."""
 
 from __future__ import annotations
 
@@ -7,16 +7,37 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lab.tournaments.intervals import Estimate, Floats, critical_value
+from lab.tournaments.intervals import Counts, Estimate, Floats, critical_value
 
 AVERAGE = 1500.0
 POINTS_PER_LOG_ODDS = 400 / math.log(10)
 
 
-def fit_ratings(
+def fit_edge_ratings(
+    size: int, pairs: Sequence[tuple[int, int]], edges: Counts, rounds: Counts
+) -> list[Estimate]:
+    """Ratings, averaging zero, whose differences come closest to the pairs' edges (least squares).
+
+    `edges` and `rounds` hold totals by pair and group. Pairs share deals, so the scatter is taken by group.
+    """
+    design = np.zeros((len(pairs), size))
+    for row, (first, second) in enumerate(pairs):
+        design[row, first], design[row, second] = 1, -1
+    fit = np.linalg.pinv(design.T @ design, rcond=1e-10, hermitian=True) @ design.T
+    played = rounds.sum(axis=1, keepdims=True)
+    means = edges.sum(axis=1, keepdims=True) / played
+    ratings = (fit @ means).ravel()
+    groups = int(rounds.any(axis=0).sum())
+    if groups < 2:
+        return _estimates(ratings, np.full(size, math.inf), 1)
+    pulls = fit @ ((edges - means * rounds) / played)
+    return _estimates(ratings, np.sqrt((pulls**2).sum(axis=1) * groups / (groups - 1)), groups - 1)
+
+
+def fit_elo_ratings(
     tables: Sequence[Sequence[int]], sets: int, wins: Floats, covariance: Floats | None
 ) -> list[Estimate]:
-    """Ratings under which each entrant's expected wins are the wins it had.
+    """Elo ratings under which each entrant's expected wins are the wins it had.
 
     An entrant wins a table with a chance proportional to its strength (Bradley-Terry, or Luce beyond two
     players). `covariance` is that of the total `wins` as measured over sets; None with too few sets.
@@ -42,11 +63,15 @@ def fit_ratings(
             break
     ratings = AVERAGE + POINTS_PER_LOG_ODDS * (strength - strength.mean())
     if covariance is None:
-        return [Estimate(float(rating), -math.inf, math.inf, math.inf) for rating in ratings]
+        return _estimates(ratings, np.full(size, math.inf), 1)
     # The extra games count as uncertain too, so a clean sweep does not get an interval of no width.
     extra = (np.eye(size) - 1 / size) / players
     errors = POINTS_PER_LOG_ODDS * np.sqrt(np.diag(response @ (covariance + extra) @ response))
-    reach = float(critical_value(sets - 1))
+    return _estimates(ratings, errors, sets - 1)
+
+
+def _estimates(ratings: Floats, errors: Floats, freedom: int) -> list[Estimate]:
+    reach = float(critical_value(freedom))
     return [
         Estimate(rating, rating - reach * error, rating + reach * error, error)
         for rating, error in zip(ratings.tolist(), errors.tolist(), strict=True)

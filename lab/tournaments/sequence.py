@@ -22,12 +22,9 @@ def confidence_sequence(
     """
     costs = _PENALTIES * squares / bound**2
     needed = math.log(2 * len(_STAKES) / alpha)
-    inside, outside = 0.0, float(((needed + costs) / _STAKES).min())
-    for _ in range(50):
-        middle = (inside + outside) / 2
-        if np.logaddexp.reduce(_STAKES * middle - costs) < needed:
-            inside = middle
-        else:
-            outside = middle
-    mean, reach = total / count, outside * bound / count
+    excess = float(((needed + costs) / _STAKES).min())
+    for _ in range(5):  # Newton's method on a convex curve: every step stays on the safe side.
+        capital = np.exp(_STAKES * excess - costs - needed)
+        excess -= math.log(capital.sum()) * float(capital.sum() / (capital @ _STAKES))
+    mean, reach = total / count, excess * bound / count
     return max(-bound, mean - reach), min(bound, mean + reach)

@@ -1,0 +1,46 @@
+"""What the commands that play tournaments share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lab.cli.common import compiling_notice, console, notice
+
+if TYPE_CHECKING:
+    from sim.batch import Schedule
+
+    from lab.tournaments.summary import Summary
+
+INTERRUPTED = 130
+
+ThreadsOption = Annotated[
+    int | None, typer.Option("--threads", metavar="T", help="By default, one for each core.")
+]
+SchedulerOption = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+]
+OutOption = Annotated[
+    str | None,
+    typer.Option("--out", metavar="DIR", help="Store the run here. Run again to resume or extend it."),
+]
+
+
+def announce_compiling(schedules: "list[Schedule]", scheduler: str | None) -> None:
+    if scheduler is None:
+        for game in dict.fromkeys(each.rules.game for each in schedules if not each.compiled):
+            compiling_notice(game)
+
+
+def print_summary(summary: "Summary") -> None:
+    screen = console()
+    with screen.capture() as captured:
+        screen.print(summary)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def finish(partial: bool, out: str | None) -> None:
+    """Say where a run is kept, and let a script see that one was cut short."""
+    if out is not None:
+        notice(f"Stored in {out}." + " Run the same command again to resume." * partial)
+    if partial:
+        raise typer.Exit(INTERRUPTED)

@@ -1,0 +1,38 @@
+"""`knocklab run`."""
+
+from typing import Annotated
+
+import typer
+
+from lab.cli import common, playing
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="An experiment, in TOML.")],
+    out: playing.OutOption = None,
+    seed: common.SeedOption = None,
+    threads: playing.ThreadsOption = None,
+    scheduler: playing.SchedulerOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Play an experiment file: a tournament for each point of a grid."""
+    from lab.runs.experiment_file import read_experiment
+    from lab.runs.experiments import plan_experiment, play_experiment
+
+    experiment = read_experiment(file)
+    schedules = plan_experiment(experiment, seed, out)
+    playing.announce_compiling(schedules, scheduler)
+    with common.progress_bar(f"Playing {len(schedules)} tournaments") as report:
+        result = play_experiment(
+            experiment,
+            schedules,
+            out=out,
+            threads=threads,
+            scheduler=scheduler,
+            progress=lambda index, run: report(index + run.fraction, len(schedules)),
+        )
+    if as_json:
+        common.print_json(result.to_json())
+    else:
+        playing.print_summary(result.summary())
+    playing.finish(result.partial, out)

@@ -1,0 +1,169 @@
+"""An experiment file: rules, entrants, a size, and a grid of settings to try them under."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from lab.runs.store import row_kinds
+from lab.tournaments.entry import read_size
+from lab.tournaments.goals import Size
+from lab.tournaments.setup import check_seed
+from sim import values
+from sim.cards import parse_rank
+from sim.errors import InputError, quoted
+from sim.rules import GolfRules, Rules, load_rules, rules_from_json
+from sim.text import located, read_toml
+
+FORMAT = 1
+MOST_CELLS = 999
+KEYS = (
+    "format",
+    "title",
+    "rules",
+    "strategies",
+    "players",
+    "rounds",
+    "matches",
+    "precision",
+    "seed",
+    "rows",
+    "grid",
+)
+
+Setting = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One point of the grid, which is one tournament."""
+
+    settings: dict[str, Setting]
+    rules: Rules
+    players: int
+    size: Size
+
+
+@dataclass(frozen=True)
+class Experiment:
+    path: Path
+    title: str
+    strategies: tuple[str, ...]
+    by_matches: bool
+    seed: int | None
+    rows: tuple[str, ...]
+    cells: tuple[Cell, ...]
+
+
+def read_experiment(file: str | os.PathLike[str]) -> Experiment:
+    """Read and check an experiment file. Paths in it start from its own folder."""
+    path = Path(os.path.expanduser(file))
+    stored = read_toml(path)
+    with located(path):
+        values.check_format(stored.get("format", FORMAT), FORMAT, "experiment")
+        stored = values.table(stored, "An experiment", KEYS)
+        grid = _read_grid(stored)
+        if "rules" not in stored and "preset" not in grid:
+            raise InputError("The key 'rules' is missing. Add a line such as rules = \"scat\".")
+        if "strategies" not in stored:
+            raise InputError(
+                'The key \'strategies\' is missing. Add one such as strategies = ["random", "rising"].'
+            )
+        cells = [
+            _read_cell(stored, dict(zip(grid, point, strict=True)), path.parent)
+            for point in product(*grid.values())
+        ]
+        if len({(cell.rules, cell.players) for cell in cells}) < len(cells):
+            raise InputError("grid: A value is listed twice. Remove one of them.")
+        by_matches = "matches" in stored
+        rows = stored.get("rows", [])
+        with located("rows"):
+            kinds = row_kinds(_texts([rows] if isinstance(rows, str) else rows, "rows"), by_matches)
+        return Experiment(
+            path=path,
+            title=" ".join(str(stored.get("title", path.stem)).split()),
+            strategies=_texts(stored["strategies"], "strategies"),
+            by_matches=by_matches,
+            seed=check_seed(stored["seed"]) if "seed" in stored else None,
+            rows=tuple(kinds),
+            cells=tuple(cells),
+        )
+
+
+def describe_settings(settings: Mapping[str, Setting]) -> str:
+    return ", ".join(
+        f"{name}={str(value).lower() if isinstance(value, bool) else value}"
+        for name, value in settings.items()
+    )
+
+
+def _texts(listed: object, name: str) -> tuple[str, ...]:
+    if not isinstance(listed, list) or not all(isinstance(each, str) for each in listed):
+        raise InputError(f'{name} must be a list of names in quotes, like ["a", "b"], not {quoted(listed)}.')
+    return tuple(each.strip() for each in listed)
+
+
+def _read_grid(stored: dict[str, Any]) -> dict[str, list[Any]]:
+    grid = values.table(stored.get("grid", {}), "grid")
+    with located("grid"):
+        if isinstance(grid.get("points"), dict):
+            grid |= {f"points.{rank}": listed for rank, listed in grid.pop("points").items()}
+        for name, listed in grid.items():
+            if name in KEYS and name != "players":
+                mend = (
+                    "To vary the rules, list preset or an option"
+                    if name == "rules"
+                    else "Move it above [grid]"
+                )
+                raise InputError(f"{quoted(name)} cannot be part of the grid. {mend}.")
+            if (
+                not isinstance(listed, list)
+                or not listed
+                or any(isinstance(each, list | dict) for each in listed)
+            ):
+                raise InputError(
+                    f"{name} must be a list of values to try, like [2, 3], not {quoted(listed)}."
+                )
+            if name == "points":
+                raise InputError("Name the rank whose points vary, as in points.J = [10, 20].")
+            if name in stored or (isinstance(stored.get("rules"), dict) and name in stored["rules"]):
+                raise InputError(f"{name} is also set outside the grid. Remove one of them.")
+        if "preset" in grid and not isinstance(stored.get("rules", {}), dict):
+            raise InputError("preset is also set outside the grid, by rules. Remove one of them.")
+        if (size := math.prod(map(len, grid.values()))) > MOST_CELLS:
+            raise InputError(
+                f"This makes {size:,} tournaments, and the limit is {MOST_CELLS}. List fewer values."
+            )
+    return grid
+
+
+def _read_cell(stored: dict[str, Any], point: dict[str, Any], folder: Path) -> Cell:
+    with located("rules"):
+        spec = stored.get("rules", {})
+        if "preset" in point:
+            base = rules_from_json(spec | {"preset": point["preset"]})
+        elif isinstance(spec, str) and spec.strip().lower().endswith(".toml"):
+            base = load_rules(folder / os.path.expanduser(spec.strip()))
+        else:
+            base = rules_from_json(spec)
+    with located("grid"):
+        rules = load_rules(
+            base, {key: value for key, value in point.items() if key not in ("preset", "players")}
+        )
+    with located("players"):
+        players = rules.check_players(point.get("players", stored.get("players", 2)))
+    size = read_size(players, stored.get("rounds"), stored.get("matches"), stored.get("precision"))
+    return Cell({name: _setting(name, rules, players) for name in point}, rules, players, size)
+
+
+def _setting(name: str, rules: Rules, players: int) -> Setting:
+    """A grid value as the rules understood it, however it was spelled."""
+    if name.startswith("points.") and isinstance(rules, GolfRules):
+        return rules.points[parse_rank(name.removeprefix("points."))]
+    value = players if name == "players" else getattr(rules, name)
+    return "off" if value is None else value

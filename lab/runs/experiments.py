@@ -1,0 +1,261 @@
+"""An experiment: one tournament for each point of a grid, all on the same deals."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import Field
+
+from lab.runs.checkpoint import CHECKPOINT
+from lab.runs.experiment_file import Experiment, Setting, describe_settings, read_experiment
+from lab.runs.files import holding
+from lab.runs.manifest import FORMAT, Stored, find_manifest, folder_path, read_raw, validated, write_manifest
+from lab.runs.store import all_options, check_unused, open_run, write_tables
+from lab.tournaments.entry import make_schedule
+from lab.tournaments.result import TABLES, TournamentResult
+from lab.tournaments.round_robin import play_tournament
+from lab.tournaments.setup import check_seed, distinct_labels
+from lab.tournaments.summary import Listing, Summary, cautions, figure, summarise
+from sim.errors import InputError, unknown
+from sim.text import located
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from sim.batch import Schedule
+
+
+class Point(Stored):
+    settings: dict[str, Setting]
+    rules: dict[str, Any]
+    players: int
+
+
+class ExperimentManifest(Stored):
+    format: int = FORMAT
+    kind: Literal["experiment"] = "experiment"
+    title: str
+    seed: int
+    strategies: list[str]
+    by_matches: bool
+    runs: Annotated[list[Point], Field(min_length=1)]
+    finished: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ExperimentResult:
+    """A result in `runs` for each point of the grid in `settings`; fewer, if play was stopped."""
+
+    title: str
+    settings: tuple[dict[str, Setting], ...]
+    runs: tuple[TournamentResult, ...]
+
+    @property
+    def partial(self) -> bool:
+        return len(self.runs) < len(self.settings) or any(run.partial for run in self.runs)
+
+    @property
+    def standings(self) -> pd.DataFrame:
+        return self.table("standings")
+
+    @property
+    def pairs(self) -> pd.DataFrame:
+        return self.table("pairs")
+
+    def table(self, name: str) -> pd.DataFrame:
+        """One table of every run, stacked, with a column in front for each setting."""
+        import pandas as pd
+
+        if name not in TABLES:
+            raise unknown("table", name, TABLES)
+        # A column of numbers and words, as for four_alike = [-6, "off"], is all text.
+        worded = {key for point in self.settings for key, value in point.items() if isinstance(value, str)}
+        parts = []
+        for point, run in self._played():
+            table = getattr(run, name).copy()
+            for place, (key, value) in enumerate(point.items()):
+                column = f"option_{key}" if key in table else key
+                table.insert(place, column, str(value) if key in worded else value)
+            parts.append(table)
+        return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `knocklab run --json` prints."""
+        runs = [{"settings": point} | run.to_json() for point, run in self._played()]
+        return {"title": self.title, "seed": self.runs[0].seed, "partial": self.partial, "runs": runs}
+
+    def summary(self) -> Summary:
+        first = self.runs[0]
+        if len(self.settings) == 1:
+            return summarise(first)
+        rounds, seconds = sum(run.rounds for run in self.runs), sum(run.seconds for run in self.runs)
+        parts: list[str | Listing] = [f"{rounds:,} rounds in {seconds:,.2f} s, seed {first.seed}."]
+        if self.partial:
+            done = sum(not run.partial for run in self.runs)
+            parts.append(f"Partial result: {done} of {len(self.settings)} tournaments are finished.")
+        rows = [
+            [
+                describe_settings(point) if row.rank == 1 else "",
+                row.strategy + " ~" * row.tied_with_next,
+                figure(row.mean, digits=3),
+                figure(row.win_rate, scale=100, unit="%"),
+            ]
+            for point, run in self._played()
+            for row in run.comparisons.standings
+        ]
+        header = ["Settings", "Strategy", "Cost a round", "Matches won" if first.by_matches else "Rounds won"]
+        parts.append(Listing("Standings, best first", header, rows, names=2))
+        parts.append("Each ± or range is a 95% interval. A strategy marked ~ cannot be told from the next.")
+        parts += [
+            f"{describe_settings(point)}: {line}" for point, run in self._played() for line in cautions(run)
+        ]
+        return Summary(self.title, parts)
+
+    def _played(self) -> Iterator[tuple[dict[str, Setting], TournamentResult]]:
+        return zip(self.settings, self.runs, strict=False)
+
+    def __repr__(self) -> str:
+        return self.summary().to_text()
+
+    def _repr_html_(self) -> str:
+        return self.summary().to_html()
+
+
+def run_experiment(
+    file: str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int, TournamentResult], object] | None = None,
+    stop: threading.Event | None = None,
+) -> ExperimentResult:
+    """Play the experiment in a TOML file. `progress` gets the index of a run and its result so far.
+
+    `seed` overrides the file's. The other arguments are those of `tournament`.
+    """
+    experiment = read_experiment(file)
+    schedules = plan_experiment(experiment, seed, out)
+    return play_experiment(
+        experiment, schedules, out=out, threads=threads, scheduler=scheduler, progress=progress, stop=stop
+    )
+
+
+def open_experiment(folder: str | os.PathLike[str]) -> ExperimentResult:
+    """A stored experiment, as far as it got. A single stored run opens as an experiment with no grid."""
+    path = folder_path(folder)
+    stored = read_raw(path)
+    if stored is None or stored["kind"] != "experiment":
+        run = open_run(path)
+        return ExperimentResult(summarise(run).title, ({},), (run,))
+    manifest = validated(ExperimentManifest, stored, path)
+    runs = [open_run(run_folder(path, 0))]
+    while len(runs) < len(manifest.runs) and (run_folder(path, len(runs)) / CHECKPOINT).exists():
+        runs.append(open_run(run_folder(path, len(runs))))
+    return ExperimentResult(manifest.title, tuple(point.settings for point in manifest.runs), tuple(runs))
+
+
+def plan_experiment(
+    experiment: Experiment, seed: int | None, out: str | os.PathLike[str] | None
+) -> list[Schedule]:
+    """Every schedule, so that a fault in the last shows before the first is played."""
+    if seed is None:
+        seed = experiment.seed
+    if seed is None and out is not None:
+        seed = (read_raw(folder_path(out)) or {}).get("seed")
+    seed = check_seed(seed)
+    with located(f"{experiment.path}: strategies"):
+        return [
+            make_schedule(
+                cell.rules,
+                experiment.strategies,
+                cell.players,
+                seed,
+                experiment.by_matches,
+                experiment.path.parent,
+            )
+            for cell in experiment.cells
+        ]
+
+
+def play_experiment(
+    experiment: Experiment,
+    schedules: list[Schedule],
+    *,
+    out: str | os.PathLike[str] | None,
+    threads: int | None,
+    scheduler: str | None,
+    progress: Callable[[int, TournamentResult], object] | None,
+    stop: threading.Event | None = None,
+) -> ExperimentResult:
+    settings = tuple(cell.settings for cell in experiment.cells)
+    folder = folder_path(out) if out is not None and len(schedules) > 1 else None
+    runs: list[TournamentResult] = []
+    with ExitStack() as stack:
+        if folder:
+            manifest = _describe(experiment, schedules)
+            _check_same(folder, manifest)
+            stack.enter_context(holding(folder))
+            _check_same(folder, manifest)
+            write_manifest(folder, manifest)
+        try:
+            for index, (cell, schedule) in enumerate(zip(experiment.cells, schedules, strict=True)):
+                run = play_tournament(
+                    schedule,
+                    cell.size,
+                    threads=threads,
+                    scheduler=scheduler,
+                    out=run_folder(folder, index) if folder else out,
+                    rows=experiment.rows,
+                    progress=partial(progress, index) if progress else None,
+                    stop=stop,
+                )
+                runs.append(run)
+                if run.partial or (stop and stop.is_set()):
+                    break
+        except KeyboardInterrupt:
+            if not runs:
+                raise
+        result = ExperimentResult(experiment.title, settings, tuple(runs))
+        if folder and not result.partial:
+            write_tables(folder, {name: result.table(name) for name in TABLES})
+            write_manifest(folder, manifest.model_copy(update={"finished": True}))
+    return result
+
+
+def run_folder(folder: Path, index: int) -> Path:
+    return folder / f"run-{index + 1:03}"
+
+
+def _describe(experiment: Experiment, schedules: list[Schedule]) -> ExperimentManifest:
+    return ExperimentManifest(
+        title=experiment.title,
+        seed=schedules[0].seed,
+        strategies=list(distinct_labels(entrant.label for entrant in schedules[0].entrants)),
+        by_matches=experiment.by_matches,
+        runs=[
+            Point(settings=cell.settings, rules=all_options(cell.rules), players=cell.players)
+            for cell in experiment.cells
+        ],
+    )
+
+
+def _check_same(folder: Path, asked: ExperimentManifest) -> None:
+    stored = read_raw(folder)
+    if stored is None:
+        return check_unused(folder)
+    if stored["kind"] != "experiment" and find_manifest(folder):
+        raise InputError(f"{folder} holds a single run, and not this experiment. Name another folder.")
+    before = validated(ExperimentManifest, stored, folder)
+    for key, name in (("runs", "grid or rules"), ("strategies",) * 2, ("seed",) * 2, ("by_matches", "unit")):
+        if getattr(before, key) != getattr(asked, key):
+            raise InputError(f"{folder} holds a different experiment (in its {name}). Name another folder.")
+    return None

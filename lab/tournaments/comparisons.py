@@ -1,0 +1,234 @@
+"""Standings, edges and the effect of the seat, from a tally's exact moments."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lab.tournaments.equilibrium import equilibrium_mix, find_cycles
+from lab.tournaments.intervals import Estimate, Floats, Moments, told_apart
+from lab.tournaments.ratings import fit_edge_ratings, fit_elo_ratings
+from lab.tournaments.setup import Setup
+from sim.rules import ScatRules
+from sim.tally import Tally, score_range
+
+RESAMPLES = 200
+
+
+class Standing(NamedTuple):
+    rank: int
+    strategy: str
+    mean: Estimate
+    win_rate: Estimate
+    rating: Estimate
+    rounds: int
+    tied_with_next: bool
+
+
+class Pair(NamedTuple):
+    a: str
+    b: str
+    edge: Estimate
+    significant: bool
+    win_edge: Estimate
+    win_significant: bool
+    rounds: int
+
+    def turned(self) -> Pair:
+        """The same pair, seen from the other side."""
+        return self._replace(a=self.b, b=self.a, edge=-self.edge, win_edge=-self.win_edge)
+
+
+class Seat(NamedTuple):
+    seat: int
+    mean: Estimate
+    edge: Estimate
+    win_rate: Estimate
+
+
+class Share(NamedTuple):
+    strategy: str
+    share: float
+    low: float
+    high: float
+
+
+class Comparisons:
+    """Each table is worked out when first asked for, as plain tuples: the command line needs no pandas."""
+
+    def __init__(self, setup: Setup, tally: Tally) -> None:
+        self.setup = setup
+        self.tally = tally
+        self.size = len(setup.labels)
+        self.sets = int(tally.sets)
+        self.moments = Moments(self.sets, tally.sums, tally.products)
+        self.met = [(i, j) for i, j in setup.meetings if i < j]
+
+    @cached_property
+    def cost_bounds(self) -> tuple[float, float]:
+        """Bounds on what one round can cost."""
+        rules = self.setup.rules
+        return (0, rules.failed_knock_lives) if isinstance(rules, ScatRules) else score_range(rules)
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        size, moments = self.size, self.moments
+        seated = [i for i in range(size) if self.setup.games_per_set(i, i)]
+        alike = self.setup.alike(seated)
+        means = {i: moments.ratio(i, 2 * size + i, self.cost_bounds) for i in seated}
+        wins = {
+            i: moments.mean({size + i: 1}, self._win_scale(i, i), (0, 1), symmetric=alike) for i in seated
+        }
+        measure = {i: -wins[i].value if self.setup.by_matches else means[i].value for i in seated}
+        order = sorted(seated, key=measure.__getitem__)
+        # The data chose which entrants are neighbours, so every pair counts as a comparison made.
+        compared = list(combinations(order, 2))
+        real = told_apart(
+            [measure[i] - measure[j] for i, j in compared],
+            [self._gap_error(i, j, means) for i, j in compared],
+            self.sets,
+        )
+        tied = {pair for pair, apart in zip(compared, real, strict=True) if not apart}
+        ratings = self._ratings()
+        return [
+            Standing(
+                rank=place + 1,
+                strategy=self.setup.labels[i],
+                mean=means[i],
+                win_rate=wins[i],
+                rating=ratings[i],
+                rounds=int(self.tally.sums[2 * size + i]),
+                tied_with_next=tuple(order[place : place + 2]) in tied,
+            )
+            for place, i in enumerate(order)
+        ]
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        span = self.cost_bounds[1] - self.cost_bounds[0]
+        edges, win_edges = [], []
+        for i, j in self.met:
+            moments = Moments(self.sets, self.tally.pair_sums[i, j], self.tally.pair_products[i, j])
+            alike = self.setup.alike((i, j))
+            edges.append(moments.ratio(0, 2, (-span, span), symmetric=alike))
+            win_edges.append(moments.mean({1: 1}, self._win_scale(i, j), (-1, 1), symmetric=alike))
+        real, win_real = (
+            told_apart([each.value for each in column], [each.error for each in column], self.sets)
+            for column in (edges, win_edges)
+        )
+        labels, rounds = self.setup.labels, self.tally.pair_sums[:, :, 2]
+        return [
+            Pair(labels[i], labels[j], edges[k], real[k], win_edges[k], win_real[k], int(rounds[i, j]))
+            for k, (i, j) in enumerate(self.met)
+        ]
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        players, rules = self.setup.players, self.setup.rules
+        moments = Moments(self.sets, self.tally.seat_sums, self.tally.seat_products)
+        games = players * len(self.setup.tables)
+        lowest, highest = self.cost_bounds
+        if self.setup.by_matches:
+            # Everyone can be put out and stay in, so the lives lost in a Scat match have no limit.
+            rounds = math.inf if isinstance(rules, ScatRules) else rules.rounds
+            lowest, highest = lowest and lowest * rounds, highest * rounds
+        span = highest - lowest
+        return [
+            Seat(
+                seat,
+                moments.mean({seat: 1}, games, (lowest, highest)),
+                moments.mean(
+                    dict.fromkeys(range(players), 1) | {seat: 1 - players},
+                    games * (players - 1),
+                    (-span, span),
+                ),
+                moments.mean({players + seat: 1}, games * int(self.tally.win_unit), (0, 1)),
+            )
+            for seat in range(players)
+        ]
+
+    @cached_property
+    def cycles(self) -> list[tuple[str, ...]]:
+        beats = []
+        for (i, j), pair in zip(self.met, self.pairs, strict=True):
+            edge, real = self.deciding_edge(pair)
+            if real:
+                beats.append((i, j) if edge.value > 0 else (j, i))
+        return [tuple(self.setup.labels[i] for i in cycle) for cycle in find_cycles(beats)]
+
+    @cached_property
+    def equilibrium(self) -> list[Share]:
+        """Empty unless every pair met, one against one: larger tables are not a game between two mixes."""
+        if self.setup.players != 2 or len(self.met) != math.comb(self.size, 2):
+            return []
+        mix = equilibrium_mix(self._edges(self.tally.pair_sums))
+        low, high = np.zeros(self.size), np.ones(self.size)
+        groups = len(self.tally.group_sets)
+        if self.sets >= groups:
+            draws = np.random.default_rng(self.setup.seed).multinomial(
+                groups, [1 / groups] * groups, RESAMPLES
+            )
+            mixes = [equilibrium_mix(self._edges(self.tally.pair_groups @ draw)) for draw in draws]
+            low, high = np.quantile(mixes, [0.025, 0.975], axis=0)
+        return [
+            Share(label, float(mix[i]), float(min(low[i], mix[i])), float(max(high[i], mix[i])))
+            for i, label in enumerate(self.setup.labels)
+        ]
+
+    def deciding_edge(self, pair: Pair) -> tuple[Estimate, bool]:
+        """A pair's edge in the measure that ranks this tournament, and whether it is significant."""
+        return (
+            (pair.win_edge, pair.win_significant) if self.setup.by_matches else (pair.edge, pair.significant)
+        )
+
+    def widest_reach(self) -> float:
+        """How far the widest interval of the ranking measure reaches from its estimate."""
+        estimates = [row.win_rate if self.setup.by_matches else row.mean for row in self.standings]
+        estimates += [self.deciding_edge(pair)[0] for pair in self.pairs]
+        return max(max(each.high - each.value, each.value - each.low) for each in estimates)
+
+    def _win_scale(self, first: int, second: int) -> int:
+        return self.setup.games_per_set(first, second) * int(self.tally.win_unit)
+
+    def _gap_error(self, i: int, j: int, means: dict[int, Estimate]) -> float:
+        size = self.size
+        if self.setup.by_matches:
+            own, other = self._win_scale(i, i), self._win_scale(j, j)
+            return self.moments.mean({size + i: other, size + j: -own}, own * other, (-1, 1)).error
+        error = self.moments.ratio_difference_error((i, 2 * size + i), (j, 2 * size + j))
+        return error or means[i].error + means[j].error
+
+    def _ratings(self) -> list[Estimate]:
+        if self.setup.by_matches:
+            return self._elo_ratings()
+        totals = np.array([self.tally.pair_groups[pair] for pair in self.met])
+        ratings = fit_edge_ratings(self.size, self.met, totals[:, 0], totals[:, 2])
+        if self.setup.alike(range(self.size)):
+            return ratings
+        # Groups that happen to agree say nothing of the scatter; the pairs' own intervals allow for that.
+        reach = max(pair.edge.high - pair.edge.low for pair in self.pairs)
+        return [
+            each
+            if each.error > 1e-12
+            else Estimate(each.value, each.value - reach, each.value + reach, math.inf)
+            for each in ratings
+        ]
+
+    def _elo_ratings(self) -> list[Estimate]:
+        unit, wins = int(self.tally.win_unit), range(self.size, 2 * self.size)
+        covariance = None
+        if self.sets > 1:
+            scale = (self.sets - 1) * unit**2
+            covariance = np.array(
+                [[self.moments.scatter({i: 1}, {j: 1}) / scale for j in wins] for i in wins]
+            )
+        totals = self.tally.sums[self.size : 2 * self.size] / unit
+        return fit_elo_ratings(self.setup.tables, self.sets, totals, covariance)
+
+    def _edges(self, sums: Any) -> Floats:
+        upper = np.triu(sums[:, :, 1] if self.setup.by_matches else sums[:, :, 0] / sums[:, :, 2].clip(1), 1)
+        return np.asarray(upper - upper.T, dtype=np.float64)

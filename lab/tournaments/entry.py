@@ -1,0 +1,68 @@
+"""A tournament as it was asked for, checked before anything is compiled, played or written."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lab.counts import MAX_COUNT, parse_count
+from lab.tournaments.goals import Size
+from lab.tournaments.setup import check_seed, sets_for
+from sim.errors import InputError, quoted
+from sim.rules import RulesSpec, load_rules
+from sim.values import word
+
+if TYPE_CHECKING:
+    from sim.batch import Schedule
+
+DEFAULT_ROUNDS = 1_000_000
+
+Count = int | float | str
+
+
+def make_schedule(
+    rules: RulesSpec,
+    strategies: Sequence[Any],
+    players: object,
+    seed: object,
+    by_matches: bool,
+    folder: Path | None = None,
+) -> Schedule:
+    """Every combination of the strategies, which may be names, functions or players."""
+    loaded = load_rules(rules)
+    seats = loaded.check_players(players)
+    if isinstance(strategies, str):
+        raise InputError(f"Give the strategies as a list, such as [{quoted(strategies)}, 'random'].")
+    checked_seed = check_seed(seed)
+
+    from sim.batch import Schedule
+    from sim.roster import find_strategy
+
+    entrants = [find_strategy(loaded, strategy, seats) for strategy in strategies]
+    return Schedule(loaded, entrants, seats, checked_seed, by_matches)
+
+
+def read_size(players: int, rounds: Count | None, matches: Count | None, precision: object = None) -> Size:
+    """How much each table plays. With a precision, the rounds or matches are the most to play."""
+    if rounds is not None and matches is not None:
+        raise InputError("Give rounds or matches, not both.")
+    if matches is not None:
+        count = parse_count(matches, "matches")
+    elif rounds is not None:
+        count = parse_count(rounds)
+    else:
+        count = DEFAULT_ROUNDS if precision is None else MAX_COUNT
+    return Size(sets_for(count, players), None if precision is None else small_number(precision, "precision"))
+
+
+def small_number(value: object, name: str) -> float:
+    """A finite number above zero."""
+    try:
+        found = float(word(str(value)))
+    except ValueError:
+        found = math.nan
+    if not 0 < found < math.inf:
+        raise InputError(f"{name} must be a number above zero, such as 0.001, not {quoted(value)}.")
+    return found

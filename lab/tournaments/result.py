@@ -1,0 +1,262 @@
+"""What a tournament found: figures, tidy DataFrames and JSON."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from sim.tally import ENDINGS, Tally
+
+from lab.tournaments.comparisons import Comparisons, Pair, Share
+from lab.tournaments.intervals import Estimate
+from lab.tournaments.setup import Setup
+from lab.tournaments.summary import summarise
+from sim.rules import Rules, ScatRules
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TABLES = (
+    "standings",
+    "pairs",
+    "seats",
+    "equilibrium",
+    "scores",
+    "dealt_scores",
+    "lengths",
+    "endings",
+    "knocks",
+    "match_lengths",
+    "match_totals",
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TournamentResult:
+    """The result of `lab.tournament`. Every interval is a 95% one, computed over sets of replayed deals.
+
+    Each DataFrame is made when first asked for. `tables()` gives them all.
+    """
+
+    setup: Setup
+    tally: Tally
+    planned_sets: int
+    seconds: float
+
+    @property
+    def rules(self) -> Rules:
+        return self.setup.rules
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The entrants, in the order they were listed."""
+        return self.setup.labels
+
+    @property
+    def players(self) -> int:
+        return self.setup.players
+
+    @property
+    def seed(self) -> int:
+        return self.setup.seed
+
+    @property
+    def by_matches(self) -> bool:
+        """Whether whole matches were played; if so, they decide the ranking and the win rates."""
+        return self.setup.by_matches
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What the entrants had to say, such as that a policy was trained for other rules."""
+        return self.setup.notices
+
+    @property
+    def cost_unit(self) -> str:
+        return "lives" if isinstance(self.rules, ScatRules) else "points"
+
+    @property
+    def sets(self) -> int:
+        """How many deals, or matches, were played at every table in every rotation."""
+        return int(self.tally.sets)
+
+    @property
+    def rounds(self) -> int:
+        """Rounds played, over all tables."""
+        return int(self.tally.lengths.sum())
+
+    @property
+    def matches(self) -> int:
+        """Matches played, over all tables."""
+        return self.sets * self.players * len(self.setup.tables) if self.by_matches else 0
+
+    @property
+    def partial(self) -> bool:
+        """Whether play was stopped early, or is still going on."""
+        return self.sets < self.planned_sets
+
+    @property
+    def fraction(self) -> float:
+        """How much of the plan has been played, from 0 to 1."""
+        return self.sets / self.planned_sets
+
+    @property
+    def rounds_per_second(self) -> float:
+        return self.rounds / self.seconds if self.seconds else 0.0
+
+    @property
+    def turns_per_round(self) -> float:
+        counts = self.tally.lengths.sum(axis=(0, 2)).tolist()
+        return float(sum(turns * count for turns, count in enumerate(counts)) / self.rounds)
+
+    @property
+    def turn_limit_rounds(self) -> int:
+        """Rounds that nobody ended, and that were scored as they stood."""
+        return int(self.tally.lengths[ENDINGS.index("turn_limit")].sum())
+
+    @property
+    def cycles(self) -> list[tuple[str, ...]]:
+        """Rings in which each entrant significantly beats the next, and the last beats the first."""
+        return self.comparisons.cycles
+
+    @cached_property
+    def comparisons(self) -> Comparisons:
+        return Comparisons(self.setup, self.tally)
+
+    @cached_property
+    def standings(self) -> pd.DataFrame:
+        """Best first: cost per round, win rate, rating, and whether the next entrant is too close to call."""
+        return _frame(
+            "rank strategy mean low high win_rate win_low win_high rating rating_low rating_high "
+            "rounds tied_with_next",
+            self.comparisons.standings,
+        )
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """The edge of `a` over `b`, in cost and in win rate, for each pair in the order listed."""
+        return _pair_frame(self.comparisons.pairs)
+
+    @cached_property
+    def head_to_head(self) -> pd.DataFrame:
+        """`pairs` in both directions, ready to pivot."""
+        return _pair_frame(side for pair in self.comparisons.pairs for side in (pair, pair.turned()))
+
+    @cached_property
+    def seats(self) -> pd.DataFrame:
+        """What each seat is worth, whoever sits in it. With matches: per match, by the first round's seat."""
+        return _frame(
+            "seat mean low high edge edge_low edge_high win_rate win_low win_high", self.comparisons.seats
+        )
+
+    @cached_property
+    def equilibrium(self) -> pd.DataFrame:
+        """The mix of entrants that none of them beats. Empty with more than two players."""
+        return _frame(" ".join(Share._fields), self.comparisons.equilibrium)
+
+    def distribution(self, of: str, by: str | Sequence[str] = ()) -> pd.DataFrame:
+        """Counts, shares and cumulative shares of each value, within each `by` group.
+
+        `of` is "score" (by strategy, seat, knocked), "dealt_score" (by seat), "turns" (by ending),
+        "ending" (by turns), "match_rounds" or "match_total" (by strategy).
+        """
+        from lab.tournaments.distributions import distribution
+
+        return distribution(self.setup, self.tally, of, by)
+
+    def knock_outcomes(self, by: str | Sequence[str] = ("turn", "score")) -> pd.DataFrame:
+        """How often a knock, or going out, held: by any of strategy, turn and score."""
+        from lab.tournaments.distributions import knock_outcomes
+
+        return knock_outcomes(self.setup, self.tally, by)
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        return self.distribution("score", "strategy")
+
+    @cached_property
+    def dealt_scores(self) -> pd.DataFrame:
+        return self.distribution("dealt_score")
+
+    @cached_property
+    def lengths(self) -> pd.DataFrame:
+        return self.distribution("turns")
+
+    @cached_property
+    def endings(self) -> pd.DataFrame:
+        return self.distribution("ending")
+
+    @cached_property
+    def knocks(self) -> pd.DataFrame:
+        return self.knock_outcomes(("strategy", "turn", "score"))
+
+    @cached_property
+    def match_lengths(self) -> pd.DataFrame:
+        return self.distribution("match_rounds")
+
+    @cached_property
+    def match_totals(self) -> pd.DataFrame:
+        return self.distribution("match_total", "strategy")
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Every DataFrame, by name."""
+        return {name: getattr(self, name) for name in TABLES}
+
+    def to_json(self) -> dict[str, Any]:
+        """What `knocklab tournament --json` prints. An end of an interval that is unbounded is None."""
+        found = self.comparisons
+        return {
+            "rules": self.rules.to_json(),
+            "players": self.players,
+            "seed": self.seed,
+            "partial": self.partial,
+            "rounds": self.rounds,
+            "matches": self.matches,
+            "sets": self.sets,
+            "seconds": self.seconds,
+            "turns_per_round": self.turns_per_round,
+            "turn_limit_rounds": self.turn_limit_rounds,
+            "standings": [_entry(row, "mean") for row in found.standings],
+            "pairs": [_entry(row, "edge") for row in found.pairs],
+            "seats": [_entry(row, "mean") for row in found.seats],
+            "cycles": [list(cycle) for cycle in found.cycles],
+            "equilibrium": [
+                {"strategy": row.strategy, "share": row.share, "ci": [row.low, row.high]}
+                for row in found.equilibrium
+            ],
+            "notices": list(self.notices),
+        }
+
+    def __repr__(self) -> str:
+        return summarise(self).to_text()
+
+    def _repr_html_(self) -> str:
+        return summarise(self).to_html()
+
+
+def _frame(columns: str, rows: Iterable[tuple[Any, ...]]) -> pd.DataFrame:
+    import pandas as pd
+
+    flat = [
+        [part for cell in row for part in (cell[:3] if isinstance(cell, Estimate) else [cell])]
+        for row in rows
+    ]
+    return pd.DataFrame(flat, columns=columns.split())
+
+
+def _pair_frame(pairs: Iterable[Pair]) -> pd.DataFrame:
+    return _frame("a b edge low high significant win_edge win_low win_high win_significant rounds", pairs)
+
+
+def _entry(row: Any, main: str) -> dict[str, Any]:
+    entry: dict[str, Any] = {}
+    for name, cell in row._asdict().items():
+        if isinstance(cell, Estimate):
+            entry[name] = cell.value
+            ends = [end if math.isfinite(end) else None for end in (cell.low, cell.high)]
+            entry["ci" if name == main else f"{name}_ci"] = ends
+        else:
+            entry[name] = cell
+    return entry

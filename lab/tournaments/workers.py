@@ -1,0 +1,108 @@
+"""Chunks of a schedule, played side by side and handed back in order."""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sim.tally import Tally
+from sim.values import whole_number
+
+if TYPE_CHECKING:
+    from sim.batch import Schedule
+
+MOST_THREADS = 1024
+# Small, since a strategy in plain Python is a thousand times slower than a compiled one.
+FIRST_CHUNK_ROUNDS = 16_384
+# Long enough that adding a tally costs next to nothing, short enough for a lively progress bar.
+THREAD_CHUNK_SECONDS = 0.15
+TALLY_BYTES_A_SECOND = 50_000_000
+POLL_SECONDS = 0.1
+
+
+@dataclass
+class Workers:
+    """Somewhere to play. `submit(first_set, sets)` promises a tally and the seconds that it took."""
+
+    submit: Callable[[int, int], Future[tuple[Tally, float]]]
+    slots: Callable[[], int]
+    first_chunk: int
+    chunk_seconds: float
+    speed: float = 0.0
+    """Sets a second for one worker, as last measured."""
+
+    def play(self, first: int, end: int) -> Iterator[Tally | None]:
+        """Tallies of consecutive chunks of sets, and None at each pause in which the caller may give up.
+
+        Only a few chunks exist at once, so memory does not grow with the size. Their lengths follow the
+        speed of play, which cannot change their sum.
+        """
+        pending: deque[Future[tuple[Tally, float]]] = deque()
+        while pending or first < end:
+            slots = self.slots()
+            while first < end and len(pending) < slots * (2 if self.speed else 1):
+                sets = min(self._chunk(end - first, slots), end - first)
+                pending.append(self.submit(first, sets))
+                first += sets
+            if not wait([pending[0]], POLL_SECONDS).done:
+                yield None
+                continue
+            tally, seconds = pending.popleft().result()
+            self.speed = tally.sets / max(seconds, 1e-6)
+            yield tally
+
+    def _chunk(self, left: int, slots: int) -> int:
+        fitting = int(self.speed * self.chunk_seconds)
+        # Chunks shrink towards the end, so that the workers finish together.
+        return max(self.first_chunk, fitting // 16, min(fitting, left // (2 * slots)))
+
+
+def first_chunk(schedule: Schedule) -> int:
+    rounds_a_set = schedule.players * len(schedule.tables) * (8 if schedule.matches else 1)
+    return max(1, FIRST_CHUNK_ROUNDS // rounds_a_set)
+
+
+def count_threads(threads: object) -> int:
+    """The number asked for, or for None as many as this process may use."""
+    if threads is not None:
+        return whole_number(threads, "threads", 1, MOST_THREADS)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def open_workers(
+    schedule: Schedule, threads: int | None = None, scheduler: str | None = None
+) -> Iterator[Workers]:
+    """Threads, or a Dask cluster, with the engine ready. Leaving abandons whatever is still being played."""
+    count = count_threads(threads)
+    if scheduler is not None:
+        from lab.tournaments.cluster import cluster_workers
+
+        with cluster_workers(schedule, scheduler) as workers:
+            yield workers
+        return
+    schedule.prepare()
+    abandon = threading.Event()
+
+    def play(first: int, sets: int) -> tuple[Tally, float]:
+        start = time.perf_counter()
+        return schedule.play(first, sets, abandon), time.perf_counter() - start
+
+    pool = ThreadPoolExecutor(count, thread_name_prefix="knocklab")
+    try:
+        yield Workers(
+            lambda first, sets: pool.submit(play, first, sets),
+            lambda: count,
+            first_chunk(schedule),
+            THREAD_CHUNK_SECONDS + schedule.empty_tally().knocks.nbytes / TALLY_BYTES_A_SECOND,
+        )
+    finally:
+        abandon.set()
+        pool.shutdown(cancel_futures=True)

@@ -6,15 +6,15 @@ shuffled ahead and cards that are never drawn cost nothing.
 
 from sim.cards import JOKER
 from sim.engine.lanes import each_lane
-from sim.engine.table import DRAW, NO_CARD, STOCK, STOCK_ROWS, Table
-from sim.engine.values import bits, byte, compiled, count_bits, each, inlined, item, pick, single, wide, word
+from sim.engine.table import STOCK_ROWS, Table
+from sim.engine.values import bits, byte, compiled, count_bits, each, inlined, pick, single, wide, word
+from sim.moves import DRAW, NO_CARD, STOCK
 
 # Stored runs and matches hold this number. A change to the cards that a seed gives needs a new one.
 DEALING_VERSION = 1
 
 ROWS = tuple(range(STOCK_ROWS))
 CARDS_A_ROW = 8
-BIT_OF_CARD = tuple(1 << place for place in range(CARDS_A_ROW))
 PLACE_BITS = 26  # times a stock of up to 56, this still fits 32 bits
 COIN_BITS = 24  # what a 32-bit float holds exactly
 FIRST_COIN = 1 << 20  # cards count from 0, so coin flips never meet their numbers
@@ -84,7 +84,7 @@ def fill_stock(table: Table, deck_size: int, lane: int) -> None:
 @inlined
 def bit_of(card: int) -> int:
     """The card's bit within its row of a set."""
-    return bits(item(BIT_OF_CARD, byte(card & CARDS_A_ROW - 1)))
+    return bits(1 << (card & CARDS_A_ROW - 1))
 
 
 @inlined

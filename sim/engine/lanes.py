@@ -132,3 +132,16 @@ def _emit_call_at(typing: Any, address: Any, *rest: Any) -> Any:
 def call_at(address: int, *rest: Any) -> None:
     """Call the kernel at `address`, so that one compiled driver serves every game and strategy."""
     raise NotImplementedError("only compiled code has pointers")
+
+
+def _emit_numbers_at(typing: Any, address: Any, kind: Any) -> Any:
+    pointer = types.CPointer(kind.dtype)
+    return pointer, lambda context, builder, _, values: builder.inttoptr(
+        values[0], context.get_value_type(pointer)
+    )
+
+
+@emitted_by(_emit_numbers_at)
+def numbers_at(address: int, kind: Any) -> Any:
+    """A pointer to numbers of a numpy type, such as `np.int64`."""
+    raise NotImplementedError("only compiled code has pointers")

@@ -12,7 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from sim.cards import RANK_NAMES
 from sim.engine.lanes import ROW, WIDEST_VECTOR
+from sim.moves import NO_CARD
 
 Table = Any
 
@@ -21,17 +23,6 @@ SLOTS = 6
 STOCK_ROWS = 7
 LONGEST_SCRIPT = 256
 MOST_ROWS = 256
-NOBODY = -1
-NO_CARD = -1
-
-# A lane's phase. The first three are also the decisions: a lane moves when its phase is the table's decision.
-DRAW, PLACE, FLIP, WAIT, OVER = range(5)
-
-# Moves at a draw. Once Scat's stock has run out, STOCK is the move called `end`.
-STOCK, TAKE, KNOCK = range(3)
-
-ENDINGS = ("knock", "thirty_one", "stock", "all_up", "turn_limit")
-BY_KNOCK, BY_THIRTY_ONE, BY_STOCK, BY_ALL_UP, BY_TURN_LIMIT = range(5)
 
 
 @dataclass(frozen=True)
@@ -58,12 +49,13 @@ SHARED_NUMBERS = (
     "turn",  # from 1; 0 during the opening flips
     "decision",
     "flips_left",
-    "illegal",  # 1 + the first lane whose move was refused, or 0
+    "illegal",  # how many moves were refused; if any were, none was made
     "hand_size",
     "deck_size",
     "round_number",  # within a match, from 0
     "rotation",  # gives each replay of a deal its own coin flips
     "scripted",  # how many of each lane's cards `script` may name
+    "knocks_barred",  # to ask a strategy what it would do instead
     "in_match",
     "rounds_left",
     "carried_rows",
@@ -71,6 +63,7 @@ SHARED_NUMBERS = (
 SHARED_ROWS = (
     Rows("phase"),
     Rows("origin", "i2"),  # where the lane was before any compaction
+    Rows("group"),  # of the deal, for the tallies
     Rows("key_low", "u4"),
     Rows("key_high", "u4"),
     Rows("stock", "u1", each=STOCK_ROWS),  # one bit for each card
@@ -89,7 +82,6 @@ SHARED_ROWS = (
     Rows("place", carried=False),  # of the next card among those in the stock
     Rows("drawn", carried=False),
     Rows("taken", carried=False),
-    Rows("unseen", "u1", each=STOCK_ROWS, carried=False),
     # The showdown fills in these.
     Rows("score", "i2", by_seat=True, carried=False),  # in half points for Scat
     Rows("cost", "i2", by_seat=True, carried=False),
@@ -99,6 +91,7 @@ SHARED_ROWS = (
     Rows("standing_after", "i2", by_seat=True, carried=False),
     Rows("survivors", carried=False),
     Rows("stays_in", by_seat=True, carried=False),
+    Rows("wins_match", by_seat=True, carried=False),
 )
 
 
@@ -109,16 +102,19 @@ class Layout:
     hand_size: int = SLOTS
     numbers: tuple[str, ...] = ()
     rows: tuple[Rows, ...] = ()
+    by_rank: tuple[str, ...] = ()
 
     @cached_property
     def dtype(self) -> np.dtype[np.void]:
         fields: list[tuple[Any, ...]] = [(row.name, row.kind, (*row.shape, ROW)) for row in SHARED_ROWS]
         fields += [("deal", "u8", (ROW,)), ("script", "i1", (ROW, LONGEST_SCRIPT))]  # both by origin
+        fields += [("spare", "u8", (ROW,)), ("live_lanes", "u8", (WIDEST_VECTOR,))]  # for compaction
         fields += [("row_places", "i8", (MOST_ROWS, 3)), ("seed", "u8")]
         fields += [(name, "i8") for name in SHARED_NUMBERS]
         used = np.dtype(fields).itemsize
         fields += [("padding", "u1", (WIDEST_VECTOR - used % WIDEST_VECTOR,))]
         fields += [(row.name, row.kind, (*row.shape, ROW)) for row in self.rows]
+        fields += [(name, "i1", (len(RANK_NAMES),)) for name in self.by_rank]
         return np.dtype(fields + [(name, "i8") for name in self.numbers], align=True)
 
     @property
@@ -127,7 +123,7 @@ class Layout:
 
     @property
     def all_numbers(self) -> tuple[str, ...]:
-        return ("seed", *SHARED_NUMBERS, *self.numbers)
+        return ("seed", *SHARED_NUMBERS, *self.numbers, *self.by_rank)
 
     def _row_places(self, in_match: bool) -> Iterator[tuple[int, int, int]]:
         """Offset, item size and seat of each row that compaction moves."""
@@ -143,8 +139,8 @@ class Layout:
     def _places(self) -> list[list[tuple[int, int, int]]]:
         return [list(self._row_places(in_match)) for in_match in (False, True)]
 
-    def allocate(self, numbers: dict[str, int]) -> Table:
-        """A table for compiled code: a record array with no dimensions, with every row aligned to a vector."""
+    def allocate(self, numbers: dict[str, Any]) -> Table:
+        """A table for compiled code: a record array with no dimensions, each row aligned to a vector."""
         memory = np.zeros(self.dtype.itemsize + WIDEST_VECTOR, np.uint8)
         table = np.ndarray((), self.dtype, memory, offset=-memory.ctypes.data % WIDEST_VECTOR)
         places = self._places[bool(numbers.get("in_match"))]
@@ -153,7 +149,7 @@ class Layout:
             table[name] = value
         return table
 
-    def one_lane(self, numbers: dict[str, int]) -> Table:
+    def one_lane(self, numbers: dict[str, Any]) -> Table:
         """A table for plain Python."""
         rows = {row.name: np.zeros((*row.shape, 1), object) for row in self.all_rows}
         rows |= {"deal": np.zeros(1, object), "script": np.full((1, LONGEST_SCRIPT), NO_CARD, object)}
@@ -161,7 +157,7 @@ class Layout:
 
     def lane_of(self, table: Table, lane: int) -> Table:
         """One lane of a compiled table, as a table for plain Python."""
-        alone = self.one_lane({name: int(table[name]) for name in self.all_numbers})
+        alone = self.one_lane({name: table[name].tolist() for name in self.all_numbers})
         for row in self.all_rows:
             getattr(alone, row.name)[..., 0] = table[row.name][..., lane].tolist()
         alone.deal[0] = int(table["deal"][alone.origin[0]])

@@ -37,6 +37,7 @@ def emitted_by(emitter: Callable[..., Any]) -> Callable[[Function], Function]:
     builder, argument types, argument values) that emits the code. Unlike an overload this compiles no
     function of its own, which would cost a twentieth of a second for every combination of types.
     """
+
     def register(function: Function) -> Function:
         class Template(AbstractTemplate):  # type: ignore[misc]
             key = function
@@ -63,7 +64,7 @@ def _cast_to(kind: Any) -> Callable[..., Any]:
 
 
 @emitted_by(_cast_to(types.int8))
-def byte(value: int) -> int:
+def byte(value: float) -> int:
     """A value from -128 to 127."""
     return (int(value) + 0x80 & 0xFF) - 0x80
 
@@ -75,7 +76,7 @@ def bits(value: int) -> int:
 
 
 @emitted_by(_cast_to(types.int16))
-def short(value: int) -> int:
+def short(value: float) -> int:
     """A signed value of 16 bits."""
     return (int(value) + 0x8000 & 0xFFFF) - 0x8000
 
@@ -222,7 +223,9 @@ def _emit_item(typing: Any, items: Any, index: Any) -> Any:
             for place, kind in enumerate(items)
         )
         for place, value in enumerate(rest, start=1):
-            result = builder.select(builder.icmp_signed("==", values[1], values[1].type(place)), value, result)
+            result = builder.select(
+                builder.icmp_signed("==", values[1], values[1].type(place)), value, result
+            )
         return result
 
     return common, emit
@@ -264,3 +267,15 @@ def _emit_each(typing: Any, function: Any, items: Any, *rest: Any) -> Any:
 def each(function: Callable[..., Value], items: Sequence[Any], *rest: Any) -> tuple[Value, ...]:
     """`function(item, *rest)` for each item of a tuple. Unlike a loop it is always unrolled."""
     return tuple([function(one, *rest) for one in items])
+
+
+def emit_indices(count: int) -> Any:
+    """The type and code of the constant tuple (0, 1, ... count - 1)."""
+    kind = types.UniTuple(types.intp, count)
+    return kind, lambda context, builder, *_: context.get_constant_generic(builder, kind, tuple(range(count)))
+
+
+@emitted_by(lambda typing, items: emit_indices(len(items)))
+def indices(values: Sequence[Any]) -> tuple[int, ...]:
+    """0, 1, ... for the items of a tuple."""
+    return tuple(range(len(values)))

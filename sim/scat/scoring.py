@@ -1,7 +1,7 @@
 """What a Scat hand is worth, and who loses lives. Scores here are in half points, as a hand can be 30.5."""
 
-from sim.engine.table import BY_THIRTY_ONE
 from sim.engine.values import byte, inlined, most, pick
+from sim.moves import BY_THIRTY_ONE
 
 ACE = 12
 THIRTY_ONE = 62

@@ -1,0 +1,243 @@
+"""Many rounds in lockstep, stepped from Python with numpy arrays through the compiled engine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sim.compiling import legal_kernel, step_kernel, view_kernel
+from sim.engine.driver import finisher
+from sim.engine.kernels import Kernel
+from sim.engine.lanes import LANES, ROW
+from sim.engine.table import LONGEST_SCRIPT, Table
+from sim.errors import InputError
+from sim.games import GAMES, Game, starting_standing
+from sim.lineup import Lineup, kernels_of, refusal
+from sim.moves import MOST_MOVES, NO_CARD, OVER
+from sim.round import Round, check_seed
+from sim.rules import Rules, ScatRules
+from sim.strategy import Player
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a block's rounds ended. Arrays are by lane, then by seat."""
+
+    scores: NDArray[np.float64]
+    costs: NDArray[np.int16]
+    endings: NDArray[np.int8]
+    """Positions in `sim.moves.ENDINGS`."""
+    turns: NDArray[np.uint8]
+    knockers: NDArray[np.int8]
+    standing_after: NDArray[np.int16]
+    """This and the next two mean something only in a match."""
+    stays_in: NDArray[np.bool_]
+    wins_match: NDArray[np.bool_]
+
+    def edges(self, seat: int) -> NDArray[np.float64]:
+        """The rivals' mean cost less this seat's."""
+        own = self.costs[:, seat].astype(np.float64)
+        return np.asarray((self.costs.sum(axis=1) - own) / (self.costs.shape[1] - 1) - own)
+
+
+@cache
+def _view_shape(game: Game) -> tuple[Any, list[tuple[tuple[int, ...], type]]]:
+    """The view's class, and each field's shape and type."""
+    view = Round(game.name, seed=0).view()
+    kinds = {"b": np.bool_, "i": np.int16, "f": np.float32}
+    return type(view), [(field.shape, kinds[field.dtype.kind]) for field in map(np.asarray, view)]
+
+
+def views_of(game: Game, table: Table, lanes: NDArray[np.intp]) -> Any:
+    """The game's view with an array in each field, with a row for each of `lanes`, which are moving."""
+    kind, shapes = _view_shape(game)
+    rows = np.empty((sum(int(np.prod(shape)) for shape, _ in shapes), ROW), np.float32)
+    view_kernel(game)(table, rows)
+    columns, fields, start = rows[:, lanes].T, [], 0
+    for shape, item in shapes:
+        end = start + int(np.prod(shape))
+        fields.append(columns[:, start:end].astype(item).reshape(len(lanes), *shape))
+        start = end
+    return kind(*fields)
+
+
+def legal_of(game: Game, table: Table) -> NDArray[np.bool_]:
+    """By lane and move. Lanes that are not moving have no legal move."""
+    rows = np.zeros((MOST_MOVES, ROW), np.bool_)
+    legal_kernel(game)(table, rows)
+    return rows[:, : table["count"]].T
+
+
+class Block:
+    """Up to LANES rounds, dealt from a `seed`, all at the same turn and decision.
+
+    `deals` is how many, or their numbers. `cards[lane]` leave the deck first, where NO_CARD leaves a card to
+    the seed; a card that the stock does not hold gives another, so the caller must check them. `standing`
+    (by seat, or by lane and seat) makes the rounds part of matches. Moves are the numbers in `sim.moves`.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        players: int,
+        seed: int,
+        deals: int | ArrayLike,
+        *,
+        cards: ArrayLike | None = None,
+        standing: ArrayLike | None = None,
+        rounds_left: int = 0,
+        number: int = 0,
+        rotation: int = 0,
+    ) -> None:
+        self.rules, self.players, self.game = rules, rules.check_players(players), GAMES[rules.game]
+        numbers = np.arange(deals) if isinstance(deals, int) else np.asarray(deals, np.uint64)
+        self.lanes = _checked_lanes(len(numbers))
+        shared = self.game.numbers(rules, self.players, check_seed(seed)) | {"count": self.lanes}
+        shared |= {"in_match": standing is not None, "rounds_left": rounds_left, "round_number": number}
+        table = self.table = self.game.layout.allocate(shared | {"rotation": rotation})
+        table["deal"][: self.lanes] = numbers
+        before = np.asarray(starting_standing(rules) if standing is None else standing)
+        self.row("standing")[:] = before
+        if cards is not None:
+            script = np.atleast_2d(cards)[:, :LONGEST_SCRIPT]
+            table["scripted"] = script.shape[1]
+            table["script"][: self.lanes, : script.shape[1]] = script
+        step_kernel(self.game, "deal")(table)
+
+    @staticmethod
+    def kernels(rules: Rules, players: Sequence[Player] = ()) -> list[Kernel]:
+        """All that blocks with these players may compile; see `Kernel.ready` and `Kernel.address`."""
+        game = GAMES[rules.game]
+        return [finisher(), legal_kernel(game), view_kernel(game), *kernels_of(game, players)]
+
+    def row(self, name: str) -> NDArray[Any]:
+        """One of the table's fields (see `sim.engine.table`), lanes first. It holds hidden cards too."""
+        rows = np.moveaxis(self.table[name][..., : self.lanes], -1, 0)
+        by_seat = next(row.by_seat for row in self.game.layout.all_rows if row.name == name)
+        rows = rows[:, : self.players] if by_seat else rows
+        return rows[..., : self.rules.hand_size] if name == "hand" else rows
+
+    @property
+    def seat(self) -> int:
+        return int(self.table["seat"])
+
+    @property
+    def turn(self) -> int:
+        return int(self.table["turn"])
+
+    @property
+    def decision(self) -> int:
+        """DRAW, PLACE or FLIP."""
+        return int(self.table["decision"])
+
+    @property
+    def moving(self) -> NDArray[np.bool_]:
+        """The lanes that have this decision to make."""
+        return np.asarray(self.row("phase") == self.decision)
+
+    @property
+    def finished(self) -> NDArray[np.bool_]:
+        return np.asarray(self.row("phase") == OVER)
+
+    @property
+    def over(self) -> bool:
+        return bool(self.finished.all())
+
+    def views(self) -> Any:
+        """The view with an array in each field, with a row for each lane that is `moving`."""
+        return views_of(self.game, self.table, np.flatnonzero(self.moving))
+
+    def legal(self) -> NDArray[np.bool_]:
+        return legal_of(self.game, self.table)
+
+    def round(self, lane: int) -> Round:
+        """One lane's position, without its history."""
+        return Round.from_lane(self.rules, self.table, lane)
+
+    def choose(self, player: Player, *, may_knock: bool = True) -> NDArray[np.int8]:
+        """The player's move in each lane; it means nothing where a lane is not `moving`."""
+        self.table["knocks_barred"] = not may_knock
+        player.kernel()(self.table, player.kernel_arguments())
+        self.table["knocks_barred"] = False
+        return self.row("move").copy()
+
+    def play(self, moves: ArrayLike | Player) -> NDArray[np.int8]:
+        """Make and return these moves, or the player's, in the `moving` lanes: all of them or none."""
+        player = moves if isinstance(moves, Player) else None
+        self.row("move")[:] = (
+            self.choose(moves) if isinstance(moves, Player) else np.clip(moves, -1, MOST_MOVES)
+        )
+        advance = step_kernel(self.game, "advance")
+        advance(self.table)
+        if self.table["illegal"]:
+            raise refusal(self.rules, self.table, player)
+        while not (self.moving.any() or self.over):
+            advance(self.table)
+        return self.row("move").copy()
+
+    def stack_next(self, cards: ArrayLike) -> None:
+        """Put a card of each lane's stock on top of it. NO_CARD leaves the draw to the seed."""
+        dealt, table = self.row("dealt"), self.table
+        length = max(int(table["scripted"]), int(dealt.max()) + 1)
+        table["script"][: self.lanes, table["scripted"] : length] = NO_CARD
+        table["script"][np.arange(self.lanes), dealt] = cards
+        table["scripted"] = length
+
+    def select(self, lanes: ArrayLike) -> "Block":
+        """A new block of these lanes, which may repeat. Copies of a lane draw alike until `reseed`."""
+        chosen, layout, source = np.asarray(lanes, np.intp), self.game.layout, self.table
+        twin = object.__new__(Block)
+        vars(twin).update(vars(self), lanes=_checked_lanes(len(chosen)))
+        sizes = dict.fromkeys(("count", "width", "live"), twin.lanes)
+        table = twin.table = layout.allocate({name: source[name] for name in layout.all_numbers} | sizes)
+        for row in layout.all_rows:
+            seats = slice(self.players if row.by_seat else None)
+            part, whole = (one[row.name][seats] if row.by_seat else one[row.name] for one in (table, source))
+            part[..., : twin.lanes] = whole.take(chosen, axis=-1)
+        table["phase"][twin.lanes :], table["origin"] = OVER, np.arange(ROW)
+        table["deal"][: twin.lanes] = source["deal"][chosen]
+        table["script"][: twin.lanes, : source["scripted"]] = source["script"][chosen, : source["scripted"]]
+        return twin
+
+    def copy(self) -> "Block":
+        return self.select(np.arange(self.lanes))
+
+    def reseed(self, seed: int | Sequence[int], streams: ArrayLike | None = None) -> None:
+        """Drop any script, and give the lanes a fresh stock order and coin flips.
+
+        Lanes with the same number in `streams` share them. By default every lane has its own.
+        """
+        numbers = np.arange(self.lanes) if streams is None else np.asarray(streams)
+        keys = np.random.PCG64(seed).random_raw(int(numbers.max()) + 1)[numbers]
+        self.row("key_low")[:], self.row("key_high")[:] = keys & 0xFFFF_FFFF, keys >> 32
+        self.table["scripted"] = 0
+
+    def outcome(self) -> Outcome:
+        """The showdown of every lane; those that are not `finished` are scored as they stand."""
+        step_kernel(self.game, "showdown")(self.table)
+        return self._read_outcome()
+
+    def play_out(self, seats: Sequence[Player]) -> Outcome:
+        """The outcome if these players, by seat, play on from here. The block itself stays as it is."""
+        twin, lineup = self.copy(), Lineup(self.game, seats)
+        lineup.job["entrant"][: self.players] = np.arange(self.players)
+        finisher()(twin.table, lineup.job)
+        if twin.table["illegal"]:
+            raise refusal(self.rules, twin.table, seats[twin.seat])
+        return twin._read_outcome()
+
+    def _read_outcome(self) -> Outcome:
+        order = np.argsort(self.row("origin"))  # playing out compacts the lanes
+        names = ("cost", "ending", "turns", "knocker", "standing_after")
+        scores = self.row("score")[order] / (2 if isinstance(self.rules, ScatRules) else 1)
+        flags = (self.row(name)[order] != 0 for name in ("stays_in", "wins_match"))
+        return Outcome(scores, *(self.row(name)[order] for name in names), *flags)
+
+
+def _checked_lanes(lanes: int) -> int:
+    if not 1 <= lanes <= LANES:
+        raise InputError(f"A block has 1 to {LANES} lanes, not {lanes}.")
+    return lanes

@@ -1,0 +1,152 @@
+// What each click or key does. The server judges every move; a refusal here only saves the journey.
+
+import { recall, remember } from "./memory.js";
+import { sound } from "./sounds.js";
+
+export const ownSeat = (board) => board.seats.find((seat) => seat.own);
+
+/** The move that picking this position leads to, if there is one. */
+export function moveAt(board, position) {
+  const card = ownSeat(board)?.cards[position]?.card;
+  const moves = [`discard ${card}`, `swap ${position + 1}`, `flip ${position + 1}`];
+  return moves.find((move) => board.legal.includes(move));
+}
+
+function play(page, move) {
+  page.post({ type: "move", move });
+}
+
+function pick(page, position) {
+  const { board, prompt } = page.table;
+  const card = ownSeat(board)?.cards[position];
+  const move = moveAt(board, position);
+  if (card) page.cursor = position;
+  if (!move) {
+    const barred = card?.taken && board.legal.length;
+    page.say(barred ? "You cannot discard the card you just took." : prompt);
+  } else if (board.game !== "scat") {
+    play(page, move);
+  } else {
+    page.selected = page.selected === position ? null : position;
+  }
+}
+
+function discard(page) {
+  const { board, prompt } = page.table;
+  if (board.game !== "scat") play(page, "toss");
+  else if (page.selected !== null) play(page, moveAt(board, page.selected));
+  else page.say(prompt);
+}
+
+function arrow(page, direction) {
+  const { board, review } = page.table;
+  if (review) return page.post({ type: "seek", position: review.position + (["left", "up"].includes(direction) ? -1 : 1) });
+  const count = ownSeat(board)?.cards.length;
+  if (!count) return;
+  const row = board.game === "scat" ? 1 : count / 2;
+  const step = { left: -1, right: 1, up: -row, down: row }[direction];
+  page.cursor = page.cursor === null ? (step > 0 ? 0 : count - 1) : (page.cursor + step + count) % count;
+  page.focusOn(`pick:${page.cursor}`);
+}
+
+function proceed(page) {
+  const { next, study } = page.table;
+  if (next) page.post({ type: next.event });
+  else if (study?.solved && study.following) page.post({ type: "study", study: study.following });
+  else if (study?.solved) page.open("studies");
+}
+
+function confirm(page) {
+  if (page.table.next || page.table.showdown) proceed(page);
+  else if (page.cursor !== null) pick(page, page.cursor);
+}
+
+function follow(page) {
+  const move = page.table.hint?.move;
+  if (move) play(page, move);
+  else page.say("There is no hint to follow. Ask for one first.");
+}
+
+function download(page) {
+  const record = page.table.record;
+  const address = URL.createObjectURL(new Blob([`${JSON.stringify(record)}\n`], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href: address, download: `${page.table.board.game}-round.json` }).click();
+  setTimeout(() => URL.revokeObjectURL(address), 10000);
+}
+
+async function copyLink(page) {
+  const field = page.find("room-link");
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    page.say("Link copied.");
+  } catch {
+    // Browsers offer the clipboard only over HTTPS or on the same computer.
+    page.say("The link is selected: copy it from here.");
+  }
+  page.draw();
+}
+
+function enteredName(page) {
+  const name = page.find("own-name").value;
+  remember("name", name);
+  return name;
+}
+
+const seating = (page) => ({ game: page.find("game").value, players: Number(page.find("players").value), opponent: page.opponent });
+
+/** Commands that need the player's turn. Typed ahead, they wait for it. */
+export const TURN_COMMANDS = {
+  stock: (page) => play(page, "stock"),
+  take: (page) => play(page, "take"),
+  knock: (page) => play(page, "knock"),
+  end: (page) => play(page, "end"),
+  hint: (page) => page.post({ type: "hint" }),
+  cancel: (page) => (page.selected = null),
+  pick: (page, position) => pick(page, Number(position)),
+  discard, follow, arrow, confirm, proceed,
+};
+
+/** Commands that need no answer from the server, and so work while it is away. */
+export const PAGE_COMMANDS = {
+  open: (page, dialog) => page.open(dialog),
+  close: (page) => page.open(null),
+  sound() {
+    remember("sound", !recall("sound"));
+    sound("card");
+  },
+  opponent: (page, name) => remember("opponent", name),
+  chooseFile: (page) => page.find("record-file").click(),
+  reconnect: (page) => page.link.transmit(),
+  download, copyLink,
+};
+
+export const OTHER_COMMANDS = {
+  send(page, type) {
+    page.open(null);
+    page.post({ type });
+  },
+  undo: (page) => page.post({ type: "undo" }),
+  start: (page, game) => page.post({ type: "start", game, opponent: page.opponent }),
+  resume: (page, table) => page.post({ type: "resume", table }),
+  study: (page, number) => page.post({ type: "study", study: Number(number) }),
+  generate: (page, turns) => page.post({ type: "generate", turns: Number(turns) }),
+  load: (page, text) => page.post({ type: "load", text }),
+  seek: (page, position) => page.post({ type: "seek", position: Number(position) }),
+  watch: (page, seat) => page.post({ type: "watch", seat: Number(seat) }),
+  replace: (page, player) => page.post({ type: "replace", player: Number(player) }),
+  join: (page) => page.post({ type: "join", name: enteredName(page) }),
+  createRoom: (page) => page.post({ type: "create_room", ...seating(page), name: enteredName(page) }),
+  shareDevice(page) {
+    const names = [...page.root.querySelectorAll("[data-id^=friend]")].map((field) => field.value);
+    page.post({ type: "share_device", ...seating(page), names });
+  },
+  coach(page) {
+    page.post({ type: "coach" });
+    page.open("coach");
+  },
+  memoryAid(page) {
+    remember("memoryAid", !recall("memoryAid"));
+    page.post({ type: "look" });
+  },
+};

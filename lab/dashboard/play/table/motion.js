@@ -1,0 +1,91 @@
+// Shows, sounds and tells what changed between two states of the table.
+
+import { cardWords } from "./cards.js";
+import { ownSeat } from "./commands.js";
+import { sound } from "./sounds.js";
+
+const FLIGHT = { duration: 260, easing: "cubic-bezier(.2, .7, .3, 1)", fill: "backwards" };
+
+/** The journeys of cards in a move, as [from, to] places. */
+function journeys({ action, seat, position }, game) {
+  const slot = `${seat}:${position}`;
+  const source = action === "stock" ? "stock" : "pile";
+  if (action === "stock" || action === "take") return [[source, game === "scat" ? `${seat}:3` : "held"]];
+  if (action === "discard") return [[position === null ? seat : slot, "pile"]];
+  if (action === "swap") return [["held", slot], [slot, "pile"]];
+  return action === "toss" ? [["held", "pile"]] : [];
+}
+
+function measure(root) {
+  const places = [...root.querySelectorAll("[data-place]")];
+  return new Map(places.map((place) => [place.dataset.place, place.getBoundingClientRect()]));
+}
+
+function fly(root, from, to, before) {
+  const card = root.querySelector(`[data-place="${to}"] .card:not(.empty)`);
+  const start = before.get(String(from));
+  if (!card || !start) return;
+  const end = card.getBoundingClientRect();
+  const x = start.x + start.width / 2 - end.x - end.width / 2;
+  const y = start.y + start.height / 2 - end.y - end.height / 2;
+  card.animate([{ translate: `${x}px ${y}px`, zIndex: 5 }, { translate: "0 0", zIndex: 5 }], FLIGHT);
+}
+
+function deal(root) {
+  root.querySelectorAll(".hand .card").forEach((card, index, cards) => {
+    card.animate([{ opacity: 0.2, scale: 0.8 }, { opacity: 1, scale: 1 }], { ...FLIGHT, delay: (250 * index) / cards.length });
+  });
+}
+
+function ownCards({ board, next }) {
+  const seat = ownSeat(board);
+  if (!seat) return "";
+  if (board.game === "scat") return `Your cards: ${seat.cards.map(({ card }) => cardWords(card)).join(", ")}. Best total ${seat.score}.`;
+  if (board.held) return `You hold the ${cardWords(board.held.card)}.`;
+  const shown = seat.cards.flatMap(({ card }, index) => (card ? [`${index + 1}, ${cardWords(card)}`] : []));
+  return shown.length && (next || board.legal.length) ? `Your cards: ${shown.join("; ")}.` : "";
+}
+
+function tell(page, was, moves) {
+  const now = page.table;
+  const { board, showdown, hint } = now;
+  const lines = moves.map(({ text }) => text);
+  if (showdown && !was?.showdown) {
+    lines.push(showdown.match, showdown.headline, showdown.reason, ...showdown.rows.map((row) => `${row.name}, ${row.score}: ${row.why}`));
+  }
+  if (was?.prompt !== now.prompt || (was?.step !== now.step && board.legal.length)) {
+    if (!showdown && (board.legal.length || now.next)) lines.push(ownCards(now));
+    if (board.legal.includes("take")) lines.push(`Top discard: ${cardWords(board.top)}.`);
+    lines.push(now.prompt);
+  }
+  if (hint && hint.text !== was?.hint?.text) lines.push(hint.heading, hint.text);
+  const text = lines.filter(Boolean).join(" ");
+  if (text) page.announce(text);
+}
+
+function soundFor(was, now, moves) {
+  if (now.showdown) return was.showdown ? null : now.showdown.mood;
+  if (moves.some(({ action }) => action === "knock")) return "knock";
+  if (now.kind === "room" && now.board.legal.length && !was.board.legal.length) return "turn";
+  return was.step === now.step ? null : "card";
+}
+
+/** Draws the new state at once, then lets the moved cards catch up from where they were. */
+export function showChange(page, was, draw) {
+  const now = page.table;
+  const sameRound = was && now && was.deal === now.deal;
+  const moves = sameRound ? now.board.recent.filter(({ number }) => number > was.board.moves) : [];
+  const moving = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const before = moving && moves.length ? measure(page.root) : null;
+  draw();
+  if (!now) return;
+  if (moving && !sameRound) deal(page.root);
+  if (before) {
+    for (const move of moves.slice(-2)) {
+      for (const [from, to] of journeys(move, now.board.game)) fly(page.root, from, to, before);
+    }
+  }
+  tell(page, sameRound ? was : null, moves);
+  const name = was && soundFor(was, now, moves);
+  if (name) sound(name);
+}

@@ -1,0 +1,163 @@
+"""Hints and the coach's report, valued in the background from what the player knew."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any
+
+from lab.play.table import Lesson, log
+from lab.play.words import card_words, move_words, sentence
+from sim.errors import InputError
+from sim.roster import built_in
+from sim.round import Round
+
+if TYPE_CHECKING:
+    from lab.advice import Advice
+
+Adviser = Callable[[Round, str | None], "Advice"]
+_WORKERS = ThreadPoolExecutor(2, thread_name_prefix="advice")
+
+
+def ask_advisor(position: Round, rival: str | None) -> "Advice":
+    """The advisor's values. It takes people, and strategies that it does not know, to play like `expert`."""
+    from lab.advice import advise_round
+
+    return advise_round(position, rival if rival and rival in built_in(position.rules) else "expert")
+
+
+class Valuing:
+    """Positions being valued one after another. `found` grows as the answers come."""
+
+    def __init__(self, positions: Sequence[Round], rival: str | None, adviser: Adviser) -> None:
+        self.found: list[Advice] = []
+        self.failure: str | None = None
+        self._positions, self._rival, self._adviser = positions, rival, adviser
+        self._stopped = threading.Event()
+        _WORKERS.submit(self._value_next)
+
+    @property
+    def pending(self) -> bool:
+        return self.failure is None and len(self.found) < len(self._positions)
+
+    def _value_next(self) -> None:
+        if self._stopped.is_set() or not self.pending:
+            return
+        try:
+            self.found.append(self._adviser(self._positions[len(self.found)], self._rival))
+        except Exception as error:
+            log.exception("The advisor failed")
+            self.failure = (
+                str(error) if isinstance(error, InputError) else "The server’s log has the details."
+            )
+        # To the back of the line, so that somebody's hint need not wait for a whole report.
+        _WORKERS.submit(self._value_next)
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+
+class Hint(Valuing):
+    def __init__(self, position: Round, rival: str | None, adviser: Adviser) -> None:
+        super().__init__([position.copy()], rival, adviser)
+
+    def screen(self) -> dict[str, Any]:
+        if self.pending:
+            return {"heading": "Hint:", "text": "Weighing your moves…", "pending": True, "move": None}
+        if self.failure:
+            return {
+                "heading": "No hint:",
+                "text": f"The advisor failed. {self.failure} Ask again.",
+                "move": None,
+            }
+        advice = self.found[0]
+        return {
+            "heading": f"Advice: {move_words(advice.best.move)}.",
+            "text": advice.reason,
+            "note": "Only advice: it uses what you can know, so it cannot see what is coming.",
+            "move": advice.best.move,
+        }
+
+
+class Report(Valuing):
+    """Each decision against the best move that the advisor finds for it."""
+
+    def __init__(self, lesson: Lesson, adviser: Adviser) -> None:
+        self._pupils = lesson.pupils
+        found = [decision for seat in lesson.pupils for decision in lesson.history.decisions(seat)]
+        self._decisions = sorted(found, key=lambda decision: len(decision[0].moves))
+        super().__init__([position for position, _ in self._decisions], lesson.against, adviser)
+
+    def screen(self) -> dict[str, Any]:
+        found = list(self.found)
+        rows = [
+            self._row(position, move, advice)
+            for (position, move), advice in zip(self._decisions, found, strict=False)
+        ]
+        if self.failure:
+            summary = f"The advisor failed. {self.failure}"
+        elif len(found) < len(self._decisions):
+            summary = f"Valuing decision {len(found) + 1} of {len(self._decisions)}…"
+        elif costly := [row for row in rows if row["grade"] == "costly"]:
+            worst = max(costly, key=lambda row: row["cost"])
+            worst["grade"] = "costliest"
+            summary = f"Costliest decision · {worst['turn']}: {worst['played']}. {worst['verdict']}"
+        else:
+            summary = (
+                "No decision was clearly worse than the best." if rows else "There was no decision to make."
+            )
+        note = (
+            "Each move is judged by what could be known at the time, not by how the cards fell. "
+            "A cost is the edge given up in this round, on average, with its 95% interval."
+        )
+        notices = dict.fromkeys(advice.notice for advice in found if advice.notice)
+        return {
+            "summary": summary,
+            "rows": rows,
+            "failed": bool(self.failure),
+            "note": " ".join([note, *notices]),
+        }
+
+    def _row(self, position: Round, move: str, advice: "Advice") -> dict[str, Any]:
+        chosen = next(each for each in advice.moves if each.move == move)
+        low, high = chosen.behind_ci
+        amount = f"{chosen.behind:.2f} {advice.unit} " + (
+            "(exact)" if low == high else f"({low:.2f} to {high:.2f})"
+        )
+        amount = amount.replace("-", "−")
+        better = move_words(advice.best.move)
+        if move == advice.best.move or low == high == 0:
+            grade, verdict = "best", "The best move."
+        elif low > 0:
+            grade, verdict = "costly", f"Better to {better}; this cost {amount}."
+        else:
+            grade, verdict = "close", f"Too close to call: behind “{better}” by {amount}."
+        who = f"{self._pupils[position.seat]} · " if len(self._pupils) > 1 else ""
+        return {
+            "turn": who + _own_turn(position),
+            "cards": _known_cards(position),
+            "seen": _situation(position),
+            "played": move_words(move),
+            "verdict": verdict,
+            "detail": advice.reason if grade == "costly" else "",
+            "grade": grade,
+            "cost": chosen.behind,
+        }
+
+
+def _own_turn(position: Round) -> str:
+    made = [move for seat, move in zip(position.movers, position.moves, strict=True) if seat == position.seat]
+    turn = made.count("stock") + made.count("take") + (position.phase == "draw")
+    return f"Turn {turn}" if turn else "Opening"
+
+
+def _known_cards(position: Round) -> list[str | None]:
+    hand = position.hands[position.seat]
+    if position.rules.game == "scat":
+        return [card for card in hand if card != position.drawn]
+    return [card if known else None for card, known in zip(hand, position.known[position.seat], strict=True)]
+
+
+def _situation(position: Round) -> str:
+    if position.drawn:
+        return sentence(f"{'took' if position.taken else 'drew'} {card_words(position.drawn)}")
+    return sentence(f"the top discard was {card_words(position.top)}")

@@ -1,0 +1,104 @@
+"""The first screen's choices, and the tables that they lead to."""
+
+import base64
+from dataclasses import dataclass, field
+from typing import Any
+
+from lab.play.match_table import MatchTable
+from lab.play.opponents import Opponents
+from lab.play.review_table import ReviewTable
+from lab.play.room import Room
+from lab.play.seats import Sitter, checked_name, seat_computers
+from lab.play.study_table import StudyTable
+from lab.play.table import Event
+from lab.play.words import GAME_TITLES, rules_title, table_terms
+from lab.studies import shipped_studies
+from sim import values
+from sim.errors import InputError, unknown
+from sim.rules import PRESETS, Rules
+
+_AIMS = {
+    "scat": "Gather 31 in one suit, or knock when you think you are ahead.",
+    "golf4": "Four cards face down. Remember them, and score low.",
+    "golf6": "Pair your columns and score low before anyone goes out.",
+}
+_LONGEST_UPLOAD = 1_400_000  # 1 MB in base 64
+
+
+@dataclass(frozen=True)
+class Lobby:
+    """The chosen `rules` hold for their own game; the other two games are offered with their usual rules."""
+
+    rules: Rules
+    players: int = 2
+    opponents: Opponents = field(default_factory=Opponents)
+
+    @property
+    def label(self) -> str:
+        return f"{rules_title(self.rules)} ({table_terms(self.rules, self.players)})"
+
+    def _terms(self, event: Event) -> tuple[Rules, int]:
+        game = event.get("game", self.rules.game)
+        if not isinstance(game, str) or game not in GAME_TITLES:
+            raise unknown("game", game, GAME_TITLES)
+        rules = self.rules if game == self.rules.game else PRESETS[game]
+        return rules, rules.check_players(event.get("players", min(self.players, rules.max_players)))
+
+    def screen(self) -> dict[str, Any]:
+        games = []
+        for game, aim in _AIMS.items():
+            rules, players = self._terms({"game": game})
+            games.append(
+                {
+                    "game": game,
+                    "title": rules_title(rules),
+                    "aim": aim,
+                    "terms": table_terms(rules, players),
+                    "chosen": game == self.rules.game,
+                    "max_players": rules.max_players,
+                }
+            )
+        return {"games": games, "players": self.players}
+
+    def start(self, holder: str, event: Event) -> MatchTable:
+        rules, players = self._terms(event)
+        sitters = [Sitter("You", holder), *(Sitter() for _ in range(players - 1))]
+        seat_computers(sitters)
+        return MatchTable("solo", rules, sitters, self.opponents.checked(rules, event.get("opponent")))
+
+    def share_device(self, holder: str, event: Event) -> MatchTable:
+        rules, players = self._terms(event)
+        names = event.get("names")
+        if (
+            not isinstance(names, list)
+            or len(names) != players
+            or not all(isinstance(each, str) for each in names)
+        ):
+            raise InputError(f"Give {players} names, leaving the computer’s blank.")
+        sitters: list[Sitter] = []
+        for name in names:
+            others = [sitter.name for sitter in sitters]
+            sitters.append(Sitter(checked_name(name, others), holder) if name.strip() else Sitter())
+        if not any(sitter.holder for sitter in sitters):
+            raise InputError("Give at least one name.")
+        seat_computers(sitters)
+        return MatchTable("device", rules, sitters, self.opponents.checked(rules, event.get("opponent")))
+
+    def create_room(self, holder: str, event: Event) -> Room:
+        rules, players = self._terms(event)
+        sitters = [Sitter(checked_name(event.get("name")), holder), *(Sitter() for _ in range(players - 1))]
+        return Room("room", rules, sitters, self.opponents.checked(rules, event.get("opponent")))
+
+    def study(self, holder: str, event: Event) -> StudyTable:
+        number = values.whole_number(event.get("study"), "The study", 1, len(shipped_studies()))
+        return StudyTable(holder, shipped_studies()[number - 1], number)
+
+    def load(self, holder: str, event: Event) -> ReviewTable:
+        encoded = event.get("text")
+        if not isinstance(encoded, str) or len(encoded) > _LONGEST_UPLOAD:
+            raise InputError("A file of records can be 1 MB at most.")
+        try:
+            data = base64.b64decode(encoded, validate=True)
+        except ValueError:
+            raise InputError("That file did not arrive whole. Choose it again.") from None
+        return ReviewTable.from_file(holder, data)

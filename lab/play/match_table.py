@@ -1,0 +1,223 @@
+"""A match on one device: one person against computers, or friends who pass it round."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any, Self
+
+from lab.play.board import Sight
+from lab.play.game import Game, fresh_seed
+from lab.play.opponents import LEVELS, strategy_name
+from lab.play.seats import Sitter
+from lab.play.table import Event, Lesson, Table, Visitor, play_move
+from lab.play.words import listed, rules_title, table_terms
+from sim.errors import InputError
+from sim.round import Round
+from sim.rules import GolfRules, Rules, rules_from_json
+from sim.strategy import Player
+
+COMPUTER_PAUSE = 0.55
+"""Seconds before each of the computer's moves, so that a person can follow them."""
+
+
+class MatchTable(Table):
+    def __init__(self, kind: str, rules: Rules, sitters: list[Sitter], opponent: str) -> None:
+        super().__init__()
+        self.kind, self.rules, self.sitters, self.opponent = kind, rules, sitters, opponent
+        self.game = Game(rules, len(sitters), fresh_seed())
+        self.deal = 0
+        self.peeked: set[int] = set()
+        self._at_device: int | None = None
+        self._computer: Player | None = None
+
+    @property
+    def holders(self) -> list[str]:
+        return [sitter.holder for sitter in self.sitters if sitter.holder]
+
+    @property
+    def names(self) -> list[str]:
+        return [sitter.name for sitter in self.sitters]
+
+    @property
+    def heading(self) -> tuple[str, str]:
+        of = f" of {self.rules.rounds}" if isinstance(self.rules, GolfRules) else ""
+        parts = ["Match over" if self.game.match.over else f"Round {len(self.game.rounds)}{of}"]
+        parts.append(table_terms(self.rules, len(self.sitters)))
+        if any(sitter.holder is None for sitter in self.sitters):
+            parts.append(f"{self.opponent} computer")
+        return rules_title(self.rules), " · ".join(parts)
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "rules": self.rules.to_json(),
+            "sitters": [asdict(sitter) for sitter in self.sitters],
+            "opponent": self.opponent,
+            "deal": self.deal,
+            "peeked": sorted(self.peeked),
+            "match": self.game.to_json(),
+        }
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        sitters = [Sitter(**sitter) for sitter in saved["sitters"]]
+        table = cls(saved["kind"], rules_from_json(saved["rules"]), sitters, saved["opponent"])
+        table.game = Game.from_json(table.rules, len(sitters), saved["match"])
+        table.step, table.deal, table.peeked = saved["step"], saved["deal"], set(saved["peeked"])
+        return table
+
+    def actions(self) -> Mapping[str, Callable[[Visitor, Event], None]]:
+        return {
+            "move": self._move,
+            "advance": self._advance,
+            "stand_in": self._stand_in,
+            "hide": self._hide,
+            "reveal": self._reveal,
+            "next_round": self._next_round,
+            "new_match": self._new_match,
+            "restart": self._restart,
+        }
+
+    def _own_players(self, visitor: Visitor) -> list[int]:
+        return [player for player, sitter in enumerate(self.sitters) if sitter.holder == visitor.holder]
+
+    def _looking(self, visitor: Visitor) -> int | None:
+        """The player whose cards this visitor sees. On a shared device, whoever has it in their hands."""
+        own = [player for player in self._own_players(visitor) if player in self.game.seats]
+        if len(own) < 2:
+            return own[0] if own else None
+        if self.game.mover in own and self.game.mover != self._at_device:
+            # Six-card Golf has nothing that only its owner knows.
+            return self.game.mover if self.rules.game == "golf6" else None
+        return self._at_device
+
+    def _peeking(self, player: int | None) -> bool:
+        waiting = player is not None and player not in self.peeked
+        return waiting and self.rules.game == "golf4" and not self.game.history.round.over
+
+    def _computer_to_move(self) -> bool:
+        return self.game.mover is not None and self.sitters[self.game.mover].holder is None
+
+    def position(self, visitor: Visitor) -> Round:
+        """The round, if it is this visitor's move."""
+        if self.game.mover is None:
+            raise InputError("The round is over.")
+        if self.game.mover != self._looking(visitor):
+            raise InputError("It is not your turn.")
+        return self.game.history.round
+
+    def _move(self, visitor: Visitor, event: Event) -> None:
+        self.check_fresh(event)
+        player = self.game.seats[self.position(visitor).seat]
+        play_move(self.game.history, event)
+        self.peeked.add(player)
+        self._at_device = player
+        self.step += 1
+
+    def _advance(self, visitor: Visitor, event: Event) -> None:
+        """One move of the computer's, or in a hurry all that are due. Any page at the table may ask."""
+
+        def play() -> None:
+            while self._computer_to_move():
+                if self._computer is None:
+                    self._computer = visitor.opponents.player(self.rules, self.opponent, len(self.sitters))
+                self.game.history.play(self._computer.move(self.game.history.round))
+                self.step += 1
+                if not event.get("hurry"):
+                    break
+
+        if event.get("step") == self.step:
+            self.let_computer(play)
+
+    def _stand_in(self, visitor: Visitor, event: Event) -> None:
+        if self.failure:
+            self.opponent, self._computer, self.failure = "easy", None, None
+
+    def _hide(self, visitor: Visitor, event: Event) -> None:
+        if (player := self._looking(visitor)) is not None:
+            self.peeked.add(player)
+
+    def _reveal(self, visitor: Visitor, event: Event) -> None:
+        self.check_fresh(event)
+        if self.game.mover in self._own_players(visitor):
+            self._at_device = self.game.mover
+
+    def _check_between_rounds(self, event: Event) -> None:
+        self.check_fresh(event)
+        if not self.game.history.round.over or self.game.match.over:
+            raise InputError("There is no next round to deal now.")
+
+    def _next_round(self, visitor: Visitor, event: Event) -> None:
+        self._check_between_rounds(event)
+        self.game.next_round()
+        self._dealt()
+
+    def _new_match(self, visitor: Visitor, event: Event) -> None:
+        self.game = Game(self.rules, len(self.sitters), fresh_seed())
+        self._dealt()
+
+    def _restart(self, visitor: Visitor, event: Event) -> None:
+        self.game = self.game.again()
+        self._dealt()
+
+    def _dealt(self) -> None:
+        self.step += 1
+        self.deal += 1
+        self.peeked.clear()
+        self._at_device = self.failure = None
+
+    @property
+    def rival(self) -> str | None:
+        """The strategy that advice should expect of the others, if they are all computers."""
+        return strategy_name(self.opponent) if len(self.holders) == 1 else None
+
+    def lesson(self, visitor: Visitor) -> Lesson | None:
+        own = self._own_players(visitor)
+        pupils = {seat: self.names[player] for seat, player in enumerate(self.game.seats) if player in own}
+        return (
+            Lesson(self.game.history, pupils, self.rival) if self.game.history.round.over and pupils else None
+        )
+
+    def screen(self, visitor: Visitor) -> dict[str, Any]:
+        game, player = self.game, self._looking(visitor)
+        seat = None if player is None else game.seats.index(player)
+        sight = Sight(seat, may_move=True, peeking=self._peeking(player), memory_aid=visitor.memory_aid)
+        screen = self.round_screen(game.history, [self.names[each] for each in game.seats], sight)
+        for shown in screen["board"]["seats"]:
+            shown["player"] = game.seats[shown["seat"]]
+        screen |= {
+            "deal": self.deal,
+            "scorecard": game.scorecard(self.names),
+            "can_restart": True,
+            "remark": self._computer and self._computer.notice,
+        }
+        if game.history.round.over:
+            self._add_ending(screen, visitor)
+        elif sight.peeking:
+            screen["next"] = {"event": "hide", "label": "Hide them and play"}
+        elif player is None and game.mover is not None and game.mover in self._own_players(visitor):
+            name = self.names[game.mover]
+            screen |= {"curtain": name, "prompt": "", "next": {"event": "reveal", "label": f"I am {name}"}}
+        elif self.failure and self.opponent not in LEVELS:
+            screen["problem"]["mends"].append({"label": "Switch to the easy computer", "event": "stand_in"})
+        elif self._computer_to_move() and not self.failure:
+            # A big table has many moves to sit through.
+            screen["computer_pause"] = COMPUTER_PAUSE if len(game.seats) < 5 else COMPUTER_PAUSE / 2
+        return screen
+
+    def _add_ending(self, screen: dict[str, Any], visitor: Visitor) -> None:
+        game, showdown, own = self.game, screen["showdown"], self._own_players(visitor)
+        screen["record"] = game.record(self.names)
+        for row, player in zip(showdown["rows"], game.seats, strict=True):
+            standing = screen["scorecard"]["players"][player]
+            if standing.get("out"):
+                row["why"] += " Out of the match."
+            elif standing.get("county") and row["lost"]:
+                saved = game.match.standing[player] == 0
+                row["why"] += " Everyone would be out, so all play on." if saved else " Now on the county."
+        if game.match.over:
+            winners = [self.names[player] for player in game.match.winners]
+            showdown["match"] = f"{listed(winners)} {'shared' if len(winners) > 1 else 'won'} the match!"
+            showdown["mood"] = "win" if set(own) & set(game.match.winners) else "lose"
+        else:
+            screen["next"] = {"event": "next_round", "label": "Next round"}
+            if all(game.is_out(player) for player in own):
+                screen["prompt"] = "You are out of this match, but you can watch the rest."

@@ -1,0 +1,54 @@
+"""The strategies that the computer can play, three of them as levels."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sim.errors import unknown
+from sim.roster import built_in, find_strategy
+from sim.rules import Rules
+from sim.strategy import Player, Strategy
+
+LEVELS = {
+    "easy": ("threshold", "Remembers nothing: it goes by its cards, the top discard and the stock’s size."),
+    "medium": ("lookahead", "Counts the cards it has seen, and weighs each draw before it chooses."),
+    "hard": ("expert", "Trained by playing itself. It watches what you pick up, and plays to win the match."),
+}
+
+
+@dataclass(frozen=True)
+class Opponents:
+    """A browser can only name a level or one of `offered`, so it can never make the server open a file."""
+
+    offered: Callable[[Rules], Mapping[str, Strategy]] = built_in
+    find: Callable[[Rules, str, int], Player] = find_strategy
+
+    def choices(self, rules: Rules) -> list[dict[str, Any]]:
+        offered = self.offered(rules)
+        levels = [
+            {"key": level, "label": level.title(), "level": True, "description": description}
+            for level, (name, description) in LEVELS.items()
+            if name in offered
+        ]
+        return levels + [
+            {"key": name, "label": name, "level": False, "description": _first_paragraph(each.description)}
+            for name, each in offered.items()
+            if name not in LEVELS
+        ]
+
+    def checked(self, rules: Rules, key: object) -> str:
+        keys = [choice["key"] for choice in self.choices(rules)]
+        if not isinstance(key, str) or key not in keys:
+            raise unknown(f"opponent for {rules.preset}", key, keys)
+        return key
+
+    def player(self, rules: Rules, key: str, players: int) -> Player:
+        return self.find(rules, strategy_name(self.checked(rules, key)), players)
+
+
+def strategy_name(key: str) -> str:
+    return LEVELS[key][0] if key in LEVELS else key
+
+
+def _first_paragraph(text: str) -> str:
+    return " ".join(text.split("\n\n")[0].split())

@@ -1,0 +1,115 @@
+"""A loaded record, to step through and to show to the coach."""
+
+from collections.abc import Callable, Mapping
+from itertools import islice
+from typing import Any
+
+from lab.play.board import Sight
+from lab.play.history import History
+from lab.play.seats import LONGEST_NAME, checked_name
+from lab.play.table import Event, Lesson, Table, Visitor
+from lab.play.words import rules_title
+from sim import records, text, values
+from sim.errors import InputError
+from sim.round import Round
+
+MOST_ROUNDS = 50
+
+
+class ReviewTable(Table):
+    kind = "review"
+
+    def __init__(self, holder: str, rounds: list[dict[str, Any]]) -> None:
+        super().__init__()
+        self.holder, self.rounds = holder, rounds
+        self._open(0)
+
+    @classmethod
+    def from_file(cls, holder: str, data: bytes) -> "ReviewTable":
+        rounds = []
+        for place, record in islice(records.read_records(data), MOST_ROUNDS + 1):
+            with text.located(place):
+                rounds.append(records.replay(record).record() | {"context": record.context})
+        if len(rounds) > MOST_ROUNDS:
+            raise InputError(f"This file has more than {MOST_ROUNDS} rounds. Load a part of it.")
+        return cls(holder, rounds)
+
+    def _open(self, index: int) -> None:
+        record = records.parse_record(self.rounds[index])
+        context = record.context
+        standing, rounds_left = context.get("lives", context.get("totals")), context.get("rounds_left", 0)
+        self.whole = History(
+            Round(
+                record.rules,
+                record.players,
+                cards=list(record.cards),
+                standing=standing,
+                rounds_left=rounds_left,
+            )
+        )
+        for move in record.moves:
+            self.whole.play(move)
+        self.index, self.shown, self.seat = index, self.whole, 0
+        self.names: list[str] = []
+        for seat, name in enumerate(
+            context.get("names") or context.get("strategies") or [""] * record.players
+        ):
+            try:
+                self.names.append(checked_name((name or "")[:LONGEST_NAME], self.names))
+            except InputError:
+                self.names.append(f"Seat {seat + 1}")
+        if "You" in self.names:
+            self.seat = self.names.index("You")
+
+    @property
+    def holders(self) -> list[str]:
+        return [self.holder]
+
+    @property
+    def heading(self) -> tuple[str, str]:
+        place = f"Round {self.index + 1} of {len(self.rounds)}" if len(self.rounds) > 1 else "A loaded round"
+        return f"{rules_title(self.whole.round.rules)} replay", place
+
+    def state(self) -> dict[str, Any]:
+        place = {"index": self.index, "position": len(self.shown.steps), "seat": self.seat}
+        return {"holder": self.holder, "rounds": self.rounds, **place}
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "ReviewTable":
+        table = cls(saved["holder"], saved["rounds"])
+        table._open(saved["index"])
+        table.step, table.seat, table.shown = (
+            saved["step"],
+            saved["seat"],
+            table.whole.before(saved["position"]),
+        )
+        return table
+
+    def actions(self) -> Mapping[str, Callable[[Visitor, Event], None]]:
+        return {"seek": self._seek, "watch": self._watch, "next_round": self._next_round}
+
+    def _seek(self, visitor: Visitor, event: Event) -> None:
+        position = values.whole_number(event.get("position"), "The move", -1, records.MAX_ENTRIES + 1)
+        self.shown = self.whole.before(max(position, 0))
+        self.step += 1
+
+    def _watch(self, visitor: Visitor, event: Event) -> None:
+        self.seat = values.whole_number(event.get("seat"), "The seat", 0, len(self.names) - 1)
+
+    def _next_round(self, visitor: Visitor, event: Event) -> None:
+        self.check_fresh(event)
+        self._open((self.index + 1) % len(self.rounds))
+        self.step += 1
+
+    def lesson(self, visitor: Visitor) -> Lesson:
+        return Lesson(self.whole, {self.seat: self.names[self.seat]})
+
+    def screen(self, visitor: Visitor) -> dict[str, Any]:
+        position, length = len(self.shown.steps), len(self.whole.steps)
+        label = "Next round" if self.index + 1 < len(self.rounds) else "First round"
+        return self.round_screen(self.shown, self.names, Sight(self.seat, open_table=True)) | {
+            "deal": self.index,
+            "prompt": f"After move {position} of {length}" if position else "The deal",
+            "review": {"position": position, "length": length},
+            "next": {"event": "next_round", "label": label} if len(self.rounds) > 1 else None,
+        }

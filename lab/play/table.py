@@ -1,0 +1,149 @@
+"""What matches, studies and replays have in common."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from lab.play.board import Sight, board, prompt
+from lab.play.guide import guide
+from lab.play.history import History
+from lab.play.opponents import Opponents
+from lab.play.showdown import showdown
+from sim.errors import InputError, quoted
+
+STATE_FORMAT = 1
+Event = Mapping[str, Any]
+log = logging.getLogger("knocklab")
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """Whoever sent an event. `holder` stands for their secret token."""
+
+    holder: str
+    memory_aid: bool = False
+    opponents: Opponents = field(default_factory=Opponents)
+    now: float = 0.0
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A finished round for the coach: the seats to go over, by name, and whom they played against."""
+
+    history: History
+    pupils: dict[int, str]
+    against: str | None = None
+
+
+class Table(ABC):
+    """`step` goes up whenever the cards change. An event made for another step is stale."""
+
+    kind: str
+
+    def __init__(self) -> None:
+        self.step = 0
+        self.failure: str | None = None
+
+    @property
+    @abstractmethod
+    def holders(self) -> list[str]:
+        """Everyone with a seat."""
+
+    @property
+    @abstractmethod
+    def heading(self) -> tuple[str, str]:
+        """A title and a subtitle."""
+
+    @abstractmethod
+    def state(self) -> dict[str, Any]:
+        """What to store, as JSON."""
+
+    @abstractmethod
+    def actions(self) -> Mapping[str, Callable[[Visitor, Event], None]]:
+        """What each type of event does. An action that raises InputError has changed nothing."""
+
+    @abstractmethod
+    def screen(self, visitor: Visitor) -> dict[str, Any]:
+        """All that a seated visitor is sent."""
+
+    def lesson(self, visitor: Visitor) -> Lesson | None:
+        return None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"format": STATE_FORMAT, "kind": self.kind, "step": self.step, **self.state()}
+
+    def act(self, visitor: Visitor, event: Event) -> None:
+        kind = event.get("type")
+        if visitor.holder not in self.holders and kind != "join":
+            raise InputError("You have no seat at this table.")
+        if not isinstance(kind, str) or kind not in self.actions():
+            raise InputError(
+                "Undo is only for studies." if kind == "undo" else f"You cannot {quoted(kind)} here."
+            )
+        self.actions()[kind](visitor, event)
+
+    def check_fresh(self, event: Event) -> None:
+        if event.get("step") != self.step:
+            raise InputError("The game had moved on, so that was not played.")
+
+    def let_computer(self, play: Callable[[], None]) -> None:
+        """Run the computer's moves. If one fails, the game stands where it was and can be tried again."""
+        self.failure = None
+        try:
+            play()
+        except Exception as error:
+            log.exception("The computer could not move")
+            cause = str(error) if isinstance(error, InputError) else "The server’s log has the details."
+            self.failure = f"The computer could not move. {cause} Your game is saved."
+
+    def round_screen(self, history: History, names: list[str], sight: Sight) -> dict[str, Any]:
+        """The parts of a screen that every kind of table has."""
+        over = history.round.over
+        title, subtitle = self.heading
+        return {
+            "kind": self.kind,
+            "step": self.step,
+            "title": title,
+            "subtitle": subtitle,
+            "board": board(history, names, sight),
+            "prompt": prompt(history, names, sight),
+            "showdown": showdown(history, names, sight.seat) if over else None,
+            "guide": guide(history.round.rules),
+            "problem": self.failure
+            and {"text": self.failure, "mends": [{"label": "Retry", "event": "advance"}]},
+            "computer_pause": None,
+        }
+
+
+def play_move(history: History, event: Event) -> None:
+    """Play a person's move, or refuse it in the words of the table."""
+    move, played = event.get("move"), history.round
+    if isinstance(move, str) and move in played.legal_moves():
+        history.play(move)
+    elif played.phase != "draw" and move in ("stock", "take", "knock", "end"):
+        raise InputError(
+            "Pick one of your cards first." if played.phase == "flip" else "You have already drawn."
+        )
+    else:
+        raise InputError(_refusal(history, str(move)))
+
+
+def _refusal(history: History, move: str) -> str:
+    played, rules = history.round, history.round.rules
+    if played.phase == "draw" and move.startswith(("toss", "swap", "discard")):
+        return "Draw a card first."
+    if played.taken and move in ("toss", f"discard {played.drawn}"):
+        return "You cannot discard the card you just took."
+    if move == "knock":
+        if rules.game == "golf6":
+            return "Six-card Golf has no knock. Turn up all six cards to end the round."
+        if played.knocker is not None:
+            return "Somebody has already knocked."
+        return "The house rules do not let you knock yet. Help has the details."
+    if move == "end":
+        return "End round is for Scat, once the stock has run out."
+    if move == "stock":
+        return "The stock is empty."
+    return f"{quoted(move)} is not a legal move now."

@@ -1,0 +1,55 @@
+"""Cards, numbers and moves as they are said at the table."""
+
+from collections.abc import Sequence
+
+from sim.cards import SUIT_NAMES, SUIT_SYMBOLS
+from sim.rules import Rules
+
+GAME_TITLES = {"scat": "Scat", "golf4": "Four-card Golf", "golf6": "Six-card Golf"}
+_SYMBOLS = dict(zip(SUIT_NAMES, SUIT_SYMBOLS, strict=True))
+_MOVES = {
+    "stock": "draw from the stock",
+    "take": "take the discard",
+    "knock": "knock",
+    "end": "end the round",
+    "toss": "discard the drawn card",
+    "swap": "swap it for card {}",
+    "flip": "turn up card {}",
+}
+
+
+def card_words(card: str | None) -> str:
+    if card is None:
+        return "a card"
+    return "a joker" if card == "JK" else f"the {card[:-1]}{_SYMBOLS[card[-1]]}"
+
+
+def move_words(move: str) -> str:
+    """A move as an instruction: `discard 10C` is "discard the 10♣"."""
+    action, _, detail = move.partition(" ")
+    return f"discard {card_words(detail)}" if action == "discard" else _MOVES[action].format(detail)
+
+
+def sentence(words: str) -> str:
+    return words[:1].upper() + words[1:] + "."
+
+
+def figure(number: float) -> str:
+    return f"{number:g}".replace("-", "−")
+
+
+def counted(number: float, one: str, many: str | None = None) -> str:
+    return f"{figure(number)} {one if number == 1 else many or one + 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join([", ".join(names[:-1]), names[-1]] if len(names) > 1 else names)
+
+
+def rules_title(rules: Rules) -> str:
+    variant = rules.preset.partition("-")[2]
+    return GAME_TITLES[rules.game] + (f", {variant}" if variant else "")
+
+
+def table_terms(rules: Rules, players: int) -> str:
+    return f"{players} players" + (" · house rules" if rules.changes() else "")

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from lab.runs.experiments import run_experiment as run_experiment
     from lab.runs.report import write_report as write_report
     from lab.runs.store import open_run as open_run
+    from lab.sweeps.result import SweepResult as SweepResult
+    from lab.sweeps.sweep import sweep as sweep
     from lab.tournaments.duels import DuelResult as DuelResult
     from lab.tournaments.duels import duel as duel
     from lab.tournaments.result import TournamentResult as TournamentResult
@@ -21,11 +23,13 @@ if TYPE_CHECKING:
 _HOMES = {
     "DuelResult": "lab.tournaments.duels",
     "ExperimentResult": "lab.runs.experiments",
+    "SweepResult": "lab.sweeps.result",
     "TournamentResult": "lab.tournaments.result",
     "duel": "lab.tournaments.duels",
     "open_experiment": "lab.runs.experiments",
     "open_run": "lab.runs.store",
     "run_experiment": "lab.runs.experiments",
+    "sweep": "lab.sweeps.sweep",
     "tournament": "lab.tournaments.round_robin",
     "write_report": "lab.runs.report",
     "InputError": "sim.errors",

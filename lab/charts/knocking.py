@@ -30,12 +30,13 @@ def sweep_chart(
     others = [name for name in parameters if name != parameter]
     line = curve[(curve[others] == best[others]).all(axis=1)]
     percent = unit == "matches"
+    title = "threshold" if best["strategy"].startswith("threshold:") else parameter
     fixed = "".join(f" {name} is held at {best[name]}." for name in others)
     figure = new_figure(
-        ("Matches won" if percent else "The edge over the rivals") + f" at each {parameter}",
+        ("Matches won" if percent else "The edge over the rivals") + f" at each {title}",
         note="Higher is better. The band is a 95% interval. A winner tends to have been a little lucky, so "
         f"the diamond shows it played again on fresh deals.{fixed}",
-        x=_named(parameter).capitalize(),
+        x=_named(title).capitalize(),
         y=_value_axis(unit),
         height=380,
     )

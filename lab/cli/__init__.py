@@ -20,8 +20,13 @@ COMMANDS = [
     "app",
     "tournament",
     "duel",
+    "sweep",
     "run",
     "report",
+    "sample",
+    "replay",
+    "score",
+    "strategies",
     "rules",
     "studies",
 ]

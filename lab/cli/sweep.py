@@ -1,0 +1,97 @@
+"""`knocklab sweep`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from lab.cli import common, playing
+from sim.errors import InputError, quoted
+
+
+def command(
+    rules: common.RulesArgument,
+    strategy: Annotated[
+        str, typer.Argument(metavar="[STRATEGY]", help="The one to tune, such as rising or mine.py:cautious.")
+    ] = "threshold",
+    against: Annotated[
+        str | None,
+        typer.Option("--against", metavar="STRATEGY", help="The rivals. By default, STRATEGY as given."),
+    ] = None,
+    over: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--over",
+            metavar="NAME[=VALUES]",
+            help="Tune only this parameter, over 18..28, 10..40:5 or 20,22,25 if given. May be repeated.",
+        ),
+    ] = None,
+    players: common.PlayersOption = 2,
+    rounds: Annotated[
+        str | None, typer.Option("--rounds", metavar="N", help="Rounds for each candidate.")
+    ] = None,
+    matches: Annotated[
+        str | None, typer.Option("--matches", metavar="N", help="Judge by matches won, this many for each.")
+    ] = None,
+    replies: Annotated[
+        bool, typer.Option("--replies", help="Also play the values against each other, for the equilibrium.")
+    ] = False,
+    knocks: Annotated[bool, typer.Option("--knocks", help="Also count how often knocks hold.")] = False,
+    across: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--across",
+            metavar="WHAT",
+            help="Also sweep for each number of `players`, or each setting of a rule.",
+        ),
+    ] = None,
+    settings: common.SetOption = None,
+    seed: common.SeedOption = None,
+    threads: playing.ThreadsOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Find a strategy's best parameters, such as when to knock.
+
+    Every candidate plays the same deals, and the winner is played again on fresh ones.
+    """
+    from lab.sweeps import surveys, tables
+    from lab.sweeps.result import SweepResult
+    from lab.sweeps.sweep import plan_sweep
+    from lab.sweeps.tuning import tune
+
+    loaded = common.read_rules(rules, settings)
+    plan = plan_sweep(loaded, strategy, against, _read_over(over), players, rounds, matches, seed, threads)
+    # Mistakes in the further questions should not wait for the sweep.
+    varied = [surveys.check_surveyable(plan, what) for what in across or ()]
+    if replies:
+        plan.only_parameter()
+    playing.announce_compiling([plan.schedule(plan.find(strategy), plan.find(plan.against), 0)], None)
+    with common.progress_bar("Sweeping") as bar:
+
+        def report(fraction: float) -> None:
+            bar(round(100 * fraction), 100)
+
+        result = SweepResult(plan, tune(plan, report))
+        grid = result.replies(report) if replies else None
+        held = result.knocks(report) if knocks else None
+        trends = {what: result.across(what, progress=report) for what in varied}
+    if not as_json:
+        playing.print_summary(tables.summarise(result, grid, held, trends))
+        return
+    found: dict[str, Any] = result.to_json()
+    if grid:
+        found |= {"replies": grid.grid.to_dict("records"), "equilibrium": grid.equilibrium.to_dict("records")}
+    if held is not None:
+        found["knocks"] = held.to_dict("records")
+    if trends:
+        found["across"] = {what: table.to_dict("records") for what, table in trends.items()}
+    common.print_json(found)
+
+
+def _read_over(flags: list[str] | None) -> dict[str, str | None] | None:
+    over: dict[str, str | None] = {}
+    for flag in flags or ():
+        name, equals, values = flag.partition("=")
+        if name.strip() in over:
+            raise InputError(f"--over gives {quoted(name)} twice. List all its values in one.")
+        over[name.strip()] = values if equals else None
+    return over or None

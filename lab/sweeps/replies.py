@@ -1,0 +1,111 @@
+"""Every value of one parameter against every other: best replies, and the mix that none of them beats."""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+
+import pandas as pd
+
+from lab.sweeps.trials import Meter, Plan, Progress, Trial
+from lab.sweeps.tuning import Tuning
+from lab.tournaments.intervals import Estimate, told_apart
+from sim.batch import Schedule
+from sim.strategy import Player
+
+GRID_SIZE = 16
+LARGE_TABLE_GRID_SIZE = 10
+# A grid has many more cells than a curve has points, so each gets a part of a point's rounds.
+GRID_SHARE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Replies:
+    """`grid`: own, rival, value, low, high, significant, best_reply. `equilibrium`: own, share, low, high.
+
+    At a larger table one player uses `own` and all the others `rival`. That is not a game between two
+    mixes, so `equilibrium` is then empty, and `stable` is the thing to read.
+    """
+
+    parameter: str
+    grid: pd.DataFrame
+    equilibrium: pd.DataFrame
+
+    @property
+    def stable(self) -> list[int]:
+        """The values that are their own best reply: if everyone plays one, nobody gained by leaving it."""
+        diagonal = self.grid[self.grid["best_reply"] & (self.grid["own"] == self.grid["rival"])]
+        return [int(value) for value in diagonal["own"]]
+
+    @property
+    def sentence(self) -> str:
+        """The equilibrium in words."""
+        if not self.equilibrium.empty:
+            used = self.equilibrium[self.equilibrium["share"] > 0]
+            mix = ", ".join(
+                f"{own} ({share:.0%})" for own, share in zip(used["own"], used["share"], strict=True)
+            )
+            return f"The mix that no {self.parameter} on this grid beat: {mix}."
+        if not self.stable:
+            return (
+                f"No {self.parameter} on this grid was its own best reply: whichever all play, "
+                "another did better."
+            )
+        values = " or ".join(map(str, self.stable))
+        return f"When everyone's {self.parameter} is {values}, nobody did better with another on this grid."
+
+
+def grid_values(plan: Plan, tuning: Tuning, place: int) -> dict[int, Player]:
+    """Evenly spaced values over the sweep's opening span, the winner among them, each with its player."""
+    axis, best = tuning.axes[place], tuning.best
+    centre = axis.values.index(best[place])
+    first = min(centre, axis.values.index(axis.opening[0]))
+    last = max(centre, axis.values.index(axis.opening[-1]))
+    step = math.ceil((last - first + 1) / (GRID_SIZE if plan.players == 2 else LARGE_TABLE_GRID_SIZE))
+    return {
+        value: plan.variant(tuning.player, (*best[:place], value, *best[place + 1 :]))
+        for value in axis.values[first + (centre - first) % step : last + 1 : step]
+    }
+
+
+def play_replies(plan: Plan, tuning: Tuning, progress: Progress | None) -> Replies:
+    place = plan.only_parameter()
+    players = grid_values(plan, tuning, place)
+    sets, seed = max(1, plan.sets // GRID_SHARE), plan.other_seed("replies")
+    even = 1 / plan.players if plan.by_matches else 0.0
+    # Among copies of one strategy nobody is ahead, so the diagonal needs no play.
+    cells = {(value, value): Estimate(even, even, even, 0.0) for value in players}
+    mix = []
+    if plan.players == 2:
+        schedule = Schedule(plan.rules, list(players.values()), 2, seed, plan.by_matches)
+        result = Meter(sets, plan.threads, progress).play(schedule, sets)
+        value_of = dict(zip(result.labels, players, strict=True))
+        real = {}
+        for pair in result.comparisons.pairs:
+            for side in (pair, pair.turned()):
+                cell = value_of[side.a], value_of[side.b]
+                edge, real[cell] = result.comparisons.deciding_edge(side)
+                rate = Estimate((1 + edge.value) / 2, (1 + edge.low) / 2, (1 + edge.high) / 2, edge.error / 2)
+                cells[cell] = rate if plan.by_matches else edge
+        mix = [(value_of[row.strategy], *row[1:]) for row in result.comparisons.equilibrium]
+    else:
+        sets = max(1, sets // plan.players)
+        pairs = [(own, rival) for own, rival in product(players, players) if own != rival]
+        meter = Meter(len(pairs) * sets, plan.threads, progress)
+        for own, rival in pairs:
+            cells[own, rival] = Trial.of(
+                meter.play(plan.schedule(players[own], players[rival], seed), sets)
+            ).estimate
+        apart = told_apart(
+            [cells[cell].value - even for cell in pairs], [cells[cell].error for cell in pairs], sets
+        )
+        real = dict(zip(pairs, apart, strict=True))
+    grid = pd.DataFrame(
+        [(*cell, *cells[cell][:3], real.get(cell, False)) for cell in sorted(cells)],
+        columns=["own", "rival", "value", "low", "high", "significant"],
+    )
+    grid["best_reply"] = grid["value"] == grid.groupby("rival")["value"].transform("max")
+    return Replies(
+        tuning.title(tuning.axes[place].name),
+        grid,
+        pd.DataFrame(mix, columns=["own", "share", "low", "high"]),
+    )

@@ -1,0 +1,110 @@
+"""Further questions for a sweep: how often knocks hold, and how the winner moves with the table or a rule."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+import pandas as pd
+
+from lab.sweeps.search import spread
+from lab.sweeps.trials import Meter, Plan, Progress
+from lab.sweeps.tuning import Tuning, tune
+from sim.errors import InputError, unknown
+from sim.rules import MIN_PLAYERS, Rules, load_rules
+from sim.values import key_name
+
+MOST_SETTINGS = 5
+MOST_KNOCKERS = 24
+# Each table size or setting gets a whole sweep, of this part of the size.
+SURVEY_SHARE = 4
+_OF_MATCHES = ("lives", "county", "rounds")
+
+
+def play_knocks(plan: Plan, tuning: Tuning, progress: Progress | None) -> pd.DataFrame:
+    """The knocks of a spread of the candidates, pooled. Each gets its own deals, so no knock counts twice."""
+    points = sorted(tuning.trials)
+    points = [points[place] for place in spread(range(len(points)), MOST_KNOCKERS)]
+    meter = Meter(len(points) * plan.sets, plan.threads, progress)
+    results = (
+        meter.play(
+            plan.schedule(
+                plan.variant(tuning.player, point), tuning.rival, plan.other_seed(f"knocks {point}")
+            ),
+            plan.sets,
+        )
+        for point in points
+    )
+    pooled = reduce(lambda total, more: replace(total, tally=total.tally + more.tally), results)
+    table = pooled.knock_outcomes(("strategy", "turn", "score"))
+    return table[table["strategy"] == pooled.labels[0]].drop(columns="strategy").reset_index(drop=True)
+
+
+def surveyable(rules: Rules, by_matches: bool) -> list[str]:
+    """The house rules that have a short list of settings, and that bear on what is played."""
+    names = [name for name, option in rules.options.items() if option.kind != "points"]
+    return [name for name in names if by_matches or name not in _OF_MATCHES]
+
+
+def check_surveyable(plan: Plan, what: str) -> str:
+    name, valid = key_name(what), ["players", *surveyable(plan.rules, plan.by_matches)]
+    if name == "points" and name in plan.rules.options:
+        raise InputError(
+            "points has too many settings to go through. Sweep once for each, with --set points.J=10."
+        )
+    if name in plan.rules.options and name not in valid:
+        raise InputError(f"{name} matters only in whole matches. Ask for matches in place of rounds.")
+    if name not in valid:
+        raise unknown("thing to vary", what, valid)
+    return name
+
+
+def settings_of(rules: Rules, what: str) -> list[Any]:
+    """Table sizes, or a few settings of a house rule, the one in force among them."""
+    if what == "players":
+        return list(range(MIN_PLAYERS, rules.max_players + 1))
+    option, now = rules.options[what], getattr(rules, what)
+    if option.kind == "switch":
+        return [False, True]
+    if option.kind == "choice":
+        return list(option.choices)
+    numbers = spread(range(option.low, option.high + 1), MOST_SETTINGS + 1)
+    return ["off"] * (option.kind == "number_or_off") + sorted({*numbers, now} - {None})
+
+
+def play_across(
+    plan: Plan, what: str, settings: Sequence[Any] | None, progress: Progress | None
+) -> pd.DataFrame:
+    what = check_surveyable(plan, what)
+    settings = settings_of(plan.rules, what) if settings is None else list(settings)
+    plans = [_with_setting(plan, what, setting) for setting in settings]
+    rows = []
+    for done, (setting, each) in enumerate(zip(settings, plans, strict=True)):
+
+        def report(fraction: float, done: int = done) -> None:
+            if progress:
+                progress((done + fraction) / len(plans))
+
+        tuning = tune(each, report)
+        for name, place in tuning.swept.items():
+            close = [point[place] for point in tuning.contenders]
+            rows.append(
+                (
+                    setting,
+                    tuning.title(name),
+                    tuning.best[place],
+                    min(close),
+                    max(close),
+                    *tuning.confirmed[:3],
+                )
+            )
+    return pd.DataFrame(
+        rows, columns=[what, "parameter", "best", "best_low", "best_high", "value", "low", "high"]
+    )
+
+
+def _with_setting(plan: Plan, what: str, setting: Any) -> Plan:
+    rules = plan.rules if what == "players" else load_rules(plan.rules, {what: setting})
+    players = rules.check_players(setting) if what == "players" else plan.players
+    sets = max(1, plan.sets * plan.players // (SURVEY_SHARE * players))
+    return replace(plan, rules=rules, players=players, sets=sets)

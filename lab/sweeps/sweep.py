@@ -1,0 +1,70 @@
+"""`lab.sweep`."""
+
+from typing import Any
+
+from lab.counts import parse_count
+from lab.sweeps.axes import Over
+from lab.sweeps.result import SweepResult
+from lab.sweeps.trials import Plan, Progress
+from lab.sweeps.tuning import tune
+from lab.tournaments.setup import check_seed, sets_for
+from sim.errors import InputError
+from sim.rules import RulesSpec, load_rules
+
+# For each candidate. A round of Golf takes longer, and tells more.
+USUAL_ROUNDS = {"scat": 100_000, "golf4": 40_000, "golf6": 20_000}
+
+
+def sweep(
+    rules: RulesSpec,
+    strategy: Any = "threshold",
+    *,
+    against: Any = None,
+    over: Over | None = None,
+    players: int = 2,
+    rounds: int | str | None = None,
+    matches: int | str | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> SweepResult:
+    """Find the parameters with which `strategy` does best at a table of `against`, and confirm them.
+
+    `against` is by default the strategy as given. `over` maps the parameters to tune to their values, or
+    to None for a search of the declared range; by default all are searched. `rounds` or `matches` count
+    for each candidate, and all candidates get the same deals. `progress` is told the fraction done.
+    """
+    plan = plan_sweep(rules, strategy, against, over, players, rounds, matches, seed, threads)
+    return SweepResult(plan, tune(plan, progress))
+
+
+def plan_sweep(
+    rules: RulesSpec,
+    strategy: Any,
+    against: Any,
+    over: Over | None,
+    players: int,
+    rounds: int | str | None,
+    matches: int | str | None,
+    seed: int | None,
+    threads: int | None,
+) -> Plan:
+    loaded = load_rules(rules)
+    players = loaded.check_players(players)
+    if rounds is not None and matches is not None:
+        raise InputError("Give rounds or matches, not both.")
+    if matches is None:
+        count = parse_count(USUAL_ROUNDS[loaded.game] if rounds is None else rounds)
+    else:
+        count = parse_count(matches, "matches")
+    return Plan(
+        rules=loaded,
+        strategy=strategy,
+        against=strategy if against is None else against,
+        over=over,
+        players=players,
+        sets=sets_for(count, players),
+        by_matches=matches is not None,
+        seed=check_seed(seed),
+        threads=threads,
+    )

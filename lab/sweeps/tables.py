@@ -1,0 +1,97 @@
+"""A sweep as sentences and small tables, for a terminal."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from lab.sweeps.replies import Replies
+from lab.sweeps.result import SweepResult
+from lab.tournaments.intervals import Estimate
+from lab.tournaments.summary import Listing, Summary, figure
+
+MOST_ROWS = 40
+FIRST_TURNS = 12
+
+
+def summarise(
+    result: SweepResult,
+    replies: Replies | None,
+    knocks: pd.DataFrame | None,
+    trends: Mapping[str, pd.DataFrame],
+) -> Summary:
+    tuning = result.tuning
+    size = (
+        f"{len(tuning.trials)} candidates, {tuning.rounds:,} rounds in {tuning.seconds:,.2f} s, "
+        f"seed {result.seed}."
+    )
+    parts: list[str | Listing] = [size, _curve(result), result.sentence, result.verdict]
+    if replies:
+        parts += [_replies(result, replies), replies.sentence]
+    if knocks is not None:
+        parts.append(_knocks(knocks))
+    parts += [_trend(result, what, table) for what, table in trends.items()]
+    parts += ["Each ± or range is a 95% interval.", *result.notices]
+    return Summary(f"Sweep of {result.rules}, {result.plan.players} players", parts)
+
+
+def _heading(result: SweepResult) -> str:
+    return "Matches won" if result.plan.by_matches else f"Edge, {result.unit} a round"
+
+
+def _value(result: SweepResult, row: Mapping[Any, Any]) -> str:
+    estimate = Estimate(row["value"], row["low"], row["high"], math.nan)
+    return (
+        figure(estimate, scale=100, unit="%")
+        if result.plan.by_matches
+        else figure(estimate, sign="+", digits=3)
+    )
+
+
+def _curve(result: SweepResult) -> Listing:
+    curve, title = result.curve, f"Against {result.against}"
+    if len(curve) > MOST_ROWS:
+        curve, title = curve.nlargest(MOST_ROWS // 2, "value"), f"{title}: the best {MOST_ROWS // 2}"
+    rows = [
+        [row["strategy"], "best" if row["best"] else "could be best" * row["contender"], _value(result, row)]
+        for row in curve.to_dict("records")
+    ]
+    return Listing(title, ["Candidate", "", _heading(result)], rows, names=2)
+
+
+def _replies(result: SweepResult, replies: Replies) -> Listing:
+    best = replies.grid[replies.grid["best_reply"]].drop_duplicates("rival").sort_values("rival")
+    rows = [[str(row["rival"]), str(row["own"]), _value(result, row)] for row in best.to_dict("records")]
+    return Listing(
+        "Best replies", [f"Rivals' {replies.parameter}", "Best reply", _heading(result)], rows, names=0
+    )
+
+
+def _knocks(knocks: pd.DataFrame) -> Listing:
+    early = knocks[knocks["turn"] <= knocks["turn"].min() + FIRST_TURNS - 1]
+    cells = {
+        (row["score"], row["turn"]): "?" if row["thin"] else f"{row['held_rate']:.0%}"
+        for row in early.to_dict("records")
+    }
+    turns = sorted(early["turn"].unique())
+    rows = [
+        [str(score), *(cells.get((score, turn), "") for turn in turns)]
+        for score in sorted(early["score"].unique())
+    ]
+    title = "Knocks that held, by score and turn (? is too few to say; --json has every turn, with intervals)"
+    return Listing(title, ["Score", *map(str, turns)], rows, names=0)
+
+
+def _trend(result: SweepResult, what: str, table: pd.DataFrame) -> Listing:
+    rows = [
+        [
+            str(row[what]).lower(),
+            row["parameter"],
+            str(row["best"]),
+            f"{row['best_low']} to {row['best_high']}",
+            _value(result, row),
+        ]
+        for row in table.to_dict("records")
+    ]
+    return Listing(f"By {what}", [what, "Parameter", "Best", "Could be", _heading(result)], rows, names=2)

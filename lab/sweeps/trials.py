@@ -1,0 +1,147 @@
+"""One candidate against a table of rivals, and comparisons between candidates that played the same deals."""
+
+import hashlib
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lab.sweeps.axes import Over, axes_for
+from lab.tournaments.intervals import ALPHA, Estimate, Floats, critical_value
+from lab.tournaments.result import TournamentResult
+from lab.tournaments.runner import play_schedule
+from sim.batch import Schedule
+from sim.errors import InputError
+from sim.roster import find_strategy
+from sim.rules import Rules
+from sim.strategy import Player
+
+Progress = Callable[[float], object]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a sweep plays. The strategies are kept as given, since some adapt to the rules and the table."""
+
+    rules: Rules
+    strategy: Any
+    against: Any
+    over: Over | None
+    players: int
+    sets: int
+    by_matches: bool
+    seed: int
+    threads: int | None
+
+    def find(self, strategy: Any) -> Player:
+        player = find_strategy(self.rules, strategy, self.players)
+        # One that came as a Player may have been made for another table.
+        return player.strategy.player(self.rules, self.players, player.arguments, player.label)
+
+    def variant(self, player: Player, arguments: tuple[int, ...]) -> Player:
+        return player.strategy.player(self.rules, self.players, arguments, variant_label(player, arguments))
+
+    def only_parameter(self) -> int:
+        """The place of the one parameter that is swept, for questions that need there to be just one."""
+        axes = axes_for(self.rules, self.find(self.strategy), self.over)
+        moving = [place for place, axis in enumerate(axes) if len(axis.values) > 1]
+        if len(moving) != 1:
+            raise InputError(
+                "Replies need a sweep of exactly one parameter, with two values or more. "
+                f"Name one of these with --over (over= in Python): {', '.join(axis.name for axis in axes)}."
+            )
+        return moving[0]
+
+    def other_seed(self, purpose: str) -> int:
+        """A seed for deals that have nothing to do with those of the search."""
+        return int.from_bytes(hashlib.sha256(f"{self.seed} {purpose}".encode()).digest()[:6])
+
+    def schedule(self, candidate: Player, rival: Player, seed: int) -> Schedule:
+        entrants = [candidate] + [rival] * (self.players - 1)
+        return Schedule(self.rules, entrants, self.players, seed, self.by_matches)
+
+
+def variant_label(player: Player, arguments: tuple[int, ...]) -> str:
+    return f"{re.sub(r':[-0-9,]+$', '', player.label)}:{','.join(map(str, arguments))}"
+
+
+class Meter:
+    """Plays schedules, and reports how much of the expected work is done."""
+
+    def __init__(self, expected_sets: int, threads: int | None, progress: Progress | None) -> None:
+        self.expected_sets = expected_sets
+        self.threads = threads
+        self.progress = progress
+        self.sets = 0
+        self.rounds = 0
+        self.seconds = 0.0
+
+    def play(self, schedule: Schedule, sets: int) -> TournamentResult:
+        def report(so_far: TournamentResult) -> None:
+            if self.progress:
+                self.progress(min(1.0, (self.sets + so_far.sets) / self.expected_sets))
+
+        result = play_schedule(schedule, sets, threads=self.threads, progress=report)
+        if result.partial:
+            # The runner keeps what it has after Ctrl+C, but half a sweep has no winner.
+            raise KeyboardInterrupt
+        self.sets += sets
+        self.rounds += result.rounds
+        self.seconds += result.seconds
+        return result
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The first entrant's edge, or its share of matches: overall, and in each group of sets."""
+
+    estimate: Estimate
+    groups: Floats
+    weights: Floats
+    knock_share: float
+
+    @classmethod
+    def of(cls, result: TournamentResult) -> "Trial":
+        players, tally, found = result.players, result.tally, result.comparisons
+        played = tally.group_sets > 0
+        games = players * tally.group_sets[played]
+        leads = tally.pair_groups[0, 1:].sum(axis=0)[:, played]
+        alike = result.setup.alike(range(players))
+        if result.by_matches:
+            estimate = found.moments.mean(
+                {players: 1}, players * int(tally.win_unit), (0, 1), symmetric=alike
+            )
+            groups = (leads[1] / (games * tally.win_unit) + 1) / players
+        else:
+            span = found.cost_bounds[1] - found.cost_bounds[0]
+            weights = dict.fromkeys(range(players), 1) | {0: 1 - players}
+            estimate = found.moments.mean(weights, players * (players - 1), (-span, span), symmetric=alike)
+            groups = leads[0] / (games * (players - 1))
+        return cls(
+            estimate, groups, games / games.sum(), int(tally.knocks[0].sum()) / int(tally.sums[2 * players])
+        )
+
+    def lead_over(self, other: "Trial") -> Estimate:
+        """The difference from a trial on the same deals, whose shared luck cancels."""
+        lead, count = self.estimate.value - other.estimate.value, len(self.groups)
+        if count < 2:
+            return Estimate(lead, -math.inf, math.inf, math.inf)
+        residuals = self.weights * (self.groups - other.groups - lead)
+        error = math.sqrt(float(np.sum(residuals**2)) * count / (count - 1))
+        reach = float(critical_value(count - 1)) * error
+        return Estimate(lead, lead - reach, lead + reach, error)
+
+
+def could_be_best(trials: list[Trial]) -> list[bool]:
+    """Those not shown to be behind the leader. The truly best is among them with at least 95% confidence."""
+    from scipy.special import stdtrit
+
+    leader = max(trials, key=lambda trial: trial.estimate.value)
+    if len(trials) == 1 or len(leader.groups) < 2:
+        return [True] * len(trials)
+    # The data chose the leader, so every other candidate counts as a comparison made.
+    bar = float(stdtrit(len(leader.groups) - 1, 1 - ALPHA / (len(trials) - 1)))
+    return [(lead := leader.lead_over(trial)).value <= bar * lead.error for trial in trials]

@@ -5,12 +5,12 @@ no life while the computer loses one or more, whatever the computer does? The se
 it never waits for a compile. It covers the `scat` preset, away from the turn limit.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from sim.cards import card_name
-from sim.engine.table import BY_KNOCK, BY_STOCK, BY_THIRTY_ONE
+from sim.moves import BY_KNOCK, BY_STOCK, BY_THIRTY_ONE
 from sim.rules import ScatRules
 from sim.scat.scoring import hand_halves, lives_lost
 
@@ -155,7 +155,8 @@ class Solver:
         """The computer's turn: one that spoils every plan if there is one, else the one that lasts longest.
 
         Among equals it ends the round in its favour if it can, never ends it against itself if it need
-        not, keeps the highest score, prefers the stock, and then follows the order of `turns`. `action` fixes the draw.
+        not, keeps the highest score, prefers the stock, and then follows the order of `turns`.
+        `action` fixes the draw.
         """
 
         def merit(choice: tuple[Turn, Position | Showdown]) -> tuple[int, int, int, bool]:
@@ -194,23 +195,29 @@ class Solver:
         """What a legal turn leads to."""
         return dict(self.turns(position))[turn]
 
-    def decisions(self, position: Position | Showdown, budget: int) -> int:
-        """The choices at which some legal move throws the win away, over the whole winning plan.
+    def decisions(
+        self, position: Position | Showdown, budget: int, among: Callable[[Iterable[int]], int] = min
+    ) -> int:
+        """The choices at which some legal move throws the win away, over a whole winning plan.
 
-        The plan plays `quickest` and answers every reply. A draw and its discard are separate choices.
+        A plan answers every reply and wins as soon as it can; `among` picks one of several such plans by
+        their counts. A draw and its discard are separate choices.
         """
         if isinstance(position, Showdown):
             return 0
+        turns = dict(self.turns(position))
         if not position.players_turn:
-            return sum(self.decisions(after, budget) for _, after in self.turns(position))
-        found = self.quickest(position, budget)
-        if found is None:
+            return sum(self.decisions(after, budget, among) for after in turns.values())
+        soonest = self.shortest(position, budget)
+        if soonest is None:
             return 0
-        plan, winning = found[0], self.winning_turns(position, budget)
-        legal = [turn for turn, _ in self.turns(position)]
-        draw_matters = {turn.action for turn in legal} != {turn.action for turn in winning}
-        discard_matters = any(turn.action == plan.action and turn not in winning for turn in legal)
-        return draw_matters + discard_matters + self.decisions(self.after(position, plan), budget - 1)
+        winning = self.winning_turns(position, budget)
+        draw_matters = {turn.action for turn in turns} != {turn.action for turn in winning}
+        return draw_matters + among(
+            any(turn.action == plan.action and turn not in winning for turn in turns)
+            + self.decisions(turns[plan], budget - 1, among)
+            for plan in self.winning_turns(position, soonest)
+        )
 
     def hand_after(self, position: Position, turn: Turn) -> Hand:
         """The mover's hand once the turn is played."""

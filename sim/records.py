@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sim import text, values
 from sim.cards import JOKER, card_name, check_cards, parse_card, parse_cards
 from sim.errors import InputError, quoted, unknown
-from sim.rules import Rules, rules_from_json
+from sim.rules import Rules, ScatRules, rules_from_json
 
 if TYPE_CHECKING:
     from sim.round import Round
@@ -132,13 +132,14 @@ def _read_cards(stored: object, rules: Rules) -> tuple[str, ...]:
         with text.located("cards"):
             text.check_size(len(stored), text.MAX_TOML_BYTES)
             stored = [card_name(card) for card in parse_cards(stored)]
+    reshuffles = not isinstance(rules, ScatRules) or rules.empty_stock == "reshuffle"
     cards: list[int] = []
     for number, name in enumerate(_entries(stored, "cards"), 1):
         with text.located(f"card {number}"):
             cards.append(parse_card(name))
             # Only a reshuffle brings a card back, and that needs the whole deck to have gone.
             suspect = cards[-1] == JOKER or cards[-1] in cards[:-1]
-            if suspect and number <= JOKER + rules.jokers:
+            if suspect and (number <= JOKER + rules.jokers or not reshuffles):
                 check_cards(cards, rules.jokers)
     return tuple(map(card_name, cards))
 

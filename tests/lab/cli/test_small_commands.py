@@ -1,0 +1,116 @@
+"""rules, strategies, score, sample and replay, and what all commands share."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from lab.cli import COMMANDS, common
+from sim.rules import PRESETS, rules_from_json
+
+RECORD = {"rules": "scat", "cards": "KS 4H 9S QD 2C 8D 5D", "moves": ["knock", "take", "discard 4H"]}
+
+
+def lines_of_json(ran):
+    assert ran.exit_code == 0, ran.output
+    return [json.loads(line) for line in ran.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_help(knocklab, name):
+    assert knocklab(name, "--help").stdout.startswith(f"Usage: knocklab {name}")
+
+
+def test_rules_lists_options_that_can_be_read_back(knocklab):
+    [listed] = lines_of_json(knocklab("rules", "--json"))
+    assert [rules_from_json({"preset": each["preset"], **each["options"]}) for each in listed] == [
+        *PRESETS.values()
+    ]
+
+
+def test_set_changes_a_rule_file(knocklab, tmp_path):
+    (tmp_path / "house.toml").write_text('preset = "scat"\nlives = 5\nmin_knock = 20')
+    [shown] = lines_of_json(knocklab("rules", tmp_path / "house.toml", "--set", "Lives = 2", "--json"))
+    assert (shown["options"]["lives"], shown["options"]["min_knock"]) == (2, 20)
+
+
+def test_strategies_gives_each_parameters_range(knocklab):
+    [listed] = lines_of_json(knocklab("strategies", "golf4", "--json"))
+    [parameter] = next(each["parameters"] for each in listed if each["name"] == "threshold")
+    assert (parameter["low"], parameter["high"]) == (-60, 150)
+    assert "(0 to 31)" in knocklab("strategies").stdout
+
+
+def test_score(knocklab):
+    assert knocklab("score", "scat", "ah,kh,9♣", "--json").stdout == '{"score": 21}\n'
+    assert (
+        knocklab("score", "scat", "7c", "7d", "7h", "--set", "three_of_a_kind=30.5").stdout
+        == "7C 7D 7H scores 30.5.\n"
+    )
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_what_sample_writes_replay_reads(knocklab, preset):
+    sampled = knocklab("sample", preset, "threshold:20", "random", "random", "--rounds", 3, "--seed", 1)
+    results = [record["result"] for record in lines_of_json(sampled)]
+    assert len(results) == 3
+    assert lines_of_json(knocklab("replay", "-", "--json", input=sampled.stdout)) == results
+    assert knocklab("replay", "-", input=sampled.stdout).stdout.count("Ended by") == 3
+
+
+def test_sample_reports_a_fresh_seed_that_repeats_it(knocklab):
+    fresh = knocklab("sample", "scat", "random", "random")
+    seed = fresh.stderr.split()[1]
+    assert knocklab("sample", "scat", "random", "random", "--seed", seed).stdout == fresh.stdout
+
+
+def test_names_in_a_record_stay_text(knocklab):
+    record = RECORD | {"context": {"names": ["[/bold] :smile:", "\x1b[2J"]}}
+    shown = knocklab("replay", "-", input=json.dumps(record)).stdout
+    assert "[/bold] :smile:" in shown
+    assert "?[2J" in shown
+
+
+def test_replay_gives_the_file_line_and_move_of_an_illegal_move(knocklab, tmp_path):
+    path = tmp_path / "rounds.jsonl"
+    path.write_text(json.dumps(RECORD) + "\n\n" + json.dumps(RECORD | {"moves": ["knock", "knock"]}))
+    ran = knocklab("replay", path, "--json")
+    assert ran.exit_code == 2
+    assert "rounds.jsonl: line 3: move 2: 'knock' is not legal" in ran.stderr
+    assert "stock, take" in ran.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("rules skat", "Did you mean 'scat'"),
+        ("rules scat --set lives", "option=value"),
+        ("rules scat --set lives=1 --set lives=2", "twice"),
+        ("rules --set lives=1", "needs rules"),
+        ("score scat AH,ah,2c", "AH is repeated"),
+        ("sample scat random rnadom", "Did you mean 'random'"),
+        ("sample scat random", "a strategy for each seat"),
+        ("sample scat random random --players 3", "3 players need 3"),
+        ("sample golf4" + " random" * 7, "2 to 6 players"),
+        ("sample scat random random --rounds 0", "at least 1"),
+        ("replay missing.json", "missing.json: Cannot read"),
+        ("replay -", "standard input: There is no record"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_two(knocklab, line, message):
+    ran = knocklab(*line.split(), "--json")
+    assert (ran.exit_code, ran.stdout, len(ran.stderr.splitlines())) == (2, "", 1)
+    assert message in ran.stderr
+
+
+def test_json_has_null_for_what_is_not_finite(capsys):
+    common.print_json({"ci": (float("-inf"), float("nan")), "edge": 0.5})
+    assert capsys.readouterr().out == '{"ci": [null, null], "edge": 0.5}\n'
+
+
+def test_a_reader_that_stops_early_causes_no_complaint():
+    command = [sys.executable, "-m", "lab.cli", "rules", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)

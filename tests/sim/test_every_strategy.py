@@ -1,0 +1,106 @@
+"""The contract of a strategy. A new built-in one is tested here without being listed."""
+
+import pickle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sim.batch import Schedule
+from sim.errors import InputError
+from sim.roster import built_in, find_strategy
+from sim.round import Round
+from sim.rules import PRESETS
+from sim.sampling import sample
+from tests import reference
+from tests.sim.variants import VARIANTS
+
+SEED = 11
+TABLES = [("scat", 2), ("scat", 4), ("golf4", 2), ("golf4", 3), ("golf6", 2), ("golf6-flip", 3)]
+each_strategy = pytest.mark.parametrize(
+    ("preset", "players", "name"),
+    [(preset, players, name) for preset, players in TABLES for name in built_in(preset)],
+)
+
+
+@each_strategy
+def test_it_moves_the_same_compiled_and_uncompiled(preset, players, name):
+    player = find_strategy(preset, name, players)
+    for deal, record in enumerate(sample(preset, [player] * players, 4, SEED)):
+        played = Round(preset, players, seed=SEED, deal=deal)
+        while not played.over:
+            played.play(player.move(played))
+        assert played.record() | {"context": record["context"]} == record
+
+
+@each_strategy
+def test_redealing_the_hidden_cards_changes_neither_its_view_nor_its_move(preset, players, name):
+    player = find_strategy(preset, name, players)
+    played = Round(preset, players, seed=SEED + 1)
+    hands_changed = False
+    while not played.over:
+        other = played.redeal(played.seat, seed=len(played.moves))
+        move = player.move(played)
+        assert (other.view(), player.move(other)) == (played.view(), move)
+        hands_changed |= other.hands != played.hands
+        played.play(move)
+    assert hands_changed
+
+
+@each_strategy
+def test_nothing_carries_over_between_rounds(preset, players, name):
+    player = find_strategy(preset, name, players)
+    used = Schedule(PRESETS[preset], [player] * players, players, SEED)
+    fresh = pickle.loads(pickle.dumps(used))
+    earlier = used.play(0, 40)
+    assert used.play(40, 10) == fresh.play(40, 10)
+    assert earlier + fresh.play(40, 10) == used.play(0, 50)
+
+
+@pytest.mark.parametrize("name", list(built_in("scat")))
+def test_it_plays_legally_under_every_option(name):
+    for variant in VARIANTS:
+        if name in built_in(variant):
+            for record in sample(variant, [name] * 3, 3, SEED):
+                assert reference.replay(record).result() == record["result"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("treshold:21", "Did you mean 'threshold'"),
+        ("threshold:32", "from 0 to 31"),
+        ("threshold:2.5", "whole number"),
+        ("threshold:20,21", "takes only"),
+        ("random:3", "no parameters"),
+        ("", "Unknown strategy"),
+    ],
+)
+def test_a_bad_strategy_is_explained(spec, message):
+    with pytest.raises(InputError, match=message):
+        find_strategy("scat", spec)
+
+
+@given(st.sampled_from(list(PRESETS)), st.data())
+def test_parameters_are_read_in_order_or_by_name(preset, data):
+    strategy = data.draw(st.sampled_from(list(built_in(preset).values())))
+    given = {each.name: data.draw(st.integers(each.low, each.high)) for each in strategy.parameters}
+    in_order = f"{strategy.name}:{','.join(map(str, given.values()))}"
+    by_name = f" {strategy.name.upper()} : " + " , ".join(
+        f"{name} = {given[name]}" for name in reversed(given)
+    )
+    players = [find_strategy(preset, spec) for spec in (in_order, by_name)]
+    assert players[0].arguments[: len(given)] == players[1].arguments[: len(given)] == tuple(given.values())
+    assert players[0].label == players[1].label
+
+
+@given(
+    st.sampled_from(["", "threshold:", "random:", "threshold:2"]),
+    st.text(max_size=8) | st.text("12,=:- ", max_size=5),
+)
+def test_any_text_is_a_strategy_or_an_input_error(start, rest):
+    try:
+        player = find_strategy("golf4", start + rest)
+    except InputError:
+        return
+    assert find_strategy("golf4", player.label).arguments == player.arguments

@@ -11,6 +11,8 @@ from sim.strategy import Player, Strategy
 _MODULES = {
     "random": "simple",
     "threshold": "simple",
+    "rising": "rising",
+    "lookahead": "lookahead",
 }
 
 

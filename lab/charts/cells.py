@@ -18,7 +18,7 @@ def add_cells(figure: go.Figure, cells: pd.DataFrame, *, middle: float, reach: f
         figure.add_heatmap(
             x=list(grids["value"].columns),
             y=list(grids["value"].index),
-            z=grids["value"].astype(object).where(grids["value"].notna(), None).to_numpy().tolist(),
+            z=grids["value"].where(grids["value"].notna(), None).to_numpy().tolist(),
             text=grids["text"].fillna("").to_numpy().tolist(),
             hovertext=grids["hover"].fillna("").to_numpy().tolist(),
             hovertemplate="%{hovertext}<extra></extra>",
@@ -37,8 +37,8 @@ def add_cells(figure: go.Figure, cells: pd.DataFrame, *, middle: float, reach: f
 
 
 def _grid(cells: pd.DataFrame, name: str) -> pd.DataFrame:
-    grid = cells.pivot(index="y", columns="x", values=name)
-    if pd.api.types.is_integer_dtype(cells["x"]):
+    grid = cells.pivot(index="y", columns="x", values=name).astype(object)
+    if len(cells) and pd.api.types.is_integer_dtype(cells["x"]):
         return grid.reindex(
             index=range(cells["y"].min(), cells["y"].max() + 1),
             columns=range(cells["x"].min(), cells["x"].max() + 1),

@@ -95,7 +95,7 @@ def replies_chart(grid: pd.DataFrame, unit: str, parameter: str = "threshold") -
         "The frame in each column marks the best reply found.",
         x=f"Rivals' {_named(parameter)}",
         y=f"Your {_named(parameter)}",
-        height=400,
+        height=460,
     )
     own, rival = grid["own"].astype(str), grid["rival"].astype(str)
     cells = pd.DataFrame({"x": rival, "y": own, "value": value, "sure": grid["significant"]})
@@ -123,7 +123,7 @@ def mix_chart(equilibrium: pd.DataFrame, parameter: str = "threshold") -> go.Fig
         "Whiskers show how the mix moves when the deals are resampled (95%).",
         x=_named(parameter).capitalize(),
         y="Chance of picking it",
-        height=400,
+        height=460,
     )
     value, low, high = equilibrium["share"], equilibrium["low"], equilibrium["high"]
     figure.add_bar(
@@ -178,9 +178,9 @@ def trend_chart(table: pd.DataFrame, unit: str) -> go.Figure:
     parameters = list(table["parameter"].unique())
     tuned = parameters[0] if len(parameters) == 1 else "setting"
     figure = new_figure(
-        f"The best {tuned} " + ("at each size of table" if what == "players" else f"as {what} changes"),
+        f"The best {tuned} " + ("at each size of table" if what == "players" else "as a house rule changes"),
         note="The whiskers cover every value tried that could still be the best, with 95% confidence.",
-        x="Players at the table" if what == "players" else f"House rule: {what}",
+        x="Players at the table" if what == "players" else what.replace("_", " ").capitalize(),
         y=f"Best {_named(tuned)}",
     )
     for place, parameter in enumerate(parameters):
@@ -200,5 +200,5 @@ def trend_chart(table: pd.DataFrame, unit: str) -> go.Figure:
         )
     low, high = table["best_low"].min(), table["best_high"].max()
     figure.update_xaxes(type="category")
-    figure.update_yaxes(range=[low - 1.5, high + 1.5], dtick=1 if high - low < 10 else None)
+    figure.update_yaxes(range=[low - 1.5, high + 1.5], dtick=1 if high - low < 7 else None)
     return figure

@@ -78,7 +78,7 @@ def _series(table: pd.DataFrame, by: str | None) -> list[tuple[str, str, pd.Data
     if by == "strategy":
         colours = [theme.strategy_colours(names)[name] for name in names]
     elif by == "seat":
-        names = [theme.seat_name(seat, len(keys)) for seat in keys]
+        names = [theme.seat_name(int(seat), len(keys)) for seat in keys]
     elif by == "knocked":
         names = ["Knocked or went out" if knocked else "Did not" for knocked in keys]
     return [

@@ -15,10 +15,18 @@ def command(
     port: Annotated[
         int | None, typer.Option(metavar="P", min=1, max=65535, help="By default the first free from 8501.")
     ] = None,
+    runs: Annotated[
+        list[str] | None,
+        typer.Option("--runs", metavar="DIR", help="Offer a stored run or experiment. May be repeated."),
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser, if run from a terminal.")] = True,
 ) -> None:
     """Start the dashboard: tournaments, when to knock, scores, the advisor and play."""
+    from lab.dashboard import stored_runs
     from lab.dashboard.server import serve
+
+    if runs:
+        stored_runs.offer(runs)
 
     def announce(url: str) -> None:
         notice(f"Knock Lab is at {url} (Ctrl+C stops it).")

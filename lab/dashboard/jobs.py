@@ -52,7 +52,7 @@ class Job(Generic[Result]):
             self.done.set()
 
     def _run(self, work: Callable[["Job[Result]"], Result]) -> None:
-        _give_way()
+        give_way()
         self.note = "Waiting for other visitors' simulations"
         while not _places.acquire(timeout=POLL_SECONDS):
             if self.stop.is_set():
@@ -92,7 +92,7 @@ class Stopped(Exception):
     """Nobody wants this job's result any more."""
 
 
-def _give_way() -> None:
+def give_way() -> None:
     """Let pages go before simulations. Only Linux keeps a priority for each thread, and hands it down."""
     if sys.platform == "linux":
         with suppress(OSError):

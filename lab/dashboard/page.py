@@ -8,7 +8,7 @@ from functools import cache
 
 import streamlit as st
 
-from lab.dashboard import address
+from lab.dashboard import address, warming
 from lab.dashboard.guard import guard
 from lab.dashboard.settings import Settings, choose_settings
 
@@ -27,6 +27,8 @@ _STYLE = """<style>
 [data-testid="stHeader"] button { pointer-events: auto; }
 .st-key-masthead h1 { font-size: 1.9rem; padding: 0 0 .25rem; white-space: nowrap; }
 [class*="st-key-chart-"] h5 { padding: .5rem 0 .75rem; }
+[data-testid="stButtonGroup"] button { min-height: 2.5rem; }
+.st-key-draft-strategies { min-width: min(100%, 24rem); }
 @media (max-width: 480px) { [role="tablist"] { gap: .7rem; } [role="tab"] p { font-size: .85rem; } }
 </style>"""
 
@@ -40,6 +42,7 @@ def main() -> None:
         settings = choose_settings()
         notices = st.container()
         _show_tabs(settings)
+        warming.start_warm_up()
         if names := address.rejected():
             listed = ", ".join(f"`{name}`" for name in names)
             notices.warning(

@@ -11,6 +11,7 @@ import streamlit as st
 from streamlit import net_util
 
 from lab.dashboard.page import main
+from lab.dashboard.tournament import rehearse
 from sim.errors import InputError
 
 USUAL_PORTS = range(8501, 8601)
@@ -55,6 +56,7 @@ def serve(host: str, port: int | None, *, open_browser: bool, announce: Callable
     url = f"http://{shown}:{port}"
     # Streamlit asks an outside service for its public address when a page of another origin connects.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    rehearse()
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:

@@ -15,7 +15,7 @@ from sim.strategy import Player
 GRID_SIZE = 16
 LARGE_TABLE_GRID_SIZE = 10
 # A grid has many more cells than a curve has points, so each gets a part of a point's rounds.
-GRID_SHARE = 4
+GRID_SHARE = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ def grid_values(plan: Plan, tuning: Tuning, place: int) -> dict[int, Player]:
     last = max(centre, axis.values.index(axis.opening[-1]))
     step = math.ceil((last - first + 1) / (GRID_SIZE if plan.players == 2 else LARGE_TABLE_GRID_SIZE))
     return {
-        value: plan.variant(tuning.player, (*best[:place], value, *best[place + 1 :]))
+        value: tuning.player.with_arguments((*best[:place], value, *best[place + 1 :]))
         for value in axis.values[first + (centre - first) % step : last + 1 : step]
     }
 

@@ -10,7 +10,7 @@ import pandas as pd
 from lab.sweeps.axes import is_threshold
 from lab.sweeps.replies import Replies, play_replies
 from lab.sweeps.surveys import play_across, play_knocks
-from lab.sweeps.trials import Plan, Progress, variant_label
+from lab.sweeps.trials import Plan, Progress
 from lab.sweeps.tuning import CONFIRMATION_FACTOR, Tuning
 from lab.tournaments.intervals import Estimate
 from lab.tournaments.summary import figure
@@ -46,7 +46,7 @@ class SweepResult:
     def against(self) -> str:
         rival = self.tuning.rival
         # A threshold means nothing to a reader without its number.
-        return variant_label(rival, rival.arguments) if is_threshold(rival) else rival.label
+        return rival.with_arguments(rival.arguments).label if is_threshold(rival) else rival.label
 
     @property
     def unit(self) -> str:

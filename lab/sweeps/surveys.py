@@ -29,7 +29,7 @@ def play_knocks(plan: Plan, tuning: Tuning, progress: Progress | None) -> pd.Dat
     results = (
         meter.play(
             plan.schedule(
-                plan.variant(tuning.player, point), tuning.rival, plan.other_seed(f"knocks {point}")
+                tuning.player.with_arguments(point), tuning.rival, plan.other_seed(f"knocks {point}")
             ),
             plan.sets,
         )

@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -38,11 +37,10 @@ class Plan:
 
     def find(self, strategy: Any) -> Player:
         player = find_strategy(self.rules, strategy, self.players)
-        # One that came as a Player may have been made for another table.
+        if player is not strategy:
+            return player
+        # One that came ready-made may have been made for another table.
         return player.strategy.player(self.rules, self.players, player.arguments, player.label)
-
-    def variant(self, player: Player, arguments: tuple[int, ...]) -> Player:
-        return player.strategy.player(self.rules, self.players, arguments, variant_label(player, arguments))
 
     def only_parameter(self) -> int:
         """The place of the one parameter that is swept, for questions that need there to be just one."""
@@ -62,10 +60,6 @@ class Plan:
     def schedule(self, candidate: Player, rival: Player, seed: int) -> Schedule:
         entrants = [candidate] + [rival] * (self.players - 1)
         return Schedule(self.rules, entrants, self.players, seed, self.by_matches)
-
-
-def variant_label(player: Player, arguments: tuple[int, ...]) -> str:
-    return f"{re.sub(r':[-0-9,]+$', '', player.label)}:{','.join(map(str, arguments))}"
 
 
 class Meter:

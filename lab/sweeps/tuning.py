@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lab.sweeps.axes import axes_for, is_threshold
 from lab.sweeps.search import Axis, Point, opening_size, search
-from lab.sweeps.trials import Meter, Plan, Progress, Trial, could_be_best, variant_label
+from lab.sweeps.trials import Meter, Plan, Progress, Trial, could_be_best
 from lab.tournaments.intervals import Estimate
 from sim.strategy import Player
 
@@ -37,7 +37,7 @@ class Tuning:
         return moving or {axis.name: place for place, axis in enumerate(self.axes)}
 
     def label(self, point: Point) -> str:
-        return variant_label(self.player, point)
+        return self.player.with_arguments(point).label
 
     def title(self, parameter: str) -> str:
         """What to call a parameter in a sentence or on an axis."""
@@ -55,7 +55,7 @@ def tune(plan: Plan, progress: Progress | None = None) -> Tuning:
     trials: dict[Point, Trial] = {}
 
     def play(point: Point, seed: int, sets: int) -> Trial:
-        return Trial.of(meter.play(plan.schedule(plan.variant(player, point), rival, seed), sets))
+        return Trial.of(meter.play(plan.schedule(player.with_arguments(point), rival, seed), sets))
 
     def merit(point: Point) -> float:
         trials[point] = play(point, plan.seed, plan.sets)

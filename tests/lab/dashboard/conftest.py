@@ -19,6 +19,7 @@ def server(tmp_path_factory):
 def open_app(tmp_path, monkeypatch):
     """`open_app(tab="scores", rules="golf4")` runs the page once at that address, with no browser."""
     monkeypatch.setenv("KNOCKLAB_GAMES", str(tmp_path / "games.sqlite"))
+    monkeypatch.setenv("KNOCKLAB_WARM_UP", "0")
 
     def open_at(**address):
         app = AppTest.from_file(APP, default_timeout=300)

@@ -29,7 +29,8 @@ class Server:
             str(self.port),
             *map(str, arguments),
         ]
-        self.environment = os.environ | {"KNOCKLAB_GAMES": str(folder / "games.sqlite")} | (environment or {})
+        own = {"KNOCKLAB_GAMES": str(folder / "games.sqlite"), "KNOCKLAB_WARM_UP": "0"}
+        self.environment = os.environ | own | (environment or {})
 
     def start(self):
         with self.log.open("ab") as log:

@@ -1,0 +1,118 @@
+"""The Scores tab: the distributions in the tournament on show, and a lesson on intervals."""
+
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from lab.charts.scores import coverage_chart, distribution_chart
+from lab.coverage import REPEATS, repeat_experiment
+from lab.dashboard import address, jobs, roster, warming
+from lab.dashboard.display import show_chart
+from lab.dashboard.guard import guard, plain
+from lab.dashboard.jobs import Job
+from lab.dashboard.settings import Settings
+from lab.dashboard.strategy_picker import pick_in_address
+from lab.dashboard.tournament import source
+from lab.exact_scores import with_exact
+from lab.tournaments.result import TournamentResult
+from sim.batch import Schedule
+from sim.rules import ScatRules
+
+# Shared among the tables, when the tournament on show has no matches of its own.
+EXTRA_MATCHES = 30_000
+_SPLITS = {"strategy": "Strategy", "seat": "Seat", "knocked": "Knocker or not", "none": "Nothing"}
+
+
+def render(settings: Settings) -> None:
+    with st.container(), guard("the distributions"):
+        if shown := source.show_source(settings):
+            _show_distributions(shown)
+    st.divider()
+    _show_lesson(settings)
+
+
+def _show_distributions(shown: source.Shown) -> None:
+    result = shown.result
+    with st.container(horizontal=True):
+        views = ["Histogram", "Cumulative"]
+        view = st.segmented_control("View", views, required=True, **address.one_of("view", views).widget())
+        split = st.segmented_control(
+            "Split final scores by",
+            list(_SPLITS),
+            format_func=_SPLITS.__getitem__,
+            required=True,
+            **address.one_of("split", list(_SPLITS)).widget(),
+        )
+    st.caption(plain(f"From the tournament of {', '.join(result.labels)}."))
+    source.describe(shown)
+
+    def show(table: pd.DataFrame, name: str) -> None:
+        show_chart(distribution_chart(table, cumulative=view == "Cumulative"), table, name)
+
+    left, right = st.columns(2, gap="medium")
+    with left:
+        show(with_exact(result.dealt_scores, result.rules), "dealt-scores")
+    with right:
+        show(result.distribution("score", () if split == "none" else str(split)), "final-scores")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        show(result.lengths, "round-lengths")
+    with right:
+        if not (matches := _matches(shown)):
+            return
+        if isinstance(result.rules, ScatRules):
+            show(matches.match_lengths, "match-lengths")
+        else:
+            show(matches.match_totals, "match-totals")
+            st.caption(f"Every match is {result.rules.rounds} rounds long.")
+        if matches is not result:
+            st.caption(f"From {matches.matches:,} further matches between the same strategies.")
+
+
+def _matches(shown: source.Shown) -> TournamentResult | None:
+    if shown.result.by_matches:
+        return shown.result
+    if shown.request is None:
+        st.caption("This run is of single rounds, so it has nothing to say about matches.")
+        return None
+    count = min(shown.request.count, EXTRA_MATCHES // shown.request.tables)
+    request = replace(shown.request, unit="matches", count=count)
+    played = jobs.result_of("matches", request, partial(source.play, request), "Playing whole matches")
+    return played.result if played else None
+
+
+def _show_lesson(settings: Settings) -> None:
+    st.subheader("What does a 95% interval promise?", anchor=False)
+    st.markdown(
+        f"Below, one small experiment is run {REPEATS} times on different cards. Each run estimates "
+        "the same edge "
+        "and draws its own interval, and about 1 interval in 20 should miss the truth. Both charts use the "
+        "same number of rounds; with duplicate deals each deal is replayed with the players in the other "
+        "seats, so much of the luck of the cards cancels."
+    )
+    with st.container(horizontal=True):
+        first = pick_in_address("The edge of", "lesson_a", "rising", settings)
+        second = pick_in_address("Over", "lesson_b", "threshold", settings)
+        sizes = [100, 400, 1600]
+        rounds = st.selectbox(
+            "Rounds in a run", sizes, width=140, **address.one_of("lesson_rounds", sizes, 400).widget()
+        )
+
+    def work(job: Job[pd.DataFrame]) -> pd.DataFrame:
+        rules, players = settings.rules, settings.players
+        own, rival = (roster.find(rules, spec, players) for spec in (first, second))
+        warming.prepare(Schedule(rules, [own] + [rival] * (players - 1), players, 0), job)
+        return repeat_experiment(rules, own, rival, players, rounds, settings.seed, job.report)
+
+    repeats = jobs.result_of("lesson", (settings, first, second, rounds), work, "Repeating the experiment")
+    if repeats is None:
+        return
+    unit = "lives" if isinstance(settings.rules, ScatRules) else "points"
+    for column, duplicate in zip(st.columns(2, gap="medium"), (False, True), strict=True):
+        with column:
+            name = "intervals-duplicate" if duplicate else "intervals-plain"
+            show_chart(
+                coverage_chart(repeats, unit, duplicate), repeats[repeats["duplicate"] == duplicate], name
+            )

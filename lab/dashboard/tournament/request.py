@@ -1,0 +1,85 @@
+"""The tournament that the address asks for, and the limits on its size."""
+
+import math
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from lab.counts import parse_count
+from lab.dashboard import address, roster
+from lab.dashboard.address import Setting
+from lab.dashboard.commands import command_line
+from lab.dashboard.settings import Settings
+from sim.rules import ScatRules
+
+MOST = {"rounds": 200_000_000, "matches": 10_000_000}
+MOST_ENTRANTS = 12
+MOST_TABLES = 100
+USUAL_COUNT = {"rounds": 100_000, "matches": 10_000}
+UNIT = address.one_of("unit", ["rounds", "matches"])
+
+
+@dataclass(frozen=True)
+class Request:
+    """`count` is of `unit`, rounds or matches, for each table."""
+
+    settings: Settings
+    listed: tuple[str, ...]
+    unit: str
+    count: int
+
+    @property
+    def strategies(self) -> tuple[str, ...]:
+        """Those listed, taken again in turn if they do not fill a table."""
+        return tuple(islice(cycle(self.listed), max(len(self.listed), self.settings.players)))
+
+    @property
+    def tables(self) -> int:
+        return math.comb(len(self.strategies), self.settings.players)
+
+    @property
+    def refusal(self) -> str | None:
+        """Why the dashboard will not play this."""
+        if len(self.listed) > MOST_ENTRANTS:
+            return f"That is {len(self.listed)} strategies, and the dashboard takes at most {MOST_ENTRANTS}."
+        if self.tables > MOST_TABLES:
+            return f"That is {self.tables:,} different tables, and the dashboard plays at most {MOST_TABLES}."
+        if self.tables * self.count > MOST[self.unit]:
+            return (
+                f"That is {self.tables * self.count:,} {self.unit} in all, and the dashboard plays at most "
+                f"{MOST[self.unit]:,}."
+            )
+        return None
+
+    def command(self, count: int | None = None) -> str:
+        return command_line("tournament", self.settings, self.strategies, **{self.unit: count or self.count})
+
+    def write(self) -> None:
+        _strategies(self.settings).write(self.listed)
+        UNIT.write(self.unit)
+        _count(self.unit).write(self.count)
+
+
+def usual_strategies(settings: Settings) -> tuple[str, ...]:
+    thresholds = ("threshold:21", "threshold:25") if isinstance(settings.rules, ScatRules) else ("threshold",)
+    return (*thresholds, "rising", "lookahead")
+
+
+def usual_request(settings: Settings) -> Request:
+    return Request(settings, usual_strategies(settings), "rounds", USUAL_COUNT["rounds"])
+
+
+def read_request(settings: Settings) -> Request:
+    return Request(settings, _strategies(settings).read(), UNIT.read(), _count(UNIT.read()).read())
+
+
+def _strategies(settings: Settings) -> Setting[tuple[str, ...]]:
+    def parse(text: str) -> tuple[str, ...]:
+        if not text:
+            raise ValueError("no strategies")
+        return tuple(roster.checked(settings.rules, spec) for spec in text.split())
+
+    return Setting("strategies", usual_strategies(settings), parse, " ".join)
+
+
+def _count(unit: str) -> Setting[int]:
+    return Setting("count", USUAL_COUNT[unit], parse_count)

@@ -1,0 +1,174 @@
+"""The When to knock tab: the knock map, then sweeps of a fixed threshold."""
+
+import importlib
+import importlib.util
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import streamlit as st
+
+from lab import charts
+from lab.dashboard import address, jobs, roster, warming
+from lab.dashboard.commands import command_line
+from lab.dashboard.display import explain_intervals, show_chart
+from lab.dashboard.guard import guard, plain
+from lab.dashboard.jobs import Job
+from lab.dashboard.settings import Settings
+from lab.dashboard.strategy_picker import pick_in_address
+from lab.sweeps.replies import Replies
+from lab.sweeps.result import SweepResult
+from lab.sweeps.surveys import surveyable
+from lab.sweeps.sweep import USUAL_ROUNDS, sweep
+from sim.batch import Schedule
+
+Part = TypeVar("Part")
+
+ROUNDS_TO_A_MATCH = 10
+_TELLING_RULE = {"scat": "failed_knock_lives", "golf4": "failed_knock_points", "golf6": "failed_knock_points"}
+
+
+@dataclass(frozen=True)
+class Question:
+    settings: Settings
+    strategy: str
+    parameter: str
+    against: str
+    unit: str
+    count: int
+
+    def answer(self, job: Job[SweepResult]) -> SweepResult:
+        rules, players, matches = self.settings.rules, self.settings.players, self.unit == "matches"
+        own, rival = (roster.find(rules, spec, players) for spec in (self.strategy, self.against))
+        warming.prepare(Schedule(rules, [own] + [rival] * (players - 1), players, 0, matches), job)
+        return sweep(
+            rules,
+            own,
+            against=rival,
+            over={self.parameter: None},
+            players=players,
+            rounds=None if matches else self.count,
+            matches=self.count if matches else None,
+            seed=self.settings.seed,
+            progress=job.report,
+        )
+
+    def command(self, house_rule: str) -> str:
+        flags = {"over": self.parameter, "against": self.against, self.unit: self.count}
+        line = command_line("sweep", self.settings, [self.strategy], **flags)
+        return f"{line} --replies --knocks --across players --across {house_rule}"
+
+
+def render(settings: Settings) -> None:
+    answer = st.container()
+    if importlib.util.find_spec("lab.dashboard.knock_map"):
+        with st.container(), guard("the knock map"):
+            importlib.import_module("lab.dashboard.knock_map").render(settings)
+        st.divider()
+    act = "going out" if settings.rules.game == "golf6" else "knocking"
+    st.subheader(f"A fixed threshold for {act}", anchor=False)
+    question = _ask(settings)
+    with answer:
+        found = jobs.result_of("sweep", question, question.answer, "Trying every threshold")
+        if found is None:
+            return
+        st.markdown(f"#### {plain(found.sentence)}", anchors=False)
+    for notice in found.notices:
+        st.info(plain(notice))
+    show_chart(charts.sweep_chart(found.curve, found.unit, found.confirmed), found.curve, "sweep")
+    st.caption(plain(found.verdict))
+    explain_intervals()
+    _show_further(question, found)
+
+
+def _ask(settings: Settings) -> Question:
+    tunable = {name: each for name, each in roster.offered(settings.rules).items() if each.parameters}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        tune = address.one_of("tune", list(tunable), "threshold")
+        strategy = st.selectbox(
+            "Tune", list(tunable), width=150, **tune.widget(lambda: address.forget("over"))
+        )
+        parameters = [parameter.name for parameter in tunable[strategy].parameters]
+        parameter = parameters[0]
+        if len(parameters) > 1:
+            parameter = st.selectbox(
+                "Parameter", parameters, width=150, **address.one_of("over", parameters).widget()
+            )
+        against = pick_in_address("Against", "against", "threshold", settings)
+        measures = {"rounds": "Edge", "matches": "Matches won"}
+        unit = st.segmented_control(
+            "Judged by",
+            list(measures),
+            format_func=measures.__getitem__,
+            required=True,
+            **address.one_of("measure", list(measures)).widget(),
+        )
+        usual = USUAL_ROUNDS[settings.rules.game] // (ROUNDS_TO_A_MATCH if unit == "matches" else 1)
+        scales = [0.1, 1, 10]
+        scale = st.selectbox(
+            f"{str(unit).capitalize()} for each",
+            scales,
+            format_func=lambda scale: f"{round(scale * usual):,}",
+            width=150,
+            **address.one_of("sweep_size", scales, 1).widget(),
+        )
+    return Question(settings, strategy, parameter, against, str(unit), round(scale * usual))
+
+
+def _show_further(question: Question, found: SweepResult) -> None:
+    """Each part starts when the one above is done, so the page fills from the top."""
+
+    def part(name: str, doing: str, work: Callable[[Job[Part]], Part], detail: str = "") -> Part | None:
+        return jobs.result_of(f"sweep-{name}", (question, detail), work, doing)
+
+    replies: Replies | None = part(
+        "replies", "Playing them against each other", lambda job: found.replies(job.report)
+    )
+    if replies is None:
+        return
+    _show_replies(replies, found)
+    knocks = part("knocks", "Counting the knocks that held", lambda job: found.knocks(job.report))
+    if knocks is None:
+        return
+    if knocks.empty:
+        st.caption("None of the candidates ever knocked or went out.")
+    else:
+        show_chart(charts.holds_chart(knocks, found.rules), knocks, "knocks-held")
+    options = surveyable(found.rules, found.plan.by_matches)
+    house_rule = st.selectbox(
+        "House rule to vary",
+        options,
+        format_func=lambda name: found.rules.options[name].meaning,
+        width=420,
+        **address.one_of("across", options, _TELLING_RULE[found.rules.game]).widget(),
+    )
+    for column, slot, what in zip(
+        st.columns(2, gap="medium"), ("players", "rule"), ("players", house_rule), strict=True
+    ):
+        with column:
+            doing = (
+                "Sweeping each size of table" if what == "players" else "Sweeping each setting of the rule"
+            )
+            trend = part(slot, doing, lambda job, what=what: found.across(what, progress=job.report), what)  # type: ignore[misc]
+            if trend is None:
+                return
+            show_chart(charts.trend_chart(trend, found.unit), trend, f"best-by-{slot}")
+    st.caption("The same figures from the command line:")
+    st.code(question.command(house_rule), language=None, wrap_lines=True)
+
+
+def _show_replies(replies: Replies, found: SweepResult) -> None:
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        show_chart(charts.replies_chart(replies.grid, found.unit, replies.parameter), replies.grid, "replies")
+    with right:
+        if not replies.equilibrium.empty:
+            chart = charts.mix_chart(replies.equilibrium, replies.parameter)
+            show_chart(chart, replies.equilibrium, "equilibrium")
+            return
+        st.markdown("##### The equilibrium", anchors=False)
+        st.markdown(plain(replies.sentence))
+        st.caption(
+            "Here you play against a table of rivals who all play alike. A mix is solved for two "
+            "players only."
+        )

@@ -1,0 +1,35 @@
+"""Reading a page that `AppTest` has run."""
+
+import re
+
+
+def settle(app):
+    """Let the background jobs finish, each of which may start another."""
+    for _ in range(12):
+        jobs = app.session_state["jobs"].values() if "jobs" in app.session_state else ()
+        running = [job for job in jobs if not job.done.is_set()]
+        if not running and not app.get("progress"):
+            break
+        assert all(job.done.wait(300) for job in running)
+        app.run()
+    assert not app.exception
+    assert not [error.value for error in app.error]
+    return app
+
+
+def words(app):
+    """The page's text as a person reads it."""
+    parts = [*app.markdown, *app.caption, *app.warning, *app.info, *app.error, *app.subheader]
+    return re.sub(r"\\(.)", r"\1", "\n".join(part.value for part in parts)).replace("\u2060", "")
+
+
+def charts(app):
+    return [chart.proto.id.rpartition("figure-")[2] for chart in app.get("plotly_chart")]
+
+
+def button(app, label):
+    return next(each for each in app.button if each.label == label)
+
+
+def address(app):
+    return {name: value[0] if isinstance(value, list) else value for name, value in app.query_params.items()}

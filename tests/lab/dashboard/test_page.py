@@ -1,0 +1,103 @@
+"""The frame of the page: settings in the address, notices, the guard and the launcher."""
+
+import socket
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from lab.dashboard import roster, server
+from lab.dashboard.guard import plain
+from sim.errors import InputError
+from sim.rules import PRESETS
+from tests.lab.dashboard.pages import address, charts, settle, words
+
+SMALL = {"strategies": "threshold:10 threshold:20", "count": 200}
+
+
+def test_the_address_sets_the_game_for_the_tab(open_app):
+    app = settle(open_app(rules="golf4", players=3, seed=5, jokers=0, points="J:11", **SMALL))
+    assert app.code[0].value == (
+        "knocklab tournament golf4 threshold:10 threshold:20 threshold:10 --set points.J=11 --set jokers=0 "
+        "--rounds 201 --players 3 --seed 5"
+    )
+    assert not app.warning
+
+
+def test_a_change_of_game_goes_to_the_address_and_drops_the_old_games_rules(open_app):
+    app = open_app(tab="play", players=9, min_knock=21)
+    app.selectbox(key="setting-rules").select("golf6").run()
+    assert address(app) == {"tab": "play", "rules": "golf6", "players": "6"}
+    assert not app.warning
+
+
+def test_bad_values_fall_back_with_a_notice_that_does_not_repeat_them(open_app):
+    bad = {
+        "tab": "nowhere",
+        "rules": "data/presets.toml",
+        "players": "10",
+        "seed": "-1",
+        "lives": "[win](http://localhost/prize)",
+        "strategies": "app.py:main threshold",
+        "count": "many",
+        "unit": "²",
+        "run": "data/first-run",
+        "deal": "9" * 5000,
+    }
+    app = settle(open_app(**bad))
+    (notice,) = app.warning
+    assert all(f"`{name}`" in notice.value for name in bad)
+    assert "prize" not in words(app)
+    assert "shipped" in words(app)
+    assert not set(bad) & set(address(app))
+
+
+@pytest.mark.parametrize("template", ["{}:cautious", "{}", "threshold:{}", "{}:cautious:3"])
+def test_a_visitors_path_is_never_run(tmp_path, template):
+    trap = tmp_path / "trap.py"
+    trap.write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()")
+    with pytest.raises(InputError):
+        roster.find(PRESETS["scat"], template.format(trap))
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_failure_is_logged_and_kept_off_the_page(open_app, monkeypatch, caplog):
+    def fail(*arguments):
+        raise RuntimeError("private detail")
+
+    monkeypatch.setattr("lab.charts.seat_chart", fail)
+    app = open_app()
+    assert not app.exception
+    assert "Something went wrong" in app.error[0].value
+    assert "private detail" not in words(app)
+    assert "private detail" in caplog.text
+    assert "standings" in charts(app)
+    assert app.multiselect
+
+
+def test_plain_leaves_no_markup():
+    assert plain("**a** [b](c) <i>") == r"\*\*a\*\* \[b\]\(c\) \<i\>"
+
+
+def test_streamlit_run_gets_the_launchers_settings():
+    def flat(table, prefix=""):
+        for name, value in table.items():
+            yield from (
+                flat(value, f"{prefix}{name}.") if isinstance(value, dict) else [(prefix + name, value)]
+            )
+
+    stored = tomllib.loads((Path(__file__).parents[3] / ".streamlit" / "config.toml").read_text())
+    assert dict(flat(stored)) == server.OPTIONS
+
+
+def test_the_launcher_refuses_a_busy_port(knocklab):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        done = knocklab("app", "--port", busy.getsockname()[1])
+    assert done.exit_code == 2
+    assert "in use" in done.stderr
+
+
+def test_the_launcher_refuses_a_folder_that_is_no_run(knocklab, tmp_path):
+    done = knocklab("app", "--runs", tmp_path)
+    assert done.exit_code == 2
+    assert "no stored run" in done.stderr

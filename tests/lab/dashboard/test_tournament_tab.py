@@ -1,0 +1,134 @@
+import json
+import shlex
+import time
+from itertools import pairwise
+
+import pytest
+
+import lab
+from lab.dashboard import stored_runs
+from lab.dashboard.tournament import headline
+from lab.dashboard.tournament.drawing import draw_table, tell_move
+from lab.dashboard.tournament.example import moments
+from lab.dashboard.tournament.request import MOST
+from lab.dashboard.tournament.source import SHIPPED_REQUEST
+from sim.batch import Schedule
+from sim.rules import PRESETS
+from sim.sampling import sample
+from tests.lab.dashboard.pages import address, button, charts, settle, words
+
+PAIR = "threshold:21 threshold:25"
+
+
+def shown(app):
+    return app.session_state["jobs"]["tournament"].result.result
+
+
+def test_it_opens_on_the_shipped_run_without_playing(open_app, monkeypatch):
+    monkeypatch.delattr(Schedule, "prepare")
+    app = settle(open_app())
+    assert "shipped with Knock Lab" in words(app)
+    assert charts(app) == ["standings", "head-to-head", "seats", "endings"]
+
+
+def test_the_shipped_run_is_what_its_command_plays_today():
+    request = SHIPPED_REQUEST
+    today = lab.tournament("scat", request.strategies, rounds=request.count, seed=request.settings.seed)
+    shipped = lab.open_run(stored_runs.SHIPPED)
+    mend = f"Delete data/first-run and run: {request.command()} --out data/first-run"
+    assert (shipped.labels, shipped.tally) == (today.labels, today.tally), mend
+
+
+def test_run_plays_the_form_and_the_command_shown_repeats_it(open_app, knocklab):
+    app = open_app(seed=8, strategies=PAIR, count=100, min_knock=22)
+    app.multiselect[0].select("random")
+    app.segmented_control(key="draft-unit").set_value("matches").run()
+    app.text_input(key="draft-count").set_value("2k")
+    settle(button(app, "Run").click().run())
+    assert (
+        address(app).items() >= {"strategies": f"{PAIR} random", "unit": "matches", "count": "2000"}.items()
+    )
+    again = json.loads(knocklab(*shlex.split(app.code[0].value)[1:], "--json").stdout)
+    assert again["matches"] == 6000
+    assert again["standings"] == shown(app).to_json()["standings"]
+    assert headline(shown(app)) in words(app)
+
+
+def test_a_size_that_is_no_number_is_explained_and_the_result_stays(open_app):
+    app = open_app()
+    app.text_input(key="draft-count").set_value("lots")
+    settle(button(app, "Run").click().run())
+    assert "must be a whole number" in words(app)
+    assert "standings" in charts(app)
+
+
+def test_too_large_a_request_gets_the_command_instead(open_app):
+    app = settle(open_app(strategies=PAIR, count="5B"))
+    assert "at most 200,000,000" in words(app)
+    assert app.code[0].value == f"knocklab tournament scat {PAIR} --rounds 5000000000 --seed 31"
+    assert "jobs" not in app.session_state
+
+
+def test_stop_keeps_what_was_played_and_spares_other_visitors(open_app, monkeypatch):
+    monkeypatch.setitem(MOST, "rounds", 10**12)
+    stopper, other = (open_app(strategies=PAIR, count="1e11") for _ in range(2))
+    jobs = [app.session_state["jobs"]["tournament"] for app in (stopper, other)]
+    while not jobs[0].so_far and not jobs[0].done.is_set():
+        time.sleep(0.05)
+    try:
+        assert charts(stopper.run()) == ["standings-so-far", "narrowing"]
+        settle(button(stopper, "Stop").click().run())
+        assert not jobs[1].stop.is_set()
+    finally:
+        for job in jobs:
+            job.stop.set()
+    assert "what was played is kept" in words(stopper)
+    kept = shown(stopper)
+    assert kept.partial
+    assert f"--rounds {kept.rounds} " in stopper.code[0].value
+
+
+def test_five_visitors_at_once_each_get_their_own_result(open_app, monkeypatch):
+    monkeypatch.setattr("lab.dashboard.jobs.PATIENCE_SECONDS", 0)
+    apps = [open_app(strategies=PAIR, count="2M", seed=seed) for seed in range(5)]
+    for seed, app in enumerate(apps):
+        assert shown(settle(app)).tally == lab.tournament("scat", PAIR.split(), rounds="2M", seed=seed).tally
+
+
+def test_a_failed_run_can_be_tried_again(open_app, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.delattr(Schedule, "play")
+        app = open_app(strategies=PAIR, count=124)
+        assert app.session_state["jobs"]["tournament"].done.wait(300)
+        assert "Something went wrong" in app.run().error[0].value
+    assert "standings" in charts(settle(button(app, "Try again").click().run()))
+
+
+def test_a_run_named_at_launch_opens(open_app, tmp_path, monkeypatch):
+    stored = lab.tournament(
+        "golf4", ["threshold:3", "threshold:9"], rounds=500, seed=2, out=tmp_path / "mine"
+    )
+    monkeypatch.setenv(stored_runs.VARIABLE, "")
+    stored_runs.offer([str(tmp_path / "mine")])
+    app = open_app()
+    settle(app.selectbox(key="setting-run").select("mine").run())
+    assert headline(stored) in words(app)
+    assert "final-scores" in charts(settle(open_app(tab="scores", run="mine", lesson_rounds=100)))
+
+
+def test_the_example_round_steps_to_its_end(open_app):
+    app = open_app(deal=3)
+    assert "Move 1 of" in words(button(app, "Next move").click().run())
+    assert "The round is over" in words(app.slider[0].set_value(app.slider[0].max).run())
+    assert button(app, "Next move").disabled
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_example_is_the_round_that_the_engine_played(preset):
+    specs = ("threshold", "random", "threshold")
+    steps = moments(PRESETS[preset], specs, 31, 7)
+    (record,) = sample(preset, specs, 1, 31, first=7)
+    assert steps[-1].record() | {"context": record["context"]} == record
+    names = ["<b>", "b", "c"]
+    assert all(tell_move(before, after, names) for before, after in pairwise(steps))
+    assert "&lt;b&gt;" in draw_table(steps[1], names)

@@ -1,0 +1,139 @@
+import json
+
+import numpy as np
+import pytest
+
+import lab
+from lab.sweeps.trials import Trial, could_be_best
+from lab.tournaments.intervals import Estimate
+
+
+@pytest.fixture(scope="module")
+def swept():
+    return lab.sweep("scat", against="threshold:25", rounds=20_000, seed=1)
+
+
+def test_each_point_is_the_edge_that_a_tournament_finds(swept):
+    point = swept.curve.set_index("limit").loc[21]
+    pair = lab.tournament("scat", ["threshold:21", "threshold:25"], rounds=20_000, seed=1).pairs.iloc[0]
+    assert list(point[["value", "low", "high"]]) == pytest.approx(list(pair[["edge", "low", "high"]]))
+    assert swept.curve["value"].max() == swept.curve[swept.curve["best"]]["value"].item()
+
+
+def test_the_winner_is_confirmed_on_other_deals(swept):
+    confirmation = swept.to_json()["confirmation"]
+    assert confirmation["seed"] != swept.seed
+    again = lab.tournament(
+        "scat", [swept.winner, swept.against], rounds=confirmation["rounds"], seed=confirmation["seed"]
+    )
+    assert swept.confirmed.value == pytest.approx(again.pairs["edge"].item())
+    assert f"{swept.confirmed.value:.3f}" in swept.sentence
+
+
+@pytest.mark.parametrize("unit", ["rounds", "matches"])
+def test_a_larger_table_agrees_with_a_tournament(unit):
+    table = {"players": 3, "seed": 2, unit: 3000}
+    found = lab.sweep("golf4", against="threshold:12", over={"limit": [4]}, **table)
+    result = lab.tournament("golf4", ["threshold:4", "threshold:12", "threshold:12"], **table)
+    own = result.standings.set_index("strategy").loc["threshold:4"]
+    rivals = (result.standings["mean"].sum() - own["mean"]) / 2
+    expected = own["win_rate"] if unit == "matches" else rivals - own["mean"]
+    (trial,) = found.tuning.trials.values()
+    assert trial.estimate.value == pytest.approx(expected)
+    assert trial.groups @ trial.weights == pytest.approx(expected)
+
+
+def test_several_parameters_are_tuned_together():
+    found = lab.sweep("scat", "rising", against="threshold:25", rounds=4000, seed=3)
+    usual = lab.sweep(
+        "scat", "rising", against="threshold:25", rounds=4000, seed=3, over={next(iter(found.best)): None}
+    )
+    assert list(found.curve.columns[: len(found.best)]) == list(found.best)
+    assert len(usual.curve.columns) < len(found.curve.columns)
+    assert found.confirmed.low > 0
+
+
+def test_contenders_hold_the_truly_best_in_nineteen_sweeps_of_twenty():
+    random, truth, kept, sizes = np.random.default_rng(5), np.array([0.01] + [0] * 9 + [-2] * 5), 0, []
+    for _ in range(400):
+        groups = truth[:, None] + random.normal(size=(15, 31)) + 10 * random.normal(size=31)
+        trials = [Trial(Estimate(row.mean(), 0, 0, 0), row, np.full(31, 1 / 31), 0) for row in groups]
+        contenders = could_be_best(trials)
+        kept += contenders[0]
+        sizes.append(sum(contenders[10:]))
+    assert kept >= 380
+    assert np.mean(sizes) < 0.1
+
+
+def test_no_threshold_beats_the_equilibrium(swept):
+    replies = swept.replies()
+    edges = replies.grid.pivot(index="own", columns="rival", values="value")
+    assert np.allclose(edges, -edges.T)
+    assert (edges @ replies.equilibrium.set_index("own")["share"]).max() < 1e-9
+    best = replies.grid[replies.grid["best_reply"]].set_index("rival")["own"]
+    assert best.sort_index().to_dict() == edges.idxmax().to_dict()
+
+
+def test_knocks_are_the_candidates_and_a_better_hand_holds_more_often(swept):
+    knocks = swept.knocks()
+    opening = knocks[knocks["turn"] == 1].set_index("score")
+    assert opening.loc[16, "high"] < opening.loc[20, "low"] < opening.loc[28, "low"]
+    assert knocks[knocks["knocks"] < 30]["thin"].all()
+
+
+def test_a_cheaper_failure_lowers_the_best_threshold(swept):
+    best = swept.across("failed_knock_lives").set_index("failed_knock_lives")["best"]
+    assert best[1] < best[2]
+    assert list(swept.across("players", [2, 5])["players"]) == [2, 5]
+
+
+def test_the_command_gives_the_same_data_on_any_threads(swept, knocklab):
+    done = knocklab(
+        "sweep", "scat", "--against", "threshold:25", "--rounds", "20k", "--seed", 1, "--threads", 1, "--json"
+    )
+    assert json.loads(done.stdout) | {"seconds": 0} == swept.to_json() | {"seconds": 0}
+
+
+def test_the_command_prints_every_part_for_a_person(knocklab):
+    flags = [
+        "--over",
+        "limit=20..26:3,29",
+        "--rounds",
+        2000,
+        "--replies",
+        "--knocks",
+        "--across",
+        "tied_knocker",
+    ]
+    printed = knocklab("sweep", "scat", *flags).stdout
+    assert "4 candidates" in printed
+    assert all(
+        part in printed for part in ("fresh deals", "Best replies", "Knocks that held", "By tied_knocker")
+    )
+
+
+def test_the_smallest_sweep_claims_nothing():
+    found = lab.sweep("scat", rounds=1, seed=1)
+    assert found.curve["contender"].all()
+    assert "cannot tell" in found.verdict
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["random"], "no parameters"),
+        (["--over", "limt"], "limit"),
+        (["--over", "limit=20..40"], "31"),
+        (["--over", "limit=28..20"], "no values"),
+        (["--over", "limit=high"], "18..28"),
+        (["--over", "limit=20..25:0"], "step"),
+        (["--rounds", 5, "--matches", 5], "not both"),
+        (["--across", "lives"], "matches"),
+        (["--across", "player"], "players"),
+        (["rising", "--replies"], "one parameter"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(knocklab, flags, cause):
+    done = knocklab("sweep", "scat", *flags)
+    assert done.exit_code == 2
+    assert cause in done.stderr

@@ -1,0 +1,21 @@
+import pytest
+
+import lab
+from lab.coverage import repeat_experiment
+from sim.roster import find_strategy
+from sim.rules import PRESETS
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_about_one_interval_in_twenty_misses_and_duplicates_are_narrower(players):
+    rules = PRESETS["scat"]
+    own, rival = (find_strategy(rules, spec, players) for spec in ("threshold:23", "threshold:25"))
+    repeats = repeat_experiment(rules, own, rival, players, 600, seed=1)
+    halves = repeats.assign(width=repeats["high"] - repeats["low"]).groupby("duplicate")
+    assert list(halves.size()) == [100, 100]
+    assert halves["missed"].sum().between(1, 12).all()
+    assert halves["width"].mean()[True] < 0.7 * halves["width"].mean()[False]
+
+    first = lab.sweep(rules, own, against=rival, over={"limit": 23}, players=players, rounds=600, seed=1)
+    columns = ["edge", "low", "high"]
+    assert list(repeats.loc[0, columns]) == pytest.approx(list(first.curve.loc[0, ["value", *columns[1:]]]))

@@ -48,6 +48,9 @@ class _Commands(TyperGroup):
             # The reader, such as `head`, has enough. Python would complain again when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise typer.Exit() from None
+        except OSError as error:  # such as a full disk
+            notice(f"Error: {error}")
+            raise typer.Exit(1) from None
         return result
 
 

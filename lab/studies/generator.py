@@ -17,7 +17,7 @@ LONGEST_PRELUDE = 70
 
 
 class Rung(NamedTuple):
-    """What one study of the course must be, with the range of its consequential decisions."""
+    """What one study of the course must be. Every plan's consequential decisions lie in `decisions`."""
 
     budget: int
     theme: Theme
@@ -27,14 +27,14 @@ class Rung(NamedTuple):
 LADDER = (
     Rung(1, themes.KNOCK_NOW, range(1, 2)),
     Rung(1, themes.THIRTY_ONE, range(2, 3)),
-    Rung(2, themes.BUILD_FIRST, range(3, 10)),
-    Rung(2, themes.SAFE_DISCARD, range(10, 11)),
-    Rung(2, themes.REFUSE_GIFT, range(12, 19)),
-    Rung(3, themes.WAITING_MOVE, range(20, 36)),
-    Rung(3, themes.LAST_CARDS, range(42, 54)),
-    Rung(3, themes.CHANGE_SUIT, range(62, 110)),
-    Rung(4, themes.FROM_BEHIND, range(130, 260)),
-    Rung(4, themes.STEP_BACK, range(290, 2000)),
+    Rung(2, themes.BUILD_FIRST, range(3, 11)),
+    Rung(2, themes.SAFE_DISCARD, range(11, 19)),
+    Rung(3, themes.REFUSE_GIFT, range(19, 33)),
+    Rung(3, themes.WAITING_MOVE, range(34, 48)),
+    Rung(3, themes.LAST_CARDS, range(49, 75)),
+    Rung(4, themes.CHANGE_SUIT, range(76, 110)),
+    Rung(4, themes.FROM_BEHIND, range(112, 160)),
+    Rung(4, themes.STEP_BACK, range(162, 2000)),
 )
 
 
@@ -53,7 +53,9 @@ def course_study(number: int, seed: int) -> Study:
     return next(
         _study(puzzle, record, theme)
         for puzzle, record in puzzles
-        if theme.holds(puzzle) and puzzle.decisions in decisions
+        if theme.holds(puzzle)
+        and puzzle.decisions in decisions
+        and puzzle.solver.decisions(puzzle.position, budget, max) in decisions
     )
 
 

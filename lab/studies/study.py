@@ -52,7 +52,6 @@ class Study:
     def start(self) -> "Round":
         """A fresh attempt."""
         from sim.round import Round  # Listing the studies needs no engine.
-
         from sim.rules import load_rules
 
         attempt = Round(load_rules("scat"), cards=self.record["cards"])

@@ -105,7 +105,7 @@ SAFE_DISCARD = Theme(
 )
 REFUSE_GIFT = Theme(
     "Leave the bait",
-    "The top discard would raise your score more than the next stock card, yet taking it will not win in time.",
+    "The top discard would raise your score more than the next stock card, yet it will not win in time.",
     lambda puzzle: (
         puzzle.key.action == "stock"
         and max(map(puzzle.gain, puzzle.others("take")))

@@ -16,7 +16,7 @@ from sim.strategy import Player
 
 
 def kernels_of(game: Game, players: Sequence[Player]) -> list[Kernel]:
-    return [*(step_kernel(game, name) for name in KERNELS), *(player.kernel() for player in players)]
+    return [*(step_kernel(game, name) for name in KERNELS), *(kernel for player in players for kernel in player.kernels())]
 
 
 class Lineup:

@@ -181,6 +181,10 @@ class Player:
         """Fills a table's `move` row, given the table and `kernel_arguments`."""
         return self.strategy.kernel(self.game)
 
+    def kernels(self) -> list[Kernel]:
+        """Its kernel, and any that that one calls."""
+        return [self.kernel()]
+
     def kernel_arguments(self) -> NDArray[Any]:
         return np.array([*self.arguments, 0], np.int64)
 

@@ -45,7 +45,7 @@ def checked_name(name: object, others: Iterable[str] = ()) -> str:
 def seat_computers(sitters: list[Sitter]) -> None:
     """Give every empty place to the computer, under a name of its own."""
     empty = [sitter for sitter in sitters if not sitter.name]
-    numbered = [f"Computer {number}" for number in range(1, len(sitters) + 1)]
+    numbered = [f"Bot {number}" for number in range(1, len(sitters) + 1)]
     used = {sitter.name.casefold() for sitter in sitters}
     names = [name for name in ["Computer"] * (len(empty) == 1) + numbered if name.casefold() not in used]
     for sitter, name in zip(empty, names, strict=False):

@@ -27,6 +27,8 @@ def _deed(step: Step, after_knock: bool) -> str:
 
 def tell(steps: Sequence[Step], earlier: Sequence[Step]) -> str:
     """What one player did in a row, without their name: "took the 4♠ and discarded the 2♣"."""
+    if all(step.action == "flip" for step in steps):
+        return f"turned up {listed([card_words(step.card) for step in steps])}"
     after_knock = any(step.action == "knock" for step in earlier)
     return listed([_deed(step, after_knock) for step in steps])
 

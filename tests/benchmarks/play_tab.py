@@ -126,10 +126,11 @@ def main():
         for name, judged, target, trial in trials:
             times = trial()
             found = {"median": statistics.median(times), "slowest": max(times)}
-            missed |= found[judged] > target
+            met = found[judged] <= target
+            missed |= not met
             print(
                 f"{name:30} median {found['median']:4.0f} ms, slowest {found['slowest']:4.0f} ms "
-                f"of {len(times)}; target {judged} {target} ms: {'MISSED' if found[judged] > target else 'met'}",
+                f"of {len(times)}; target {judged} {target} ms: {'met' if met else 'MISSED'}",
                 flush=True,
             )
             for context in browser.contexts:

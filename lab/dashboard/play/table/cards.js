@@ -13,18 +13,18 @@ const SUIT_WORDS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 const SUIT_SIGNS = { "♣": "clubs", "♦": "diamonds", "♥": "hearts", "♠": "spades" };
 const RANK_WORDS = { J: "jack", Q: "queen", K: "king", A: "ace" };
 
-const sides = (...rows) => rows.flatMap((y) => [[39, y], [61, y]]);
+const sides = (...rows) => rows.flatMap((y) => [[37, y], [63, y]]);
 const middle = (...rows) => rows.map((y) => [50, y]);
 const PIPS = {
-  2: middle(42, 98),
-  3: middle(38, 70, 102),
-  4: sides(42, 98),
-  5: [...sides(42, 98), ...middle(70)],
-  6: sides(40, 70, 100),
-  7: [...sides(38, 70, 102), ...middle(54)],
-  8: [...sides(38, 70, 102), ...middle(54, 86)],
-  9: [...sides(36, 57, 83, 104), ...middle(70)],
-  10: [...sides(36, 59, 81, 104), ...middle(47.5, 92.5)],
+  2: middle(32, 108),
+  3: middle(30, 70, 110),
+  4: sides(30, 110),
+  5: [...sides(30, 110), ...middle(70)],
+  6: sides(30, 70, 110),
+  7: [...sides(30, 70, 110), ...middle(50)],
+  8: [...sides(30, 70, 110), ...middle(50, 90)],
+  9: [...sides(26, 55, 85, 114), ...middle(70)],
+  10: [...sides(26, 56, 84, 114), ...middle(41, 99)],
 };
 const HEADWEAR = {
   K: "M37 55L34 38L43 46L50 34L57 46L66 38L63 55Z",
@@ -63,12 +63,12 @@ function face(card) {
   if (card === "JK") return joker();
   const [rank, suit] = [rankOf(card), card.at(-1)];
   const corner = (transform) =>
-    svg("g", { transform }, svg("text", { class: rank === "10" && "ten", x: 16, y: 27 }, rank), pip(suit, 15, 41, 0.85));
+    svg("g", { transform }, svg("text", { class: rank === "10" && "ten", x: 14, y: 25 }, rank), pip(suit, 14, 37, 0.62));
   let centre;
   if (rank === "A") centre = pip(suit, 50, 70, 2.3);
-  else if (rank in HEADWEAR) centre = court(rank, suit);
-  else centre = PIPS[rank].map(([x, y]) => pip(suit, x, y, rank > 6 ? 0.78 : 0.92, y > 70));
-  return [svg("g", { class: "centre" }, centre), corner(), svg("g", { class: "far" }, corner("rotate(180 50 70)"))];
+  else if (rank in HEADWEAR) centre = svg("g", { transform: "translate(-9 -12.6) scale(1.18)" }, court(rank, suit));
+  else centre = PIPS[rank].map(([x, y]) => pip(suit, x, y, rank > 6 ? 0.92 : rank > 3 ? 1.08 : 1.3, y > 70));
+  return [centre, corner(), corner("rotate(180 50 70)")];
 }
 
 /** Small cards drop the pips for one big rank and suit; the style sheet picks by size. */
@@ -86,6 +86,11 @@ export function cardWords(card) {
 /** A sentence as a screen reader should say it: "K♥" becomes "king of hearts". */
 export const spoken = (text) =>
   text.replace(/(10|[2-9JQKA])([♣♦♥♠])/g, (_, rank, sign) => `${RANK_WORDS[rank] ?? rank} of ${SUIT_SIGNS[sign]}`);
+
+/** A sentence with each card in it set off in its colour. */
+export const withCards = (text) =>
+  text.split(/((?:10|[2-9JQKA])[♣♦♥♠])/).map((part, index) =>
+    index % 2 ? h("b", { class: ["chip", /[♦♥]/.test(part) && "red"], role: "img", "aria-label": spoken(part) }, `${part}\ufe0e`) : part);
 
 /** The picture of a card, or of a back for null. Whatever holds it gives it a name. */
 export function picture(card) {

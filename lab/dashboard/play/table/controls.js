@@ -1,5 +1,6 @@
 // What stands under the cards: the prompt, any hint or problem, and the buttons for this moment.
 
+import { withCards } from "./cards.js";
 import { button, h } from "./dom.js";
 
 function moveButtons(page) {
@@ -8,7 +9,7 @@ function moveButtons(page) {
     button(label, name, { key, kind: [kind, hint?.move === name && "hinted"].filter(Boolean).join(" "), off: !board.legal.includes(name) });
   const drawing = [move("Draw stock", "stock", "S", "main"), move("Take discard", "take", "D", "main")];
   if (board.game !== "scat") {
-    const toss = button("Discard card", "discard", { key: "P", kind: "main", off: !board.legal.includes("toss") });
+    const toss = button("Discard card", "discard", { key: "P", kind: hint?.move === "toss" ? "main hinted" : "main", off: !board.legal.includes("toss") });
     return [drawing, toss, board.game === "golf4" && move("Knock", "knock", "K")];
   }
   if (!board.legal.some((legal) => legal.startsWith("discard"))) {
@@ -49,7 +50,7 @@ function buttons(page) {
 
 function hintBox(hint) {
   return h("div", { class: "banner hint", "data-id": "hint" },
-    h("p", {}, h("strong", {}, `${hint.heading} `), hint.text, hint.note && h("small", {}, hint.note)),
+    h("p", {}, h("strong", {}, withCards(`${hint.heading} `)), withCards(hint.text), hint.note && h("small", {}, hint.note)),
     hint.move && button("Follow hint", "follow", { key: "G" }));
 }
 

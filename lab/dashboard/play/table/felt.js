@@ -1,6 +1,6 @@
 // The cards on the cloth: each player's seat, the stock and the pile.
 
-import { cardWords, namedPicture, picture, suitIcon } from "./cards.js";
+import { cardWords, namedPicture, picture, suitIcon, withCards } from "./cards.js";
 import { moveAt } from "./commands.js";
 import { figure, h, plural } from "./dom.js";
 
@@ -71,7 +71,7 @@ export function seatView(page, seat) {
       scoreTag(seat, board.game),
       seat.knocked && h("span", { class: "tag warning" }, board.game === "golf6" ? "Went out" : "Knocked")),
     h("div", { class: "hand", "data-place": seat.seat }, seat.cards.map((card, position) => handCard(page, seat, card, position))),
-    !seat.near && !page.table.showdown && h("p", { class: "last" }, seat.last),
+    !seat.near && !page.table.showdown && h("p", { class: "last" }, withCards(seat.last)),
   );
 }
 
@@ -101,7 +101,7 @@ function heldCard({ held }) {
 
 export function piles(page) {
   const { board } = page.table;
-  const tossing = board.legal.includes("toss");
+  const throwing = page.selected === null ? board.legal.find((move) => move === "toss") : moveAt(board, page.selected);
   return h("div", { class: "piles", "data-id": "piles" },
     heap(page, {
       name: "stock", command: "stock", move: "stock", caption: `Stock · ${board.stock}`,
@@ -109,7 +109,7 @@ export function piles(page) {
       content: board.stock ? picture(board.open_stock?.[0] ?? null) : null,
     }),
     heap(page, {
-      name: "pile", command: tossing ? "discard" : "take", move: tossing ? "toss" : "take", caption: "Discard pile",
+      name: "pile", command: throwing ? "discard" : "take", move: throwing ?? "take", caption: "Discard pile",
       label: `Discard pile, ${board.top ? cardWords(board.top) : "empty"}`,
       content: board.top && picture(board.top),
     }),

@@ -1,5 +1,6 @@
 // The screen of a game in progress: tool bar, table and side panel.
 
+import { withCards } from "./cards.js";
 import { controls } from "./controls.js";
 import { button, figure, h, plural } from "./dom.js";
 import { openStock, piles, seatView } from "./felt.js";
@@ -52,9 +53,10 @@ function cloth(page) {
     study && !showdown && turnsLeft(study),
     h("div", { class: ["rivals", across.length > 1 && "several", across.length > 3 && "crowd"], "data-id": "rivals" },
       across.map((seat) => seatView(page, seat))),
+    !showdown && across.length > 3 && h("p", { class: "last latest", "data-id": "latest" }, withCards(board.log.at(-1) ?? "")),
+    !showdown && openStock(board),
     h("div", { class: "middle", "data-id": "middle" }, showdown ? showdownView(showdown) : piles(page), near && seatView(page, near)),
     controls(page),
-    !showdown && openStock(board),
   ];
 }
 

@@ -42,7 +42,7 @@ export function lobby(page) {
   return h("div", { class: "lobby", "data-id": "lobby" },
     h("div", { class: "felt" }, h("h2", {}, "Take a seat"), h("div", { class: "tiles" }, games.map(gameTile)), opponentChoice(page)),
     h("div", { class: "ways" },
-      way("Scat studies", `Puzzles with every card in view. ${solved} of ${studies.length} solved.`, "open", "studies"),
+      way("Scat studies", `${solved} of ${studies.length} solved. Puzzles with every card in view.`, "open", "studies"),
       way("Friends on this device", "Pass it round the table.", "open", "device"),
       way("Friends online", "Create a room and share its link.", "open", "room"),
       way("Load a round", "Step through a record with the coach.", "chooseFile")),

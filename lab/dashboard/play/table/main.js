@@ -22,6 +22,7 @@ class Page {
   cursor = null;
   dialog = null;
   notice = "";
+  closed = false;
   #wantedFocus = null;
   #timers = {};
   #listeners = new AbortController();
@@ -207,6 +208,7 @@ class Page {
   }
 
   close() {
+    this.closed = true;
     this.link.close();
     this.#listeners.abort();
     Object.values(this.#timers).forEach(clearTimeout);

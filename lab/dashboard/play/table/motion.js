@@ -70,6 +70,14 @@ function soundFor(was, now, moves) {
   return was.step === now.step ? null : "card";
 }
 
+/** On a small screen the page's heading gives way to the table, and news below the fold is brought up. */
+function bringIntoView(page, was) {
+  const controls = page.find("controls");
+  const news = ["hint", "problem"].some((part) => page.table[part] && page.table[part].text !== was?.[part]?.text);
+  if (!was && controls.getBoundingClientRect().bottom > innerHeight) page.root.scrollIntoView();
+  else if (news) controls.scrollIntoView({ block: "nearest" });
+}
+
 /** Draws the new state at once, then lets the moved cards catch up from where they were. */
 export function showChange(page, was, draw) {
   const now = page.table;
@@ -78,7 +86,8 @@ export function showChange(page, was, draw) {
   const moving = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   const before = moving && moves.length ? measure(page.root) : null;
   draw();
-  if (!now) return;
+  if (!now || page.closed) return;
+  bringIntoView(page, was);
   if (moving && !sameRound) deal(page.root);
   if (before) {
     for (const move of moves.slice(-2)) {

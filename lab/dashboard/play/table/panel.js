@@ -1,5 +1,6 @@
 // The panel beside the table: lives or the scorecard, a study's terms, and the moves so far.
 
+import { withCards } from "./cards.js";
 import { button, figure, h, plural } from "./dom.js";
 import { lives } from "./felt.js";
 import { bestScore } from "./memory.js";
@@ -49,6 +50,6 @@ export function panel({ table }) {
     study && studyBox(study),
     review && reviewBox(table),
     board.log.length > 0 && box("Latest moves",
-      h("ul", { class: "log", tabindex: 0, "aria-label": "Moves, newest first" }, board.log.toReversed().map((line) => h("li", {}, line)))),
+      h("ul", { class: "log", tabindex: 0, "aria-label": "Moves, newest first" }, board.log.toReversed().map((line) => h("li", {}, withCards(line))))),
     remark && h("p", { class: "quiet" }, remark));
 }

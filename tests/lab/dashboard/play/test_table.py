@@ -214,9 +214,10 @@ def test_play_goes_on_without_the_browsers_storage(person, spoil):
 
 def test_a_table_that_fails_to_load_offers_retry(person):
     person.page.add_init_script(
-        "const dialog = document.createElement; window.broken = true;"
+        "const create = document.createElement; window.broken = true;"
         "document.createElement = function (tag) {"
-        " if (window.broken && tag === 'dialog') throw new Error('no dialogs'); return dialog.call(this, tag); }"
+        " if (window.broken && tag === 'dialog') throw new Error('no dialogs');"
+        " return create.call(this, tag); }"
     )
     person.page.goto(f"{person.server.url}/?tab=play")
     expect(person.page.get_by_text("The table did not load.")).to_be_visible(timeout=60_000)

@@ -29,7 +29,7 @@ def command(
             out=out,
             threads=threads,
             scheduler=scheduler,
-            progress=lambda index, run: report(index + run.fraction, len(schedules)),
+            progress=lambda index, run: report(round(100 * (index + run.fraction) / len(schedules)), 100),
         )
     if as_json:
         common.print_json(result.to_json())

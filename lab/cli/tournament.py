@@ -56,6 +56,7 @@ def command(
             out=out,
             rows=rows or (),
             progress=lambda so_far: report(so_far.sets * per_set, so_far.planned_sets * per_set),
+            rows_progress=lambda done, total: report(done * per_set, total * per_set),
         )
     if as_json:
         common.print_json(result.to_json())

@@ -114,7 +114,8 @@ def _read_grid(stored: dict[str, Any]) -> dict[str, list[Any]]:
         if isinstance(grid.get("points"), dict):
             grid |= {f"points.{rank}": listed for rank, listed in grid.pop("points").items()}
         for name, listed in grid.items():
-            if name in KEYS and name != "players":
+            # In the grid, `rounds` is Golf's option: the length of a match.
+            if name in KEYS and name not in ("players", "rounds"):
                 mend = (
                     "To vary the rules, list preset or an option"
                     if name == "rules"
@@ -131,7 +132,8 @@ def _read_grid(stored: dict[str, Any]) -> dict[str, list[Any]]:
                 )
             if name == "points":
                 raise InputError("Name the rank whose points vary, as in points.J = [10, 20].")
-            if name in stored or (isinstance(stored.get("rules"), dict) and name in stored["rules"]):
+            rules = stored.get("rules")
+            if (name == "players" and name in stored) or (isinstance(rules, dict) and name in rules):
                 raise InputError(f"{name} is also set outside the grid. Remove one of them.")
         if "preset" in grid and not isinstance(stored.get("rules", {}), dict):
             raise InputError("preset is also set outside the grid, by rules. Remove one of them.")
@@ -152,6 +154,8 @@ def _read_cell(stored: dict[str, Any], point: dict[str, Any], folder: Path) -> C
         else:
             base = rules_from_json(spec)
     with located("grid"):
+        if "rounds" in point and not isinstance(base, GolfRules):
+            raise InputError("The number of rounds to play cannot be part of the grid. Move it above [grid].")
         rules = load_rules(
             base, {key: value for key, value in point.items() if key not in ("preset", "players")}
         )

@@ -77,7 +77,7 @@ class ExperimentResult:
             raise unknown("table", name, TABLES)
         # A column of numbers and words, as for four_alike = [-6, "off"], is all text.
         worded = {key for point in self.settings for key, value in point.items() if isinstance(value, str)}
-        parts = []
+        parts: list[pd.DataFrame] = []
         for point, run in self._played():
             table = getattr(run, name).copy()
             for place, (key, value) in enumerate(point.items()):

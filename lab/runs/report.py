@@ -27,6 +27,8 @@ h1 { font-size: 1.7rem; line-height: 1.2; }
 h2 { margin-top: 2.5rem; font-size: 1.3rem; }
 table { display: block; overflow-x: auto; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .25rem .7rem; border-bottom: 1px solid #ddd; white-space: nowrap; }
+@media (max-width: 40rem) { table { font-size: .75rem; } th, td { padding: .25rem; white-space: normal;
+                            overflow-wrap: normal; } }
 figure { margin: 2rem 0; break-inside: avoid; }
 figcaption span { display: block; color: #555; font-size: .9rem; }
 summary { cursor: pointer; font-weight: 600; margin: 1rem 0; }

@@ -7,7 +7,7 @@ import json
 import os
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -64,6 +64,7 @@ def play_stored(
     threads: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    rows_progress: Callable[[int, int], object] | None = None,
     stop: threading.Event | None = None,
 ) -> TournamentResult:
     """Play into a folder, going on from whatever of this same run it holds."""
@@ -86,13 +87,15 @@ def play_stored(
         if manifest.finished:
             return result
         write_checkpoint(folder, manifest, result)
-        if not result.partial:
-            write_tables(folder, result.tables())
-            if manifest.rows:
-                from lab.runs.rows import write_rows
+        if result.partial:
+            return result
+        write_tables(folder, result.tables())
+        if manifest.rows:
+            from lab.runs.rows import write_rows
 
-                write_rows(folder, schedule, result.sets, manifest.rows)
-            write_manifest(folder, manifest.model_copy(update={"finished": True}))
+            if not write_rows(folder, schedule, result.sets, manifest.rows, rows_progress, stop):
+                return replace(result, rows_missing=True)
+        write_manifest(folder, manifest.model_copy(update={"finished": True}))
         return result
 
 

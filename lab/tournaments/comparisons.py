@@ -64,7 +64,7 @@ class Comparisons:
         self.setup = setup
         self.tally = tally
         self.size = len(setup.labels)
-        self.sets = int(tally.sets)
+        self.sets = tally.sets
         self.moments = Moments(self.sets, tally.sums, tally.products)
         self.met = [(i, j) for i, j in setup.meetings if i < j]
 
@@ -81,7 +81,14 @@ class Comparisons:
         alike = self.setup.alike(seated)
         means = {i: moments.ratio(i, 2 * size + i, self.cost_bounds) for i in seated}
         wins = {
-            i: moments.mean({size + i: 1}, self._win_scale(i, i), (0, 1), symmetric=alike) for i in seated
+            i: moments.mean(
+                {size + i: 1},
+                self.setup.games_per_set(i, i),
+                (0, 1),
+                unit=self.tally.win_unit,
+                symmetric=alike,
+            )
+            for i in seated
         }
         measure = {i: -wins[i].value if self.setup.by_matches else means[i].value for i in seated}
         order = sorted(seated, key=measure.__getitem__)
@@ -115,7 +122,11 @@ class Comparisons:
             moments = Moments(self.sets, self.tally.pair_sums[i, j], self.tally.pair_products[i, j])
             alike = self.setup.alike((i, j))
             edges.append(moments.ratio(0, 2, (-span, span), symmetric=alike))
-            win_edges.append(moments.mean({1: 1}, self._win_scale(i, j), (-1, 1), symmetric=alike))
+            win_edges.append(
+                moments.mean(
+                    {1: 1}, self.setup.games_per_set(i, j), (-1, 1), unit=self.tally.win_unit, symmetric=alike
+                )
+            )
         real, win_real = (
             told_apart([each.value for each in column], [each.error for each in column], self.sets)
             for column in (edges, win_edges)
@@ -146,7 +157,7 @@ class Comparisons:
                     games * (players - 1),
                     (-span, span),
                 ),
-                moments.mean({players + seat: 1}, games * int(self.tally.win_unit), (0, 1)),
+                moments.mean({players + seat: 1}, games, (0, 1), unit=self.tally.win_unit),
             )
             for seat in range(players)
         ]
@@ -191,14 +202,12 @@ class Comparisons:
         estimates += [self.deciding_edge(pair)[0] for pair in self.pairs]
         return max(max(each.high - each.value, each.value - each.low) for each in estimates)
 
-    def _win_scale(self, first: int, second: int) -> int:
-        return self.setup.games_per_set(first, second) * int(self.tally.win_unit)
-
     def _gap_error(self, i: int, j: int, means: dict[int, Estimate]) -> float:
         size = self.size
         if self.setup.by_matches:
-            own, other = self._win_scale(i, i), self._win_scale(j, j)
-            return self.moments.mean({size + i: other, size + j: -own}, own * other, (-1, 1)).error
+            own, other = self.setup.games_per_set(i, i), self.setup.games_per_set(j, j)
+            gap = {size + i: other, size + j: -own}
+            return self.moments.mean(gap, own, (-1, 1), unit=other * self.tally.win_unit).error
         error = self.moments.ratio_difference_error((i, 2 * size + i), (j, 2 * size + j))
         return error or means[i].error + means[j].error
 

@@ -53,23 +53,26 @@ class Moments:
         return self.sets * product - self.total(left) * self.total(right)
 
     def mean(
-        self, weights: Weights, per: float, bounds: tuple[float, float], *, symmetric: bool = False
+        self,
+        weights: Weights,
+        per: int,
+        bounds: tuple[float, float],
+        *,
+        unit: int = 1,
+        symmetric: bool = False,
     ) -> Estimate:
-        """The mean of a weighted sum of measures, divided by the constant `per`."""
-        scale = self.sets * per
-        return self._estimate(
-            self.total(weights) / scale, self.scatter(weights, weights) / scale**2, bounds, symmetric
-        )
+        """A weighted sum of measures, counted in parts of `unit`, for each of the `per` games of a set."""
+        scale = self.sets * per * unit
+        spread = self.scatter(weights, weights) / scale**2
+        return self._estimate(self.total(weights) / scale, spread, 1 / per, bounds, symmetric)
 
     def ratio(
         self, top: int, bottom: int, bounds: tuple[float, float], *, symmetric: bool = False
     ) -> Estimate:
         """One measure over another, such as cost over rounds when matches differ in length."""
-        residual = self.ratio_residual(top, bottom)
-        below = int(self.sums[bottom])
-        return self._estimate(
-            int(self.sums[top]) / below, self.scatter(residual, residual) / below**4, bounds, symmetric
-        )
+        residual, below = self.ratio_residual(top, bottom), int(self.sums[bottom])
+        spread = self.scatter(residual, residual) / below**4
+        return self._estimate(int(self.sums[top]) / below, spread, self.sets / below, bounds, symmetric)
 
     def ratio_residual(self, top: int, bottom: int) -> dict[int, int]:
         """Weights that, divided by the square of the denominator, give a set's pull on the ratio."""
@@ -85,8 +88,9 @@ class Moments:
         return math.sqrt(self.scatter(weights, weights) / (first_scale * second_scale) ** 2 / (self.sets - 1))
 
     def _estimate(
-        self, value: float, spread: float, bounds: tuple[float, float], symmetric: bool
+        self, value: float, spread: float, step: float, bounds: tuple[float, float], symmetric: bool
     ) -> Estimate:
+        """`step` is what one more life, point or win does to a set's value."""
         lowest, highest = map(float, bounds)
         if spread == 0 and symmetric and self.sets > 1:
             # Copies of one strategy: the sets agree because they must, not by luck.
@@ -94,13 +98,15 @@ class Moments:
         if self.sets < 2:
             return Estimate(value, lowest, highest, math.inf)
         reach = float(critical_value(self.sets - 1))
-        if spread == 0:
-            # Every set gave the same. This share of sets could differ, by any amount, and not have shown up.
-            unseen = -math.expm1(math.log(ALPHA / 2) / self.sets)
-            low, high = value - unseen * (value - lowest), value + unseen * (highest - value)
-            return Estimate(value, low, high, max(value - low, high - value) / reach)
         error = math.sqrt(spread / (self.sets - 1))
-        return Estimate(value, max(lowest, value - reach * error), min(highest, value + reach * error), error)
+        # This share of sets could be unlike all those seen. It matters when nearly every set gave the same.
+        unseen = -math.expm1(math.log(ALPHA / 2) / self.sets)
+        surprise = step if spread else math.inf
+        below, above = (
+            min(room, max(reach * error, unseen * min(room, surprise)))
+            for room in (value - lowest, highest - value)
+        )
+        return Estimate(value, value - below, value + above, max(error, below / reach, above / reach))
 
 
 def shares(hits: Counts, trials: Counts, replays: float) -> tuple[Floats, Floats, Floats]:
@@ -117,11 +123,10 @@ def shares(hits: Counts, trials: Counts, replays: float) -> tuple[Floats, Floats
     residuals = hits - share[..., None] * trials
     variance = (residuals**2).sum(axis=-1) / divisor**2 * groups / np.maximum(groups - 1, 1)
     measured = (residuals**2).sum(axis=-1) > 1e-9
-    worth = np.where(
-        measured,
-        np.minimum(total, share * (1 - share) / np.where(measured, variance, 1)),
-        np.maximum(groups, total / replays),
-    )
+    # How many trials count as one. A cell with nothing to measure it by takes the other cells' average.
+    alike = np.maximum(1, variance * divisor / np.where(measured, share * (1 - share), 1))
+    usual = min(replays, float(alike[measured].mean())) if measured.any() else replays
+    worth = np.where(measured, total / alike, np.maximum(groups, total / usual))
     pull = critical_value(np.maximum(groups - 1, 1)) ** 2 / np.maximum(worth, 1)
     centre = (share + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from sim.tally import ENDINGS, Tally
-
 from lab.tournaments.comparisons import Comparisons, Pair, Share
 from lab.tournaments.intervals import Estimate
 from lab.tournaments.setup import Setup
 from lab.tournaments.summary import summarise
 from sim.rules import Rules, ScatRules
+from sim.tally import ENDINGS, Tally
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,6 +44,7 @@ class TournamentResult:
     tally: Tally
     planned_sets: int
     seconds: float
+    rows_missing: bool = False
 
     @property
     def rules(self) -> Rules:
@@ -95,7 +95,7 @@ class TournamentResult:
     @property
     def partial(self) -> bool:
         """Whether play was stopped early, or is still going on."""
-        return self.sets < self.planned_sets
+        return self.sets < self.planned_sets or self.rows_missing
 
     @property
     def fraction(self) -> float:

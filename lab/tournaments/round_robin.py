@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from lab.tournaments.entry import Count, make_schedule, read_size
@@ -92,6 +92,7 @@ def play_tournament(
     out: str | os.PathLike[str] | None = None,
     rows: str | Sequence[str] = (),
     progress: Progress | None = None,
+    rows_progress: Callable[[int, int], object] | None = None,
     stop: threading.Event | None = None,
 ) -> TournamentResult:
     if out is None and rows:
@@ -103,5 +104,13 @@ def play_tournament(
     from lab.runs.store import play_stored
 
     return play_stored(
-        schedule, size, out, rows, threads=threads, scheduler=scheduler, progress=progress, stop=stop
+        schedule,
+        size,
+        out,
+        rows,
+        rows_progress=rows_progress,
+        threads=threads,
+        scheduler=scheduler,
+        progress=progress,
+        stop=stop,
     )

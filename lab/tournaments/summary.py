@@ -106,7 +106,7 @@ def figure(estimate: Estimate, *, scale: float = 1, unit: str = "", sign: str = 
 def describe_size(result: TournamentResult) -> str:
     matches = f"{result.matches:,} matches, " if result.by_matches else ""
     return (
-        f"{matches}{result.rounds:,} rounds in {result.seconds:,.2f} s, "
+        f"{matches}{result.rounds:,} rounds in {result.seconds:,.{3 if result.seconds < 1 else 1}f} s, "
         f"{result.turns_per_round:.2f} turns a round, seed {result.seed}."
     )
 
@@ -119,14 +119,15 @@ def cautions(result: TournamentResult) -> list[str]:
             f"{result.turn_limit_rounds:,} rounds reached the turn limit and were scored as they stood."
         )
     if result.sets < FEW_SETS:
-        kind = "matches" if result.by_matches else "deals"
-        lines.append(f"With so few different {kind} ({result.sets}), the intervals are only rough.")
+        lines.append("With so little play, the intervals are only rough.")
     return lines
 
 
 def summarise(result: TournamentResult) -> Summary:
     parts: list[str | Listing] = [describe_size(result)]
-    if result.partial:
+    if result.rows_missing:
+        parts.append("Partial result: every round was played, but not all their rows are stored.")
+    elif result.partial:
         parts.append(f"Partial result: {math.floor(100 * result.fraction)}% of the plan was played.")
     parts += [_standings(result), *_verdicts(result), _pairs(result), _seats(result)]
     legend = "Each ± or range is a 95% interval."

@@ -15,7 +15,7 @@ def moments_of(*columns):
 
 
 def test_a_mean_gets_students_interval():
-    values = np.random.default_rng(1).integers(0, 9, (2, 12))
+    values = np.random.default_rng(1).integers(0, 99, (2, 12))
     found = moments_of(*values).mean({0: 1, 1: -1}, 2, UNBOUNDED)
     expected = stats.ttest_1samp((values[0] - values[1]) / 2, 0).confidence_interval()
     assert (found.low, found.high) == pytest.approx(expected)
@@ -46,7 +46,7 @@ def test_the_errors_of_ratios_match_their_scatter_over_many_runs():
 def test_huge_sums_lose_nothing_to_rounding():
     sets, value = 10**12, 3000
     moments = Moments(sets, np.array([sets * value + 1]), np.array([[sets * value**2 + 2 * value + 1]]))
-    assert moments.mean({0: 1}, 1, UNBOUNDED).error == pytest.approx(1 / sets, rel=1e-9, abs=0)
+    assert moments.scatter({0: 1}, {0: 1}) == sets - 1
 
 
 def test_one_set_says_only_what_is_possible():
@@ -56,6 +56,16 @@ def test_one_set_says_only_what_is_possible():
 def test_sets_that_agree_by_luck_do_not_give_certainty():
     found = moments_of([0] * 100).mean({0: 1}, 1, (0, 1))
     assert (found.low, found.high) == pytest.approx(stats.binomtest(0, 100).proportion_ci())
+
+
+@pytest.mark.parametrize("expected", [0.5, 2, 4, 6])
+def test_a_difference_seen_in_only_a_few_sets_is_covered(expected):
+    sets = 1000
+    found = [
+        Moments(sets, np.array([seen]), np.array([[seen]])).mean({0: 1}, 1, (-1, 1)) for seen in range(40)
+    ]
+    covering = [seen for seen, each in enumerate(found) if each.low <= expected / sets <= each.high]
+    assert stats.binom.pmf(covering, sets, expected / sets).sum() > 0.93
 
 
 @pytest.mark.parametrize("replays", [1, 4])

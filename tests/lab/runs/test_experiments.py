@@ -1,0 +1,112 @@
+import json
+import threading
+
+import pandas as pd
+import pytest
+
+import lab
+from lab.runs.experiment_file import read_experiment
+from sim.errors import InputError
+
+EXPERIMENT = """\
+title = "Café rules"
+rules = "scat"
+strategies = ["threshold:21", "threshold:25", "random"]
+rounds = 600
+seed = 7
+
+[grid]
+players = [2, 3]
+min_knock = [0, 23]
+"""
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "experiment.toml"
+    path.write_text(EXPERIMENT, encoding="utf-8")
+    return path
+
+
+def rewrite(file, old, new):
+    assert old in EXPERIMENT
+    file.write_text(EXPERIMENT.replace(old, new), encoding="utf-8")
+    return file
+
+
+def test_each_point_of_the_grid_is_an_ordinary_tournament(file):
+    result = lab.run_experiment(file)
+    assert [tuple(point.values()) for point in result.settings] == [(2, 0), (2, 23), (3, 0), (3, 23)]
+    rules, field = {"preset": "scat", "min_knock": 23}, result.runs[0].labels
+    assert result.runs[3].tally == lab.tournament(rules, field, players=3, rounds=600, seed=7).tally
+    assert list(result.standings)[:4] == ["players", "min_knock", "rank", "strategy"]
+    assert len(result.pairs) == 12
+
+
+def test_a_stored_experiment_resumes_with_its_own_seed_and_is_never_replaced(file, tmp_path, knocklab):
+    out, stop = tmp_path / "out", threading.Event()
+    rewrite(file, "seed = 7", "")
+    stopped = lab.run_experiment(file, out=out, stop=stop, progress=lambda index, _: index and stop.set())
+    assert stopped.partial
+    assert len(lab.open_experiment(out).runs) == 2
+    printed = json.loads(knocklab("run", file, "--out", out, "--json").stdout)
+    assert (printed["partial"], len(printed["runs"])) == (False, 4)
+    expected = lab.run_experiment(file, seed=stopped.runs[0].seed)
+    pd.testing.assert_frame_equal(pd.read_parquet(out / "standings.parquet"), expected.standings)
+    pd.testing.assert_frame_equal(lab.open_experiment(out).pairs, expected.pairs)
+    with pytest.raises(InputError, match="different experiment"):
+        lab.run_experiment(rewrite(file, "[0, 23]", "[0, 24]"), out=out)
+    with pytest.raises(InputError, match="run-001"):
+        lab.open_run(out)
+
+
+def test_a_grid_over_presets_points_and_mixed_values(file):
+    file.write_text(
+        'strategies = ["random", "threshold"]\nrounds = 10\n'
+        '[grid]\npreset = ["golf4"]\npoints.J = [10, 20]\nfour_alike = [-6, "off"]\nrounds = [3]\n'
+    )
+    result = lab.run_experiment(file)
+    assert [run.rules.points[9] for run in result.runs] == [10, 20, 10, 20]
+    assert result.standings.four_alike.unique().tolist() == ["-6", "off"]
+    assert result.standings.option_rounds.unique().tolist() == [3]
+
+
+def test_a_rule_file_is_found_beside_the_experiment(file):
+    file.with_name("house.toml").write_text('preset = "scat"\nlives = 5')
+    assert read_experiment(rewrite(file, '"scat"', '"house.toml"')).cells[0].rules.lives == 5
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_as_people_save_it_reads_the_same(file, encoding):
+    plain = read_experiment(file)
+    typed = EXPERIMENT.replace("600", '" 600"').replace("min_knock", "Min-Knock").replace("23]", '"23"]')
+    file.write_bytes(typed.replace('"scat"', "SCAT").replace("\n", "  \r\n\r\n").encode(encoding))
+    assert read_experiment(file) == plain
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("rounds", "round", "Did you mean 'rounds'"),
+        ("min_knock", "min_knok", "grid: .*Did you mean 'min_knock'"),
+        ("[0, 23]", "23", "must be a list"),
+        ("[0, 23]", '[23, "23"]', "listed twice"),
+        ("[2, 3]", "[2, 4]", "at least 4 strategies"),
+        ('"random"', '"randon"', "strategies: .*Did you mean 'random'"),
+        ('"random"', "5", "list of names"),
+        ('rules = "scat"', "", "'rules' is missing"),
+        ("seed = 7", "players = 2", "also set outside the grid"),
+        ("seed = 7", "matches = 5", "not both"),
+        ("seed = 7", "format = 2\nnovelty = 1", "Upgrade"),
+        ("[grid]", "[grid]\nprecision = 0.1", "Move it above"),
+        (
+            "[0, 23]",
+            f"{list(range(31))}\nlives = {list(range(1, 10))}\ncounty = [true, false]",
+            "limit is 999",
+        ),
+    ],
+)
+def test_a_fault_is_named_before_anything_is_stored(file, tmp_path, old, new, message):
+    with pytest.raises(InputError, match=f"experiment.toml: .*{message}"):
+        lab.run_experiment(rewrite(file, old, new), out=tmp_path / "out")
+    assert not (tmp_path / "out").exists()

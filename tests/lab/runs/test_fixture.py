@@ -1,0 +1,26 @@
+"""A run stored by release 0.1.0. Every later release must open it, so never make it anew."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import lab
+
+FIXTURE = Path(__file__).parents[2] / "fixtures" / "stored-run-format-1"
+
+
+def test_it_opens_with_the_figures_that_it_was_stored_with():
+    result = lab.open_run(FIXTURE)
+    assert (result.matches, result.rounds, result.seed, result.rules.lives) == (100, 360, 1, 2)
+    assert result.standings.win_rate.tolist() == pytest.approx([0.52, 0.48])
+    for name, column in [("standings", "mean"), ("pairs", "edge"), ("scores", "count"), ("knocks", "held")]:
+        stored = pd.read_parquet(FIXTURE / f"{name}.parquet")
+        assert getattr(result, name)[column].tolist() == pytest.approx(stored[column].tolist())
+
+
+def test_it_can_be_extended(tmp_path):
+    arguments = {"preset": "scat", "lives": 2}, ["threshold:21", "threshold:25"]
+    extended = lab.tournament(*arguments, matches=300, out=shutil.copytree(FIXTURE, tmp_path / "run"))
+    assert extended.tally == lab.tournament(*arguments, matches=300, seed=1).tally

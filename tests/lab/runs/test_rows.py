@@ -1,0 +1,71 @@
+import json
+import threading
+
+import pandas as pd
+import pytest
+
+import lab
+from lab.runs import rows
+from sim.errors import InputError
+from sim.moves import KNOCK
+
+FIELD = ["random", "threshold:22", "threshold:25", "random"]
+KEYS = ["deal", "table", "rotation"]
+
+
+@pytest.mark.parametrize(("rules", "players"), [("scat", 3), ("golf6-flip", 2)])
+def test_rows_add_up_to_the_standings(tmp_path, rules, players):
+    result = lab.tournament(
+        rules, FIELD, players=players, rounds=60, seed=1, out=tmp_path, rows=["rounds", "decisions"]
+    )
+    rounds, decisions = (pd.read_parquet(tmp_path / kind) for kind in ("rounds", "decisions"))
+    assert len(rounds.drop_duplicates(KEYS)) == len(rounds) == result.rounds
+    seats = pd.wide_to_long(rounds, ["strategy", "score", "cost"], KEYS, "view_seat", sep="_")
+    means = seats.groupby("strategy").cost.mean().to_dict()
+    assert means == pytest.approx(dict(zip(result.standings.strategy, result.standings["mean"], strict=True)))
+
+    both = decisions.join(seats.add_suffix("_of_round"), on=[*KEYS, "view_seat"])
+    for name in ("strategy", "score", "cost"):
+        assert both[name].tolist() == both[f"{name}_of_round"].tolist()
+    draws = decisions[decisions.decision == "draw"]
+    assert len(draws) == rounds.turns.sum()
+    assert all(legal[move] for legal, move in zip(decisions.legal, decisions.move, strict=True))
+    assert decisions.step.tolist() == decisions.groupby(KEYS).cumcount().tolist()
+    if rules == "scat":
+        assert draws.query(f"strategy == 'threshold:25' and move == {KNOCK}").view_score.min() == 25
+
+
+def test_rows_resume_and_extend_without_gaps_or_repeats(tmp_path, monkeypatch):
+    monkeypatch.setattr(rows, "PART_ROUNDS", 1)
+
+    def play(rounds, **more):
+        return lab.tournament("scat", FIELD[:2], rounds=rounds, seed=1, out=tmp_path, **more)
+
+    play(700)
+    stop = threading.Event()
+    stop.set()
+    assert play(700, rows="rounds", stop=stop).partial
+    assert not json.loads((tmp_path / "manifest.json").read_text())["finished"]
+    assert not play(700).partial
+    first = (tmp_path / "rounds" / "part-000000.parquet").stat().st_ino
+    play(1500)
+    assert sorted(pd.read_parquet(tmp_path / "rounds").deal) == sorted([*range(750)] * 2)
+    assert (tmp_path / "rounds" / "part-000000.parquet").stat().st_ino == first
+
+
+def test_a_round_that_is_over_at_the_deal_has_no_decisions(tmp_path):
+    from sim.round import Round
+
+    seed = next(seed for seed in range(10_000) if Round("scat", seed=seed).over)
+    lab.tournament("scat", FIELD[:2], rounds=2, seed=seed, out=tmp_path, rows="decisions")
+    assert pd.read_parquet(tmp_path / "decisions").empty
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [({"rows": "decision"}, "Did you mean"), ({"rows": "rounds", "matches": 2}, "single")],
+)
+def test_rows_that_cannot_be_written_are_refused_at_once(tmp_path, more, message):
+    with pytest.raises(InputError, match=message):
+        lab.tournament("scat", FIELD, out=tmp_path, **more)
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,52 @@
+"""A real Dask cluster: a scheduler on loopback, and two worker processes."""
+
+import os
+import socket
+
+import pytest
+
+import lab
+from lab.tournaments import cluster, runner
+from sim.errors import InputError
+
+distributed = pytest.importorskip("distributed")
+
+FIELD = ["random", "threshold:25"]
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, scheduler_kwargs=scheduler, **options
+        ) as local,
+        distributed.Client(local, set_as_default=False) as connected,
+    ):
+        yield connected
+
+
+def test_the_result_is_the_threaded_one_although_a_worker_is_killed(client, monkeypatch):
+    monkeypatch.setattr(cluster, "CLUSTER_CHUNK_SECONDS", 0.01)
+    monkeypatch.setattr(runner, "REPORT_SECONDS", 0)
+    expected = lab.tournament("scat", FIELD, rounds="6M", seed=1)
+    victim, killed_at = min(client.run(os.getpid).values()), []
+
+    def kill_midway(so_far):
+        if so_far.fraction > 0.2 and not killed_at:
+            os.kill(victim, 9)
+            killed_at.append(so_far.fraction)
+
+    address = client.scheduler.address
+    found = lab.tournament("scat", FIELD, rounds="6M", seed=1, scheduler=address, progress=kill_midway)
+    assert killed_at[0] < 0.8
+    assert found.tally == expected.tally
+
+
+def test_a_scheduler_that_does_not_answer_is_explained(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="Cannot reach a Dask scheduler"):
+            lab.tournament("scat", FIELD, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")

@@ -1,6 +1,6 @@
 """The kernels of one game: its steps, and the loops that show views to strategies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -29,8 +29,7 @@ def step_kernel(game: Game, name: str) -> Kernel:
 
 
 def _emit_attempt(typing: Any, function: Any, view: Any, arguments: Any) -> Any:
-    takes = function.dispatcher.py_func.__code__.co_argcount - 1  # the defaults take no parameters
-    called = typing.resolve_function_type(function, (view, *list(arguments)[:takes]), {})
+    called = typing.resolve_function_type(function, (view, *arguments), {})
     returned = types.unliteral(called.return_type)
     if not isinstance(returned, types.Integer):
         name = function.dispatcher.py_func.__name__
@@ -39,7 +38,7 @@ def _emit_attempt(typing: Any, function: Any, view: Any, arguments: Any) -> Any:
     def emit(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
         built = function.dispatcher.overloads[called.args]
         context.add_linking_libs([built.library])
-        given = [values[1], *cgutils.unpack_tuple(builder, values[2], takes)]
+        given = [values[1], *cgutils.unpack_tuple(builder, values[2], len(arguments))]
         status, move = context.call_internal_no_propagate(builder, built.fndesc, called, given)
         move = context.cast(builder, move, called.return_type, returned)
         in_range = builder.and_(status.is_ok, builder.icmp_unsigned("<", move, move.type(MOST_MOVES)))
@@ -60,42 +59,60 @@ def _argument(index: int, arguments: Any) -> int:
     return short(arguments[index])
 
 
-def _decision_loop(game: Game, decision: int, function: Decide | None) -> Any:
-    see = game.see
+def _decision_loop(game: Game, decision: int, function: Any, takes: Sequence[int]) -> Any:
+    see, places = game.see, tuple(takes)
     if function is None:
-        return inlined(lambda table, now, arguments, lane: None)
-    options = OPTIONS | {"_nrt": not function.__module__.startswith("sim.")}
-    decide = numba.njit(forceinline=True, no_cpython_wrapper=True, **options)(function)
+        return inlined(lambda table, now, given: None)
+    is_users = hasattr(function, "py_func")
+    decide = (
+        function if is_users else numba.njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)(function)
+    )
 
     @inlined
     def choose(table: Table, now: Any, arguments: tuple[int, ...], lane: int) -> None:
-        table.move[lane] = _attempt(decide, see(table, now, decision, lane), arguments)
+        # A user's code may loop or print, so it must not meet the meaningless view of a finished lane.
+        if not is_users or table.phase[lane] == decision:
+            table.move[lane] = _attempt(decide, see(table, now, decision, lane), arguments)
 
-    return choose
+    @inlined
+    def choose_all(table: Table, now: Any, given: Any) -> None:
+        each_lane(choose, table.width, table, now, each(_argument, places, given))
+
+    return choose_all
+
+
+def choosing_loop(
+    game: Game, functions: Mapping[int, Any], takes: Mapping[int, Sequence[int]]
+) -> Callable[..., None]:
+    """The loop that fills the `move` row from each lane's view. Its second argument holds the parameters.
+
+    `takes` says which of them each decision's function takes. Users' functions come already jitted.
+    """
+    draw, place, flip = (
+        _decision_loop(game, one, functions.get(one), takes.get(one, ())) for one in (DRAW, PLACE, FLIP)
+    )
+    moment = game.moment
+
+    def choose_moves(table: Table, given: Any) -> None:
+        now = moment(table)
+        if table.decision == DRAW:
+            draw(table, now, given)
+        elif table.decision == PLACE:
+            place(table, now, given)
+        else:
+            flip(table, now, given)
+
+    return choose_moves
 
 
 def strategy_kernel(
     game: Game, name: str, functions: dict[int, Decide], parameters: int, modules: list[str] | None
 ) -> Kernel:
-    """The loop that fills the `move` row from each lane's view. Its second argument holds the parameters."""
-
-    def make() -> Callable[..., None]:
-        draw, place, flip = (_decision_loop(game, one, functions.get(one)) for one in (DRAW, PLACE, FLIP))
-        moment, places = game.moment, tuple(range(parameters))
-
-        def choose_moves(table: Table, given: Any) -> None:
-            now, arguments = moment(table), each(_argument, places, given)
-            if table.decision == DRAW:
-                each_lane(draw, table.width, table, now, arguments)
-            elif table.decision == PLACE:
-                each_lane(place, table.width, table, now, arguments)
-            else:
-                each_lane(flip, table.width, table, now, arguments)
-
-        return choose_moves
-
+    """The kernel of a built-in strategy, whose functions take its parameters in order, or none of them."""
+    takes = {one: range(min(parameters, functions[one].__code__.co_argcount - 1)) for one in functions}
     sources = None if modules is None else [__name__, *modules]
-    return Kernel(f"{game.name}-{name}", make, [game.layout.dtype, pointer_to(np.int64)], sources)
+    arguments = [game.layout.dtype, pointer_to(np.int64)]
+    return Kernel(f"{game.name}-{name}", lambda: choosing_loop(game, functions, takes), arguments, sources)
 
 
 @cache

@@ -1,12 +1,22 @@
-"""Finds the strategy that a name such as `threshold:25` stands for."""
+"""Finds the strategy that a name such as `threshold:25` or `mine.py:cautious` stands for."""
 
+import os
+import re
+from collections.abc import Callable
 from importlib import import_module
+from typing import Any
 
 from sim import values
 from sim.errors import InputError, quoted, unknown
 from sim.rules import Rules, RulesSpec, ScatRules, load_rules
 from sim.strategy import Player, Strategy
 
+StrategySpec = str | Callable[..., Any] | Strategy | Player
+
+# The path ends at ".py", as one on Windows has a colon of its own.
+_IN_FILE = re.compile(
+    r"(?P<path>.*?\.py)\s*(?::(?P<name>[^:]*)(?::(?P<arguments>.*))?)?", re.IGNORECASE | re.DOTALL
+)
 # Each built-in strategy, with its module in both sim.scat and sim.golf.
 _MODULES = {
     "random": "simple",
@@ -45,6 +55,11 @@ def read_arguments(found: Strategy, text: str) -> list[int]:
             raise InputError(f"The {name} of {found.name} is given twice in {quoted(text)}.")
         low, high = parameters[name].low, parameters[name].high
         given[name] = values.whole_number(value, f"The {name} of {found.name}", low, high)
+    if missing := [name for name in found.required if name not in given]:
+        raise InputError(
+            f"{found.name} needs a value for {missing[0]}. Put one after a colon, as in {found.name}:20, "
+            f"or give it a default, as in {missing[0]}=20."
+        )
     return [given.get(name, parameter.default) for name, parameter in parameters.items()]
 
 
@@ -55,18 +70,50 @@ def player_of(found: Strategy, rules: Rules, players: int, name: str, text: str 
     return found.player(rules, players, arguments, label)
 
 
-def find_strategy(rules: RulesSpec, spec: str | Strategy | Player, players: int = 2) -> Player:
-    """The player for `name` or `name:parameters`, at a table of this size."""
+def find_strategy(
+    rules: RulesSpec,
+    spec: StrategySpec,
+    players: int = 2,
+    *,
+    folder: str | os.PathLike[str] | None = None,
+    compiled: bool = True,
+) -> Player:
+    """The player for a name, with any parameters after a colon, or for a strategy or a bare function.
+
+    `mine.py:cautious` runs that file, found from `folder`, so never pass a name from a stranger.
+    With `compiled` false, a strategy that is not built in runs as plain Python.
+    """
     rules = load_rules(rules)
     if isinstance(spec, Player):
-        spec.strategy.for_rules(rules)
-        return spec
+        found = spec.strategy if compiled else spec.strategy.uncompiled()
+        suited = found.for_rules(rules)
+        if found is spec.strategy and spec.game.name == rules.game:
+            return spec
+        return suited.player(rules, players, spec.arguments, spec.label)
+    found, name, text = _named(rules, spec, folder) if isinstance(spec, str) else _given(spec)
+    return player_of((found if compiled else found.uncompiled()).for_rules(rules), rules, players, name, text)
+
+
+def _given(spec: object) -> tuple[Strategy, str, str]:
     if isinstance(spec, Strategy):
-        return player_of(spec.for_rules(rules), rules, players, spec.name)
-    if not isinstance(spec, str):
-        raise InputError(f"A strategy is a name such as 'threshold:25', not {quoted(spec)}.")
+        return spec, spec.name, ""
+    if not callable(spec):
+        raise InputError(f"A strategy is a name such as 'threshold:25', or a function, not {quoted(spec)}.")
+    from sim.own.strategies import OwnStrategy
+
+    return _given(OwnStrategy(spec))
+
+
+def _named(rules: Rules, spec: str, folder: str | os.PathLike[str] | None) -> tuple[Strategy, str, str]:
+    """The strategy, its label and the text of its arguments."""
+    if parts := _IN_FILE.fullmatch(spec.strip()):
+        from sim.own.files import StrategyFile, path_of
+
+        file = StrategyFile(path_of(parts["path"], folder))
+        name = (parts["name"] or "").strip() or file.only_name()
+        return file.strategy(name), f"{parts['path']}:{name}", parts["arguments"] or ""
     name, _, text = spec.partition(":")
     name = name.strip().lower()
     if name not in _MODULES:
         raise unknown("strategy", name, _MODULES)
-    return player_of(_built_in(rules, name), rules, players, name, text)
+    return _built_in(rules, name), name, text

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from sim.round import Round
 
 LARGEST_ARGUMENT = 2**15 - 1
-_FAMILIES = {"scat": ("scat",), "golf": ("golf4", "golf6"), "golf4": ("golf4",), "golf6": ("golf6",)}
+FAMILIES = {"scat": ("scat",), "golf": ("golf4", "golf6"), "golf4": ("golf4",), "golf6": ("golf6",)}
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,15 @@ class Parameter:
             )
 
 
+def default_functions(game: Game) -> Mapping[int, Decide]:
+    return scat_defaults.FUNCTIONS if game.name == "scat" else golf_defaults.FUNCTIONS
+
+
 class Strategy:
     """A way to play. Decisions that it has no function for are made by the game's defaults."""
+
+    required: tuple[str, ...] = ()
+    """The parameters that have no default of their own."""
 
     def __init__(
         self, draw: Decide, games: Sequence[str], parameters: Sequence[Parameter] = (), name: str = ""
@@ -59,25 +66,27 @@ class Strategy:
         """Default arguments for the presets that have their own."""
         self._kernels: dict[str, Kernel] = {}
 
-    def _decides(self, decision: int, function: Decide) -> Decide:
+    def _decides(self, decision: int, function: Decide, word: str) -> Decide:
+        if not any(word in GAMES[game].decisions.values() for game in self.games):
+            raise InputError(f"{self.name} plays {' and '.join(self.games)}, where there is no {word}.")
         self.functions[decision] = function
         self._kernels.clear()
         return function
 
     def discard(self, function: Decide) -> Decide:
         """Decorates the function that returns the slot to discard in Scat, or DRAWN."""
-        return self._decides(PLACE, function)
+        return self._decides(PLACE, function, "discard")
 
     def swap(self, function: Decide) -> Decide:
         """Decorates the function that returns the slot to swap into in Golf, or TOSS."""
-        return self._decides(PLACE, function)
+        return self._decides(PLACE, function, "swap")
 
     def flip(self, function: Decide) -> Decide:
         """Decorates the function that returns the slot to turn up in Six-card Golf."""
-        return self._decides(FLIP, function)
+        return self._decides(FLIP, function, "flip")
 
     def functions_for(self, game: Game) -> dict[int, Decide]:
-        defaults = scat_defaults.FUNCTIONS if game.name == "scat" else golf_defaults.FUNCTIONS
+        defaults = default_functions(game)
         return {decision: self.functions.get(decision) or defaults[decision] for decision in game.decisions}
 
     def for_rules(self, rules: Rules) -> "Strategy":
@@ -90,6 +99,10 @@ class Strategy:
             suited.parameters = tuple(replace(parameter, default=value) for parameter, value in pairs)
         return suited
 
+    def uncompiled(self) -> "Strategy":
+        """This strategy as plain Python, if it is a user's. Built-in ones always compile."""
+        return self
+
     def player(self, rules: Rules, players: int, arguments: Sequence[int], label: str) -> "Player":
         return Player(label, self, tuple(arguments), GAMES[rules.game])
 
@@ -97,7 +110,7 @@ class Strategy:
         if game.name not in self._kernels:
             functions = self.functions_for(game)
             modules = sorted({function.__module__ for function in functions.values()})
-            # What a user's function reads from other files cannot be known, so it is never kept on disk.
+            # Only the sources of `sim` are hashed.
             kept = modules if all(module.startswith("sim.") for module in modules) else None
             made = strategy_kernel(game, self.name, functions, len(self.parameters), kept)
             self._kernels.setdefault(game.name, made)
@@ -129,14 +142,12 @@ def _built_in(module: str, name: str, parameters: tuple[Parameter, ...]) -> Stra
 
 
 def strategy(game: str, *, name: str = "", **parameters: Parameter) -> Callable[[Decide], Strategy]:
-    """Decorates the function that returns STOCK, TAKE or KNOCK. `game` is scat, golf, golf4 or golf6.
+    """Decorates a built-in strategy's function that returns STOCK, TAKE or KNOCK. Users have `sim.plays`.
 
     Every function of the strategy takes the view, and then the parameters in this order.
     """
-    if game not in _FAMILIES:
-        raise InputError(f"A strategy is for one of {', '.join(_FAMILIES)}, not {game!r}.")
     named = [replace(parameter, name=key) for key, parameter in parameters.items()]
-    return lambda draw: Strategy(draw, _FAMILIES[game], named, name)
+    return lambda draw: Strategy(draw, FAMILIES[game], named, name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +161,7 @@ class Player:
     notice: str | None = None
     """Something that whoever chose this player should be told."""
     source_hash: str | None = None
-    """Of the file that it came from, if it is not built in."""
+    """Of the file or the code that it came from, if it is not built in."""
 
     def choose(self, played: "Round") -> int:
         """The number of its move in a round, found without compiling."""

@@ -21,9 +21,10 @@ def quoted(value: object) -> str:
         return str(value).lower()
     if value is None:
         return "null"
-    if isinstance(value, int) and abs(value) >= 10**_LONGEST_QUOTE:
+    try:
+        text = repr(value)
+    except ValueError:  # Python will not write out thousands of digits.
         return "a huge number"
-    text = repr(value)
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
 
 

@@ -30,7 +30,9 @@ _ODD_SPACE = re.compile(r"[^\S\n]|[\u200b\ufeff]")
 _STRAIGHT = str.maketrans("“”„\u2018’−", '"""\'\'-')
 # A string that is never closed ends with its line, so that the scan stays linear.
 _BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#[^\n]*+|([\[{])|([\]}])""")
-_LONG_KEY = re.compile(rf"""^[ \t\[]*+(?:[\w"' \t-]++\.){{{MAX_DEPTH}}}""", re.MULTILINE)
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_DEPTH}}}", re.MULTILINE)
+_TRUTH = re.compile(r""""[^"]*+"|'[^']*+'|\b(true|false)\b""", re.IGNORECASE)
 _SETTING = re.compile(r"""\s*+([\w. -]++)=\s*+([^\s"'\[{#=][^"'#=]*+)(#.*)?""")
 _ERROR_LINE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _MOST_REPAIRS = 50
@@ -175,7 +177,7 @@ def _mended(line: str) -> str:
         return f"{values.key_name(key)} ={value}"
     if setting := _SETTING.fullmatch(line):
         return f"{setting[1]}= '{setting[2].strip()}'"
-    return line
+    return _TRUTH.sub(lambda found: found[0].lower() if found[1] else found[0], line)
 
 
 def _respelled(value: Any, depth: int) -> Any:

@@ -58,6 +58,8 @@ def test_a_rule_file_means_the_same_however_it_is_saved(tmp_path, name):
         pytest.param(codecs.BOM_UTF16_LE + b"p", "not valid UTF-16", id="cut short"),
         pytest.param("a = " + "[" * 5000, "16 levels", id="brackets"),
         pytest.param("a." * 20000 + "a = 1", "16 levels", id="dots"),
+        pytest.param("a = {" + '"!".' * 20000 + "a = 1}", "16 levels", id="quoted dots"),
+        pytest.param("preset = [0x" + "f" * 9000 + "]", "a huge number", id="hexadecimal"),
         pytest.param("a = " + "9" * 9000, "too many digits", id="digits"),
         pytest.param("#" * 100_001, "limit of 100 kB", id="size"),
     ],
@@ -75,6 +77,10 @@ def test_a_folder_is_not_a_rule_file(tmp_path):
 def test_valid_toml_is_left_as_it_is():
     stored = text.parse_toml('Title = "“[[[” = x"\nnote = """\nkey = Word\n"""\nrounds = 10M')
     assert stored == {"title": "“[[[” = x", "note": "key = Word\n", "rounds": "10M"}
+
+
+def test_true_and_false_may_have_any_case_in_a_list():
+    assert text.parse_toml('county = [True, FALSE, "True"]') == {"county": [True, False, "True"]}
 
 
 def test_json_values_know_their_lines():

@@ -36,6 +36,10 @@ SeedOption = Annotated[
         "--seed", metavar="S", min=0, max=MAX_SEED, help="Decides every deal. By default a fresh one."
     ),
 ]
+UncompiledOption = Annotated[
+    bool,
+    typer.Option("--uncompiled", help="Run your own strategies as plain Python. Slow, but any code works."),
+]
 PlayersOption = Annotated[int, typer.Option("--players", metavar="N", help="Seats at a table.")]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -16,6 +16,7 @@ def command(
     players: Annotated[int | None, typer.Option(metavar="N", help="If given, one for each strategy.")] = None,
     seed: common.SeedOption = None,
     settings: common.SetOption = None,
+    uncompiled: common.UncompiledOption = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="Changes nothing: records are always JSON.")
     ] = False,
@@ -37,7 +38,7 @@ def command(
     from sim.roster import find_strategy
     from sim.sampling import sample
 
-    seated = [find_strategy(chosen, spec, seats) for spec in strategies]
+    seated = [find_strategy(chosen, spec, seats, compiled=not uncompiled) for spec in strategies]
     for message in dict.fromkeys(player.notice for player in seated if player.notice):
         common.notice(message)
     if seed is None:

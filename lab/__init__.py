@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from lab.tournaments.duels import duel as duel
     from lab.tournaments.result import TournamentResult as TournamentResult
     from lab.tournaments.round_robin import tournament as tournament
+    from lab.training.exploiting import ExploitResult as ExploitResult
+    from lab.training.exploiting import exploit as exploit
+    from lab.training.self_play import train as train
     from sim.errors import InputError as InputError
 
 _HOMES = {
@@ -32,6 +35,9 @@ _HOMES = {
     "sweep": "lab.sweeps.sweep",
     "tournament": "lab.tournaments.round_robin",
     "write_report": "lab.runs.report",
+    "ExploitResult": "lab.training.exploiting",
+    "exploit": "lab.training.exploiting",
+    "train": "lab.training.self_play",
     "InputError": "sim.errors",
 }
 

@@ -72,17 +72,17 @@ class Schedule:
         """The entrant in each seat at one of `tables`, in one rotation of set `number`."""
         return seating(self.tables[table], number, rotation)
 
-    def _kernels(self) -> list[Kernel]:
+    def kernels(self) -> list[Kernel]:
         return [driver(self.matches), *kernels_of(self._game, self.entrants)]
 
     @property
     def compiled(self) -> bool:
         """Whether playing can start without compiling."""
-        return all(kernel.ready for kernel in self._kernels())
+        return all(kernel.ready for kernel in self.kernels())
 
     def prepare(self) -> None:
         """Compile or load everything, so that `play` only plays."""
-        for kernel in self._kernels():
+        for kernel in self.kernels():
             _ = kernel.address
 
     def empty_tally(self) -> Tally:

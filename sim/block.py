@@ -56,7 +56,8 @@ def views_of(game: Game, table: Table, lanes: NDArray[np.intp]) -> Any:
     kind, shapes = _view_shape(game)
     rows = np.empty((sum(int(np.prod(shape)) for shape, _ in shapes), ROW), np.float32)
     view_kernel(game)(table, rows)
-    columns, fields, start = rows[:, lanes].T, [], 0
+    columns, start = rows[:, lanes].T, 0
+    fields: list[NDArray[Any]] = []
     for shape, item in shapes:
         end = start + int(np.prod(shape))
         fields.append(columns[:, start:end].astype(item).reshape(len(lanes), *shape))
@@ -115,7 +116,7 @@ class Block:
 
     def row(self, name: str) -> NDArray[Any]:
         """One of the table's fields (see `sim.engine.table`), lanes first. It holds hidden cards too."""
-        rows = np.moveaxis(self.table[name][..., : self.lanes], -1, 0)
+        rows: NDArray[Any] = np.moveaxis(self.table[name][..., : self.lanes], -1, 0)
         by_seat = next(row.by_seat for row in self.game.layout.all_rows if row.name == name)
         rows = rows[:, : self.players] if by_seat else rows
         return rows[..., : self.rules.hand_size] if name == "hand" else rows

@@ -13,10 +13,9 @@ from sim.games import GAMES, View, starting_standing
 from sim.golf.scoring import UNKNOWN, layout_score, pair_rules, rank_of
 from sim.moves import DRAW, ENDINGS, MOST_MOVES, NO_CARD, NOBODY, OVER, PLACE, TAKE
 from sim.notation import from_halves, move_words, result_of
+from sim.records import RECORD_FORMAT
 from sim.rules import Rules, RulesSpec, ScatRules, load_rules
 from sim.scat.scoring import hand_halves
-
-RECORD_FORMAT = 1
 
 
 def score(rules: RulesSpec, cards: str | Iterable[str]) -> float:
@@ -235,8 +234,8 @@ class Round:
             scores = [score(self.rules, hand) for hand in self.hands]
             lives = {"lives_lost": [0] * self.players} if isinstance(self.rules, ScatRules) else {}
             return {"scores": scores, **lives, "ending": None, "turns": self.turns}
-        scores, costs = (list(rows[: self.players, 0]) for rows in (table.score, table.cost))
-        return result_of(self.rules, scores, costs, ENDINGS[table.ending[0]], self.turns)
+        final, costs = (list(rows[: self.players, 0]) for rows in (table.score, table.cost))
+        return result_of(self.rules, final, costs, ENDINGS[table.ending[0]], self.turns)
 
     def record(self) -> dict[str, Any]:
         rules = self.rules.to_json()
@@ -257,7 +256,7 @@ class Round:
         """
         twin, shown, known = self.copy(), self.shown, self.known
         table = twin._table
-        places = [
+        places: list[tuple[Any, tuple[int, ...]]] = [
             (table.hand, (owner, slot, 0))
             for owner in range(self.players)
             for slot in range(self.rules.hand_size)

@@ -10,8 +10,8 @@ from sim.cards import card_name
 from sim.engine.lanes import LANES
 from sim.moves import ENDINGS
 from sim.notation import move_words, result_of
+from sim.records import RECORD_FORMAT
 from sim.roster import find_strategy
-from sim.round import RECORD_FORMAT
 from sim.rules import RulesSpec, load_rules
 from sim.strategy import Player, Strategy
 

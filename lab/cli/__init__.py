@@ -23,12 +23,16 @@ COMMANDS = [
     "sweep",
     "run",
     "report",
+    "advise",
+    "train",
+    "exploit",
     "sample",
     "replay",
     "score",
     "strategies",
     "rules",
     "studies",
+    "bench",
 ]
 
 BAD_INPUT = 2

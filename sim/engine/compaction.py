@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from sim.engine.lanes import WIDEST_VECTOR, numbers_at, processor_features
+from sim.engine.lanes import WIDEST_VECTOR, numbers_at, processor_features, start_of
 from sim.engine.table import Table
 from sim.engine.values import compiled, emitted_by, inlined, wide
 from sim.moves import OVER
@@ -86,15 +86,15 @@ def _packer(size: int) -> Any:
 
     @inlined
     def pack_row(table: Table, row: int, vectors: int) -> None:
-        spare = table.spare.ctypes.data
-        front, back = row, np.intp(spare)
+        spare = start_of(table.spare)
+        front, back = row, spare
         for vector in range(vectors):
             live = table.live_lanes[vector]
             for part in range(size):
                 source = row + (vector * size + part) * WIDEST_VECTOR
                 kept = _split(size, source, front, back, live >> wide(part * lanes))
                 front, back = front + kept, back + WIDEST_VECTOR - kept
-        _copy(front, spare, back - np.intp(spare))
+        _copy(front, spare, back - spare)
 
     return pack_row
 
@@ -106,7 +106,7 @@ _pack_bytes, _pack_shorts, _pack_words = _packer(1), _packer(2), _packer(4)
 def _compact_by_packing(table: Table) -> None:
     vectors = (table.width + WIDEST_VECTOR - 1) // WIDEST_VECTOR
     for vector in range(vectors):
-        table.live_lanes[vector] = _live_bits(np.intp(table.phase.ctypes.data) + vector * WIDEST_VECTOR)
+        table.live_lanes[vector] = _live_bits(start_of(table.phase) + vector * WIDEST_VECTOR)
     for index in range(table.carried_rows):
         row, size = _address(table) + table.row_places[index, 0], table.row_places[index, 1]
         if table.row_places[index, 2] >= table.players:
@@ -128,8 +128,8 @@ def _swap_lanes(row: Any, finished: Any, live: Any, pairs: int) -> None:
 
 @compiled
 def _compact_by_swapping(table: Table) -> None:
-    finished = numbers_at(np.intp(table.spare.ctypes.data), np.uint16)
-    live = numbers_at(np.intp(table.spare.ctypes.data) + table.spare.nbytes // 2, np.uint16)
+    finished = numbers_at(start_of(table.spare), np.uint16)
+    live = numbers_at(start_of(table.spare) + table.spare.nbytes // 2, np.uint16)
     pairs = others = 0
     for lane in range(table.live):
         finished[pairs] = lane

@@ -12,6 +12,7 @@ import re
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
@@ -32,13 +33,25 @@ from sim.paths import cache_folder
 
 _PACKAGES = Path(__file__).resolve().parents[2]
 _IMPORT = re.compile(r"^from (sim[\w.]*) import ([\w, ]*)", re.MULTILINE)
+_IMPORTED = time.time()
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+
+def _path_of(module: str) -> Path:
+    return _PACKAGES.joinpath(*module.split(".")).with_suffix(".py")
 
 
 @cache
 def _source(module: str) -> str:
-    path = _PACKAGES.joinpath(*module.split(".")).with_suffix(".py")
+    path = _path_of(module)
     return path.read_text(encoding="utf-8") if path.is_file() else ""
+
+
+def _edited_since_import(modules: Iterable[str]) -> bool:
+    """If so, the code in memory may not be what the hash describes."""
+    return any(
+        _IMPORTED < _path_of(module).stat().st_mtime <= time.time() for module in _with_imports(modules)
+    )
 
 
 def _with_imports(modules: Iterable[str]) -> list[str]:
@@ -85,7 +98,8 @@ class Kernel:
         modules: list[str] | None,
     ) -> None:
         self.name, self._make, self._arguments = name, make, arguments
-        self._file = None if modules is None else f"{name}-{_fingerprint([__name__, *modules])}.bin"
+        self._modules = [__name__, *(modules or [])]
+        self._file = None if modules is None else f"{name}-{_fingerprint(self._modules)}.bin"
         self._address = 0
         self._lock = threading.Lock()
         self._keep_alive: Any = None
@@ -123,6 +137,8 @@ class Kernel:
 
     def _store(self, content: bytes) -> None:
         with suppress(OSError):  # with no room or no permission, the next run compiles again
+            if _edited_since_import(self._modules):
+                return
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self._path.parent) as folder:
                 draft = Path(folder, "draft")

@@ -8,12 +8,13 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils, codegen, config
 
-from sim.engine.values import emit_call, emitted_by, result_type
+from sim.engine.values import emit_call, emitted_by, inlined, result_type, signed
 
 LANES = 2048
 WIDEST_VECTOR = 64
 # Loops run on to a whole vector. The padding also keeps rows from sharing the same lines of the cache.
 ROW = LANES + WIDEST_VECTOR
+LOOP_NAME = "lanes."  # marks these loops in compiled code, so that the benchmark can find their widths
 
 
 @cache
@@ -40,7 +41,7 @@ class _Distinct(ir.MDValue):  # type: ignore[misc]
     __eq__ = object.__eq__
 
 
-def _declare_independent(builder: Any, blocks: list[Any], latch: Any) -> None:
+def _declare_independent(builder: Any, blocks: list[Any], latch: Any, name: str) -> None:
     """Tell LLVM that no lane touches another's bytes, and to fill whole vectors with the narrowest values."""
     module = builder.module
     group = _Distinct(module, [], name=str(len(module.metadata)))
@@ -53,6 +54,7 @@ def _declare_independent(builder: Any, blocks: list[Any], latch: Any) -> None:
         module.add_metadata(["llvm.loop.vectorize.width", ir.IntType(32)(vector_lanes())]),
         module.add_metadata(["llvm.loop.interleave.count", ir.IntType(32)(1)]),
         module.add_metadata(["llvm.loop.unroll.disable"]),
+        module.add_metadata([f"{LOOP_NAME}{name}"]),
     ]
     loop = _Distinct(module, [], name=str(len(module.metadata)))
     loop.operands = (loop, *hints)
@@ -75,7 +77,7 @@ def _emit_each_lane(typing: Any, function: Any, count: Any, *rest: Any) -> Any:
                 builder.store(builder.add(builder.load(found), builder.zext(result, ir.IntType(16))), found)
             last = builder.block
         added = [block for block in builder.function.blocks if block not in before]
-        _declare_independent(builder, added, last.terminator)
+        _declare_independent(builder, added, last.terminator, function.typing_key.__name__)
         return builder.zext(builder.load(found), index)
 
     return types.intp, emit
@@ -132,6 +134,12 @@ def _emit_call_at(typing: Any, address: Any, *rest: Any) -> Any:
 def call_at(address: int, *rest: Any) -> None:
     """Call the kernel at `address`, so that one compiled driver serves every game and strategy."""
     raise NotImplementedError("only compiled code has pointers")
+
+
+@inlined
+def start_of(array: Any) -> int:
+    """The address of an array's first item."""
+    return signed(array.ctypes.data)
 
 
 def _emit_numbers_at(typing: Any, address: Any, kind: Any) -> Any:

@@ -9,7 +9,7 @@ from sim.engine.moments import pair_rows_at, row_at
 from sim.engine.playing import play_out
 from sim.engine.table import SEATS, Table
 from sim.engine.turns import next_leader, seat_after
-from sim.engine.values import compiled, inlined, pick
+from sim.engine.values import compiled, inlined, pick, signed
 from sim.tally import GROUPS, LONGEST_MATCH
 
 # A seating's key has the leader's first seat in its high bits, and a bit for each first seat still in.
@@ -129,7 +129,7 @@ def _carry_over(table: Table, job: Job, start: int) -> None:
         changes += job.cell[lane] != everyone
     for index in range(changes):
         lane = changed[index]
-        match, staying, winners = matches[lane], np.intp(job.cell[lane]), np.intp(job.other_cell[lane])
+        match, staying, winners = matches[lane], signed(job.cell[lane]), signed(job.other_cell[lane])
         if winners:
             _crown(table, job, winners, match, lane)
         _retire(table, job, 0 if winners else staying, match)
@@ -148,7 +148,7 @@ def play_matches(table: Table, job: Job, count: int, counts_deal: bool) -> None:
     while waiting:
         table.rounds_left, start = max(job.rounds_in_match - table.round_number - 1, 0), 0
         while start < waiting:
-            key = np.intp(job.seating_key[job.sorted[start]])
+            key = signed(job.seating_key[job.sorted[start]])
             end = numbers_at(job.buckets, np.int64)[key]
             _seat_matches(table, job, key, start, end - start)
             call_at(job.deal, table)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine.job import MEASURES, Job
-from sim.engine.lanes import ROW, WIDEST_VECTOR, numbers_at
+from sim.engine.lanes import ROW, WIDEST_VECTOR, numbers_at, start_of
 from sim.engine.values import compiled, inlined
 from sim.tally import GROUPS
 
@@ -84,7 +84,7 @@ def close_pair(job: Job, one: int, other: int, count: int) -> None:
 
 @inlined
 def chair_row(job: Job, chair: int, measure: int) -> Any:
-    return row_at(np.intp(job.chair_rows.ctypes.data), chair * MEASURES + measure)
+    return row_at(start_of(job.chair_rows), chair * MEASURES + measure)
 
 
 @compiled
@@ -104,14 +104,14 @@ def close_table(job: Job, count: int) -> None:
         for measure in range(MEASURES):
             entrant_row = row_at(job.entrant_rows, measure * job.entrants + job.at_table[chair])
             _add_row(entrant_row, chair_row(job, chair, measure), 1, count)
-    _clear(np.intp(job.chair_rows.ctypes.data), job.players * MEASURES, count)
+    _clear(start_of(job.chair_rows), job.players * MEASURES, count)
     if job.players == 2:
         close_pair(job, job.at_table[0], job.at_table[1], count)
 
 
 @compiled
 def close_sets(job: Job, count: int) -> None:
-    seat_rows, group_sets = np.intp(job.seat_rows.ctypes.data), numbers_at(job.group_sets, np.int64)
+    seat_rows, group_sets = start_of(job.seat_rows), numbers_at(job.group_sets, np.int64)
     _add_moments(job.entrant_rows, MEASURES * job.entrants, count, job.sums, job.products)
     _clear(job.entrant_rows, MEASURES * job.entrants, count)
     _add_moments(seat_rows, 2 * job.players, count, job.seat_sums, job.seat_products)

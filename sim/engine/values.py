@@ -93,6 +93,12 @@ def wide(value: int) -> int:
     return int(value) & 0xFFFF_FFFF_FFFF_FFFF
 
 
+@emitted_by(_cast_to(types.int64))
+def signed(value: int) -> int:
+    """A signed value of 64 bits. numba makes a float of a sum of signed and unsigned ones."""
+    return int(value)
+
+
 @emitted_by(_cast_to(types.float32))
 def single(value: float) -> float:
     """A 32-bit float. The plain form does not round, so keep to values that 32 bits hold exactly."""

@@ -65,7 +65,7 @@ def draw_within(view: GolfView, limit: int) -> int:
 def swap_within(view: GolfView, limit: int) -> int:
     """The swap of `threshold`."""
     changes = _changes_within(view, limit)
-    return pick(least(changes) < 0, position(changes, least(changes)), TOSS)
+    return pick((least(changes) >= 0) & view.can_toss, TOSS, position(changes, least(changes)))
 
 
 @strategy("golf", limit=Parameter(12, -60, 150))

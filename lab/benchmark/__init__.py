@@ -1,0 +1,1 @@
+"""Measures the engine: its rates, and the vector widths of its loops."""

@@ -1,0 +1,54 @@
+"""`knocklab train`."""
+
+import time
+from typing import Annotated
+
+import typer
+
+from lab.cli import common, playing
+
+
+def command(
+    rules: common.RulesArgument,
+    out: Annotated[
+        str | None,
+        typer.Option("--out", metavar="FILE", help="A new .npz file. By default PRESET-PLAYERS.npz."),
+    ] = None,
+    players: common.PlayersOption = 2,
+    rounds: Annotated[
+        str | None,
+        typer.Option("--rounds", metavar="N", help="Of self-play. By default, about ten minutes' worth."),
+    ] = None,
+    start: Annotated[
+        str | None, typer.Option("--start", metavar="FILE", help="A policy of the same game to go on from.")
+    ] = None,
+    settings: common.SetOption = None,
+    seed: Annotated[
+        int, typer.Option("--seed", metavar="S", min=0, max=common.MAX_SEED, help="Decides all of training.")
+    ] = 1,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Train a policy like expert's by self-play.
+
+    The file that it writes is a strategy for any command. A run that is stopped resumes from its checkpoint.
+    """
+    from lab.training.learning import kernels_of
+    from lab.training.self_play import train
+
+    chosen = common.read_rules(rules, settings)
+    out, started = out or f"{chosen.preset}-{chosen.check_players(players)}.npz", time.perf_counter()
+    if not all(kernel.ready for kernel in kernels_of(chosen, None)):
+        common.compiling_notice(chosen.game)
+    try:
+        with common.progress_bar("Self-play rounds") as report:
+            train(chosen, out, players=players, rounds=rounds, seed=seed, start=start, progress=report)
+    except KeyboardInterrupt:
+        common.notice("Stopped. Run the same command again to resume from the last checkpoint.")
+        raise typer.Exit(playing.INTERRUPTED) from None
+    seconds = time.perf_counter() - started
+    if as_json:
+        about = {"rules": chosen.to_json(), "players": players, "seed": seed}
+        common.print_json({"policy": out, "seconds": seconds} | about)
+    else:
+        common.say(f"Trained {out} for {chosen} with {players} players in {seconds:.0f} s.")
+        common.say("Name that file wherever a command takes a strategy.")

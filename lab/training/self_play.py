@@ -1,0 +1,113 @@
+"""`train`: a policy for any rules and size of table, by self-play, with checkpoints."""
+
+import os
+import shlex
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from lab.counts import parse_count
+from lab.tournaments.setup import check_seed
+from lab.training.learning import ROUNDS_A_LESSON, Course, study
+from lab.training.model import Model
+from sim import text
+from sim.errors import InputError
+from sim.expert.features import input_count
+from sim.expert.player import policy_player
+from sim.expert.policy import POLICY_SUFFIX, Policy, load_policy, read_arrays
+from sim.games import GAMES
+from sim.rules import Rules, RulesSpec, load_rules
+
+Progress = Callable[[int, int], None]
+
+# For two players. A larger table has more decisions in a round, so it needs fewer rounds.
+USUAL_ROUNDS = {"scat": 16_000_000, "golf4": 12_000_000, "golf6": 6_000_000}
+RATE, TEMPERATURE = 3e-3, 0.03
+RATE_FROM_A_START = 1.5e-3
+SECONDS_BETWEEN_CHECKPOINTS = 20
+
+
+def checkpoint_of(out: Path) -> Path:
+    return out.with_name(f"{out.stem}.checkpoint")
+
+
+def _command(rules: Rules, players: int, rounds: int, seed: int, start: Path | None) -> str:
+    changed = rules.changes()
+    settings = [f"points.{rank}={points}" for rank, points in changed.pop("points", {}).items()]
+    settings += [f"{name}={str(value).lower()}" for name, value in changed.items()]
+    words = ["knocklab", "train", rules.preset, *(part for one in settings for part in ("--set", one))]
+    words += ["--players", str(players), "--rounds", str(rounds), "--seed", str(seed)]
+    return shlex.join(words + (["--start", start.name] if start else []))
+
+
+def _first_model(course: Course, start: Path | None) -> Model:
+    if start is None:
+        return Model.fresh(input_count(GAMES[course.rules.game]), np.random.default_rng(course.seed))
+    policy = load_policy(start)
+    policy_player(policy, course.rules, course.players, str(start))  # refuses another game's
+    return Model(policy.layers).softened()
+
+
+def _resumed(checkpoint: Path, command: str) -> tuple[Model, int]:
+    policy = load_policy(checkpoint)
+    if policy.command != command:
+        raise InputError(
+            f"{checkpoint} holds an unfinished `{policy.command}`. "
+            "Run that to finish it, or choose another --out."
+        )
+    with text.located(checkpoint):
+        model, state = Model(policy.layers), read_arrays(checkpoint)
+        try:
+            model.restore(state)
+            return model, int(state["lessons"])
+        except (KeyError, TypeError, ValueError):
+            raise InputError("It is not a checkpoint. Remove it to start again.") from None
+
+
+def train(
+    rules: RulesSpec,
+    out: str | os.PathLike[str],
+    *,
+    players: int = 2,
+    rounds: int | str | None = None,
+    seed: int = 1,
+    start: str | os.PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Path:
+    """Train a policy by `rounds` of self-play. `out`, a new .npz file, can then be named as a strategy.
+
+    `start` is a policy of the same game to go on from. A run that was stopped resumes from its checkpoint, to
+    the same result. `progress` is given the rounds played and the rounds in all.
+    """
+    rules, out, seed = load_rules(rules), Path(out), check_seed(seed)
+    players, start = rules.check_players(players), None if start is None else Path(start)
+    rounds = 2 * USUAL_ROUNDS[rules.game] // players if rounds is None else parse_count(rounds)
+    if out.suffix != POLICY_SUFFIX:
+        raise InputError(f"A policy's file name ends in {POLICY_SUFFIX}, which {out} does not.")
+    if out.exists():
+        raise InputError(f"{out} exists already. Choose another name, or remove it.")
+    rate, lessons = RATE if start is None else RATE_FROM_A_START, -(-rounds // ROUNDS_A_LESSON)
+    course = Course(rules, players, seed, lessons, rate, TEMPERATURE)
+    command, checkpoint = _command(rules, players, rounds, seed, start), checkpoint_of(out)
+    model, done = _resumed(checkpoint, command) if checkpoint.exists() else (_first_model(course, start), 0)
+
+    def keep(lessons_done: int) -> float:
+        policy = Policy(rules, players, tuple(model.layers), command)
+        policy.save(checkpoint, lessons=np.array(lessons_done), **model.state())
+        return time.monotonic()
+
+    kept = keep(done)  # a folder that cannot be written is found now, not at the end
+    # The products are too small to gain from threads, and one thread always adds in the same order.
+    with threadpool_limits(1):
+        for lesson in range(done, lessons):
+            study(course, model, lesson)
+            if time.monotonic() - kept > SECONDS_BETWEEN_CHECKPOINTS:
+                kept = keep(lesson + 1)
+            if progress:
+                progress(min((lesson + 1) * ROUNDS_A_LESSON, rounds), rounds)
+    Policy(rules, players, tuple(model.layers), command).save(out)
+    checkpoint.unlink()
+    return out

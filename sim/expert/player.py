@@ -1,0 +1,122 @@
+"""`expert`, and any other policy, as a player."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from sim.engine.kernels import Kernel
+from sim.errors import InputError
+from sim.expert.features import column_of, feature_kernel, input_count
+from sim.expert.network import Network, kernel_arguments, network_kernel
+from sim.expert.policy import Policy, load_policy
+from sim.games import GAMES
+from sim.paths import data_folder
+from sim.round import Round
+from sim.rules import MIN_PLAYERS, Rules, ScatRules
+from sim.strategy import Player, Strategy
+
+MATCH_OPTIONS = ("lives", "county", "rounds")  # a policy sees their effects in the standing
+
+
+@cache
+def shipped_policies(game: str) -> tuple[Policy, ...]:
+    policies = map(load_policy, sorted((data_folder() / "policies").glob(f"{game}*.npz")))
+    return tuple(policy for policy in policies if policy.rules.game == game)
+
+
+def _differences(rules: Rules, other: Rules) -> int:
+    names = [name for name in rules.options if name not in MATCH_OPTIONS]
+    return sum(getattr(rules, name) != getattr(other, name) for name in names)
+
+
+def nearest_policy(rules: Rules, players: int) -> Policy:
+    """The shipped policy with the fewest options changed, and then the nearest size of table."""
+    if not shipped_policies(rules.game):
+        raise InputError(f"No policy for {rules.game} is installed. Make one with `knocklab train`.")
+    return min(
+        shipped_policies(rules.game),
+        key=lambda policy: (_differences(rules, policy.rules), abs(math.log(policy.players / players))),
+    )
+
+
+def _notice(label: str, policy: Policy, rules: Rules, players: int) -> str | None:
+    if policy.players == players and not _differences(rules, policy.rules):
+        return None
+    return (
+        f"{label} was not trained for {rules} with {players} players, so it plays as it learned for "
+        f"{policy.rules} with {policy.players}. `knocklab train` makes a policy that fits."
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PolicyPlayer(Player):
+    """It has a policy for every size of table, as players drop out of a Scat match."""
+
+    policies: Mapping[int, Policy] = field(default_factory=dict)
+
+    @cached_property
+    def _networks(self) -> dict[int, Network]:
+        return {players: policy.network for players, policy in self.policies.items()}
+
+    def choose(self, played: Round) -> int:
+        decision = played._table.decision
+        return self._networks[played.players].choose(decision, column_of(self.game, played.view(), decision))
+
+    def kernel(self) -> Kernel:
+        return network_kernel()
+
+    def kernels(self) -> list[Kernel]:
+        return [network_kernel(), feature_kernel(self.game)]
+
+    def kernel_arguments(self) -> NDArray[Any]:
+        return kernel_arguments(feature_kernel(self.game), self._networks)
+
+
+def _sizes(rules: Rules) -> range:
+    return range(MIN_PLAYERS, rules.max_players + 1)
+
+
+class _Expert(Strategy):
+    def player(self, rules: Rules, players: int, arguments: Sequence[int], label: str) -> Player:
+        policies = {size: nearest_policy(rules, size) for size in _sizes(rules)}
+        notice = _notice(label, policies[players], rules, players)
+        # Stored runs compare this, so that one is never extended by a differently trained expert.
+        used = range(MIN_PLAYERS if isinstance(rules, ScatRules) else players, players + 1)
+        digest = "-".join(policies[size].digest[:16] for size in used)
+        return PolicyPlayer(label, self, (), GAMES[rules.game], notice, digest, policies=policies)
+
+
+def _expert(view: Any) -> int:
+    """A small network trained by self-play. Reads what rivals pick up or show, and plays to win a match."""
+    raise NotImplementedError("its players choose through their policies")
+
+
+_expert.__name__ = "expert"
+expert = _Expert(_expert, tuple(GAMES))
+
+
+def policy_player(policy: Policy, rules: Rules, players: int, label: str) -> Player:
+    """A player for any policy of the same game."""
+    game = GAMES[rules.game]
+    if policy.rules.game != rules.game:
+        raise InputError(f"{label} plays {policy.rules.game}, not {rules.game}.")
+    if len(policy.layers[0]) != input_count(game) + 1:
+        raise InputError(f"{label} does not have the inputs of a {rules.game} policy.")
+    notice, policies = _notice(label, policy, rules, players), dict.fromkeys(_sizes(rules), policy)
+    return PolicyPlayer(label, expert, (), game, notice, policy.digest, policies=policies)
+
+
+class Trained(Strategy):
+    """The policy in a file that `train` wrote."""
+
+    def __init__(self, path: Path) -> None:
+        self.policy = load_policy(path)
+        super().__init__(_expert, [self.policy.rules.game], name=path.name)
+
+    def player(self, rules: Rules, players: int, arguments: Sequence[int], label: str) -> Player:
+        return policy_player(self.policy, rules, players, label)

@@ -1,0 +1,74 @@
+"""The engine's speed as a ratio to the scalar C yardstick, measured by turns in one run.
+
+    uv run python tests/benchmarks/beside_yardstick.py [--without-avx512]
+
+It needs a C compiler, and a computer that is doing nothing else.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+REPEATS = 7
+SECONDS = 0.6
+BUILDS = {
+    "scat": (["scat.c"], 3_000_000),
+    "golf4": (["golf.c", "-DSLOTS=4"], 2_000_000),
+    "golf6": (["golf.c", "-DSLOTS=6"], 800_000),
+}
+
+
+def switch_off_avx512():
+    """Must come before numba is imported."""
+    import llvmlite.binding as llvm
+
+    features = llvm.get_host_cpu_features()
+    listed = [("+" if on and "512" not in name else "-") + name for name, on in features.items()]
+    os.environ["NUMBA_CPU_FEATURES"], os.environ["NUMBA_CPU_NAME"] = ",".join(listed), "x86-64-v3"
+
+
+def spread(values):
+    return f"{statistics.median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
+
+
+def compare(game, program, flags):
+    from lab.benchmark.rates import THRESHOLDS, play_once, sets_in, works
+    from sim.rules import load_rules
+
+    source, rounds = BUILDS[game]
+    build = [os.environ.get("CC", "cc"), "-O3", "-march=native", *flags, *source, "-o", program]
+    subprocess.run(build, cwd=Path(__file__).parent, check=True)
+    plan = [(work, sets_in(work, SECONDS)) for work in works(load_rules(game), 2, [])]
+    yardstick, rates = [], [[] for _ in plan]
+    for _ in range(REPEATS):
+        output = subprocess.check_output([program, str(rounds), *map(str, THRESHOLDS[game])])
+        yardstick.append(json.loads(output)["rounds_per_second"])
+        for found, (work, sets) in zip(rates, plan, strict=True):
+            found.append(play_once(work, sets))
+    ours = [rate.rounds_per_second for rate in rates[0]]
+    print(f"{game}: median (range) of {REPEATS} runs")
+    print(f"  yardstick, million rounds a second: {spread([rate / 1e6 for rate in yardstick])}")
+    print(f"  engine, million rounds a second: {spread([rate / 1e6 for rate in ours])}")
+    print(f"  ratio: {spread([one / other for one, other in zip(ours, yardstick, strict=True)])}")
+    for found, (work, _) in zip(rates[1:], plan[1:], strict=True):
+        shares = [
+            one.turns_per_second / base.turns_per_second for one, base in zip(found, rates[0], strict=True)
+        ]
+        print(f"  {work.name}, relative turns a second: {spread(shares)}")
+
+
+def main():
+    flags = ["-mno-avx512f"] if "--without-avx512" in sys.argv else []
+    if flags:
+        switch_off_avx512()
+    with tempfile.TemporaryDirectory() as folder:
+        for game in BUILDS:
+            compare(game, str(Path(folder, game)), flags)
+
+
+if __name__ == "__main__":
+    main()

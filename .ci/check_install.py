@@ -21,7 +21,7 @@ from playwright.sync_api import sync_playwright
 
 PATIENCE = 600  # seconds, as a cold cache compiles
 # Something on each tab that appears only once its work is done.
-TABS = {"tournament": ".js-plotly-plot", "play": "button"}
+TABS = {"tournament": ".main-svg", "scores": ".main-svg", "play": ".play button"}
 
 
 def install(source, python, environment):

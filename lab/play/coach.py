@@ -3,10 +3,11 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from lab.play.table import Lesson, log
-from lab.play.words import card_words, move_words, sentence
+from lab.play.words import card_words, move_words, sentence, with_symbols
 from sim.errors import InputError
 from sim.roster import built_in
 from sim.round import Round
@@ -15,14 +16,25 @@ if TYPE_CHECKING:
     from lab.advice import Advice
 
 Adviser = Callable[[Round, str | None], "Advice"]
+_COMPILING = threading.Lock()
 _WORKERS = ThreadPoolExecutor(2, thread_name_prefix="advice")
 
 
-def ask_advisor(position: Round, rival: str | None) -> "Advice":
-    """The advisor's values. It takes people, and strategies that it does not know, to play like `expert`."""
-    from lab.advice import advise_round
+def ask_advisor(
+    position: Round, rival: str | None, compile_apart: Callable[[Callable[[], None]], object] | None = None
+) -> "Advice":
+    """The advisor's values. For people and for users' own strategies it assumes its usual rival.
 
-    return advise_round(position, rival if rival and rival in built_in(position.rules) else "expert")
+    `compile_apart` runs the first compilation in another process, as here it would freeze every table.
+    """
+    from lab import advice  # Slow to import, and a game can begin without it.
+
+    rules = position.rules
+    against = [rival] if rival and rival in built_in(rules) else []
+    with _COMPILING:
+        if compile_apart and not advice.ready(rules, *against):
+            compile_apart(partial(advice.prepare, rules, *against))
+    return advice.advise_round(position, *against)
 
 
 class Valuing:
@@ -70,10 +82,15 @@ class Hint(Valuing):
                 "move": None,
             }
         advice = self.found[0]
+        note = "Only advice: it uses what you can know, so it cannot see what is coming."
+        if len(advice.moves) > 1:
+            note += (
+                f" Lead over the next best move, with its 95% interval: {_gap(advice, advice.moves[1].move)}."
+            )
         return {
-            "heading": f"Advice: {move_words(advice.best.move)}.",
-            "text": advice.reason,
-            "note": "Only advice: it uses what you can know, so it cannot see what is coming.",
+            "heading": "Advice:",
+            "text": with_symbols(advice.reason),
+            "note": note,
             "move": advice.best.move,
         }
 
@@ -118,12 +135,9 @@ class Report(Valuing):
         }
 
     def _row(self, position: Round, move: str, advice: "Advice") -> dict[str, Any]:
-        chosen = next(each for each in advice.moves if each.move == move)
+        chosen = advice.value_of(move)
         low, high = chosen.behind_ci
-        amount = f"{chosen.behind:.2f} {advice.unit} " + (
-            "(exact)" if low == high else f"({low:.2f} to {high:.2f})"
-        )
-        amount = amount.replace("-", "−")
+        amount = _gap(advice, move)
         better = move_words(advice.best.move)
         if move == advice.best.move or low == high == 0:
             grade, verdict = "best", "The best move."
@@ -138,10 +152,16 @@ class Report(Valuing):
             "seen": _situation(position),
             "played": move_words(move),
             "verdict": verdict,
-            "detail": advice.reason if grade == "costly" else "",
             "grade": grade,
             "cost": chosen.behind,
         }
+
+
+def _gap(advice: "Advice", move: str) -> str:
+    """How far a move is behind the best, and how sure that is."""
+    chosen = advice.value_of(move)
+    interval = "exact" if chosen.exact and advice.best.exact else "{:.2f} to {:.2f}".format(*chosen.behind_ci)
+    return f"{chosen.behind:.2f} {advice.unit} ({interval})".replace("-", "−")
 
 
 def _own_turn(position: Round) -> str:

@@ -125,6 +125,8 @@ class MatchTable(Table):
                     break
 
         if event.get("step") == self.step:
+            if self.failure:
+                self._computer = None  # Its file may have been mended.
             self.let_computer(play)
 
     def _stand_in(self, visitor: Visitor, event: Event) -> None:

@@ -93,10 +93,10 @@ class Table(ABC):
         self.failure = None
         try:
             play()
-        except Exception as error:
+        except Exception:
+            # A strategy's error describes its position, cards and all, so only the log may have it.
             log.exception("The computer could not move")
-            cause = str(error) if isinstance(error, InputError) else "The server’s log has the details."
-            self.failure = f"The computer could not move. {cause} Your game is saved."
+            self.failure = "The computer could not move; the server’s log says why. Your game is saved."
 
     def round_screen(self, history: History, names: list[str], sight: Sight) -> dict[str, Any]:
         """The parts of a screen that every kind of table has."""

@@ -24,6 +24,7 @@ from sim import values
 from sim.errors import InputError
 
 _COMPOSER = ThreadPoolExecutor(1, thread_name_prefix="studies")
+_QUICK_POLL, _SLOW_POLL = 0.18, 1.0  # seconds
 _SAVED_SHOWN = 8
 _LONGEST_CODE = 64
 
@@ -138,17 +139,28 @@ class Visit:
                 self._say(str(missing))
                 self.at = None
         if self.at is None:
-            held = self.club.held_by(visitor.holder)[:_SAVED_SHOWN]
+            held = self.club.held_by(visitor.holder)
+            held[_SAVED_SHOWN:] = [each for each in held[_SAVED_SHOWN:] if each[1] == "room"]
             saved = [
                 {"table": code, "title": title, "subtitle": subtitle} for code, _, title, subtitle in held
             ]
             screen = {"lobby": lobby.screen() | {"saved": saved}}
+        awaited = self._composing is not None or (working and "table" in screen)
+        own_move = "table" in screen and screen["table"]["board"]["legal"]
+        # Each poll costs the page a rerun, and on a player's own move the others can do little.
+        poll = (
+            _QUICK_POLL
+            if awaited or (self.in_room and not own_move)
+            else _SLOW_POLL
+            if self.in_room
+            else None
+        )
         return screen | {
             "at": self.at,
             "opponents": lobby.opponents.choices(lobby.rules),
             "studies": [{"title": study.title, "budget": study.budget} for study in shipped_studies()],
             "composing": self._composing is not None,
-            "poll": self.in_room or self._composing is not None or (working and "table" in screen),
+            "poll": poll,
         }
 
     def _table_screen(self, table: Table, visitor: Visitor, lobby: Lobby) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Cards, numbers and moves as they are said at the table."""
 
+import re
 from collections.abc import Sequence
 
 from sim.cards import SUIT_NAMES, SUIT_SYMBOLS
@@ -7,6 +8,7 @@ from sim.rules import Rules
 
 GAME_TITLES = {"scat": "Scat", "golf4": "Four-card Golf", "golf6": "Six-card Golf"}
 _SYMBOLS = dict(zip(SUIT_NAMES, SUIT_SYMBOLS, strict=True))
+_CARD = re.compile(r"(?:\bthe )?\b((?:10|[2-9JQKA])[CDHS]|JK)\b")
 _MOVES = {
     "stock": "draw from the stock",
     "take": "take the discard",
@@ -22,6 +24,11 @@ def card_words(card: str | None) -> str:
     if card is None:
         return "a card"
     return "a joker" if card == "JK" else f"the {card[:-1]}{_SYMBOLS[card[-1]]}"
+
+
+def with_symbols(text: str) -> str:
+    """Cards in a sentence as the table writes them: 10C becomes 10♣."""
+    return _CARD.sub(lambda found: card_words(found[1]), text)
 
 
 def move_words(move: str) -> str:

@@ -1,15 +1,16 @@
 """The Play tab: carries messages between the card table in the browser and `lab.play`."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from lab.dashboard import roster
+from lab.dashboard import roster, warming
 from lab.dashboard.guard import log, show_failure
 from lab.dashboard.settings import Settings
 from lab.play.club import Club
+from lab.play.coach import ask_advisor
 from lab.play.lobby import Lobby
 from lab.play.opponents import Opponents
 from lab.play.store import Store, usual_path
@@ -56,7 +57,7 @@ def _answer(lobby: Lobby) -> dict[str, Any]:
         # The loader asks with a new value each time; sending that back makes the data new to it as well.
         return {"files": _table_files(), "asked": message}
     if _VISIT not in st.session_state:
-        st.session_state[_VISIT] = Visit(club)
+        st.session_state[_VISIT] = Visit(club, partial(ask_advisor, compile_apart=warming.in_child))
     visit: Visit = st.session_state[_VISIT]
     reply = visit.answer(message, lobby, st.query_params.get("room"))
     if not visit.in_room:

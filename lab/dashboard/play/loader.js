@@ -45,7 +45,10 @@ async function start(host, files) {
     const { openTable } = await importTable(files);
     if (host.closed) return;
     const style = document.createElement("style");
-    style.textContent = Object.keys(files).filter((name) => name.endsWith(".css")).map((name) => files[name]).join("\n");
+    style.textContent = Object.keys(files)
+      .filter((name) => name.endsWith(".css"))
+      .map((name) => files[name])
+      .join("\n");
     host.root.replaceChildren(style);
     host.table = openTable(host.root, {
       send: (message) => host.component.setStateValue("outbox", message),

@@ -6,6 +6,7 @@ import pytest
 
 from lab.play.opponents import Opponents
 from sim import records
+from sim.errors import IllegalMove
 from sim.roster import find_strategy
 from sim.rules import PRESETS
 from tests.lab.play.pages import Page, cards_in, rig
@@ -156,14 +157,14 @@ def test_a_bad_event_is_refused_with_a_reason_and_changes_nothing(club, event):
 
 def test_a_failed_computer_move_loses_nothing_and_can_be_retried(club):
     def broken(rules, spec, players):
-        raise RuntimeError("/a/private/path")
+        raise IllegalMove("It holds the 7♦.")
 
     page = start(club, opponent="random")
     page.lobby = replace(page.lobby, opponents=Opponents(find=broken))
     rig(page, DEAL).play("stock", "discard 9C").do("advance")
     problem = page.table["problem"]
     assert [mend["label"] for mend in problem["mends"]] == ["Retry", "Switch to the easy computer"]
-    assert "private" not in problem["text"]
+    assert "7D" not in cards_in(page.reply)
     assert (page.board["moves"], page.table["computer_pause"]) == (2, None)
     page.lobby = replace(page.lobby, opponents=Opponents(find=find_strategy))
     assert page.do("advance").board["moves"] == 3

@@ -13,7 +13,11 @@ const SUIT_WORDS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 const SUIT_SIGNS = { "♣": "clubs", "♦": "diamonds", "♥": "hearts", "♠": "spades" };
 const RANK_WORDS = { J: "jack", Q: "queen", K: "king", A: "ace" };
 
-const sides = (...rows) => rows.flatMap((y) => [[37, y], [63, y]]);
+const sides = (...rows) =>
+  rows.flatMap((y) => [
+    [37, y],
+    [63, y],
+  ]);
 const middle = (...rows) => rows.map((y) => [50, y]);
 const PIPS = {
   2: middle(32, 108),
@@ -39,10 +43,14 @@ const pip = (suit, x, y, scale, turned) =>
 function court(rank, suit) {
   return [
     svg("rect", { class: "frame", x: 29, y: 29, width: 42, height: 82, rx: 5 }),
-    svg("path", { class: "hair", d: rank === "Q" ? "M39 54Q32 72 36 84H64Q68 72 61 54Z" : "M38 55Q35 66 39 72H61Q65 66 62 55Z" }),
+    svg("path", {
+      class: "hair",
+      d: rank === "Q" ? "M39 54Q32 72 36 84H64Q68 72 61 54Z" : "M38 55Q35 66 39 72H61Q65 66 62 55Z",
+    }),
     svg("path", { d: "M29 106V93Q31 80 50 78Q69 80 71 93V106Q71 111 66 111H34Q29 111 29 106Z" }),
     svg("path", { class: "skin", d: "M41 54H59V66Q58 77 50 78Q42 77 41 66Z" }),
-    rank === "K" && svg("path", { class: "hair", d: "M41 66Q45 71 50 69Q55 71 59 66Q60 80 50 85Q40 80 41 66Z" }),
+    rank === "K" &&
+      svg("path", { class: "hair", d: "M41 66Q45 71 50 69Q55 71 59 66Q60 80 50 85Q40 80 41 66Z" }),
     svg("path", { class: "features", d: `M45.5 62v1M54.5 62v1${rank === "K" ? "" : "M47 70q3 2.5 6 0"}` }),
     svg("path", { class: "gold", d: HEADWEAR[rank] }),
     svg("g", { class: "paper" }, pip(suit, 50, 97, 0.8)),
@@ -50,12 +58,18 @@ function court(rank, suit) {
 }
 
 function joker() {
-  const letters = [..."JOKER"].map((letter, index) => svg("text", { class: "small", x: 13, y: 20 + 15 * index }, letter));
+  const letters = [..."JOKER"].map((letter, index) =>
+    svg("text", { class: "small", x: 13, y: 20 + 15 * index }, letter),
+  );
   return [
     letters,
     svg("path", { d: "M36 86Q38 64 26 62Q42 52 49 72Q47 52 57 42Q58 58 63 72Q70 54 86 64Q73 66 74 86Z" }),
     svg("rect", { class: "gold", x: 34, y: 85, width: 42, height: 9, rx: 4 }),
-    [[27, 65], [57, 40], [85, 67]].map(([cx, cy]) => svg("circle", { class: "gold", cx, cy, r: 4 })),
+    [
+      [27, 65],
+      [57, 40],
+      [85, 67],
+    ].map(([cx, cy]) => svg("circle", { class: "gold", cx, cy, r: 4 })),
   ];
 }
 
@@ -63,10 +77,16 @@ function face(card) {
   if (card === "JK") return joker();
   const [rank, suit] = [rankOf(card), card.at(-1)];
   const corner = (transform) =>
-    svg("g", { transform }, svg("text", { class: rank === "10" && "ten", x: 14, y: 25 }, rank), pip(suit, 14, 37, 0.62));
+    svg(
+      "g",
+      { transform },
+      svg("text", { class: rank === "10" && "ten", x: 14, y: 25 }, rank),
+      pip(suit, 14, 37, 0.62),
+    );
   let centre;
   if (rank === "A") centre = pip(suit, 50, 70, 2.3);
-  else if (rank in HEADWEAR) centre = svg("g", { transform: "translate(-9 -12.6) scale(1.18)" }, court(rank, suit));
+  else if (rank in HEADWEAR)
+    centre = svg("g", { transform: "translate(-9 -12.6) scale(1.18)" }, court(rank, suit));
   else centre = PIPS[rank].map(([x, y]) => pip(suit, x, y, rank > 6 ? 0.92 : rank > 3 ? 1.08 : 1.3, y > 70));
   return [centre, corner(), corner("rotate(180 50 70)")];
 }
@@ -74,7 +94,12 @@ function face(card) {
 /** Small cards drop the pips for one big rank and suit; the style sheet picks by size. */
 function bigFace(card) {
   if (card === "JK") return null;
-  return svg("g", { class: "big" }, svg("text", { x: 50, y: 60 }, rankOf(card)), pip(card.at(-1), 50, 100, 2.6));
+  return svg(
+    "g",
+    { class: "big" },
+    svg("text", { x: 50, y: 60 }, rankOf(card)),
+    pip(card.at(-1), 50, 100, 2.6),
+  );
 }
 
 export function cardWords(card) {
@@ -85,12 +110,24 @@ export function cardWords(card) {
 
 /** A sentence as a screen reader should say it: "K♥" becomes "king of hearts". */
 export const spoken = (text) =>
-  text.replace(/(10|[2-9JQKA])([♣♦♥♠])/g, (_, rank, sign) => `${RANK_WORDS[rank] ?? rank} of ${SUIT_SIGNS[sign]}`);
+  text.replace(
+    /(10|[2-9JQKA])([♣♦♥♠])/g,
+    (_, rank, sign) => `${RANK_WORDS[rank] ?? rank} of ${SUIT_SIGNS[sign]}`,
+  );
 
 /** A sentence with each card in it set off in its colour. */
 export const withCards = (text) =>
-  text.split(/((?:10|[2-9JQKA])[♣♦♥♠])/).map((part, index) =>
-    index % 2 ? h("b", { class: ["chip", /[♦♥]/.test(part) && "red"], role: "img", "aria-label": spoken(part) }, `${part}\ufe0e`) : part);
+  text
+    .split(/((?:10|[2-9JQKA])[♣♦♥♠])/)
+    .map((part, index) =>
+      index % 2
+        ? h(
+            "b",
+            { class: ["chip", /[♦♥]/.test(part) && "red"], role: "img", "aria-label": spoken(part) },
+            `${part}\ufe0e`,
+          )
+        : part,
+    );
 
 /** The picture of a card, or of a back for null. Whatever holds it gives it a name. */
 export function picture(card) {
@@ -99,7 +136,12 @@ export function picture(card) {
   return h(
     "span",
     { class: ["card", colour], "data-id": card },
-    svg("svg", { viewBox: "0 0 100 140", "aria-hidden": true }, svg("g", { class: "full" }, face(card)), bigFace(card)),
+    svg(
+      "svg",
+      { viewBox: "0 0 100 140", "aria-hidden": true },
+      svg("g", { class: "full" }, face(card)),
+      bigFace(card),
+    ),
   );
 }
 
@@ -107,4 +149,8 @@ export const namedPicture = (card, attributes) =>
   h("span", { class: "place", role: "img", "aria-label": cardWords(card), ...attributes }, picture(card));
 
 export const suitIcon = (suit) =>
-  svg("svg", { class: ["suit", suit], viewBox: "-11 -11 22 22", role: "img", "aria-label": SUIT_WORDS[suit] }, pip(suit, 0, 0, 1));
+  svg(
+    "svg",
+    { class: ["suit", suit], viewBox: "-11 -11 22 22", role: "img", "aria-label": SUIT_WORDS[suit] },
+    pip(suit, 0, 0, 1),
+  );

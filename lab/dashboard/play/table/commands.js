@@ -40,7 +40,11 @@ function discard(page) {
 
 function arrow(page, direction) {
   const { board, review } = page.table;
-  if (review) return page.post({ type: "seek", position: review.position + (["left", "up"].includes(direction) ? -1 : 1) });
+  if (review)
+    return page.post({
+      type: "seek",
+      position: review.position + (["left", "up"].includes(direction) ? -1 : 1),
+    });
   const count = ownSeat(board)?.cards.length;
   if (!count) return;
   const row = board.game === "scat" ? 1 : count / 2;
@@ -69,8 +73,13 @@ function follow(page) {
 
 function download(page) {
   const record = page.table.record;
-  const address = URL.createObjectURL(new Blob([`${JSON.stringify(record)}\n`], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href: address, download: `${page.table.board.game}-round.json` }).click();
+  const address = URL.createObjectURL(
+    new Blob([`${JSON.stringify(record)}\n`], { type: "application/json" }),
+  );
+  Object.assign(document.createElement("a"), {
+    href: address,
+    download: `${page.table.board.game}-round.json`,
+  }).click();
   setTimeout(() => URL.revokeObjectURL(address), 10000);
 }
 
@@ -93,7 +102,11 @@ function enteredName(page) {
   return name;
 }
 
-const seating = (page) => ({ game: page.find("game").value, players: Number(page.find("players").value), opponent: page.opponent });
+const seating = (page) => ({
+  game: page.find("game").value,
+  players: Number(page.find("players").value),
+  opponent: page.opponent,
+});
 
 /** Commands that need the player's turn. Typed ahead, they wait for it. */
 export const TURN_COMMANDS = {
@@ -104,7 +117,11 @@ export const TURN_COMMANDS = {
   hint: (page) => page.post({ type: "hint" }),
   cancel: (page) => (page.selected = null),
   pick: (page, position) => pick(page, Number(position)),
-  discard, follow, arrow, confirm, proceed,
+  discard,
+  follow,
+  arrow,
+  confirm,
+  proceed,
 };
 
 /** Commands that need no answer from the server, and so work while it is away. */
@@ -118,7 +135,8 @@ export const PAGE_COMMANDS = {
   opponent: (page, name) => remember("opponent", name),
   chooseFile: (page) => page.find("record-file").click(),
   reconnect: (page) => page.link.transmit(),
-  download, copyLink,
+  download,
+  copyLink,
 };
 
 export const OTHER_COMMANDS = {

@@ -6,26 +6,44 @@ import { button, h } from "./dom.js";
 function moveButtons(page) {
   const { board, hint } = page.table;
   const move = (label, name, key, kind) =>
-    button(label, name, { key, kind: [kind, hint?.move === name && "hinted"].filter(Boolean).join(" "), off: !board.legal.includes(name) });
+    button(label, name, {
+      key,
+      kind: [kind, hint?.move === name && "hinted"].filter(Boolean).join(" "),
+      off: !board.legal.includes(name),
+    });
   const drawing = [move("Draw stock", "stock", "S", "main"), move("Take discard", "take", "D", "main")];
   if (board.game !== "scat") {
-    const toss = button("Discard card", "discard", { key: "P", kind: hint?.move === "toss" ? "main hinted" : "main", off: !board.legal.includes("toss") });
+    const toss = button("Discard card", "discard", {
+      key: "P",
+      kind: hint?.move === "toss" ? "main hinted" : "main",
+      off: !board.legal.includes("toss"),
+    });
     return [drawing, toss, board.game === "golf4" && move("Knock", "knock", "K")];
   }
   if (!board.legal.some((legal) => legal.startsWith("discard"))) {
     return [drawing, move("Knock", "knock", "K"), board.may_end && move("End round", "end", "E")];
   }
   const off = page.selected === null;
-  return [button("Discard card", "discard", { key: "P", kind: "main", off }), button("Cancel choice", "cancel", { off })];
+  return [
+    button("Discard card", "discard", { key: "P", kind: "main", off }),
+    button("Cancel choice", "cancel", { off }),
+  ];
 }
 
 function reviewButtons({ position, length }) {
-  const seek = (label, id, to) => button(label, "seek", { value: to, "data-id": id, off: to < 0 || to > length || to === position });
-  return [seek("Deal", "first", 0), seek("Back", "back", position - 1), seek("Forward", "forward", position + 1), seek("End", "last", length)];
+  const seek = (label, id, to) =>
+    button(label, "seek", { value: to, "data-id": id, off: to < 0 || to > length || to === position });
+  return [
+    seek("Deal", "first", 0),
+    seek("Back", "back", position - 1),
+    seek("Forward", "forward", position + 1),
+    seek("End", "last", length),
+  ];
 }
 
 function studyButtons({ solved, failed, following, can_undo: canUndo }) {
-  if (solved) return [button(following ? "Next study" : "More studies", "proceed", { key: "N", kind: "main" })];
+  if (solved)
+    return [button(following ? "Next study" : "More studies", "proceed", { key: "N", kind: "main" })];
   return [
     button("Undo", "undo", { key: "U", off: !canUndo, kind: failed && "main" }),
     failed && button("Try again", "send", { value: "restart", "data-id": "again" }),
@@ -40,7 +58,9 @@ function buttons(page) {
     playing && moveButtons(page),
     playing && button(hintLabel, "hint", { key: "H", off: !board.legal.length }),
     next && button(next.label, "proceed", { key: "N", kind: "main" }),
-    showdown?.match && canRestart && button("New match", "send", { value: "new_match", "data-id": "rematch", kind: !next && "main" }),
+    showdown?.match &&
+      canRestart &&
+      button("New match", "send", { value: "new_match", "data-id": "rematch", kind: !next && "main" }),
     study && studyButtons(study),
     review && reviewButtons(review),
     coachable && button("Coach", "coach"),
@@ -49,21 +69,37 @@ function buttons(page) {
 }
 
 function hintBox(hint) {
-  return h("div", { class: "banner hint", "data-id": "hint" },
-    h("p", {}, h("strong", {}, withCards(`${hint.heading} `)), withCards(hint.text), hint.note && h("small", {}, hint.note)),
-    hint.move && button("Follow hint", "follow", { key: "G" }));
+  return h(
+    "div",
+    { class: "banner hint", "data-id": "hint" },
+    h(
+      "p",
+      {},
+      h("strong", {}, withCards(`${hint.heading} `)),
+      withCards(hint.text),
+      hint.note && h("small", {}, hint.note),
+    ),
+    hint.move && button("Follow hint", "follow", { key: "G" }),
+  );
 }
 
 function problemBox({ text, mends }) {
-  return h("div", { class: "banner problem", role: "alert", "data-id": "problem" },
-    h("p", {}, text), mends.map(({ label, event }) => button(label, "send", { value: event })));
+  return h(
+    "div",
+    { class: "banner problem", role: "alert", "data-id": "problem" },
+    h("p", {}, text),
+    mends.map(({ label, event }) => button(label, "send", { value: event })),
+  );
 }
 
 export function controls(page) {
   const { prompt, hint, problem } = page.table;
-  return h("div", { class: "controls", "data-id": "controls" },
+  return h(
+    "div",
+    { class: "controls", "data-id": "controls" },
     h("p", { class: "prompt" }, prompt),
     h("div", { class: "buttons", role: "group", "aria-label": "Moves" }, buttons(page)),
     hint && hintBox(hint),
-    problem && problemBox(problem));
+    problem && problemBox(problem),
+  );
 }

@@ -1,20 +1,33 @@
 // The dialogs that open over the game.
 
-import { namedPicture } from "./cards.js";
+import { namedPicture, withCards } from "./cards.js";
 import { button, h, plural } from "./dom.js";
 import { opponentChoice } from "./lobby.js";
 import { bestScore, isUnlocked } from "./memory.js";
 import { scoreWords } from "./panel.js";
 import { NAME_LENGTH, nameField } from "./room.js";
 
-const list = (lines) => h("ul", {}, lines.map((line) => h("li", {}, line)));
-const smallCards = (cards) => h("span", { class: "small-cards" }, cards.map((card) => namedPicture(card)));
+const list = (lines) =>
+  h(
+    "ul",
+    {},
+    lines.map((line) => h("li", {}, line)),
+  );
+const smallCards = (cards) =>
+  h(
+    "span",
+    { class: "small-cards" },
+    cards.map((card) => namedPicture(card)),
+  );
 
 function help({ table: { guide, board, study } }) {
   const keys = [
     ["S", "Draw from the stock"],
     ["D", "Take the top discard"],
-    [`1–${{ scat: 4, golf4: 4, golf6: 6 }[board.game]}`, "Pick a card; or use the arrows, then Enter or Space"],
+    [
+      `1–${{ scat: 4, golf4: 4, golf6: 6 }[board.game]}`,
+      "Pick a card; or use the arrows, then Enter or Space",
+    ],
     ["P", board.game === "scat" ? "Discard the selected card" : "Discard the drawn card"],
     board.game === "scat" && ["Esc", "Cancel the choice of card"],
     board.game !== "golf6" && ["K", "Knock"],
@@ -24,17 +37,39 @@ function help({ table: { guide, board, study } }) {
     study && ["U", "Undo (also Ctrl+Z)"],
     ["N", "Go on, such as to the next round"],
   ].filter(Boolean);
-  return ["How to play", list(guide.play), h("h3", {}, "Keys"),
-    h("table", { class: "keys" }, keys.map(([key, text]) => h("tr", {}, h("th", { scope: "row" }, h("kbd", {}, key)), h("td", {}, text))))];
+  return [
+    "How to play",
+    list(guide.play),
+    h("h3", {}, "Keys"),
+    h(
+      "table",
+      { class: "keys" },
+      keys.map(([key, text]) => h("tr", {}, h("th", { scope: "row" }, h("kbd", {}, key)), h("td", {}, text))),
+    ),
+  ];
 }
 
 function scoring({ table: { guide, board } }) {
-  return ["Scoring", list(guide.scoring), h("h3", {}, "Examples"),
-    guide.examples.map(({ cards, text }) => h("div", { class: ["example", board.game] }, smallCards(cards), h("p", {}, text)))];
+  return [
+    "Scoring",
+    list(guide.scoring),
+    h("h3", {}, "Examples"),
+    guide.examples.map(({ cards, text }) =>
+      h("div", { class: ["example", board.game] }, smallCards(cards), h("p", {}, text)),
+    ),
+  ];
 }
 
-const question = (title, text, label, event) => () => [title, h("p", {}, text),
-  h("div", { class: "buttons" }, button(label, "send", { value: event, kind: "main" }), button("Keep playing", "close", { "data-id": "keep" }))];
+const question = (title, text, label, event) => () => [
+  title,
+  h("p", {}, text),
+  h(
+    "div",
+    { class: "buttons" },
+    button(label, "send", { value: event, kind: "main" }),
+    button("Keep playing", "close", { "data-id": "keep" }),
+  ),
+];
 
 function restart(page) {
   const text = page.table.study
@@ -47,73 +82,181 @@ function studyRow({ title, budget }, index) {
   const number = index + 1;
   const best = bestScore(number);
   const open = isUnlocked(number);
-  const state = best ? `Best: ${scoreWords(best)}` : open ? `Win in ${plural(budget, "turn")}` : `Locked: solve study ${index} first`;
-  return h("button", { type: "button", class: ["way", best && "solved"], "data-id": `study:${number}`, "data-do": "study", "data-value": number, "aria-disabled": !open },
-    h("strong", {}, `${number}. ${title}`), h("span", {}, state));
+  const state = best
+    ? `Best: ${scoreWords(best)}`
+    : open
+      ? `Win in ${plural(budget, "turn")}`
+      : `Locked: solve study ${index} first`;
+  return h(
+    "button",
+    {
+      type: "button",
+      class: ["way", best && "solved"],
+      "data-id": `study:${number}`,
+      "data-do": "study",
+      "data-value": number,
+      "aria-disabled": !open,
+    },
+    h("strong", {}, `${number}. ${title}`),
+    h("span", {}, state),
+  );
 }
 
 function studies({ screen }) {
   const finished = bestScore(screen.studies.length) !== null;
-  const lengths = [1, 2, 3, 4].map((turns) => button(plural(turns, "turn"), "generate", { value: turns, off: screen.composing }));
-  return ["Scat studies",
-    h("p", {}, "You see both hands and the whole stock. Win the round within the budget of turns, against a computer that never errs."),
+  const lengths = [1, 2, 3, 4].map((turns) =>
+    button(plural(turns, "turn"), "generate", { value: turns, off: screen.composing }),
+  );
+  return [
+    "Scat studies",
+    h(
+      "p",
+      {},
+      "You see both hands and the whole stock. Win the round within the budget of turns, against a computer that never errs.",
+    ),
     h("div", { class: "ways" }, screen.studies.map(studyRow)),
     h("h3", {}, "A new study"),
-    finished ? h("div", { class: "choices" }, lengths) : h("p", { class: "quiet" }, "Solve the last one, and you can ask for as many new ones as you like."),
-    h("p", { role: "status" }, screen.composing && "Looking for a good position…")];
+    finished
+      ? h("div", { class: "choices" }, lengths)
+      : h("p", { class: "quiet" }, "Solve the last one, and you can ask for as many new ones as you like."),
+    h("p", { role: "status" }, screen.composing && "Looking for a good position…"),
+  ];
 }
 
 function seatingFields(page) {
   const { games, players } = page.screen.lobby;
-  const chosen = games.find(({ game }) => game === page.find("game")?.value) ?? games.find((game) => game.chosen);
+  const chosen =
+    games.find(({ game }) => game === page.find("game")?.value) ?? games.find((game) => game.chosen);
   const count = Math.min(Number(page.find("players")?.value ?? players), chosen.max_players);
   const sizes = Array.from({ length: chosen.max_players - 1 }, (_, index) => index + 2);
-  const fields = h("div", { class: "fields" },
-    h("label", {}, "Game", h("select", { "data-id": "game" }, games.map(({ game, title }) => h("option", { value: game, selected: game === chosen.game }, title)))),
-    h("label", {}, "Players", h("select", { "data-id": "players" }, sizes.map((size) => h("option", { value: size, selected: size === count }, size)))));
+  const fields = h(
+    "div",
+    { class: "fields" },
+    h(
+      "label",
+      {},
+      "Game",
+      h(
+        "select",
+        { "data-id": "game" },
+        games.map(({ game, title }) => h("option", { value: game, selected: game === chosen.game }, title)),
+      ),
+    ),
+    h(
+      "label",
+      {},
+      "Players",
+      h(
+        "select",
+        { "data-id": "players" },
+        sizes.map((size) => h("option", { value: size, selected: size === count }, size)),
+      ),
+    ),
+  );
   return { fields, count };
 }
 
 function device(page) {
   const { fields, count } = seatingFields(page);
-  const seat = (index) => h("label", {}, `Seat ${index + 1}`,
-    h("input", { "data-id": `friend-${index}`, maxlength: NAME_LENGTH, placeholder: "Computer", value: index < 2 ? `Player ${index + 1}` : "" }));
-  return ["Friends on this device", h("form", { "data-submit": "shareDevice" }, fields,
-    h("div", { class: "fields" }, Array.from({ length: count }, (_, index) => seat(index))),
-    h("p", {}, "The computer plays any seat without a name:"), opponentChoice(page),
-    h("button", { class: "button main" }, "Start match"))];
+  const seat = (index) =>
+    h(
+      "label",
+      {},
+      `Seat ${index + 1}`,
+      h("input", {
+        "data-id": `friend-${index}`,
+        maxlength: NAME_LENGTH,
+        placeholder: "Computer",
+        value: index < 2 ? `Player ${index + 1}` : "",
+      }),
+    );
+  return [
+    "Friends on this device",
+    h(
+      "form",
+      { "data-submit": "shareDevice" },
+      fields,
+      h(
+        "div",
+        { class: "fields" },
+        Array.from({ length: count }, (_, index) => seat(index)),
+      ),
+      h("p", {}, "The computer plays any seat without a name:"),
+      opponentChoice(page),
+      h("button", { class: "button main" }, "Start match"),
+    ),
+  ];
 }
 
 function room(page) {
-  return ["Friends online", h("form", { "data-submit": "createRoom" }, h("div", { class: "fields" }, nameField()), seatingFields(page).fields,
-    h("p", {}, "Bots can fill the seats that stay empty:"), opponentChoice(page),
-    h("button", { class: "button main" }, "Create room"))];
+  return [
+    "Friends online",
+    h(
+      "form",
+      { "data-submit": "createRoom" },
+      h("div", { class: "fields" }, nameField()),
+      seatingFields(page).fields,
+      h("p", {}, "Bots can fill the seats that stay empty:"),
+      opponentChoice(page),
+      h("button", { class: "button main" }, "Create room"),
+    ),
+  ];
 }
 
-function coachRow({ turn, cards, seen, played, verdict, detail, grade }) {
-  return h("li", { class: grade },
+function coachRow({ turn, cards, seen, played, verdict, grade }) {
+  return h(
+    "li",
+    { class: grade },
     smallCards(cards),
-    h("div", {}, h("p", {}, h("strong", {}, `${turn}: ${played}. `), verdict), h("p", { class: "quiet" }, seen, " ", detail)));
+    h(
+      "div",
+      {},
+      h("p", {}, h("strong", {}, withCards(`${turn}: ${played}. `)), withCards(verdict)),
+      h("p", { class: "quiet" }, withCards(seen)),
+    ),
+  );
 }
 
 function coach({ table }) {
   const report = table?.coach;
   if (!report) return ["Coach", h("p", {}, "Nothing to go over yet.")];
-  return ["Coach",
-    h("p", { class: "summary", role: "status" }, report.summary),
+  return [
+    "Coach",
+    h("p", { class: "summary", role: "status" }, withCards(report.summary)),
     report.failed && button("Retry", "coach", { "data-id": "coach-again" }),
     h("ol", { class: ["decisions", table.board.game] }, report.rows.map(coachRow)),
-    h("p", { class: "quiet" }, report.note)];
+    h("p", { class: "quiet" }, report.note),
+  ];
 }
 
 const DIALOGS = {
-  help, scoring, restart, studies, device, room, coach,
-  new_match: question("New match?", "This match ends for everyone in the room, and fresh cards are dealt.", "Yes, deal a new match", "new_match"),
-  quit: question("Leave the room?", "The computer takes your seat for good. To step out and come back, use Menu.", "Yes, leave", "quit"),
+  help,
+  scoring,
+  restart,
+  studies,
+  device,
+  room,
+  coach,
+  new_match: question(
+    "New match?",
+    "This match ends for everyone in the room, and fresh cards are dealt.",
+    "Yes, deal a new match",
+    "new_match",
+  ),
+  quit: question(
+    "Leave the room?",
+    "The computer takes your seat for good. To step out and come back, use Menu.",
+    "Yes, leave",
+    "quit",
+  ),
 };
 
 export function dialog(page) {
   const [title, ...content] = DIALOGS[page.dialog](page);
-  return h("div", { class: "sheet", "data-id": page.dialog },
-    h("header", {}, h("h2", { id: "dialog-title" }, title), button("Close", "close")), content);
+  return h(
+    "div",
+    { class: "sheet", "data-id": page.dialog },
+    h("header", {}, h("h2", { id: "dialog-title" }, title), button("Close", "close")),
+    content,
+  );
 }

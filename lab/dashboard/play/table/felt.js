@@ -7,7 +7,9 @@ import { figure, h, plural } from "./dom.js";
 export function lives({ lives: left, county, out }, full) {
   if (out) return h("span", { class: "tag" }, "Out");
   if (county) return h("span", { class: "tag warning" }, "On the county");
-  const chips = Array.from({ length: full }, (_, index) => h("i", { class: index < left ? "life" : "life lost" }));
+  const chips = Array.from({ length: full }, (_, index) =>
+    h("i", { class: index < left ? "life" : "life lost" }),
+  );
   return h("span", { class: "lives", role: "img", "aria-label": plural(left, "life", "lives") }, chips);
 }
 
@@ -15,7 +17,8 @@ function marks(card) {
   return [
     card.taken && h("span", { class: "mark" }, "taken"),
     card.drawn && h("span", { class: "mark new" }, "new"),
-    card.points !== undefined && h("span", { class: ["points", card.paired && "paired"] }, figure(card.points)),
+    card.points !== undefined &&
+      h("span", { class: ["points", card.paired && "paired"] }, figure(card.points)),
   ];
 }
 
@@ -27,7 +30,9 @@ function cardLabel(card, position) {
     card.drawn && "just drawn",
     card.paired && "paired",
     card.points !== undefined && plural(card.points, "point"),
-  ].filter(Boolean).join(", ");
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function handCard(page, seat, card, position) {
@@ -56,7 +61,13 @@ function handCard(page, seat, card, position) {
 function scoreTag({ score, suit }, game) {
   if (score === null) return null;
   const label = game === "scat" ? "Best total " : "Scores ";
-  return h("span", { class: "tag score" }, h("span", { class: "unseen" }, label), figure(score), suit && suitIcon(suit));
+  return h(
+    "span",
+    { class: "tag score" },
+    h("span", { class: "unseen" }, label),
+    figure(score),
+    suit && suitIcon(suit),
+  );
 }
 
 export function seatView(page, seat) {
@@ -64,13 +75,24 @@ export function seatView(page, seat) {
   const standing = scorecard?.players[seat.player];
   return h(
     "section",
-    { class: ["seat", seat.near ? "near" : "across", seat.to_move && "to-move"], "data-id": `seat-${seat.player}`, "aria-label": seat.name },
-    h("div", { class: "plate" },
+    {
+      class: ["seat", seat.near ? "near" : "across", seat.to_move && "to-move"],
+      "data-id": `seat-${seat.player}`,
+      "aria-label": seat.name,
+    },
+    h(
+      "div",
+      { class: "plate" },
       h("bdi", { class: "name" }, seat.name),
       standing && board.game === "scat" && lives(standing, scorecard.lives),
       scoreTag(seat, board.game),
-      seat.knocked && h("span", { class: "tag warning" }, board.game === "golf6" ? "Went out" : "Knocked")),
-    h("div", { class: "hand", "data-place": seat.seat }, seat.cards.map((card, position) => handCard(page, seat, card, position))),
+      seat.knocked && h("span", { class: "tag warning" }, board.game === "golf6" ? "Went out" : "Knocked"),
+    ),
+    h(
+      "div",
+      { class: "hand", "data-place": seat.seat },
+      seat.cards.map((card, position) => handCard(page, seat, card, position)),
+    ),
     !seat.near && !page.table.showdown && h("p", { class: "last" }, withCards(seat.last)),
   );
 }
@@ -78,47 +100,74 @@ export function seatView(page, seat) {
 function heap(page, { name, caption, label, command, move, content }) {
   const { board, hint } = page.table;
   const playable = board.legal.includes(move);
-  return h("div", { class: "heap" },
-    h("button", {
-      type: "button",
-      class: ["place", name, playable && "playable", playable && hint?.move === move && "hinted"],
-      "data-id": name,
-      "data-place": name,
-      "data-do": command,
-      "aria-label": label,
-      "aria-disabled": !playable,
-    }, content ?? h("span", { class: "card empty" })),
-    h("span", { class: "caption", "aria-hidden": true }, caption));
+  return h(
+    "div",
+    { class: "heap" },
+    h(
+      "button",
+      {
+        type: "button",
+        class: ["place", name, playable && "playable", playable && hint?.move === move && "hinted"],
+        "data-id": name,
+        "data-place": name,
+        "data-do": command,
+        "aria-label": label,
+        "aria-disabled": !playable,
+      },
+      content ?? h("span", { class: "card empty" }),
+    ),
+    h("span", { class: "caption", "aria-hidden": true }, caption),
+  );
 }
 
 function heldCard({ held }) {
-  return h("div", { class: "heap" },
+  return h(
+    "div",
+    { class: "heap" },
     held
       ? namedPicture(held.card, { "data-place": "held", "aria-label": `Drawn: ${cardWords(held.card)}` })
       : h("span", { class: "place", "data-place": "held" }, h("span", { class: "card empty" })),
-    h("span", { class: "caption", "aria-hidden": true }, held?.taken ? "Taken" : "Drawn"));
+    h("span", { class: "caption", "aria-hidden": true }, held?.taken ? "Taken" : "Drawn"),
+  );
 }
 
 export function piles(page) {
   const { board } = page.table;
-  const throwing = page.selected === null ? board.legal.find((move) => move === "toss") : moveAt(board, page.selected);
-  return h("div", { class: "piles", "data-id": "piles" },
+  const throwing =
+    page.selected === null ? board.legal.find((move) => move === "toss") : moveAt(board, page.selected);
+  return h(
+    "div",
+    { class: "piles", "data-id": "piles" },
     heap(page, {
-      name: "stock", command: "stock", move: "stock", caption: `Stock · ${board.stock}`,
+      name: "stock",
+      command: "stock",
+      move: "stock",
+      caption: `Stock · ${board.stock}`,
       label: `Stock, ${plural(board.stock, "card")}`,
       content: board.stock ? picture(board.open_stock?.[0] ?? null) : null,
     }),
     heap(page, {
-      name: "pile", command: throwing ? "discard" : "take", move: throwing ?? "take", caption: "Discard pile",
+      name: "pile",
+      command: throwing ? "discard" : "take",
+      move: throwing ?? "take",
+      caption: "Discard pile",
       label: `Discard pile, ${board.top ? cardWords(board.top) : "empty"}`,
       content: board.top && picture(board.top),
     }),
-    board.game !== "scat" && heldCard(board));
+    board.game !== "scat" && heldCard(board),
+  );
 }
 
 export function openStock({ open_stock: cards }) {
   if (!cards?.length) return null;
-  return h("section", { class: "open-stock", "data-id": "open-stock", "aria-label": "The whole stock, next card first" },
+  return h(
+    "section",
+    { class: "open-stock", "data-id": "open-stock", "aria-label": "The whole stock, next card first" },
     h("span", { class: "caption", "aria-hidden": true }, "The stock, next card at the left"),
-    h("div", {}, cards.map((card) => namedPicture(card))));
+    h(
+      "div",
+      {},
+      cards.map((card) => namedPicture(card)),
+    ),
+  );
 }

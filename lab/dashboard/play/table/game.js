@@ -7,14 +7,19 @@ import { openStock, piles, seatView } from "./felt.js";
 import { recall } from "./memory.js";
 import { panel } from "./panel.js";
 
-const toggle = (label, name) => button(label, name, { role: "switch", "aria-checked": recall(name), kind: "switch" });
+const toggle = (label, name) =>
+  button(label, name, { role: "switch", "aria-checked": recall(name), kind: "switch" });
 
 function toolbar({ table }) {
   const { kind, board, study, can_restart: canRestart } = table;
   const isMatch = !study && kind !== "review";
-  return h("header", { class: "toolbar", "data-id": "toolbar" },
+  return h(
+    "header",
+    { class: "toolbar", "data-id": "toolbar" },
     h("div", { class: "title" }, h("h2", {}, table.title), h("p", {}, table.subtitle)),
-    h("div", { class: "tools" },
+    h(
+      "div",
+      { class: "tools" },
       button("Menu", "send", { value: "menu" }),
       study && button("Studies", "open", { value: "studies" }),
       isMatch && canRestart && button("New match", kind === "room" ? "open" : "send", { value: "new_match" }),
@@ -23,21 +28,45 @@ function toolbar({ table }) {
       button("Scoring", "open", { value: "scoring" }),
       button("Help", "open", { value: "help" }),
       isMatch && board.game === "golf4" && toggle("Memory aid", "memoryAid"),
-      toggle("Sound", "sound")));
+      toggle("Sound", "sound"),
+    ),
+  );
 }
 
 function showdownView({ headline, reason, rows, match, mood }) {
-  return h("section", { class: ["showdown", mood], "data-id": "showdown", "aria-label": "Showdown" },
+  return h(
+    "section",
+    { class: ["showdown", mood], "data-id": "showdown", "aria-label": "Showdown" },
     match && h("h3", { class: "match" }, match),
     h("h3", {}, headline),
     h("p", {}, reason),
-    h("table", {}, h("tbody", {}, rows.map(({ name, score, why, lost }) =>
-      h("tr", { class: lost && "lost" }, h("th", { scope: "row" }, h("bdi", {}, name)), h("td", { class: "score" }, figure(score)), h("td", {}, why))))));
+    h(
+      "table",
+      {},
+      h(
+        "tbody",
+        {},
+        rows.map(({ name, score, why, lost }) =>
+          h(
+            "tr",
+            { class: lost && "lost" },
+            h("th", { scope: "row" }, h("bdi", {}, name)),
+            h("td", { class: "score" }, figure(score)),
+            h("td", {}, why),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 function curtain(name) {
-  return h("div", { class: "curtain", "data-id": "curtain" },
-    h("h3", {}, "Pass the device to ", h("bdi", {}, name)), h("p", {}, "Everyone else, look away."));
+  return h(
+    "div",
+    { class: "curtain", "data-id": "curtain" },
+    h("h3", {}, "Pass the device to ", h("bdi", {}, name)),
+    h("p", {}, "Everyone else, look away."),
+  );
 }
 
 function turnsLeft({ turns_left: left, budget }) {
@@ -51,25 +80,44 @@ function cloth(page) {
   const near = board.seats.find((seat) => seat.near);
   return [
     study && !showdown && turnsLeft(study),
-    h("div", { class: ["rivals", across.length > 1 && "several", across.length > 3 && "crowd"], "data-id": "rivals" },
-      across.map((seat) => seatView(page, seat))),
-    !showdown && across.length > 3 && h("p", { class: "last latest", "data-id": "latest" }, withCards(board.log.at(-1) ?? "")),
+    h(
+      "div",
+      {
+        class: ["rivals", across.length > 1 && "several", across.length > 3 && "crowd"],
+        "data-id": "rivals",
+      },
+      across.map((seat) => seatView(page, seat)),
+    ),
+    !showdown &&
+      across.length > 3 &&
+      h("p", { class: "last latest", "data-id": "latest" }, withCards(board.log.at(-1) ?? "")),
     !showdown && openStock(board),
-    h("div", { class: "middle", "data-id": "middle" }, showdown ? showdownView(showdown) : piles(page), near && seatView(page, near)),
+    h(
+      "div",
+      { class: "middle", "data-id": "middle" },
+      showdown ? showdownView(showdown) : piles(page),
+      near && seatView(page, near),
+    ),
     controls(page),
   ];
 }
 
 function changedSettings(label) {
-  return h("div", { class: "banner", "data-id": "settings" },
+  return h(
+    "div",
+    { class: "banner", "data-id": "settings" },
     h("p", {}, `The settings now say ${label}. This game keeps the rules it began with.`),
-    button("Start a match with them", "start"));
+    button("Start a match with them", "start"),
+  );
 }
 
 export function gameScreen(page) {
   const { table, screen } = page;
-  return h("div", { class: ["game", table.board.game, table.kind], "data-id": "table", "data-step": table.step },
+  return h(
+    "div",
+    { class: ["game", table.board.game, table.kind], "data-id": "table", "data-step": table.step },
     toolbar(page),
     screen.changed_settings && changedSettings(screen.changed_settings),
-    h("div", { class: "layout", "data-id": "layout" }, h("div", { class: "felt" }, cloth(page)), panel(page)));
+    h("div", { class: "layout", "data-id": "layout" }, h("div", { class: "felt" }, cloth(page)), panel(page)),
+  );
 }

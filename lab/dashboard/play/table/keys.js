@@ -1,11 +1,21 @@
 // Turns key presses into commands.
 
 const LETTERS = {
-  d: ["take"], s: ["stock"], p: ["discard"], k: ["knock"], e: ["end"],
-  h: ["hint"], g: ["follow"], u: ["undo"], n: ["proceed"], "?": ["open", "help"], escape: ["cancel"],
+  d: ["take"],
+  s: ["stock"],
+  p: ["discard"],
+  k: ["knock"],
+  e: ["end"],
+  h: ["hint"],
+  g: ["follow"],
+  u: ["undo"],
+  n: ["proceed"],
+  "?": ["open", "help"],
+  escape: ["cancel"],
 };
 const ARROWS = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down" };
-const TYPING = "input, textarea, select, [contenteditable], [role=combobox], [role=listbox], [role=dialog], dialog";
+const TYPING =
+  "input, textarea, select, [contenteditable], [role=combobox], [role=listbox], [role=dialog], dialog";
 
 /** Listens on the whole page, so that play needs no click first. */
 export function listenForKeys(root, { playing, enter }, signal) {
@@ -15,7 +25,8 @@ export function listenForKeys(root, { playing, enter }, signal) {
 
   function commandFor(event, target) {
     const key = event.key.toLowerCase();
-    if (event.ctrlKey || event.metaKey) return key === "z" && !event.shiftKey && !event.altKey ? ["undo"] : null;
+    if (event.ctrlKey || event.metaKey)
+      return key === "z" && !event.shiftKey && !event.altKey ? ["undo"] : null;
     if (event.altKey) return null;
     if (Object.hasOwn(LETTERS, key)) return LETTERS[key];
     if (/^[1-9]$/.test(key)) return ["pick", Number(key) - 1];
@@ -38,7 +49,8 @@ export function listenForKeys(root, { playing, enter }, signal) {
       const command = commandFor(event, target);
       if (!command) return;
       event.preventDefault();
-      if (!event.repeat || command[0] === "arrow") enter({ name: command[0], value: command[1], typed: true });
+      if (!event.repeat || command[0] === "arrow")
+        enter({ name: command[0], value: command[1], typed: true });
     },
     { signal },
   );

@@ -2,7 +2,7 @@
 
 import { randomName } from "./memory.js";
 
-const POLL_MILLISECONDS = 200;
+const TICK_MILLISECONDS = 50;
 const RESEND_MILLISECONDS = 1000;
 const PATIENCE_MILLISECONDS = 6000;
 
@@ -14,13 +14,14 @@ export class Link {
   #since = 0;
   #beat = 0;
   #timer;
-  polling = false;
+  /** Seconds between requests for news, or null where there can be none. */
+  poll = null;
   lost = false;
 
   /** `about` gives what goes with every message, so that a restarted server can carry on from any of them. */
   constructor(send, about, changed) {
     Object.assign(this, { send, about, changed });
-    this.#timer = setInterval(() => this.#tick(), POLL_MILLISECONDS);
+    this.#timer = setInterval(() => this.#tick(), TICK_MILLISECONDS);
   }
 
   get busy() {
@@ -56,8 +57,8 @@ export class Link {
       this.lost = true;
       this.changed();
     }
-    const eager = this.polling && !this.busy && !document.hidden;
-    if (eager || ((this.busy || this.polling) && now - this.#sentAt > RESEND_MILLISECONDS)) this.transmit();
+    const pause = this.busy || document.hidden ? RESEND_MILLISECONDS : this.poll * 1000;
+    if ((this.busy || this.poll) && now - this.#sentAt >= pause) this.transmit();
   }
 
   close() {

@@ -4,12 +4,35 @@ import { picture } from "./cards.js";
 import { button, h } from "./dom.js";
 import { bestScore } from "./memory.js";
 
-const GAME_CARDS = { scat: ["AH", "KH", "10H"], golf4: [null, null, "KS", "JK"], golf6: ["7D", null, "KC", "7S", "AH", null] };
+const GAME_CARDS = {
+  scat: ["AH", "KH", "10H"],
+  golf4: [null, null, "KS", "JK"],
+  golf6: ["7D", null, "KC", "7S", "AH", null],
+};
 
 function gameTile({ game, title, aim, terms, chosen }) {
-  return h("button", { type: "button", class: ["tile", game, chosen && "chosen"], "data-id": `start:${game}`, "data-do": "start", "data-value": game },
-    h("span", { class: "sample", "aria-hidden": true }, GAME_CARDS[game].map((card) => h("span", { class: "place" }, picture(card)))),
-    h("span", { class: "words" }, h("strong", {}, `Play ${title}`), h("span", {}, aim), h("small", {}, terms)));
+  return h(
+    "button",
+    {
+      type: "button",
+      class: ["tile", game, chosen && "chosen"],
+      "data-id": `start:${game}`,
+      "data-do": "start",
+      "data-value": game,
+    },
+    h(
+      "span",
+      { class: "sample", "aria-hidden": true },
+      GAME_CARDS[game].map((card) => h("span", { class: "place" }, picture(card))),
+    ),
+    h(
+      "span",
+      { class: "words" },
+      h("strong", {}, `Play ${title}`),
+      h("span", {}, aim),
+      h("small", {}, terms),
+    ),
+  );
 }
 
 /** The three levels as buttons, and every other strategy in a list. */
@@ -17,35 +40,93 @@ export function opponentChoice(page) {
   const { opponents } = page.screen;
   const others = opponents.filter(({ level }) => !level);
   const chosen = opponents.find(({ key }) => key === page.opponent);
-  return h("div", { class: "opponents" },
-    h("div", { class: "choices", role: "group", "aria-label": "Computer’s level" },
-      opponents.filter(({ level }) => level).map(({ key, label }) => button(label, "opponent", { value: key, "aria-pressed": key === page.opponent })),
-      h("select", { "aria-label": "Another strategy", "data-change": "opponent", "data-id": `others-${chosen.level && chosen.key}`, class: !chosen.level && "chosen" },
+  return h(
+    "div",
+    { class: "opponents" },
+    h(
+      "div",
+      { class: "choices", role: "group", "aria-label": "Computer’s level" },
+      opponents
+        .filter(({ level }) => level)
+        .map(({ key, label }) =>
+          button(label, "opponent", { value: key, "aria-pressed": key === page.opponent }),
+        ),
+      h(
+        "select",
+        {
+          "aria-label": "Another strategy",
+          "data-change": "opponent",
+          "data-id": `others-${chosen.level && chosen.key}`,
+          class: !chosen.level && "chosen",
+        },
         h("option", { value: "medium", hidden: true }, "Other…"),
-        others.map(({ key, label }) => h("option", { value: key, selected: key === page.opponent }, label)))),
-    h("p", {}, chosen.description));
+        others.map(({ key, label }) => h("option", { value: key, selected: key === page.opponent }, label)),
+      ),
+    ),
+    h("p", {}, chosen.description),
+  );
 }
 
 const way = (title, text, command, value) =>
-  h("button", { type: "button", class: "way", "data-id": `${command}:${value ?? ""}`, "data-do": command, "data-value": value },
-    h("strong", {}, title), h("span", {}, text));
+  h(
+    "button",
+    {
+      type: "button",
+      class: "way",
+      "data-id": `${command}:${value ?? ""}`,
+      "data-do": command,
+      "data-value": value,
+    },
+    h("strong", {}, title),
+    h("span", {}, text),
+  );
 
 function savedGames(saved) {
-  return h("section", { class: "saved" }, h("h3", {}, "Carry on"),
-    h("div", { class: "ways" }, saved.map(({ table, title, subtitle }) => way(title, subtitle, "resume", table))));
+  return h(
+    "section",
+    { class: "saved" },
+    h("h3", {}, "Carry on"),
+    h(
+      "div",
+      { class: "ways" },
+      saved.map(({ table, title, subtitle }) => way(title, subtitle, "resume", table)),
+    ),
+  );
 }
 
 export function lobby(page) {
   const { games, saved } = page.screen.lobby;
   const { studies } = page.screen;
   const solved = studies.filter((_, index) => bestScore(index + 1)).length;
-  return h("div", { class: "lobby", "data-id": "lobby" },
-    h("div", { class: "felt" }, h("h2", {}, "Take a seat"), h("div", { class: "tiles" }, games.map(gameTile)), opponentChoice(page)),
-    h("div", { class: "ways" },
-      way("Scat studies", `${solved} of ${studies.length} solved. Puzzles with every card in view.`, "open", "studies"),
+  return h(
+    "div",
+    { class: "lobby", "data-id": "lobby" },
+    h(
+      "div",
+      { class: "felt" },
+      h("h2", {}, "Take a seat"),
+      h("div", { class: "tiles" }, games.map(gameTile)),
+      opponentChoice(page),
+    ),
+    h(
+      "div",
+      { class: "ways" },
+      way(
+        "Scat studies",
+        `${solved} of ${studies.length} solved. Puzzles with every card in view.`,
+        "open",
+        "studies",
+      ),
       way("Friends on this device", "Pass it round the table.", "open", "device"),
       way("Friends online", "Create a room and share its link.", "open", "room"),
-      way("Load a round", "Step through a record with the coach.", "chooseFile")),
-    h("input", { type: "file", hidden: true, "data-id": "record-file", accept: ".json,.jsonl,.txt,application/json" }),
-    saved.length > 0 && savedGames(saved));
+      way("Load a round", "Step through a record with the coach.", "chooseFile"),
+    ),
+    h("input", {
+      type: "file",
+      hidden: true,
+      "data-id": "record-file",
+      accept: ".json,.jsonl,.txt,application/json",
+    }),
+    saved.length > 0 && savedGames(saved),
+  );
 }

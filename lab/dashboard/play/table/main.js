@@ -13,6 +13,8 @@ import { waitingRoom } from "./room.js";
 import { gameScreen } from "./game.js";
 
 const NOTICE_MILLISECONDS = 5000;
+const REPEATABLE = ["pick", "seek", "undo", "sound", "memoryAid"];
+const MOVES = ["stock", "take", "knock"];
 const LARGEST_RECORD_BYTES = 1_000_000;
 
 class Page {
@@ -24,6 +26,9 @@ class Page {
   notice = "";
   closed = false;
   #wantedFocus = null;
+  #lastClicked = null;
+  #lastNotice = null;
+  #steppedAt = 0;
   #timers = {};
   #listeners = new AbortController();
 
@@ -31,10 +36,16 @@ class Page {
     this.fail = fail;
     this.view = h("div");
     this.modal = h("dialog", { "aria-labelledby": "dialog-title" });
-    this.voice = h("div", { class: "unseen", role: "status", "aria-live": "polite" });
-    this.root = parent.appendChild(h("div", { class: "play", tabindex: -1 }, this.view, this.modal, this.voice));
+    this.voice = h("div", { class: "unseen", role: "log", "aria-label": "Commentary" });
+    this.root = parent.appendChild(
+      h("div", { class: "play", tabindex: -1 }, this.view, this.modal, this.voice),
+    );
     const token = secretToken();
-    const about = () => ({ token, table: this.screen ? this.screen.at : recall("table"), memory_aid: recall("memoryAid") });
+    const about = () => ({
+      token,
+      table: this.screen ? this.screen.at : recall("table"),
+      memory_aid: recall("memoryAid"),
+    });
     this.link = new Link(send, about, () => this.draw());
     this.#listen();
     this.post({ type: "look" });
@@ -55,9 +66,10 @@ class Page {
     root.addEventListener("click", (event) => {
       if (event.target === modal) return this.enter({ name: "close" });
       const control = event.target.closest("[data-do]");
-      // A double click must not press whatever appears under the pointer after the first.
-      const repeated = event.detail > 1 && control !== this.lastClicked;
-      this.lastClicked = control;
+      // A double click must not deal twice, nor press whatever appears under the pointer after the first.
+      const repeated =
+        event.detail > 1 && !(control === this.#lastClicked && REPEATABLE.includes(control?.dataset.do));
+      this.#lastClicked = control;
       if (!control || repeated || control.ariaDisabled === "true") return;
       this.enter({ name: control.dataset.do, value: control.dataset.value });
     });
@@ -84,7 +96,10 @@ class Page {
     } else {
       // As bytes, so that the server can tell how the file is encoded.
       const bytes = new Uint8Array(await file.arrayBuffer());
-      this.enter({ name: "load", value: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) });
+      this.enter({
+        name: "load",
+        value: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")),
+      });
     }
     field.value = "";
   }
@@ -105,7 +120,7 @@ class Page {
       const { table } = this;
       const onTurn = name in TURN_COMMANDS;
       if (onTurn && typed && table) {
-        if (table.next?.event === "hide" && !["proceed", "confirm"].includes(name)) return this.post({ type: "hide" });
+        if (table.next?.event === "hide" && MOVES.includes(name)) return this.post({ type: "hide" });
         if (table.computer_pause !== null) return this.post({ type: "advance", hurry: true });
         if (name === "follow" && table.hint?.pending) return;
       }
@@ -114,7 +129,7 @@ class Page {
     }
     const pause = this.table?.computer_pause ?? null;
     if (!this.link.busy && pause !== null) {
-      const left = pause * 1000 - (performance.now() - this.steppedAt);
+      const left = pause * 1000 - (performance.now() - this.#steppedAt);
       this.#timers.computer = setTimeout(() => this.post({ type: "advance" }), left);
     }
   }
@@ -129,19 +144,19 @@ class Page {
     const before = this.screen;
     const [was, now] = [this.table, reply.screen.table];
     this.screen = reply.screen;
-    this.link.polling = reply.screen.poll;
+    this.link.poll = reply.screen.poll;
     if (before?.at !== this.screen.at) {
       remember("table", this.screen.at);
       this.dialog = this.cursor = null;
     }
     if (before?.at !== this.screen.at || was?.step !== now?.step) {
       this.selected = null;
-      this.steppedAt = performance.now();
+      this.#steppedAt = performance.now();
       this.cursor = this.#focusedCard();
     }
     if (now?.study?.solved && now.study.number) keepScore(now.study.number, now.study.score);
-    if (reply.notice && reply.notice.id !== this.lastNotice) {
-      this.lastNotice = reply.notice.id;
+    if (reply.notice && reply.notice.id !== this.#lastNotice) {
+      this.#lastNotice = reply.notice.id;
       this.say(reply.notice.text);
     }
     this.#work();
@@ -157,10 +172,13 @@ class Page {
     this.notice = text;
     this.announce(text);
     clearTimeout(this.#timers.notice);
-    this.#timers.notice = setTimeout(() => {
-      this.notice = "";
-      this.draw();
-    }, NOTICE_MILLISECONDS + 40 * text.length);
+    this.#timers.notice = setTimeout(
+      () => {
+        this.notice = "";
+        this.draw();
+      },
+      NOTICE_MILLISECONDS + 40 * text.length,
+    );
   }
 
   announce(text) {
@@ -192,8 +210,12 @@ class Page {
       const scope = this.root.getRootNode();
       const hadFocus = this.root.contains(scope.activeElement);
       const notice = this.notice && h("p", { class: "notice" }, this.notice);
-      const lost = h("div", { class: "banner problem", role: "alert", "data-id": "lost" },
-        "The server is not answering. Your game is saved.", button("Retry", "reconnect"));
+      const lost = h(
+        "div",
+        { class: "banner problem", role: "alert", "data-id": "lost" },
+        "The server is not answering. Your game is saved.",
+        button("Retry", "reconnect"),
+      );
       patch(this.view, [this.link.lost && lost, this.#content(), !this.dialog && notice]);
       patch(this.modal, this.dialog ? [dialog(this), notice] : []);
       if (this.dialog && !this.modal.open) this.modal.showModal();

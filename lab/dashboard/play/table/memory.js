@@ -4,7 +4,8 @@
 const PREFIX = "knock-lab.1.";
 const isText = (value) => typeof value === "string" && value.length <= 200;
 const isSwitch = (value) => typeof value === "boolean";
-const isScore = (score) => Array.isArray(score) && score.length === 3 && score.every((n) => Number.isInteger(n) && n >= 0);
+const isScore = (score) =>
+  Array.isArray(score) && score.length === 3 && score.every((n) => Number.isInteger(n) && n >= 0);
 const ENTRIES = {
   token: [null, (value) => typeof value === "string" && /^[0-9a-f]{32}$/.test(value)],
   table: [null, isText],
@@ -58,4 +59,5 @@ export function keepScore(number, score) {
   if (!best || difference < 0) remember("scores", { ...recall("scores"), [number]: score });
 }
 
-export const isUnlocked = (number) => number === 1 || bestScore(number - 1) !== null || bestScore(number) !== null;
+export const isUnlocked = (number) =>
+  number === 1 || bestScore(number - 1) !== null || bestScore(number) !== null;

@@ -12,7 +12,11 @@ function journeys({ action, seat, position }, game) {
   const source = action === "stock" ? "stock" : "pile";
   if (action === "stock" || action === "take") return [[source, game === "scat" ? `${seat}:3` : "held"]];
   if (action === "discard") return [[position === null ? seat : slot, "pile"]];
-  if (action === "swap") return [["held", slot], [slot, "pile"]];
+  if (action === "swap")
+    return [
+      ["held", slot],
+      [slot, "pile"],
+    ];
   return action === "toss" ? [["held", "pile"]] : [];
 }
 
@@ -28,19 +32,32 @@ function fly(root, from, to, before) {
   const end = card.getBoundingClientRect();
   const x = start.x + start.width / 2 - end.x - end.width / 2;
   const y = start.y + start.height / 2 - end.y - end.height / 2;
-  card.animate([{ translate: `${x}px ${y}px`, zIndex: 5 }, { translate: "0 0", zIndex: 5 }], FLIGHT);
+  card.animate(
+    [
+      { translate: `${x}px ${y}px`, zIndex: 5 },
+      { translate: "0 0", zIndex: 5 },
+    ],
+    FLIGHT,
+  );
 }
 
 function deal(root) {
   root.querySelectorAll(".hand .card").forEach((card, index, cards) => {
-    card.animate([{ opacity: 0.2, scale: 0.8 }, { opacity: 1, scale: 1 }], { ...FLIGHT, delay: (250 * index) / cards.length });
+    card.animate(
+      [
+        { opacity: 0.2, scale: 0.8 },
+        { opacity: 1, scale: 1 },
+      ],
+      { ...FLIGHT, delay: (250 * index) / cards.length },
+    );
   });
 }
 
 function ownCards({ board, next }) {
   const seat = ownSeat(board);
   if (!seat) return "";
-  if (board.game === "scat") return `Your cards: ${seat.cards.map(({ card }) => cardWords(card)).join(", ")}. Best total ${seat.score}.`;
+  if (board.game === "scat")
+    return `Your cards: ${seat.cards.map(({ card }) => cardWords(card)).join(", ")}. Best total ${seat.score}.`;
   if (board.held) return `You hold the ${cardWords(board.held.card)}.`;
   const shown = seat.cards.flatMap(({ card }, index) => (card ? [`${index + 1}, ${cardWords(card)}`] : []));
   return shown.length && (next || board.legal.length) ? `Your cards: ${shown.join("; ")}.` : "";
@@ -51,7 +68,12 @@ function tell(page, was, moves) {
   const { board, showdown, hint } = now;
   const lines = moves.map(({ text }) => text);
   if (showdown && !was?.showdown) {
-    lines.push(showdown.match, showdown.headline, showdown.reason, ...showdown.rows.map((row) => `${row.name}, ${row.score}: ${row.why}`));
+    lines.push(
+      showdown.match,
+      showdown.headline,
+      showdown.reason,
+      ...showdown.rows.map((row) => `${row.name}, ${row.score}: ${row.why}`),
+    );
   }
   if (was?.prompt !== now.prompt || (was?.step !== now.step && board.legal.length)) {
     if (!showdown && (board.legal.length || now.next)) lines.push(ownCards(now));
@@ -73,7 +95,9 @@ function soundFor(was, now, moves) {
 /** On a small screen the page's heading gives way to the table, and news below the fold is brought up. */
 function bringIntoView(page, was) {
   const controls = page.find("controls");
-  const news = ["hint", "problem"].some((part) => page.table[part] && page.table[part].text !== was?.[part]?.text);
+  const news = ["hint", "problem"].some(
+    (part) => page.table[part] && page.table[part].text !== was?.[part]?.text,
+  );
   if (!was && controls.getBoundingClientRect().bottom > innerHeight) page.root.scrollIntoView();
   else if (news) controls.scrollIntoView({ block: "nearest" });
 }

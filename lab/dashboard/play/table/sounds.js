@@ -4,11 +4,25 @@ import { recall } from "./memory.js";
 
 // Notes as [pitch in hertz, start, length] in seconds.
 const TUNES = {
-  knock: [[150, 0, 0.09], [130, 0.15, 0.11]],
+  knock: [
+    [150, 0, 0.09],
+    [130, 0.15, 0.11],
+  ],
   turn: [[660, 0, 0.15]],
-  win: [[523, 0, 0.15], [659, 0.11, 0.15], [784, 0.22, 0.15], [1047, 0.33, 0.35]],
-  lose: [[330, 0, 0.2], [247, 0.18, 0.35]],
-  even: [[440, 0, 0.15], [523, 0.13, 0.25]],
+  win: [
+    [523, 0, 0.15],
+    [659, 0.11, 0.15],
+    [784, 0.22, 0.15],
+    [1047, 0.33, 0.35],
+  ],
+  lose: [
+    [330, 0, 0.2],
+    [247, 0.18, 0.35],
+  ],
+  even: [
+    [440, 0, 0.15],
+    [523, 0.13, 0.25],
+  ],
 };
 let audio;
 
@@ -30,7 +44,9 @@ function rustle() {
     samples[index] = (Math.random() - 0.5) * 0.5 * (1 - index / samples.length) ** 2;
   }
   const source = new AudioBufferSourceNode(audio, { buffer });
-  source.connect(new BiquadFilterNode(audio, { type: "bandpass", frequency: 2200 })).connect(audio.destination);
+  source
+    .connect(new BiquadFilterNode(audio, { type: "bandpass", frequency: 2200 }))
+    .connect(audio.destination);
   source.start();
 }
 

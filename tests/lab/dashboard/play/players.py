@@ -74,11 +74,8 @@ class Person:
         """Start a match in which the first round does not end at the deal."""
         self.open("&".join(f"{name}={value}" for name, value in {"rules": game, **settings}.items()))
         self.click("Easy").find(f"start:{game}").click()
-        return self.settle().past_a_dealt_thirty_one()
-
-    def past_a_dealt_thirty_one(self):
-        while self.shows(".showdown"):
-            self.press("n")
+        while self.settle().shows(".showdown"):
+            self.click("New match")
         return self
 
 

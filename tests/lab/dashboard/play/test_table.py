@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from lab.studies import shipped_studies
@@ -12,6 +11,21 @@ from tests.lab.dashboard.serving import running
 from tests.lab.play.pages import cards_in
 
 STORED = "knock-lab.1."
+COMPILING_MILLISECONDS = 300_000
+DAMAGED_STORAGE = (
+    f"for (const name of ['token', 'table', 'scores', 'sound']) localStorage['{STORED}' + name] = '[{{'"
+)
+NO_STORAGE = f"""Storage.prototype.setItem = Storage.prototype.getItem = (key) => {{
+  if (key.startsWith("{STORED}")) throw new Error("denied");
+  return null;
+}}"""
+OWN_STRATEGY = """
+import sim
+
+@sim.plays("golf")
+def shaky(view):
+    return {move}
+"""
 
 
 def my_turn(person):
@@ -79,9 +93,10 @@ def test_a_whole_four_card_match_by_touch_on_a_phone(new_person):
     assert remembered == [hand[0], "back", *hand[2:]]
     assert person.root.evaluate("root => root.scrollWidth <= root.clientWidth")
     while not person.shows(".showdown .match"):
-        if not my_turn(person):
-            if not person.shows(".showdown .match"):
-                tap(person.button("Next round"))
+        if person.shows("[data-do=proceed]"):
+            tap(person.find("proceed:"))
+        elif not my_turn(person):
+            continue
         elif person.button("Knock").is_enabled():
             tap(person.button("Knock"))
         else:
@@ -173,7 +188,8 @@ def test_two_browsers_share_a_room_and_neither_is_sent_the_others_cards(new_pers
     expect(bo.root.locator(".title")).to_contain_text("Round 2")
 
 
-def test_friends_pass_one_device(person):
+def test_friends_pass_one_device_whose_storage_is_damaged(person):
+    person.page.add_init_script(DAMAGED_STORAGE)
     person.open("rules=golf4").click("Friends on this device").find("friend-1").fill("Sid")
     person.click("Start match")
     assert not person.shows(".hand")
@@ -182,7 +198,8 @@ def test_friends_pass_one_device(person):
     assert person.press("Enter").hand()[2:] == person.truth().game.history.hands[1][2:]
 
 
-def test_dialogs_keep_keys_from_the_game_and_restart_asks_first(person):
+def test_dialogs_hints_and_the_coach_in_a_browser_without_storage(person):
+    person.page.add_init_script(NO_STORAGE)
     dealt = person.start("golf4").hand()
     for name, text in (("Help", "Follow the hint"), ("Scoring", "Four of one rank")):
         expect(person.click(name).root.get_by_role("dialog")).to_contain_text(text)
@@ -192,24 +209,13 @@ def test_dialogs_keep_keys_from_the_game_and_restart_asks_first(person):
     assert person.click("Restart").click("Yes, restart").hand() == dealt
     # What a screen reader is told.
     person.press("s")
-    expect(person.root.locator("[aria-live]")).to_contain_text("You drew from the stock. You hold the")
+    expect(person.root.locator("[role=log]")).to_contain_text("You drew from the stock. You hold the")
+    assert person.page.evaluate("window.knockLabAudio instanceof AudioContext")
 
-
-@pytest.mark.parametrize(
-    "spoil",
-    [
-        f"for (const name of ['token', 'table', 'scores']) localStorage['{STORED}' + name] = '[{{'",
-        "Storage.prototype.setItem = Storage.prototype.getItem = function (key) {"
-        f" if (key.startsWith('{STORED}')) throw new Error('denied'); return null; }}",
-    ],
-    ids=["damaged", "unavailable"],
-)
-def test_play_goes_on_without_the_browsers_storage(person, spoil):
-    person.page.add_init_script(spoil)
-    assert person.start("golf6").press("1").hand()[0] != "back"
-    switch = person.root.get_by_role("switch", name="Sound")
-    switch.click()
-    expect(switch).not_to_be_checked()
+    person.page.set_default_timeout(COMPILING_MILLISECONDS)
+    assert len(person.press("h", "g").truth().game.history.round.moves) >= 2
+    person.press("k", "s", "p", "Escape").click("Coach")
+    expect(person.root.locator(".decisions li").nth(2)).to_be_visible(timeout=COMPILING_MILLISECONDS)
 
 
 def test_a_table_that_fails_to_load_offers_retry(person):
@@ -226,21 +232,29 @@ def test_a_table_that_fails_to_load_offers_retry(person):
     expect(person.settle().find("start:scat")).to_be_visible()
 
 
-def test_a_match_outlives_a_killed_server_a_reload_and_another_tab(new_page, tmp_path):
-    with running(tmp_path) as server:
-        person = Person(new_page(reduced_motion="reduce"), server).start("golf6").press("1")
-        person.root.get_by_role("switch", name="Sound").click()
+def test_a_match_outlives_a_failing_strategy_a_killed_server_a_reload_and_another_tab(new_page, tmp_path):
+    strategy = tmp_path / "mine.py"
+    strategy.write_text(OWN_STRATEGY.format(move="sim.KNOCK"))  # Not a move in Six-card Golf.
+    with running(tmp_path, "--strategies", strategy) as server:
+        person = Person(new_page(reduced_motion="reduce"), server).open("rules=golf6")
+        person.root.get_by_label("Another strategy").select_option("mine.py:shaky")
+        person.click("Play Six-card Golf").press("1").root.get_by_role("switch", name="Sound").click()
         server.kill()
         person.page.keyboard.press("2")
         server.start()
         hand = person.settle().hand()
         assert [card != "back" for card in hand] == [True, True, False, False, False, False]
+
+        expect(person.press("s", "p", "Escape").find("problem")).to_contain_text("could not move")
+        strategy.write_text(OWN_STRATEGY.format(move="sim.STOCK"))
+        expect(person.click("Retry").press("Escape").button("Draw stock")).to_be_enabled()
+
+        moves = person.truth().game.history.round.moves
         person.page.reload()
         assert person.settle().hand() == hand
         expect(person.root.get_by_role("switch", name="Sound")).not_to_be_checked()
-        person.page.get_by_role("tab", name="Advisor").click()
+        person.page.get_by_role("tab", name="Tournament").click()
         person.root.wait_for(state="detached")
         person.page.keyboard.press("s")
         person.page.get_by_role("tab", name="Play").click()
-        assert person.settle().hand() == hand
-        assert "stock" not in person.truth().game.history.round.moves
+        assert person.settle().truth().game.history.round.moves == moves

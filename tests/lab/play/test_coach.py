@@ -1,0 +1,71 @@
+import threading
+
+from lab.advice import advise_round
+from lab.play.coach import ask_advisor
+from tests.lab.play.pages import Page, rig
+
+# You hold A♥ K♥ 2♣ against 3♣ 7♦ 8♠, and the Q♥ on the pile would make 31.
+DEAL = "AH 3C KH 7D 2C 8S QH 3D 5S 6S"
+
+
+def quick(position, rival):
+    return advise_round(position, rival, samples=2000)
+
+
+def start(club, deal=DEAL, adviser=quick):
+    return rig(Page(club, adviser=adviser).do("start", opponent="easy"), deal)
+
+
+def test_a_hint_names_the_best_move_says_it_is_advice_and_lasts_one_move(club):
+    page = start(club, adviser=ask_advisor).do("hint").wait()
+    assert page.table["hint"]["move"] == "take"
+    assert "advice" in page.table["hint"]["note"]
+    assert "hint" not in page.play("take").table
+
+
+def test_a_hint_does_not_depend_on_hidden_cards(club):
+    deals = ["9H 3C KH 7D 2C 8S 4S 3D", "9H AS KH KS 2C 9S 4S AH"]
+    first, second = (start(club, deal).do("hint").wait().table["hint"] for deal in deals)
+    assert first["move"]
+    assert first == second
+
+
+def test_play_goes_on_while_the_advisor_thinks(club):
+    answer = threading.Event()
+    page = start(club, adviser=lambda *question: answer.wait(60) and quick(*question)).do("hint")
+    assert page.table["hint"]["pending"]
+    assert "hint" not in page.play("stock").table
+    answer.set()
+
+
+def test_a_failed_hint_can_be_asked_for_again(club):
+    faults = [RuntimeError("broken")]
+
+    def flaky(*question):
+        if faults:
+            raise faults.pop()
+        return quick(*question)
+
+    page = start(club, adviser=flaky).do("hint").wait()
+    assert page.table["hint"]["heading"] == "No hint:"
+    assert page.do("hint").wait().table["hint"]["move"] == "take"
+
+
+def test_the_coach_values_every_decision_and_points_to_the_costliest(club):
+    page = start(club).play("take", "discard AH").do("advance", hurry=True).play("knock")
+    assert not page.table["coachable"]
+    report = page.do("advance", hurry=True).do("coach").wait().table["coach"]
+    rows = report["rows"]
+    assert [row["played"] for row in rows] == ["take the discard", "discard the A♥", "knock"]
+    assert [row["turn"] for row in rows] == ["Turn 1", "Turn 1", "Turn 2"]
+    assert [row["grade"] for row in rows[:2]] == ["best", "costliest"]
+    assert rows[1]["cost"] == max(row["cost"] for row in rows)
+    assert "Better to discard the 2♣" in report["summary"]
+    assert page.do("next_round").table["coach"] is None
+
+
+def test_the_coach_shows_only_the_golf_cards_known_at_the_time(club):
+    page = Page(club, "golf4", adviser=quick).do("start", opponent="easy")
+    rig(page, "2C 3C 4C 5C QC 7C JC 9C 8D KD").play("knock").do("advance", hurry=True)
+    (row,) = page.do("coach").wait().table["coach"]["rows"]
+    assert (row["cards"], row["grade"]) == ([None, None, "QC", "JC"], "costliest")

@@ -36,6 +36,7 @@ def command(
     seed: common.SeedOption = None,
     threads: playing.ThreadsOption = None,
     scheduler: playing.SchedulerOption = None,
+    uncompiled: playing.UncompiledOption = False,
     as_json: common.JsonOption = False,
 ) -> None:
     """Play two strategies until their difference is settled.
@@ -52,7 +53,7 @@ def command(
     if rounds is not None and matches is not None:
         raise InputError("Give rounds or matches, not both.")
     rules = common.read_rules(names[0] if len(names) == 3 else "scat", settings)
-    schedule = make_schedule(rules, names[-2:], 2, seed, matches is not None)
+    schedule = make_schedule(rules, names[-2:], 2, seed, matches is not None, compiled=not uncompiled)
     goal = plan_duel(schedule, margin, alpha, rounds if matches is None else matches)
     playing.announce_compiling([schedule], scheduler)
     with common.progress_bar("Playing rounds") as report:

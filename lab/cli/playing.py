@@ -7,9 +7,8 @@ import typer
 from lab.cli.common import compiling_notice, console, notice
 
 if TYPE_CHECKING:
-    from sim.batch import Schedule
-
     from lab.tournaments.summary import Summary
+    from sim.batch import Schedule
 
 INTERRUPTED = 130
 
@@ -18,6 +17,10 @@ ThreadsOption = Annotated[
 ]
 SchedulerOption = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+]
+UncompiledOption = Annotated[
+    bool,
+    typer.Option("--uncompiled", help="Run your own strategies as plain Python. Slow, but any code works."),
 ]
 OutOption = Annotated[
     str | None,

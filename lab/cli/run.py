@@ -13,6 +13,7 @@ def command(
     seed: common.SeedOption = None,
     threads: playing.ThreadsOption = None,
     scheduler: playing.SchedulerOption = None,
+    uncompiled: playing.UncompiledOption = False,
     as_json: common.JsonOption = False,
 ) -> None:
     """Play an experiment file: a tournament for each point of a grid."""
@@ -20,7 +21,7 @@ def command(
     from lab.runs.experiments import plan_experiment, play_experiment
 
     experiment = read_experiment(file)
-    schedules = plan_experiment(experiment, seed, out)
+    schedules = plan_experiment(experiment, seed, out, not uncompiled)
     playing.announce_compiling(schedules, scheduler)
     with common.progress_bar(f"Playing {len(schedules)} tournaments") as report:
         result = play_experiment(

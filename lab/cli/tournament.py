@@ -34,6 +34,7 @@ def command(
         list[str] | None,
         typer.Option("--rows", metavar="KIND", help="With --out: a row for each of `rounds` or `decisions`."),
     ] = None,
+    uncompiled: playing.UncompiledOption = False,
     as_json: common.JsonOption = False,
 ) -> None:
     """Rank strategies in a round robin, with intervals.
@@ -44,7 +45,9 @@ def command(
     from lab.tournaments.summary import summarise
 
     loaded = common.read_rules(rules, settings)
-    schedule, size = plan_tournament(loaded, strategies, players, rounds, matches, precision, seed, out)
+    schedule, size = plan_tournament(
+        loaded, strategies, players, rounds, matches, precision, seed, out, not uncompiled
+    )
     playing.announce_compiling([schedule], scheduler)
     per_set = schedule.players * len(schedule.tables)
     with common.progress_bar("Playing matches" if schedule.matches else "Playing rounds") as report:

@@ -80,15 +80,14 @@ def read_experiment(file: str | os.PathLike[str]) -> Experiment:
         ]
         if len({(cell.rules, cell.players) for cell in cells}) < len(cells):
             raise InputError("grid: A value is listed twice. Remove one of them.")
-        by_matches = "matches" in stored
         rows = stored.get("rows", [])
         with located("rows"):
-            kinds = row_kinds(_texts([rows] if isinstance(rows, str) else rows, "rows"), by_matches)
+            kinds = row_kinds(_texts([rows] if isinstance(rows, str) else rows, "rows"))
         return Experiment(
             path=path,
-            title=" ".join(str(stored.get("title", path.stem)).split()),
+            title=" ".join(str(stored.get("title", "")).split()) or path.stem,
             strategies=_texts(stored["strategies"], "strategies"),
-            by_matches=by_matches,
+            by_matches="matches" in stored,
             seed=check_seed(stored["seed"]) if "seed" in stored else None,
             rows=tuple(kinds),
             cells=tuple(cells),

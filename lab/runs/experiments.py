@@ -133,6 +133,7 @@ def run_experiment(
     *,
     out: str | os.PathLike[str] | None = None,
     seed: int | None = None,
+    compiled: bool = True,
     threads: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[int, TournamentResult], object] | None = None,
@@ -143,7 +144,7 @@ def run_experiment(
     `seed` overrides the file's. The other arguments are those of `tournament`.
     """
     experiment = read_experiment(file)
-    schedules = plan_experiment(experiment, seed, out)
+    schedules = plan_experiment(experiment, seed, out, compiled)
     return play_experiment(
         experiment, schedules, out=out, threads=threads, scheduler=scheduler, progress=progress, stop=stop
     )
@@ -164,7 +165,7 @@ def open_experiment(folder: str | os.PathLike[str]) -> ExperimentResult:
 
 
 def plan_experiment(
-    experiment: Experiment, seed: int | None, out: str | os.PathLike[str] | None
+    experiment: Experiment, seed: int | None, out: str | os.PathLike[str] | None, compiled: bool
 ) -> list[Schedule]:
     """Every schedule, so that a fault in the last shows before the first is played."""
     if seed is None:
@@ -180,7 +181,8 @@ def plan_experiment(
                 cell.players,
                 seed,
                 experiment.by_matches,
-                experiment.path.parent,
+                compiled=compiled,
+                folder=experiment.path.parent,
             )
             for cell in experiment.cells
         ]

@@ -68,7 +68,7 @@ def play_stored(
     stop: threading.Event | None = None,
 ) -> TournamentResult:
     """Play into a folder, going on from whatever of this same run it holds."""
-    folder, kinds = folder_path(out), row_kinds(rows, schedule.matches)
+    folder, kinds = folder_path(out), row_kinds(rows)
     if find_manifest(folder) is None:
         check_unused(folder)
     with open_workers(schedule, threads, scheduler) as workers, holding(folder):
@@ -112,12 +112,10 @@ def write_tables(folder: Path, tables: Mapping[str, pd.DataFrame]) -> None:
             stream.write(table.to_parquet(index=False))
 
 
-def row_kinds(rows: str | Sequence[str], by_matches: bool) -> list[str]:
+def row_kinds(rows: str | Sequence[str]) -> list[str]:
     kinds = {word(kind) for kind in ([rows] if isinstance(rows, str) else rows)}
     for kind in kinds - set(ROW_KINDS):
         raise unknown("kind of rows", kind, ROW_KINDS)
-    if kinds and by_matches:
-        raise InputError("Rows are written for single rounds only. Ask for rounds in place of matches.")
     return [kind for kind in ROW_KINDS if kind in kinds]
 
 
@@ -141,7 +139,7 @@ def _begin(folder: Path, asked: Manifest) -> tuple[Manifest, TournamentResult | 
         return asked, None
     if difference := stored.difference(asked):
         raise InputError(f"{folder} holds a different run ({difference}). Name another folder.")
-    asked = asked.model_copy(update={"rows": row_kinds([*stored.rows, *asked.rows], asked.by_matches)})
+    asked = asked.model_copy(update={"rows": row_kinds([*stored.rows, *asked.rows])})
     resume, size = read_checkpoint(folder, stored) or (None, None)
     if resume and resume.sets > asked.sets:
         unit = "matches" if asked.by_matches else "rounds"

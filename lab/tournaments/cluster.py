@@ -33,6 +33,8 @@ def cluster_workers(schedule: Schedule, address: str) -> Iterator[Workers]:
     """The workers of the scheduler at `address`. Dask plays the chunks of a lost worker again elsewhere."""
     client = _connect(address)
     import cloudpickle
+    from distributed import CancelledError, KilledWorker
+    from distributed.comm.core import CommClosedError
 
     try:
         # A task's result and not scattered data, which could not be made again once its worker died.
@@ -64,6 +66,11 @@ def cluster_workers(schedule: Schedule, address: str) -> Iterator[Workers]:
     except ModuleNotFoundError as error:
         raise InputError(
             f"A Dask worker lacks the module {error.name!r}. Install it on every worker."
+        ) from None
+    except (CancelledError, KilledWorker, CommClosedError) as error:
+        raise InputError(
+            f"The Dask cluster failed ({type(error).__name__}); its logs say why. "
+            "A run stored with --out goes on from where it was when you start it again."
         ) from None
     finally:
         client.close()

@@ -22,6 +22,7 @@ from sim.rules import RulesSpec, ScatRules
 
 if TYPE_CHECKING:
     from sim.batch import Schedule
+    from sim.roster import StrategySpec
 
 Verdict = Literal["better", "worse", "equivalent", "undecided"]
 
@@ -159,14 +160,15 @@ class Settled:
 
 def duel(
     rules: RulesSpec,
-    a: Any,
-    b: Any,
+    a: StrategySpec,
+    b: StrategySpec,
     *,
     margin: float | None = None,
     alpha: float = ALPHA,
     by_matches: bool = False,
     limit: Count | None = None,
     seed: int | None = None,
+    compiled: bool = True,
     threads: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[DuelResult], object] | None = None,
@@ -183,7 +185,7 @@ def duel(
 
     The other arguments are those of `tournament`.
     """
-    schedule = make_schedule(rules, [a, b], 2, seed, by_matches)
+    schedule = make_schedule(rules, [a, b], 2, seed, by_matches, compiled=compiled)
     goal = plan_duel(schedule, margin, alpha, limit)
     return play_duel(schedule, goal, threads=threads, scheduler=scheduler, progress=progress, stop=stop)
 

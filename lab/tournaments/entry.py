@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lab.counts import MAX_COUNT, parse_count
 from lab.tournaments.goals import Size
@@ -16,6 +16,7 @@ from sim.values import word
 
 if TYPE_CHECKING:
     from sim.batch import Schedule
+    from sim.roster import StrategySpec
 
 DEFAULT_ROUNDS = 1_000_000
 
@@ -24,23 +25,27 @@ Count = int | float | str
 
 def make_schedule(
     rules: RulesSpec,
-    strategies: Sequence[Any],
+    strategies: Sequence[StrategySpec],
     players: object,
     seed: object,
     by_matches: bool,
+    *,
+    compiled: bool = True,
     folder: Path | None = None,
 ) -> Schedule:
     """Every combination of the strategies, which may be names, functions or players."""
     loaded = load_rules(rules)
     seats = loaded.check_players(players)
-    if isinstance(strategies, str):
+    if isinstance(strategies, str) or not isinstance(strategies, Iterable):
         raise InputError(f"Give the strategies as a list, such as [{quoted(strategies)}, 'random'].")
     checked_seed = check_seed(seed)
 
     from sim.batch import Schedule
     from sim.roster import find_strategy
 
-    entrants = [find_strategy(loaded, strategy, seats) for strategy in strategies]
+    entrants = [
+        find_strategy(loaded, strategy, seats, folder=folder, compiled=compiled) for strategy in strategies
+    ]
     return Schedule(loaded, entrants, seats, checked_seed, by_matches)
 
 

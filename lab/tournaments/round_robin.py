@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lab.tournaments.entry import Count, make_schedule, read_size
 from lab.tournaments.goals import Size
@@ -17,17 +17,19 @@ from sim.rules import RulesSpec
 
 if TYPE_CHECKING:
     from sim.batch import Schedule
+    from sim.roster import StrategySpec
 
 
 def tournament(
     rules: RulesSpec,
-    strategies: Sequence[Any],
+    strategies: Sequence[StrategySpec],
     *,
     players: int = 2,
     rounds: Count | None = None,
     matches: Count | None = None,
     precision: float | None = None,
     seed: int | None = None,
+    compiled: bool = True,
     threads: int | None = None,
     scheduler: str | None = None,
     out: str | os.PathLike[str] | None = None,
@@ -46,6 +48,7 @@ def tournament(
         precision: Play until no interval of the ranking measure reaches further than this from its
             estimate. `rounds` or `matches` is then the most to play.
         seed: Decides the result completely. By default a fresh one, which the result reports.
+        compiled: False runs your own strategies as plain Python, which is slow but allows any code.
         threads: By default, one for each core.
         scheduler: The address of a Dask scheduler, whose workers then play.
         out: A folder to store the run in. If it holds this run already, play goes on from there.
@@ -53,7 +56,9 @@ def tournament(
         progress: Called several times a second with the result so far.
         stop: Set this event to end early. Like Ctrl+C, that returns the result so far, marked `partial`.
     """
-    schedule, size = plan_tournament(rules, strategies, players, rounds, matches, precision, seed, out)
+    schedule, size = plan_tournament(
+        rules, strategies, players, rounds, matches, precision, seed, out, compiled
+    )
     return play_tournament(
         schedule, size, threads=threads, scheduler=scheduler, out=out, rows=rows, progress=progress, stop=stop
     )
@@ -61,13 +66,14 @@ def tournament(
 
 def plan_tournament(
     rules: RulesSpec,
-    strategies: Sequence[Any],
+    strategies: Sequence[StrategySpec],
     players: int,
     rounds: Count | None,
     matches: Count | None,
     precision: float | str | None,
     seed: int | None,
     out: str | os.PathLike[str] | None,
+    compiled: bool,
 ) -> tuple[Schedule, Size]:
     """What to play, and how much. A seed or size that is left out is that of the run in `out`, if any."""
     stored = None
@@ -77,9 +83,11 @@ def plan_tournament(
         stored = find_manifest(out)
     if stored and seed is None:
         seed = stored.seed
-    if stored and rounds is None and matches is None and precision is None:
-        return make_schedule(rules, strategies, players, seed, stored.by_matches), stored.size
-    schedule = make_schedule(rules, strategies, players, seed, matches is not None)
+    counted = rounds is not None or matches is not None
+    by_matches = stored.by_matches if stored and not counted else matches is not None
+    schedule = make_schedule(rules, strategies, players, seed, by_matches, compiled=compiled)
+    if stored and not counted and precision is None:
+        return schedule, stored.size
     return schedule, read_size(schedule.players, rounds, matches, precision)
 
 

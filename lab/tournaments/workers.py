@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from sim.batch import Schedule
 
 MOST_THREADS = 1024
-# Small, since a strategy in plain Python is a thousand times slower than a compiled one.
 FIRST_CHUNK_ROUNDS = 16_384
+FIRST_CHUNK_ROUNDS_IN_PYTHON = 256
 # Long enough that adding a tally costs next to nothing, short enough for a lively progress bar.
 THREAD_CHUNK_SECONDS = 0.15
 TALLY_BYTES_A_SECOND = 50_000_000
@@ -65,8 +65,10 @@ class Workers:
 
 
 def first_chunk(schedule: Schedule) -> int:
+    """Few enough sets to give a first result at once, before the speed of play is known."""
     rounds_a_set = schedule.players * len(schedule.tables) * (8 if schedule.matches else 1)
-    return max(1, FIRST_CHUNK_ROUNDS // rounds_a_set)
+    compiled = all(getattr(entrant.strategy, "compiled", True) for entrant in schedule.entrants)
+    return max(1, (FIRST_CHUNK_ROUNDS if compiled else FIRST_CHUNK_ROUNDS_IN_PYTHON) // rounds_a_set)
 
 
 def count_threads(threads: object) -> int:

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import threading
 
@@ -74,6 +75,18 @@ def test_a_grid_over_presets_points_and_mixed_values(file):
 def test_a_rule_file_is_found_beside_the_experiment(file):
     file.with_name("house.toml").write_text('preset = "scat"\nlives = 5')
     assert read_experiment(rewrite(file, '"scat"', '"house.toml"')).cells[0].rules.lives == 5
+
+
+def test_a_strategy_file_is_found_beside_it_and_an_edit_makes_a_different_run(file, tmp_path, knocklab):
+    code = "import sim\ndef bold(view): return sim.KNOCK if view.can_knock and view.score > 20 else sim.STOCK"
+    file.with_name("mine.py").write_bytes(code.encode())
+    file.write_text('rules = "scat"\nstrategies = ["mine.py:bold", "random"]\nrounds = 20')
+    command = ["run", file, "--out", tmp_path / "out", "--uncompiled"]
+    assert "mine.py:bold" in knocklab(*command).stdout
+    manifest = json.loads((tmp_path / "out" / "manifest.json").read_text())
+    assert manifest["strategies"][0]["sha256"] == hashlib.sha256(code.encode()).hexdigest()
+    file.with_name("mine.py").write_text(code.replace("20", "7"))
+    assert "mine.py:bold has been edited" in knocklab(*command).stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

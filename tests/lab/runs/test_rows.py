@@ -9,30 +9,35 @@ from lab.runs import rows
 from sim.errors import InputError
 from sim.moves import KNOCK
 
-FIELD = ["random", "threshold:22", "threshold:25", "random"]
-KEYS = ["deal", "table", "rotation"]
+FIELD = ["random", "threshold:22", "threshold:25"]
 
 
+@pytest.mark.parametrize("unit", ["rounds", "matches"])
 @pytest.mark.parametrize(("rules", "players"), [("scat", 3), ("golf6-flip", 2)])
-def test_rows_add_up_to_the_standings(tmp_path, rules, players):
+def test_rows_add_up_to_the_standings(tmp_path, rules, players, unit):
+    rules = {"preset": rules} | ({"lives": 1} if rules == "scat" else {"rounds": 2})
     result = lab.tournament(
-        rules, FIELD, players=players, rounds=60, seed=1, out=tmp_path, rows=["rounds", "decisions"]
+        rules, FIELD, players=players, seed=1, out=tmp_path, rows=["rounds", "decisions"], **{unit: 24}
     )
+    keys = ["deal", "table", "rotation"] if unit == "rounds" else ["match", "table", "rotation", "round"]
     rounds, decisions = (pd.read_parquet(tmp_path / kind) for kind in ("rounds", "decisions"))
-    assert len(rounds.drop_duplicates(KEYS)) == len(rounds) == result.rounds
-    seats = pd.wide_to_long(rounds, ["strategy", "score", "cost"], KEYS, "view_seat", sep="_")
+    assert len(rounds.drop_duplicates(keys)) == len(rounds) == result.rounds
+    seats = pd.wide_to_long(rounds, ["strategy", "score", "cost"], keys, "view_seat", sep="_")
     means = seats.groupby("strategy").cost.mean().to_dict()
     assert means == pytest.approx(dict(zip(result.standings.strategy, result.standings["mean"], strict=True)))
 
-    both = decisions.join(seats.add_suffix("_of_round"), on=[*KEYS, "view_seat"])
+    both = decisions.join(seats.add_suffix("_of_round"), on=[*keys, "view_seat"])
     for name in ("strategy", "score", "cost"):
         assert both[name].tolist() == both[f"{name}_of_round"].tolist()
     draws = decisions[decisions.decision == "draw"]
     assert len(draws) == rounds.turns.sum()
     assert all(legal[move] for legal, move in zip(decisions.legal, decisions.move, strict=True))
-    assert decisions.step.tolist() == decisions.groupby(KEYS).cumcount().tolist()
-    if rules == "scat":
-        assert draws.query(f"strategy == 'threshold:25' and move == {KNOCK}").view_score.min() == 25
+    assert decisions.step.tolist() == decisions.groupby(keys).cumcount().tolist()
+    if unit == "matches":
+        assert rounds.filter(like="wins_match").any(axis=1).sum() == result.matches
+    if rules["preset"] == "scat":
+        own = draws[draws.strategy == "threshold:22"]
+        assert (own.move == KNOCK).tolist() == (own.view_can_knock & (own.view_score >= 22)).tolist()
 
 
 def test_rows_resume_and_extend_without_gaps_or_repeats(tmp_path, monkeypatch):
@@ -61,11 +66,7 @@ def test_a_round_that_is_over_at_the_deal_has_no_decisions(tmp_path):
     assert pd.read_parquet(tmp_path / "decisions").empty
 
 
-@pytest.mark.parametrize(
-    ("more", "message"),
-    [({"rows": "decision"}, "Did you mean"), ({"rows": "rounds", "matches": 2}, "single")],
-)
-def test_rows_that_cannot_be_written_are_refused_at_once(tmp_path, more, message):
-    with pytest.raises(InputError, match=message):
-        lab.tournament("scat", FIELD, out=tmp_path, **more)
+def test_an_unknown_kind_of_rows_is_refused_at_once(tmp_path):
+    with pytest.raises(InputError, match="Did you mean 'decisions'"):
+        lab.tournament("scat", FIELD, out=tmp_path, rows="decision")
     assert not list(tmp_path.iterdir())

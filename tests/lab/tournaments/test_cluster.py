@@ -6,8 +6,10 @@ import socket
 import pytest
 
 import lab
+import sim
 from lab.tournaments import cluster, runner
 from sim.errors import InputError
+from sim.roster import find_strategy
 
 distributed = pytest.importorskip("distributed")
 
@@ -25,6 +27,25 @@ def client():
         distributed.Client(local, set_as_default=False) as connected,
     ):
         yield connected
+
+
+def test_own_strategies_reach_workers_that_lack_their_file(client, tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(
+        "import sim\n\n@sim.plays('scat', compiled=False)\n"
+        "def bold(view):\n    return sim.KNOCK if view.can_knock and view.score > 20 else sim.STOCK\n"
+    )
+    from_file = find_strategy("scat", f"{file}:bold")
+    file.unlink()
+
+    def hoarder(view):
+        return sim.TAKE
+
+    arguments = {"rounds": 8, "seed": 1, "compiled": False}
+    field = [from_file, hoarder, find_strategy("scat", hoarder, compiled=False)]
+    found = lab.tournament("scat", field, scheduler=client.scheduler.address, **arguments)
+    assert found.tally == lab.tournament("scat", field, **arguments).tally
+    assert f"{found.turn_limit_rounds} rounds reached the turn limit" in repr(found)
 
 
 def test_the_result_is_the_threaded_one_although_a_worker_is_killed(client, monkeypatch):

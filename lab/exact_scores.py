@@ -29,8 +29,8 @@ def exact_dealt_scores(rules: RulesSpec) -> pd.DataFrame:
 
 def with_exact(dealt_scores: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     """A tournament's `dealt_scores`, with the exact chances beside the simulated ones."""
-    exact = exact_dealt_scores(rules).set_index("dealt_score")
-    return dealt_scores.assign(**{name: dealt_scores["dealt_score"].map(exact[name]) for name in exact})
+    exact = exact_dealt_scores(rules).set_index("dealt_score").reindex(dealt_scores["dealt_score"])
+    return dealt_scores.join(exact.set_axis(dealt_scores.index))
 
 
 @lru_cache(maxsize=32)

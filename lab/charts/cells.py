@@ -37,10 +37,10 @@ def add_cells(figure: go.Figure, cells: pd.DataFrame, *, middle: float, reach: f
 
 
 def _grid(cells: pd.DataFrame, name: str) -> pd.DataFrame:
-    grid = cells.pivot(index="y", columns="x", values=name).astype(object)
+    grid = cells.pivot(index="y", columns="x", values=name)
     if len(cells) and pd.api.types.is_integer_dtype(cells["x"]):
-        return grid.reindex(
+        grid = grid.reindex(
             index=range(cells["y"].min(), cells["y"].max() + 1),
             columns=range(cells["x"].min(), cells["x"].max() + 1),
         )
-    return grid
+    return grid.astype(object)

@@ -170,14 +170,19 @@ def endings_chart(endings: pd.DataFrame) -> go.Figure:
     value, low, high = ranked["share"], ranked["low"], ranked["high"]
     figure.add_bar(
         x=value,
-        y=[ENDING_NAMES[name] for name in ranked["ending"]],
+        y=[
+            f"{ENDING_NAMES[name]}<br>{share:.1%}"
+            if share >= 0.001
+            else f"{ENDING_NAMES[name]}<br>under 0.1%"
+            for name, share in zip(ranked["ending"], value, strict=True)
+        ],
         orientation="h",
         width=0.6 if len(ranked) > 1 else 0.3,
         marker_color=theme.NEUTRAL,
         error_x=error_bars(value, low, high),
         customdata=ranked["count"],
         hovertext=with_interval(value, low, high, percent=True),
-        hovertemplate="%{y}: %{customdata:,} rounds<br>%{hovertext}<extra></extra>",
+        hovertemplate="%{customdata:,} rounds<br>%{hovertext}<extra></extra>",
     )
     figure.update_xaxes(tickformat=".0%", range=[0, 1.02], showgrid=True)
     return figure

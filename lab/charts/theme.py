@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 # Okabe and Ito's colours, then some of Paul Tol's. All are mid-tones, so they show on white and on black.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
 GREY = "#8C8C8C"
-PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, "#999933", "#AA4499", "#44AA99", "#CC6677", "#8877DD")
+PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, "#AA4499", "#999933", "#8877DD", "#CC6677", "#44AA99")
 # For what is not a strategy, such as a seat, so that nobody takes it for one.
 NEUTRAL, EXACT = "#7D9BB5", "#C9467A"
 OTHER_PALETTE = (NEUTRAL, "#C9A227", EXACT, "#44AA99", "#8877DD", "#A0714F", "#999933", GREY, "#AA4499")

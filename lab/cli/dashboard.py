@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lab.cli.common import notice
+from lab.cli.common import UncompiledOption, notice
 
 
 def command(
@@ -15,6 +15,13 @@ def command(
     port: Annotated[
         int | None, typer.Option(metavar="P", min=1, max=65535, help="By default the first free from 8501.")
     ] = None,
+    strategies: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--strategies", metavar="FILE", help="Offer a Python file's strategies. May be repeated."
+        ),
+    ] = None,
+    uncompiled: UncompiledOption = False,
     runs: Annotated[
         list[str] | None,
         typer.Option("--runs", metavar="DIR", help="Offer a stored run or experiment. May be repeated."),
@@ -22,9 +29,11 @@ def command(
     browser: Annotated[bool, typer.Option(help="Open the page in a browser, if run from a terminal.")] = True,
 ) -> None:
     """Start the dashboard: tournaments, when to knock, scores, the advisor and play."""
-    from lab.dashboard import stored_runs
+    from lab.dashboard import roster, stored_runs
     from lab.dashboard.server import serve
 
+    if strategies:
+        roster.offer(strategies, compiled=not uncompiled)
     if runs:
         stored_runs.offer(runs)
 

@@ -14,9 +14,8 @@ def command(
         str, typer.Argument(metavar="[STRATEGY]", help="The one to tune, such as rising or mine.py:cautious.")
     ] = "threshold",
     against: Annotated[
-        str | None,
-        typer.Option("--against", metavar="STRATEGY", help="The rivals. By default, STRATEGY as given."),
-    ] = None,
+        str, typer.Option("--against", metavar="STRATEGY", help="Fills every other seat.")
+    ] = "lookahead",
     over: Annotated[
         list[str] | None,
         typer.Option(
@@ -47,6 +46,7 @@ def command(
     settings: common.SetOption = None,
     seed: common.SeedOption = None,
     threads: playing.ThreadsOption = None,
+    uncompiled: common.UncompiledOption = False,
     as_json: common.JsonOption = False,
 ) -> None:
     """Find a strategy's best parameters, such as when to knock.
@@ -59,12 +59,14 @@ def command(
     from lab.sweeps.tuning import tune
 
     loaded = common.read_rules(rules, settings)
-    plan = plan_sweep(loaded, strategy, against, _read_over(over), players, rounds, matches, seed, threads)
+    plan = plan_sweep(
+        loaded, strategy, against, _read_over(over), players, rounds, matches, seed, threads, not uncompiled
+    )
     # Mistakes in the further questions should not wait for the sweep.
     varied = [surveys.check_surveyable(plan, what) for what in across or ()]
     if replies:
         plan.only_parameter()
-    playing.announce_compiling([plan.schedule(plan.find(strategy), plan.find(plan.against), 0)], None)
+    playing.announce_compiling([plan.schedule(plan.player, plan.rival, 0)], None)
     with common.progress_bar("Sweeping") as bar:
 
         def report(fraction: float) -> None:

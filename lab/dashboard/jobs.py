@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
+from lab.dashboard import roster
 from lab.dashboard.guard import guard, log, show_failure
 from sim.errors import InputError
 
@@ -107,16 +108,28 @@ def _remember(key: Hashable, result: object) -> None:
             _finished.popitem(last=False)
 
 
+def _stop_all(jobs: dict[str, Job[Any]]) -> None:
+    for job in list(jobs.values()):
+        job.stop.set()
+
+
+@st.cache_resource(scope="session", on_release=_stop_all, show_spinner=False)
+def _stop_when_visitor_leaves(_jobs: dict[str, Job[Any]]) -> dict[str, Job[Any]]:
+    return _jobs
+
+
 def job_for(
     slot: str, key: Hashable, work: Callable[[Job[Result]], Result], *, afresh: bool = False
 ) -> Job[Result]:
     """This visitor's job for `key`, started if need be. A slot holds one job: a new key stops the old one."""
     jobs: dict[str, Job[Any]] = st.session_state.setdefault("jobs", {})
     job = jobs.get(slot)
-    if job is None or job.key != (slot, key) or afresh:
+    key = (slot, key, roster.edition())
+    if job is None or job.key != key or afresh:
         if job:
             job.stop.set()
-        job = jobs[slot] = Job((slot, key), work, afresh=afresh)
+        job = jobs[slot] = Job(key, work, afresh=afresh)
+        _stop_when_visitor_leaves(jobs)
         job.done.wait(PATIENCE_SECONDS)
     return job
 
@@ -140,7 +153,7 @@ def explain_no_result(slot: str, job: Job[Any]) -> None:
             f"This was stopped after {MOST_SECONDS // 60} minutes. The command line has no such limit."
         )
     else:
-        st.info("Stopped before any round was played.")
+        st.info("This was stopped before it had a result.")
     st.button("Try again", key=f"again-{slot}", on_click=st.session_state["jobs"].pop, args=(slot, None))
 
 

@@ -8,8 +8,8 @@ from functools import cache
 
 import streamlit as st
 
-from lab.dashboard import address, warming
-from lab.dashboard.guard import guard
+from lab.dashboard import address, roster, warming
+from lab.dashboard.guard import guard, plain
 from lab.dashboard.settings import Settings, choose_settings
 
 # Each tab's module is imported when the tab is first opened, so the first screen waits for no other.
@@ -29,7 +29,11 @@ _STYLE = """<style>
 [class*="st-key-chart-"] h5 { padding: .5rem 0 .75rem; }
 [data-testid="stButtonGroup"] button { min-height: 2.5rem; }
 .st-key-draft-strategies { min-width: min(100%, 24rem); }
-@media (max-width: 480px) { [role="tablist"] { gap: .7rem; } [role="tab"] p { font-size: .85rem; } }
+@media (max-width: 480px) {
+  [role="tablist"] { gap: .7rem; }
+  [role="tab"] p { font-size: .85rem; }
+  [data-testid="stMarkdownContainer"] h4 { font-size: 1.2rem; }
+}
 </style>"""
 
 
@@ -41,6 +45,8 @@ def main() -> None:
     with guard("the page"):
         settings = choose_settings()
         notices = st.container()
+        for problem in roster.problems():
+            notices.warning(plain(problem))
         _show_tabs(settings)
         warming.start_warm_up()
         if names := address.rejected():

@@ -1,19 +1,85 @@
 """The strategies that a visitor may choose. Whatever they send is looked up here, and is never a path."""
 
+import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sim.errors import unknown
+from sim.errors import InputError, unknown
 from sim.rules import Rules
 
 if TYPE_CHECKING:
     from sim.strategy import Player, Strategy
 
+VARIABLE = "KNOCKLAB_STRATEGIES"
+UNCOMPILED_VARIABLE = "KNOCKLAB_UNCOMPILED"
+
+
+def offer(files: Iterable[str], *, compiled: bool = True) -> None:
+    """Add the strategies in these files to every tab. A file that does not load is refused now."""
+    paths = list(dict.fromkeys(Path(file).expanduser().resolve() for file in files))
+    if len({_short_name(path) for path in paths}) < len(paths):
+        raise InputError("Two of the strategy files have the same name, which labels them. Rename one.")
+    os.environ[UNCOMPILED_VARIABLE] = "0" if compiled else "1"
+    for path in paths:
+        _load(path)
+    os.environ[VARIABLE] = os.pathsep.join(map(str, paths))
+
+
+def _files() -> list[Path]:
+    return [Path(file) for file in os.environ.get(VARIABLE, "").split(os.pathsep) if file]
+
+
+def _short_name(path: Path) -> str:
+    # Visitors need not learn the server's folders, and a link separates strategies by spaces.
+    return re.sub(r"\s", "_", path.name)
+
+
+def _load(path: Path) -> "dict[str, Strategy]":
+    from sim.own.files import load
+
+    return load(path, compiled=os.environ.get(UNCOMPILED_VARIABLE) != "1")
+
+
+def problems() -> list[str]:
+    """Why files that were edited since the launch no longer load. Their strategies are not on offer."""
+    found = []
+    for path in _files():
+        try:
+            _load(path)
+        except InputError as error:
+            found.append(str(error).replace(str(path), _short_name(path)))
+    return found
+
+
+def edition() -> tuple[str | None, ...]:
+    """Changes when a file is edited; whatever remembers a result must make this part of its key."""
+    return tuple(own.source_hash for own in _own().values())
+
+
+def _own() -> "dict[str, Strategy]":
+    found = {}
+    for path in _files():
+        with suppress(InputError):
+            found |= {f"{_short_name(path)}:{name}": own for name, own in _load(path).items()}
+    return found
+
 
 def offered(rules: Rules) -> "dict[str, Strategy]":
-    """The strategies for these rules, by name."""
+    """The strategies for these rules, by name: the built-in ones, then those of the files."""
     from sim.roster import built_in
 
-    return built_in(rules)
+    return built_in(rules) | {
+        name: own.for_rules(rules) for name, own in _own().items() if rules.game in own.games
+    }
+
+
+def usable(rules: Rules, name: str) -> str:
+    """A spec for an offered name, with starting values for any parameters that have no default."""
+    found = offered(rules)[name]
+    return f"{name}:{','.join(str(each.default) for each in found.parameters)}" if found.required else name
 
 
 def name_in(rules: Rules, spec: str) -> str:

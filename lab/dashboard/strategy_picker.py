@@ -30,7 +30,7 @@ def pick_strategy(label: str, key: str, spec: str, settings: Settings, chosen: C
         label,
         list(offered),
         key=key,
-        on_change=lambda: chosen(st.session_state[key]),
+        on_change=lambda: chosen(roster.usable(settings.rules, st.session_state[key])),
         help=plain(offered[name].description),
         width=170,
     )

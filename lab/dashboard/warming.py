@@ -60,27 +60,35 @@ def _compile(rules: Rules, names: Collection[str], matches: bool) -> None:
         _ = kernel.address
 
 
-def _compile_apart(rules: Rules, names: Collection[str], matches: bool, job: Job[Any] | None) -> None:
-    def ready() -> bool:
-        return all(kernel.ready for kernel in _kernels(rules, names, matches))
+def compile_apart(
+    game: str, ready: Callable[[], bool], work: Callable[[], object], job: Job[Any] | None = None
+) -> None:
+    """Unless `ready()`, call `work` in a child process; one at a time for a game, so none is repeated."""
+    if ready():
+        return
+    if job:
+        job.note = "Compiling the engine for this computer, which happens only once"
+    with _compiling[game]:
+        if not ready():
+            in_child(work)
+    if job:
+        job.note = ""
 
-    if not ready():
-        if job:
-            job.note = "Compiling the engine for this computer, which happens only once"
-        with _compiling[rules.game]:
-            if not ready():
-                in_child(partial(_compile, rules, names, matches))
+
+def _prepare_built_in(
+    rules: Rules, names: Collection[str], matches: bool, job: Job[Any] | None = None
+) -> None:
+    kernels = _kernels(rules, names, matches)
+    work = partial(_compile, rules, names, matches)
+    compile_apart(rules.game, lambda: all(kernel.ready for kernel in kernels), work, job)
 
 
 def prepare(schedule: "Schedule", job: Job[Any] | None = None) -> None:
     """Have a schedule ready to play. Call it from a job, which then says why it is waiting."""
-    _compile_apart(
-        schedule.rules, {player.strategy.name for player in schedule.entrants}, schedule.matches, job
-    )
-    # Users' strategies are not kept on disk, so they compile here, as does anything that the child could not.
+    names = {player.strategy.name for player in schedule.entrants}
+    _prepare_built_in(schedule.rules, names, schedule.matches, job)
+    # Users' strategies take only a moment, and not all can be kept on disk, so they compile here.
     schedule.prepare()
-    if job:
-        job.note = ""
 
 
 @cache
@@ -93,15 +101,16 @@ def start_warm_up() -> None:
 
 
 def _warm_up() -> None:
-    from sim.roster import built_in
-
     give_way()
     try:
+        from lab import advice
+        from sim.roster import built_in
+
         for rules in (PRESETS[game] for game in OPTIONS):
-            # In small pieces, so that a visitor who needs one of them waits for no more than that.
-            _compile_apart(rules, _FIRST_SCREEN, False, None)
-            _compile_apart(rules, _FIRST_SCREEN, True, None)
-            _compile_apart(rules, set(built_in(rules)), False, None)
-            _compile(rules, _FIRST_SCREEN, False)
+            # In pieces, so that a visitor who needs one of them waits for no more than that.
+            _prepare_built_in(rules, _FIRST_SCREEN, matches=False)
+            _compile(rules, _FIRST_SCREEN, matches=False)
+            compile_apart(rules.game, partial(advice.ready, rules), partial(advice.prepare, rules))
+            _prepare_built_in(rules, set(built_in(rules)), matches=True)
     except Exception:
         log.exception("Could not compile ahead of time")

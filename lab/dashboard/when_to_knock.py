@@ -19,7 +19,7 @@ from lab.dashboard.strategy_picker import pick_in_address
 from lab.sweeps.replies import Replies
 from lab.sweeps.result import SweepResult
 from lab.sweeps.surveys import surveyable
-from lab.sweeps.sweep import USUAL_ROUNDS, sweep
+from lab.sweeps.sweep import USUAL_RIVAL, USUAL_ROUNDS, sweep
 from sim.batch import Schedule
 
 Part = TypeVar("Part")
@@ -94,7 +94,7 @@ def _ask(settings: Settings) -> Question:
             parameter = st.selectbox(
                 "Parameter", parameters, width=150, **address.one_of("over", parameters).widget()
             )
-        against = pick_in_address("Against", "against", "threshold", settings)
+        against = pick_in_address("Against", "against", USUAL_RIVAL, settings)
         measures = {"rounds": "Edge", "matches": "Matches won"}
         unit = st.segmented_control(
             "Judged by",
@@ -112,7 +112,9 @@ def _ask(settings: Settings) -> Question:
             width=150,
             **address.one_of("sweep_size", scales, 1).widget(),
         )
-    return Question(settings, strategy, parameter, against, str(unit), round(scale * usual))
+    return Question(
+        settings, roster.usable(settings.rules, strategy), parameter, against, str(unit), round(scale * usual)
+    )
 
 
 def _show_further(question: Question, found: SweepResult) -> None:

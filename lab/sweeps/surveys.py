@@ -107,4 +107,4 @@ def _with_setting(plan: Plan, what: str, setting: Any) -> Plan:
     rules = plan.rules if what == "players" else load_rules(plan.rules, {what: setting})
     players = rules.check_players(setting) if what == "players" else plan.players
     sets = max(1, plan.sets * plan.players // (SURVEY_SHARE * players))
-    return replace(plan, rules=rules, players=players, sets=sets)
+    return plan.moved(rules, players, sets)

@@ -1,7 +1,5 @@
 """`lab.sweep`."""
 
-from typing import Any
-
 from lab.counts import parse_count
 from lab.sweeps.axes import Over
 from lab.sweeps.result import SweepResult
@@ -9,45 +7,50 @@ from lab.sweeps.trials import Plan, Progress
 from lab.sweeps.tuning import tune
 from lab.tournaments.setup import check_seed, sets_for
 from sim.errors import InputError
+from sim.roster import StrategySpec, find_strategy
 from sim.rules import RulesSpec, load_rules
 
+USUAL_RIVAL = "lookahead"
 # For each candidate. A round of Golf takes longer, and tells more.
-USUAL_ROUNDS = {"scat": 100_000, "golf4": 40_000, "golf6": 20_000}
+USUAL_ROUNDS = {"scat": 100_000, "golf4": 40_000, "golf6": 40_000}
 
 
 def sweep(
     rules: RulesSpec,
-    strategy: Any = "threshold",
+    strategy: StrategySpec = "threshold",
     *,
-    against: Any = None,
+    against: StrategySpec = USUAL_RIVAL,
     over: Over | None = None,
     players: int = 2,
     rounds: int | str | None = None,
     matches: int | str | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    compiled: bool = True,
     progress: Progress | None = None,
 ) -> SweepResult:
     """Find the parameters with which `strategy` does best at a table of `against`, and confirm them.
 
-    `against` is by default the strategy as given. `over` maps the parameters to tune to their values, or
-    to None for a search of the declared range; by default all are searched. `rounds` or `matches` count
-    for each candidate, and all candidates get the same deals. `progress` is told the fraction done.
+    `over` maps the parameters to tune to their values, or to None for a search of the declared range; by
+    default all are searched. `rounds` or `matches` count for each candidate, and all candidates get the
+    same deals. `progress` is told the fraction done. With `compiled` false, strategies that are not built
+    in run as plain Python.
     """
-    plan = plan_sweep(rules, strategy, against, over, players, rounds, matches, seed, threads)
+    plan = plan_sweep(rules, strategy, against, over, players, rounds, matches, seed, threads, compiled)
     return SweepResult(plan, tune(plan, progress))
 
 
 def plan_sweep(
     rules: RulesSpec,
-    strategy: Any,
-    against: Any,
+    strategy: StrategySpec,
+    against: StrategySpec,
     over: Over | None,
     players: int,
     rounds: int | str | None,
     matches: int | str | None,
     seed: int | None,
     threads: int | None,
+    compiled: bool,
 ) -> Plan:
     loaded = load_rules(rules)
     players = loaded.check_players(players)
@@ -59,8 +62,8 @@ def plan_sweep(
         count = parse_count(matches, "matches")
     return Plan(
         rules=loaded,
-        strategy=strategy,
-        against=strategy if against is None else against,
+        player=find_strategy(loaded, strategy, players, compiled=compiled),
+        rival=find_strategy(loaded, against, players, compiled=compiled),
         over=over,
         players=players,
         sets=sets_for(count, players),

@@ -3,8 +3,7 @@
 import hashlib
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import play_schedule
 from sim.batch import Schedule
 from sim.errors import InputError
-from sim.roster import find_strategy
 from sim.rules import Rules
 from sim.strategy import Player
 
@@ -23,11 +21,11 @@ Progress = Callable[[float], object]
 
 @dataclass(frozen=True)
 class Plan:
-    """What a sweep plays. The strategies are kept as given, since some adapt to the rules and the table."""
+    """What a sweep plays."""
 
     rules: Rules
-    strategy: Any
-    against: Any
+    player: Player
+    rival: Player
     over: Over | None
     players: int
     sets: int
@@ -35,16 +33,17 @@ class Plan:
     seed: int
     threads: int | None
 
-    def find(self, strategy: Any) -> Player:
-        player = find_strategy(self.rules, strategy, self.players)
-        if player is not strategy:
-            return player
-        # One that came ready-made may have been made for another table.
-        return player.strategy.player(self.rules, self.players, player.arguments, player.label)
+    def moved(self, rules: Rules, players: int, sets: int) -> "Plan":
+        """The same question under other rules or at another table, to which a strategy may adapt."""
+        own, rival = (
+            each.strategy.player(rules, players, each.arguments, each.label)
+            for each in (self.player, self.rival)
+        )
+        return replace(self, rules=rules, player=own, rival=rival, players=players, sets=sets)
 
     def only_parameter(self) -> int:
         """The place of the one parameter that is swept, for questions that need there to be just one."""
-        axes = axes_for(self.rules, self.find(self.strategy), self.over)
+        axes = axes_for(self.rules, self.player, self.over)
         moving = [place for place, axis in enumerate(axes) if len(axis.values) > 1]
         if len(moving) != 1:
             raise InputError(

@@ -45,7 +45,7 @@ class Tuning:
 
 
 def tune(plan: Plan, progress: Progress | None = None) -> Tuning:
-    player, rival = plan.find(plan.strategy), plan.find(plan.against)
+    player, rival = plan.player, plan.rival
     axes = axes_for(plan.rules, player, plan.over)
     # How far the search will walk is not known beforehand.
     refining = 0 if all(len(axis.opening) == len(axis.values) for axis in axes) else 4 * len(axes) ** 2

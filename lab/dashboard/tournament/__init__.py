@@ -81,7 +81,7 @@ def _show_result(shown: source.Shown) -> None:
 def _standings_table(result: TournamentResult) -> pd.DataFrame:
     rows = [
         {
-            "Strategy": f"{row.rank}. {row.strategy}"
+            "Strategy": f"{row.rank}.\u00a0{row.strategy}"
             + " (too close to call with the next)" * row.tied_with_next,
             f"{COSTS[result.cost_unit]} a round": figure(row.mean, digits=3),
             "Matches won" if result.by_matches else "Rounds won": figure(row.win_rate, scale=100, unit="%"),
@@ -91,4 +91,4 @@ def _standings_table(result: TournamentResult) -> pd.DataFrame:
         }
         for row in result.comparisons.standings
     ]
-    return pd.DataFrame(rows).map(plain)
+    return pd.DataFrame(rows).map(lambda cell: plain(cell.replace("± ", "±\u00a0")))

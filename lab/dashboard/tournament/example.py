@@ -22,8 +22,10 @@ _LAST_DEAL = 10**15
 
 
 @lru_cache(maxsize=32)
-def moments(rules: Rules, specs: tuple[str, ...], seed: int, deal: int) -> "tuple[Round, ...]":
-    """The round at the deal and after each move."""
+def moments(
+    rules: Rules, specs: tuple[str, ...], seed: int, deal: int, edition: object = None
+) -> "tuple[Round, ...]":
+    """The round at the deal and after each move. `edition` only keeps the cache honest."""
     from sim.round import Round
 
     players = [roster.find(rules, spec, len(specs)) for spec in specs]
@@ -54,8 +56,9 @@ def show_example(result: TournamentResult) -> None:
         )
         names = [_choose_seat(seat, labels, result.players) for seat in range(result.players)]
     specs = tuple(map(_spec, names))
-    steps = moments(result.rules, specs, result.seed, deal)
-    step = _choose_step(len(steps) - 1, (result.rules, specs, result.seed, deal))
+    asked = (result.rules, specs, result.seed, deal, roster.edition())
+    steps = moments(*asked)
+    step = _choose_step(len(steps) - 1, asked)
     told = (
         f"Move {step} of {len(steps) - 1}: {tell_move(steps[step - 1], steps[step], names)}" if step else ""
     )

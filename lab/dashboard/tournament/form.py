@@ -91,8 +91,9 @@ def _run(settings: Settings) -> None:
     try:
         if not _drafted():
             raise InputError("Choose at least one strategy.")
+        listed = tuple(roster.checked(settings.rules, spec) for spec in _drafted())
         count = parse_count(state["draft-count"], f"The number of {state['draft-unit']}")
     except InputError as error:
         state["draft-problem"] = str(error)
     else:
-        source.start(Request(settings, _drafted(), state["draft-unit"], count))
+        source.start(Request(settings, listed, state["draft-unit"], count))

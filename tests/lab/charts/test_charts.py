@@ -31,7 +31,9 @@ def every_chart(result, swept):
 @pytest.mark.parametrize(("preset", "size"), [("scat", {"rounds": 2}), ("golf4", {"matches": 40})])
 def test_every_chart_has_a_title_axes_and_hover_text_however_little_was_played(preset, size):
     result = lab.tournament(preset, ENTRANTS, seed=1, **size)
-    for figure in every_chart(result, lab.sweep(preset, over={"limit": "20..22"}, seed=1, **size)):
+    for figure in every_chart(
+        result, lab.sweep(preset, against="threshold", over={"limit": "20..22"}, seed=1, **size)
+    ):
         layout = figure.layout
         assert all(part.title.text for part in (layout, layout.xaxis, layout.yaxis))
         assert all(trace.hovertemplate or trace.hoverinfo == "skip" for trace in figure.data)

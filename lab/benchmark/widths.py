@@ -8,7 +8,9 @@ from sim.engine.lanes import LOOP_NAME
 _NODE = re.compile(r"^!(\d+) = (?:distinct )?!\{(.*)\}$", re.MULTILINE)
 _NAME = re.compile(rf'!"{re.escape(LOOP_NAME)}_?(\w+)"')
 _LATCH = re.compile(r"^\s+br i1 .*!llvm\.loop !(\d+)", re.MULTILINE)
-_VECTOR_STEP = re.compile(r"%index\.next[\w.]* = add [\w ]*i64 %index[\w.]*, (\d+)")
+_VECTOR = re.compile(r"<(\d+) x ")
+# What LLVM leaves when it has to take a vector apart and go lane by lane.
+_PIECEMEAL = re.compile(r"^\s+store i\d+ |^pred\.", re.MULTILINE)
 
 
 def loop_widths(kernel: Kernel) -> dict[str, int]:
@@ -20,8 +22,6 @@ def loop_widths(kernel: Kernel) -> dict[str, int]:
         for loop in _LATCH.findall(block):
             hints = " ".join(nodes[hint] for hint in re.findall(r"!(\d+)", nodes[loop]))
             if name := _NAME.search(hints):
-                step = _VECTOR_STEP.search(block)
-                # A vectorised loop may keep a scalar copy for a remainder, which whole vectors never leave.
-                if step or "isvectorized" not in hints:
-                    widths.setdefault(name[1], []).append(int(step[1]) if step else 1)
+                lanes = [] if _PIECEMEAL.search(block) else list(map(int, _VECTOR.findall(block)))
+                widths.setdefault(name[1], []).append(max(lanes, default=1))
     return {name: min(found) for name, found in widths.items()}

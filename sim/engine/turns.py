@@ -3,9 +3,9 @@
 from typing import Any
 
 from sim.dealing import deal_cards, fill_stock, set_keys
-from sim.engine.lanes import ROW, each_lane
+from sim.engine.lanes import each_lane
 from sim.engine.table import Table
-from sim.engine.values import bits, byte, compiled, inlined, pick, short
+from sim.engine.values import bits, byte, compiled, inlined, pick, short, spliced
 from sim.moves import BY_TURN_LIMIT, DRAW, NO_CARD, NOBODY, OVER, WAIT
 from sim.rules import TURN_LIMIT
 
@@ -29,7 +29,7 @@ def open_round(table: Table) -> None:
     table.turn = 1
     table.decision = DRAW
     set_keys(table)
-    each_lane(_clear, table.count, table, short(min(table.count, ROW)), table.deck_size)
+    each_lane(_clear, table.count, table, short(table.count), table.deck_size)
     deal_cards(table)
 
 
@@ -52,7 +52,7 @@ def rival_in_seat(seat: int, now: Any) -> int:
     return pick(seat == NOBODY, NOBODY, pick(rival < 0, byte(rival + now.players), rival))
 
 
-@inlined
+@spliced
 def note_knock(table: Table, now: Any, knocks: bool, score: int, lane: int) -> None:
     """Remember who knocked or went out, when and on what."""
     table.knocker[lane] = pick(knocks, byte(now.seat), table.knocker[lane])
@@ -60,7 +60,7 @@ def note_knock(table: Table, now: Any, knocks: bool, score: int, lane: int) -> N
     table.knock_score[lane] = pick(knocks, short(score), table.knock_score[lane])
 
 
-@inlined
+@spliced
 def finish(table: Table, ends: bool, ending: int, lane: int) -> None:
     table.phase[lane] = pick(ends, OVER, table.phase[lane])
     table.ending[lane] = pick(ends, byte(ending), table.ending[lane])

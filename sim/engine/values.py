@@ -24,6 +24,16 @@ def inlined(function: Function) -> Function:
     return function
 
 
+def spliced(function: Function) -> Function:
+    """As `inlined`, for a function that makes several stores depend on a boolean argument.
+
+    numba unpacks such an argument with a branch, and LLVM would move the stores into it. Without AVX-512 they
+    would then go lane by lane. Splicing the body into the caller leaves no argument to unpack.
+    """
+    register_jitable(inline="always", **OPTIONS)(function)
+    return function
+
+
 def compiled(function: Function) -> Function:
     """Let compiled code call `function`, which has loops of its own. It stays a plain function too."""
     register_jitable(**OPTIONS)(function)

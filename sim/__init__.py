@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sim.golf.scoring import SECRET as SECRET
     from sim.golf.scoring import UNKNOWN as UNKNOWN
     from sim.golf.view import GolfView as GolfView
+    from sim.match import Match as Match
     from sim.moves import DRAWN as DRAWN
     from sim.moves import KNOCK as KNOCK
     from sim.moves import NO_CARD as NO_CARD
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from sim.own.strategies import plays_blocks as plays_blocks
     from sim.own.views import features as features
     from sim.roster import find_strategy as find_strategy
+    from sim.round import Round as Round
+    from sim.round import score as score
     from sim.rules import load_rules as load_rules
     from sim.scat.view import ScatView as ScatView
     from sim.strategy import Parameter as Parameter
@@ -34,6 +37,9 @@ _HOMES = {
     "IllegalMove": "sim.errors",
     "InputError": "sim.errors",
     "load_rules": "sim.rules",
+    "Match": "sim.match",
+    "Round": "sim.round",
+    "score": "sim.round",
     "DRAWN": "sim.moves",
     "KNOCK": "sim.moves",
     "NO_CARD": "sim.moves",

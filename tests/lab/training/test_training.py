@@ -1,0 +1,95 @@
+"""Self-play, its checkpoints, and counter-strategies."""
+
+import json
+
+import numpy as np
+import pytest
+
+import lab
+from lab.training import self_play
+from lab.training.model import Model
+from lab.training.stakes import golf_chances, scat_chances
+from sim.errors import InputError
+from sim.expert.policy import OUTPUTS, load_policy
+from sim.paths import data_folder
+
+
+def test_the_gradient_is_the_slope_of_the_outputs():
+    random = np.random.default_rng(1)
+    model, features = Model.fresh(5, random), random.integers(-30, 30, (8, 5)).astype(np.int8)
+    slope = random.normal(0, 0.01, (8, OUTPUTS)).astype(np.float32)
+    before = (model.forward(features)[-1] * slope).sum()
+    model.learn(model.forward(features), slope, rate=0)
+    step = 1e-2 * model.gradient
+    model.weights += step
+    assert (model.forward(features)[-1] * slope).sum() - before == pytest.approx(
+        step @ model.gradient, rel=0.02
+    )
+
+
+def test_a_grown_model_gives_the_same_outputs():
+    random = np.random.default_rng(2)
+    model, features = Model.fresh(5, random), random.integers(-30, 30, (8, 9)).astype(np.int8)
+    grown = Model.grown(model.layers, 9, 4, random)
+    assert np.allclose(grown.forward(features)[-1], model.forward(features[:, :5])[-1], atol=1e-6)
+
+
+def test_chances_of_winning_a_match():
+    # Two losses to go against one: only losing twice running fails.
+    assert scat_chances(np.array([[2, 1], [3, 3], [1, 0]]))[:, 0] == pytest.approx([0.75, 0.5, 1], abs=0.02)
+    assert golf_chances(np.array([[10, 10, 30]]), 0)[0] == pytest.approx([0.5, 0.5, 0])
+
+
+def test_self_play_learns_under_house_rules(tmp_path):
+    rules = {"preset": "scat", "min_knock": 21}
+    policy = lab.train(rules, tmp_path / "house.npz", rounds="120k")
+    result = lab.tournament(rules, [str(policy), "threshold:25"], rounds=40_000, seed=1)
+    assert not result.notices
+    assert result.pairs.low[0] > 0
+    assert "--set min_knock=21" in load_policy(policy).command
+
+
+def test_a_stopped_run_resumes_to_the_same_policy(tmp_path, monkeypatch):
+    def stop_midway(done, total):
+        if done > total / 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(self_play, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+    out, seen = tmp_path / "stopped.npz", []
+    with pytest.raises(KeyboardInterrupt):
+        lab.train("scat", out, rounds=18_000, progress=stop_midway)
+    with pytest.raises(InputError, match="unfinished `knocklab train scat"):
+        lab.train("scat", out, rounds=18_000, seed=2)
+    lab.train("scat", out, rounds=18_000, progress=lambda done, total: seen.append(done))
+    assert seen == [18_000]
+    assert (
+        load_policy(out).digest
+        == load_policy(lab.train("scat", tmp_path / "whole.npz", rounds=18_000)).digest
+    )
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["stopped.npz", "whole.npz"]
+
+
+def test_the_train_command_goes_on_from_a_policy_and_replaces_no_file(knocklab, tmp_path):
+    start, out = data_folder() / "policies/golf4-2.npz", tmp_path / "three.npz"
+    words = ["train", "golf4", "--players", 3, "--rounds", 1, "--start", start, "--out", out]
+    assert json.loads(knocklab(*words, "--json").stdout)["policy"] == str(out)
+    assert load_policy(out).players == 3
+    assert "exists already" in knocklab(*words).stderr
+    assert "ends in .npz" in knocklab("train", "scat", "--out", tmp_path / "policy").stderr
+    assert "plays golf4" in knocklab("train", "scat", "--start", start, "--out", tmp_path / "x.npz").stderr
+    assert "Cannot write" in knocklab("train", "scat", "--out", tmp_path / "nowhere/x.npz").stderr
+
+
+def test_exploit_finds_more_than_expert_gains(knocklab):
+    found = json.loads(
+        knocklab("exploit", "scat", "threshold:25", "--rounds", "300k", "--seed", 1, "--json").stdout
+    )
+    expert = lab.tournament("scat", ["expert", "threshold:25"], rounds=100_000, seed=1)
+    assert found["bound"] == "lower"
+    assert expert.pairs.high[0] < found["ci"][0] < found["gain"] < found["ci"][1]
+
+
+def test_a_seed_decides_an_exploit():
+    first, second = (lab.exploit("scat", "random", players=3, rounds=1, seed=5) for _ in range(2))
+    assert first == second
+    assert "lower bound" in repr(first)

@@ -50,7 +50,7 @@ class Setting(Generic[Value]):
         hold(key, self.read())
 
         def changed() -> None:
-            st.session_state.pop("rejected-settings", None)
+            st.session_state["left-the-link"] = True
             self.write(st.session_state[key])
             if then:
                 then()
@@ -96,5 +96,10 @@ def forget(*names: str) -> None:
 
 
 def rejected() -> list[str]:
-    """The names of the parameters dropped since the visitor last changed a setting."""
+    """The parameters dropped from the visitor's link, until they change a setting.
+
+    After that, a value that no longer fits, such as a seat at a table made smaller, goes without a word.
+    """
+    if "left-the-link" in st.session_state:
+        return []
     return list(dict.fromkeys(st.session_state.get("rejected-settings", [])))

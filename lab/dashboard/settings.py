@@ -22,10 +22,9 @@ GAME_NAMES = {
     "golf6-flip": "Six-card Golf, flip",
 }
 SEED = address.whole_number("seed", DEFAULT_SEED, 0, 2**64 - 1)
-# These mean something else in another game, so a change of game drops them.
 _OPTION_NAMES = {name for options in OPTIONS.values() for name in options}
-_STRATEGY_NAMES = ("strategies", "tune", "against", "lesson_a", "lesson_b")
-_OF_ONE_GAME = (*_OPTION_NAMES, *_STRATEGY_NAMES, "count", "over", "across")
+# The rest of the address means something else in another game, so a change of game drops it.
+_OF_ANY_GAME = {"tab", "rules", "players", "seed", "room", "view", "split", "unit", "measure"}
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def choose_settings() -> Settings:
     rules = load_rules(usual, {option.name: setting.read() for option, setting in house_rules.items()})
 
     def game_changed() -> None:
-        address.forget(*_OF_ONE_GAME)
+        address.forget(*set(st.query_params) - _OF_ANY_GAME)
         players.write(min(players.read(), PRESETS[preset.read()].max_players))
 
     with st.container(horizontal=True, vertical_alignment="center", key="masthead"):

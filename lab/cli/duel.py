@@ -36,7 +36,7 @@ def command(
     seed: common.SeedOption = None,
     threads: playing.ThreadsOption = None,
     scheduler: playing.SchedulerOption = None,
-    uncompiled: playing.UncompiledOption = False,
+    uncompiled: common.UncompiledOption = False,
     as_json: common.JsonOption = False,
 ) -> None:
     """Play two strategies until their difference is settled.

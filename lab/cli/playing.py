@@ -18,10 +18,6 @@ ThreadsOption = Annotated[
 SchedulerOption = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 ]
-UncompiledOption = Annotated[
-    bool,
-    typer.Option("--uncompiled", help="Run your own strategies as plain Python. Slow, but any code works."),
-]
 OutOption = Annotated[
     str | None,
     typer.Option("--out", metavar="DIR", help="Store the run here. Run again to resume or extend it."),

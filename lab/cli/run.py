@@ -13,7 +13,7 @@ def command(
     seed: common.SeedOption = None,
     threads: playing.ThreadsOption = None,
     scheduler: playing.SchedulerOption = None,
-    uncompiled: playing.UncompiledOption = False,
+    uncompiled: common.UncompiledOption = False,
     as_json: common.JsonOption = False,
 ) -> None:
     """Play an experiment file: a tournament for each point of a grid."""

@@ -34,7 +34,7 @@ def command(
         list[str] | None,
         typer.Option("--rows", metavar="KIND", help="With --out: a row for each of `rounds` or `decisions`."),
     ] = None,
-    uncompiled: playing.UncompiledOption = False,
+    uncompiled: common.UncompiledOption = False,
     as_json: common.JsonOption = False,
 ) -> None:
     """Rank strategies in a round robin, with intervals.

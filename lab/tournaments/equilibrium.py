@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lab.tournaments.intervals import Floats
 from sim.errors import InputError
+
+MOST_FOR_TRIPLES = 7
 
 
 def equilibrium_mix(edges: ArrayLike) -> Floats:
@@ -26,8 +29,24 @@ def equilibrium_mix(edges: ArrayLike) -> Floats:
     unbeaten = (matrix >= 0).all(axis=1)
     if unbeaten.any():
         return np.asarray(unbeaten / unbeaten.sum(), dtype=np.float64)
+    mix = _mix_of_three(matrix) if len(matrix) <= MOST_FOR_TRIPLES else None
+    return _mix_of_any(matrix) if mix is None else mix
 
-    from scipy.optimize import linprog  # Slow to import, and most tournaments have an unbeaten entrant.
+
+def _mix_of_three(matrix: Floats) -> Floats | None:
+    """In a cycle of three, each one's share is the edge between the other two. It needs no scipy."""
+    for i, j, k in combinations(range(len(matrix)), 3):
+        weights = np.array([matrix[j, k], matrix[k, i], matrix[i, j]])
+        if (weights > 0).all() or (weights < 0).all():
+            mix = np.zeros(len(matrix))
+            mix[[i, j, k]] = weights / weights.sum()
+            if (np.delete(mix @ matrix, [i, j, k]) >= 0).all():
+                return mix
+    return None
+
+
+def _mix_of_any(matrix: Floats) -> Floats:
+    from scipy.optimize import linprog
 
     size = len(matrix)
     solution = linprog(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,11 +30,24 @@ class Estimate(NamedTuple):
         return Estimate(0.0 - self.value, 0.0 - self.high, 0.0 - self.low, self.error)
 
 
-def critical_value(freedom: Any) -> Any:
-    """How many standard errors a 95% interval reaches to each side (Student's t)."""
-    from scipy.special import stdtrit
+def critical_value(freedom: int, alpha: float = ALPHA) -> float:
+    """How many standard errors an interval reaches to each side (Student's t).
 
-    return stdtrit(freedom, 1 - ALPHA / 2)
+    Importing scipy would add a fifth to a short command, so larger samples use Fisher's series instead.
+    """
+    if freedom < 30:
+        from scipy.special import stdtrit
+
+        return float(stdtrit(freedom, 1 - alpha / 2))
+    z = NormalDist().inv_cdf(1 - alpha / 2)
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return sum(term / freedom**power for power, term in enumerate(terms))
 
 
 @dataclass(frozen=True)
@@ -97,7 +111,7 @@ class Moments:
             return Estimate(value, value, value, 0.0)
         if self.sets < 2:
             return Estimate(value, lowest, highest, math.inf)
-        reach = float(critical_value(self.sets - 1))
+        reach = critical_value(self.sets - 1)
         error = math.sqrt(spread / (self.sets - 1))
         # This share of sets could be unlike all those seen. It matters when nearly every set gave the same.
         unseen = -math.expm1(math.log(ALPHA / 2) / self.sets)
@@ -127,7 +141,8 @@ def shares(hits: Counts, trials: Counts, replays: float) -> tuple[Floats, Floats
     alike = np.maximum(1, variance * divisor / np.where(measured, share * (1 - share), 1))
     usual = min(replays, float(alike[measured].mean())) if measured.any() else replays
     worth = np.where(measured, total / alike, np.maximum(groups, total / usual))
-    pull = critical_value(np.maximum(groups - 1, 1)) ** 2 / np.maximum(worth, 1)
+    by_groups = np.array([critical_value(max(count - 1, 1)) for count in range(trials.shape[-1] + 1)])
+    pull = by_groups[groups] ** 2 / np.maximum(worth, 1)
     centre = (share + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     low = np.where(groups > 1, np.clip(centre - reach, 0, share), 0.0)
@@ -137,15 +152,10 @@ def shares(hits: Counts, trials: Counts, replays: float) -> tuple[Floats, Floats
 
 def told_apart(differences: Sequence[float], errors: Sequence[float], sets: int) -> list[bool]:
     """Which differences are real, with at most a 5% chance of even one false claim (Holm's method)."""
-    from scipy.special import stdtr
-
-    chances = [
-        2 * float(stdtr(sets - 1, -abs(difference) / error)) if 0 < error < math.inf else 1.0
-        for difference, error in zip(differences, errors, strict=True)
-    ]
-    real = [False] * len(chances)
-    for place, index in enumerate(sorted(range(len(chances)), key=chances.__getitem__)):
-        if chances[index] > ALPHA / (len(chances) - place):
+    scores = [abs(gap) / error if error else 0.0 for gap, error in zip(differences, errors, strict=True)]
+    real = [False] * len(scores)
+    for place, index in enumerate(sorted(range(len(scores)), key=scores.__getitem__, reverse=True)):
+        if sets < 2 or scores[index] < critical_value(sets - 1, ALPHA / (len(scores) - place)):
             break
         real[index] = True
     return real

@@ -71,7 +71,7 @@ def fit_elo_ratings(
 
 
 def _estimates(ratings: Floats, errors: Floats, freedom: int) -> list[Estimate]:
-    reach = float(critical_value(freedom))
+    reach = critical_value(freedom)
     return [
         Estimate(rating, rating - reach * error, rating + reach * error, error)
         for rating, error in zip(ratings.tolist(), errors.tolist(), strict=True)

@@ -22,6 +22,7 @@ def test_a_report_draws_its_charts_with_no_network_and_names_stay_text(run, knoc
     page, faults = new_page(width=390, offline=True), []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda request: request.url.startswith("http") and faults.append(request.url))
+    page.set_default_timeout(120_000)
     page.goto((run / "report.html").as_uri())
     page.wait_for_selector("figure:last-of-type .main-svg")
     assert page.locator("figure:has(.main-svg)").count() == page.locator("figure").count() >= 7

@@ -14,11 +14,12 @@ def test_unbeaten_strategies_share_equally():
 
 
 @pytest.mark.parametrize("scale", [1, 1e-9])
-def test_nothing_beats_the_mix(scale):
-    noise = np.random.default_rng(0).normal(size=(15, 15))
-    mix = equilibrium_mix(scale * (noise - noise.T))
-    assert mix.sum() == pytest.approx(1)
-    assert (mix @ (noise - noise.T)).min() > -1e-7
+@pytest.mark.parametrize("size", [4, 7, 15])
+def test_nothing_beats_the_mix(size, scale):
+    for noise in np.random.default_rng(0).normal(size=(10, size, size)):
+        mix = equilibrium_mix(scale * (noise - noise.T))
+        assert mix.sum() == pytest.approx(1)
+        assert (mix @ (noise - noise.T)).min() > -1e-7
 
 
 @pytest.mark.parametrize("edges", [[], [[0, 1]], [[0, np.nan], [np.nan, 0]]])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lab.tournaments.intervals import Moments, shares, told_apart
+from lab.tournaments.intervals import Moments, critical_value, shares, told_apart
 
 UNBOUNDED = (-math.inf, math.inf)
 
@@ -12,6 +12,12 @@ UNBOUNDED = (-math.inf, math.inf)
 def moments_of(*columns):
     values = np.column_stack(columns).astype(np.int64)
     return Moments(len(values), values.sum(axis=0), values.T @ values)
+
+
+@pytest.mark.parametrize("freedom", [1, 29, 30, 200, 10**12])
+@pytest.mark.parametrize("alpha", [0.05, 0.05 / 2016])
+def test_critical_values_are_those_of_scipy(freedom, alpha):
+    assert critical_value(freedom, alpha) == pytest.approx(stats.t.isf(alpha / 2, freedom), rel=1e-5)
 
 
 def test_a_mean_gets_students_interval():

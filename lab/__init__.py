@@ -7,6 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lab.advice.advisor import advise as advise
+    from lab.advice.advisor import advise_round as advise_round
+    from lab.advice.maps import KnockMap as KnockMap
+    from lab.advice.maps import knock_map as knock_map
+    from lab.advice.result import Advice as Advice
     from lab.runs.experiments import ExperimentResult as ExperimentResult
     from lab.runs.experiments import open_experiment as open_experiment
     from lab.runs.experiments import run_experiment as run_experiment
@@ -21,9 +26,16 @@ if TYPE_CHECKING:
     from lab.training.exploiting import ExploitResult as ExploitResult
     from lab.training.exploiting import exploit as exploit
     from lab.training.self_play import train as train
+    from lab.zoo import pettingzoo_env as pettingzoo_env
     from sim.errors import InputError as InputError
 
 _HOMES = {
+    "Advice": "lab.advice.result",
+    "KnockMap": "lab.advice.maps",
+    "advise": "lab.advice.advisor",
+    "advise_round": "lab.advice.advisor",
+    "knock_map": "lab.advice.maps",
+    "pettingzoo_env": "lab.zoo",
     "DuelResult": "lab.tournaments.duels",
     "ExperimentResult": "lab.runs.experiments",
     "SweepResult": "lab.sweeps.result",

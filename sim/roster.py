@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from sim import values
@@ -17,18 +18,20 @@ StrategySpec = str | Callable[..., Any] | Strategy | Player
 _IN_FILE = re.compile(
     r"(?P<path>.*?\.py)\s*(?::(?P<name>[^:]*)(?::(?P<arguments>.*))?)?", re.IGNORECASE | re.DOTALL
 )
-# Each built-in strategy, with its module in both sim.scat and sim.golf.
+# Each built-in strategy, with its module.
 _MODULES = {
-    "random": "simple",
-    "threshold": "simple",
-    "rising": "rising",
-    "lookahead": "lookahead",
+    "random": "sim.{family}.simple",
+    "threshold": "sim.{family}.simple",
+    "rising": "sim.{family}.rising",
+    "lookahead": "sim.{family}.lookahead",
+    "card": "sim.{family}.rule_card",
+    "expert": "sim.expert.player",
 }
 
 
 def _built_in(rules: Rules, name: str) -> Strategy:
     family = "scat" if isinstance(rules, ScatRules) else "golf"
-    found: Strategy = getattr(import_module(f"sim.{family}.{_MODULES[name]}"), name)
+    found: Strategy = getattr(import_module(_MODULES[name].format(family=family)), name)
     return found.for_rules(rules)
 
 
@@ -112,6 +115,10 @@ def _named(rules: Rules, spec: str, folder: str | os.PathLike[str] | None) -> tu
         file = StrategyFile(path_of(parts["path"], folder))
         name = (parts["name"] or "").strip() or file.only_name()
         return file.strategy(name), f"{parts['path']}:{name}", parts["arguments"] or ""
+    if spec.strip().endswith(".npz"):
+        from sim.expert.player import Trained
+
+        return Trained(Path(folder or "", spec.strip())), spec.strip(), ""
     name, _, text = spec.partition(":")
     name = name.strip().lower()
     if name not in _MODULES:

@@ -24,6 +24,8 @@ COMMANDS = [
     "run",
     "report",
     "advise",
+    "map",
+    "card",
     "train",
     "exploit",
     "sample",

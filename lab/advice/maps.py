@@ -1,0 +1,183 @@
+"""The knock map: what knocking gains over playing on, by score and turn."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lab.advice.advisor import PLAYS_ON, Rival, read_standing, tables_for
+from lab.advice.first_knock import join
+from lab.advice.outlook import match_chances
+from lab.advice.probing import Probe, probe
+from lab.advice.valuing import GROUPS, STUDENTS_T
+from sim.errors import InputError, unknown
+from sim.golf.rule_card import MOST_FACE_DOWN, MOST_PICKED_UP
+from sim.round import check_seed
+from sim.rules import Rules, RulesSpec, load_rules
+from sim.values import whole_number
+
+FEWEST_POSITIONS = 100
+RESAMPLINGS = 400
+MOST_EFFORT = 1000
+KEYS = ["seat", "turn", "clue", "score", "lead", "group"]
+
+
+@dataclass(frozen=True, eq=False)
+class KnockMap:
+    """Paired results of knocking and of playing on. `turn` counts the player's own turns, from 1.
+
+    `cells` and `break_even` take the same filters: `seat`; `clue`, the most cards that a rival has picked up
+    and still holds (0, 1, or 2 for more), or with six cards the fewest that one has face down (1 to 3); and
+    `by`, which is `score`, or with six cards also `lead`: the best rival's estimate less the player's.
+    """
+
+    rules: Rules
+    players: int
+    against: str
+    lives: tuple[int, ...] | None
+    seed: int
+    tally: pd.DataFrame
+    notice: str | None = None
+
+    @property
+    def unit(self) -> str:
+        return "match chance" if self.lives else "lives" if self.rules.game == "scat" else "points"
+
+    @property
+    def positions(self) -> int:
+        return int(self.tally["positions"].sum())
+
+    def higher_is_better(self, by: str = "score") -> bool:
+        return self.rules.game == "scat" or by == "lead"
+
+    def cells(self, *, seat: int | None = None, clue: int | None = None, by: str = "score") -> pd.DataFrame:
+        """The gain from knocking in each cell with enough positions, with its 95% interval."""
+        groups = (
+            self._chosen(seat, clue, by).groupby(["turn", by, "group"])[["positions", "reach", "gain"]].sum()
+        )
+        cells = groups.groupby(["turn", by]).sum()
+        value = cells["gain"] / cells["reach"]
+        strays = groups["gain"] - groups["reach"] * value.reindex(groups.index.droplevel("group")).to_numpy()
+        spread = np.sqrt((strays**2).groupby(["turn", by]).sum() * GROUPS / (GROUPS - 1))
+        margin = STUDENTS_T * spread / cells["reach"]
+        found = pd.DataFrame({"value": value, "low": value - margin, "high": value + margin})
+        found["positions"] = cells["positions"]
+        widely_seen = groups.groupby(["turn", by]).size() >= GROUPS * 3 // 4
+        return found[widely_seen & (cells["positions"] >= FEWEST_POSITIONS)].reset_index()
+
+    def break_even(
+        self, *, seat: int | None = None, clue: int | None = None, by: str = "score"
+    ) -> pd.DataFrame:
+        """For each turn the bar that gains most: knock on it or better. Turns that have none are left out.
+
+        The interval comes from resampling the groups.
+        """
+        chance, rows = np.random.default_rng(self.seed), []
+        resampled = chance.multinomial(GROUPS, np.full(GROUPS, 1 / GROUPS), RESAMPLINGS)
+        sign = 1 if self.higher_is_better(by) else -1
+        for turn, part in self._chosen(seat, clue, by).groupby("turn"):
+            if part["positions"].sum() < 10 * FEWEST_POSITIONS:
+                continue
+            gains = part.pivot_table("gain", by, "group", "sum", fill_value=0).sort_index(ascending=sign < 0)
+            totals = gains.reindex(columns=range(GROUPS), fill_value=0).to_numpy().cumsum(axis=0)
+            if totals.sum(axis=1).max() <= 0:
+                continue
+            bars = gains.index.to_numpy()
+            best = int(bars[totals.sum(axis=1).argmax()])
+            low, high = np.quantile(
+                bars[(totals @ resampled.T).argmax(axis=0)], [0.025, 0.975], method="nearest"
+            )
+            rows.append((turn, best, min(int(low), best), max(int(high), best)))
+        return pd.DataFrame(rows, columns=["turn", by, "low", "high"])
+
+    def _chosen(self, seat: int | None, clue: int | None, by: str) -> pd.DataFrame:
+        check_filters(self.rules, self.players, seat, clue, by)
+        chosen = self.tally
+        for name, wanted in (("seat", seat), ("clue", clue)):
+            if wanted is not None:
+                chosen = chosen[chosen[name] == wanted]
+        return chosen
+
+
+def measures_of(rules: Rules) -> tuple[str, ...]:
+    return ("score", "lead") if rules.game == "golf6" else ("score",)
+
+
+def clues_of(rules: Rules) -> range:
+    return range(1, MOST_FACE_DOWN + 1) if rules.game == "golf6" else range(MOST_PICKED_UP + 1)
+
+
+def check_filters(rules: Rules, players: int, seat: int | None, clue: int | None, by: str) -> None:
+    if by not in measures_of(rules):
+        raise unknown(f"measure for {rules.preset}", by, measures_of(rules))
+    if seat is not None:
+        whole_number(seat, "The seat", 0, players - 1)
+    if clue is not None:
+        whole_number(clue, "The clue", clues_of(rules)[0], clues_of(rules)[-1])
+
+
+def knock_map(
+    rules: RulesSpec,
+    against: Rival = PLAYS_ON,
+    *,
+    players: int = 2,
+    lives: Sequence[int] | str | None = None,
+    effort: int = 1,
+    seed: int = 0,
+    progress: Callable[[float], None] | None = None,
+) -> KnockMap:
+    """Compare knocking with playing on from the same positions, with `expert` in the player's seat.
+
+    Each unit of `effort` deals about 65,000 rounds. With Scat `lives`, the player's first, the gain is in the
+    chance of winning the match.
+    """
+    rules = load_rules(rules)
+    players, seed = rules.check_players(players), check_seed(seed)
+    effort = whole_number(effort, "The effort", 1, MOST_EFFORT)
+    standings = [read_standing(rules, players, seat, lives, None, None) for seat in range(players)]
+    tables = tables_for(rules, against, players, lives is not None)
+    pair, repeats = tables[players], -(-2 * effort // players)
+    parts = []
+    for seat, standing in enumerate(standings):
+        seats = [pair[other != seat] for other in range(players)]
+        waiting: list[tuple[int, Probe]] = []
+        for done, (group, repeat) in enumerate(product(range(GROUPS), range(repeats)), 1):
+            for found in probe(
+                rules, seats, seat, standing and standing.by_seat, [seed, seat, group, repeat]
+            ):
+                if standing:
+                    waiting.append((group, found))
+                else:
+                    parts.append(
+                        _rows(found, seat, group, found.knocking.edges(seat) - found.playing_on.edges(seat))
+                    )
+            if progress:
+                progress((seat + done / GROUPS / repeats) / players)
+        if waiting:
+            ends = join([end for _, found in waiting for end in (found.knocking, found.playing_on)])
+            chances, which = match_chances(rules, ends, seat, 0, tables, GROUPS, seed)
+            edges = np.cumsum([2 * len(found.score) for _, found in waiting])
+            for (group, found), lanes in zip(waiting, np.split(which, edges[:-1]), strict=True):
+                knocking, playing_on = chances[group, lanes].reshape(2, -1)
+                parts.append(_rows(found, seat, group, knocking - playing_on))
+    if not parts:
+        raise InputError(f"Against {pair[1].label} the choice never comes up. Try a rival who knocks later.")
+    table = pd.DataFrame(np.concatenate(parts), columns=[*KEYS, "positions", "reach", "gain"])
+    tally = table.astype(dict.fromkeys([*KEYS, "positions"], int)).groupby(KEYS, as_index=False).sum()
+    notice = " ".join(dict.fromkeys(player.notice for player in pair if player.notice)) or None
+    return KnockMap(rules, players, pair[1].label, standings[0] and standings[0].by_seat, seed, tally, notice)
+
+
+def _rows(found: Probe, seat: int, group: int, gains: NDArray[Any]) -> NDArray[np.float64]:
+    """KEYS, then the positions with those keys, their reach, and their gain weighted by it."""
+    keys = (found.clue.astype(np.int64) << 16) + found.score << 16
+    _, first, which, counts = np.unique(
+        keys + found.lead, return_index=True, return_inverse=True, return_counts=True
+    )
+    columns = [seat, found.turn, found.clue[first], found.score[first], found.lead[first], group]
+    totals = [counts, counts * found.reach, np.bincount(which, gains) * found.reach]
+    return np.column_stack(np.broadcast_arrays(*columns, *totals))

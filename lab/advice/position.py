@@ -1,0 +1,268 @@
+"""A position as a player at a real table describes it, and a story that leads to it.
+
+The description leaves most of the past open. The story fills in the player's own turns in the plainest
+way that ends with these cards, and leaves the rivals' turns to their strategy.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from lab.advice.story import CAST_OFF, HIDDEN, Step, Story
+from sim.cards import JOKER, card_name, check_cards, parse_cards
+from sim.errors import InputError
+from sim.rules import TURN_LIMIT, GolfRules, Rules
+from sim.text import located
+from sim.values import whole_number
+
+Cards = str | Sequence[str]
+
+FROM_STOCK = -3
+_BLANKS = {"?": HIDDEN, "-": FROM_STOCK}
+
+
+def read_cards(text: Cards, what: str, blanks: str = "") -> list[int]:
+    """Cards, among which the signs in `blanks` may stand: `?` for one unknown, `-` for a stock draw."""
+    cards: list[int] = []
+    with located(what):
+        for part in re.split(r"([?-])", text if isinstance(text, str) else " ".join(map(str, text))):
+            cards += [_BLANKS[part]] if part and part in blanks else parse_cards(part)
+    return cards
+
+
+@dataclass
+class _Past:
+    """What is settled about the earlier turns. `thrown[0]` is the card that started the pile."""
+
+    rules: Rules
+    players: int
+    turn: int
+    thrown: dict[int, int] = field(default_factory=dict)
+    draws: dict[int, str] = field(default_factory=dict)
+    # Jokers look alike, so one is followed from hand to hand only if the deck has too few to do otherwise.
+    follow_jokers: bool = False
+
+    def turns_of(self, seat: int) -> list[int]:
+        return [turn for turn in range(seat + 1, self.turn, self.players) if self.draws.get(turn) != "knock"]
+
+    def follows(self, card: int) -> bool:
+        return 0 <= card < JOKER or (card == JOKER and self.follow_jokers)
+
+    def throw(self, turn: int, card: int) -> None:
+        if self.thrown.setdefault(turn, card) != card:
+            raise InputError(
+                f"Turn {turn} cannot have thrown both {card_name(self.thrown[turn])} and {card_name(card)}."
+            )
+
+
+def describe(
+    rules: Rules,
+    hand: Cards,
+    top: str,
+    turn: int,
+    *,
+    players: int = 2,
+    drawn: str | None = None,
+    took: Cards | None = None,
+    threw: Cards | None = None,
+    knocked: bool = False,
+    rivals: Sequence[Cards] | str = (),
+) -> Story:
+    """The story of a described position, or an InputError that says why no round leads to it."""
+    rules.check_players(players)
+    turn = whole_number(turn, "turn", 1, TURN_LIMIT)
+    me = (turn - 1) % players
+    layouts = _layouts(rules, players, me, hand, [rivals] if isinstance(rivals, str) else rivals)
+    top_card = _one_card(top, "the top discard")
+    drawn_card = None if drawn is None else _one_card(drawn, "the drawn card")
+    takes = None if took is None else read_cards(took, "what the rival took", "?-")
+    throws = read_cards(threw or "", "what the rival threw", "?")
+    if takes is None and throws:
+        takes = []  # Whoever remembers the discards would have mentioned a take.
+
+    on_table = [card for layout in layouts.values() for card in layout if card >= 0] + [top_card]
+    if drawn_card is not None and (drawn_card != top_card or drawn_card == JOKER):
+        on_table.append(drawn_card)
+    check_cards(on_table, rules.jokers)
+    if not knocked and throws[-1:] != [top_card] and turn > 1:
+        throws = [*throws, top_card]
+    mentions = [*on_table, *(takes or ()), *(throws if knocked else throws[:-1])]
+    past = _Past(rules, players, turn, follow_jokers=mentions.count(JOKER) > rules.jokers)
+    if knocked:
+        _add_knock(past)
+    past.throw(turn - 1 - knocked, top_card)
+    _add_rival(past, takes, throws)
+
+    plans = {seat: _plain_turns(past, seat, layout, seat == me) for seat, layout in layouts.items()}
+    steps = [step for seat in sorted(plans) for step in plans[seat][1].get(0, ())]
+    for earlier in range(1, turn):
+        seat = (earlier - 1) % players
+        steps += plans[seat][1][earlier] if seat in plans else _rival_turn(past, seat, earlier)
+    if drawn_card is not None:
+        from_pile = drawn_card == top_card != JOKER
+        steps.append(Step(me, "draw", "take") if from_pile else Step(me, "draw", "stock", drawn_card))
+    dealt = [
+        plans[seat][0][slot] if seat in plans else HIDDEN
+        for slot in range(rules.hand_size)
+        for seat in range(players)
+    ]
+    kept = frozenset(card for card in takes or () if past.follows(card))
+    story = Story(rules, players, me, (*dealt, past.thrown.get(0, HIDDEN)), tuple(steps), kept)
+    _check_each_card_is_used_once(story, past)
+    return story
+
+
+def _one_card(text: str, what: str) -> int:
+    cards = read_cards(text, what)
+    if len(cards) != 1:
+        raise InputError(f"Give one card as {what}, not {len(cards)}.")
+    return cards[0]
+
+
+def _layouts(
+    rules: Rules, players: int, me: int, hand: Cards, rivals: Sequence[Cards]
+) -> dict[int, list[int]]:
+    """The cards of each seat whose turns need no guessing: the player's, and with six cards everybody's."""
+    if rules.game != "golf6" and rivals:
+        raise InputError(
+            "A rival's cards are hidden in this game. Give what the rival took and threw instead."
+        )
+    if rules.game == "golf6" and len(rivals) != players - 1:
+        raise InputError(
+            f"Give the layout of each rival ({players - 1}), starting on your left, such as '? 5H ? ? KS ?'."
+        )
+    layouts = {}
+    for place, text in enumerate([hand, *rivals]):
+        what = "a rival's layout" if place else "your hand"
+        cards = read_cards(text, what, "" if rules.game == "scat" else "?")
+        if len(cards) != rules.hand_size:
+            how = "" if rules.game == "scat" else ", in the order of the slots and with ? for each one unseen"
+            raise InputError(f"Give {rules.hand_size} cards as {what}{how}, not {len(cards)}.")
+        layouts[(me + place) % players] = cards
+    if rules.game == "golf4" and HIDDEN in layouts[me][2:]:
+        raise InputError("You have seen slots 3 and 4, so name those cards, such as '? ? 5H KS'.")
+    return layouts
+
+
+def _add_knock(past: _Past) -> None:
+    if past.rules.game == "golf6":
+        raise InputError(
+            "Nobody knocks with six cards. If a rival has gone out, give all six of their cards."
+        )
+    if past.turn == 1:
+        raise InputError("Nobody can have knocked before turn 1.")
+    past.draws[past.turn - 1] = "knock"
+
+
+def _add_rival(past: _Past, takes: list[int] | None, throws: list[int]) -> None:
+    """Lay the previous player's takes and throws on their turns, the last of each on their latest turn."""
+    turns = past.turns_of((past.turn - 2) % past.players)
+    if takes and past.rules.game == "golf6":
+        raise InputError("With six cards, what the rival took is face up. Give it in their layout instead.")
+    for verb, cards in (("taken", takes or []), ("thrown", throws)):
+        if len(cards) > len(turns):
+            raise InputError(
+                f"By turn {past.turn} the rival has drawn {_times(len(turns))}, so they cannot have {verb} "
+                f"{_times(len(cards))}{' (the top discard counts)' * (verb == 'thrown')}. Check the turn."
+            )
+    for turn, card in zip(reversed(turns), reversed(throws), strict=False):
+        if card != HIDDEN:
+            past.throw(turn, card)
+    if takes is None:
+        return
+    for turn, card in zip(turns, [FROM_STOCK] * (len(turns) - len(takes)) + takes, strict=True):
+        if card != HIDDEN:
+            past.draws[turn] = "stock" if card == FROM_STOCK else "take"
+        if card >= 0:
+            past.throw(turn - 1, card)
+            tossing = isinstance(past.rules, GolfRules) and past.rules.toss_taken
+            if past.thrown.get(turn) == card != JOKER and not tossing:
+                raise InputError(
+                    f"The rival cannot take {card_name(card)} and throw it on the same turn. "
+                    "If they took it earlier, add a - for each draw from the stock since."
+                )
+
+
+def _times(count: int) -> str:
+    return {0: "no card", 1: "one card"}.get(count, f"{count} cards")
+
+
+def _rival_turn(past: _Past, seat: int, turn: int) -> list[Step]:
+    draw = Step(seat, "draw", past.draws.get(turn), judged=True)
+    return (
+        [draw]
+        if draw.move == "knock"
+        else [draw, Step(seat, "place", throws=past.thrown.get(turn), judged=True)]
+    )
+
+
+def _plain_turns(
+    past: _Past, seat: int, layout: list[int], mine: bool
+) -> tuple[list[int], dict[int, list[Step]]]:
+    """The cards to deal and the steps of each turn that end in `layout`; turn 0 holds the opening flips.
+
+    It works back from the present: undoing a swap puts the card that it threw back in its slot.
+    """
+    rules, turns, cards = past.rules, past.turns_of(seat), list(layout)
+    known = [slot for slot, card in enumerate(cards) if card != HIDDEN]
+    at_start, must_swap = known, False
+    if isinstance(rules, GolfRules):
+        at_start = [2, 3] if rules.game == "golf4" else known[: rules.opening_flips]
+        must_swap = rules.flip_after_toss
+        _check_layout(rules, len(known), len(turns), mine, past.turn)
+    to_learn = [slot for slot in known if slot not in at_start]
+    gone_out = rules.game == "golf6" and HIDDEN not in layout
+    plan = {0: [Step(seat, "flip", f"flip {slot + 1}") for slot in at_start if rules.game == "golf6"]}
+    for left, turn in reversed(list(enumerate(turns, 1))):
+        offered, thrown = past.thrown.get(turn - 1, HIDDEN), past.thrown.get(turn, CAST_OFF)
+        taken = past.follows(offered) and offered in cards
+        must_learn = left == len(to_learn) or (gone_out and left == len(turns))
+        slot = cards.index(offered) if taken else None
+        if slot is None and (must_learn or must_swap):
+            slot = (to_learn or at_start)[-1]
+        if slot in to_learn and (must_learn or not must_swap):
+            to_learn.remove(slot)
+        elif must_learn:
+            raise InputError(
+                f"There have been too few turns to take {card_name(offered)} and see the other cards."
+            )
+        if slot is None:
+            plan[turn] = [Step(seat, "draw", "stock", thrown), Step(seat, "place", "toss")]
+            continue
+        draw = Step(seat, "draw", "take") if taken else Step(seat, "draw", "stock", cards[slot])
+        plan[turn], cards[slot] = [draw, Step(seat, "place", f"swap {slot + 1}")], thrown
+        if taken:
+            past.draws[turn] = "take"
+    return cards, plan
+
+
+def _check_layout(rules: GolfRules, known: int, turns: int, mine: bool, turn: int) -> None:
+    whose = "Your layout" if mine else "A rival's layout"
+    first = 2 if rules.game == "golf4" else rules.opening_flips
+    fewest = max(first, min(turns, 1) if rules.flip_after_toss else 0)
+    if not fewest <= known <= first + turns:
+        most = min(first + turns, rules.hand_size)
+        allowed = f"{fewest} to {most}" if fewest < most else f"exactly {most}"
+        raise InputError(
+            f"{whose} names {_times(known)}, but at turn {turn} it must show {allowed}. Check the turn."
+        )
+    if rules.game == "golf6" and known == rules.hand_size and (mine or not rules.last_turn):
+        raise InputError(f"{whose} is all face up, so the round is over. Put ? for each face-down card.")
+
+
+def _check_each_card_is_used_once(story: Story, past: _Past) -> None:
+    cards = [card for card in (*story.dealt, *(step.card for step in story.steps)) if card >= 0]
+    for seat in {step.seat for step in story.steps if step.judged}:
+        held: list[int] = []
+        for turn in past.turns_of(seat):
+            if past.draws.get(turn) == "take":
+                held.append(past.thrown[turn - 1])
+            thrown = past.thrown.get(turn)
+            if thrown in held:
+                held.remove(thrown)
+            elif thrown is not None:
+                cards.append(thrown)
+    try:
+        check_cards(cards, story.rules.jokers)
+    except InputError as error:
+        raise InputError(f"What the rival took and threw does not fit the other cards. {error}") from None

@@ -1,0 +1,116 @@
+"""Boils a knock map down to a rule card, and measures what the card gives up."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lab.advice.maps import KnockMap, knock_map, measures_of
+from lab.tournaments.round_robin import tournament
+from sim.card_settings import FORMAT, STAGES, shipped_cards
+from sim.errors import InputError
+from sim.golf.rule_card import stage_of
+from sim.rules import Rules, load_rules
+
+SHIFTS = range(-6, 7)
+TAKES = range(1, 9)
+MAP_EFFORT = 8
+TUNING_ROUNDS = 100_000
+CONFIRMING_ROUNDS = 1_000_000
+
+
+@dataclass(frozen=True)
+class RuleCard:
+    """The `arguments` of the strategy `card`, and the edge of `expert` over it in two-player rounds."""
+
+    rules: Rules
+    arguments: tuple[int, ...]
+    gives_up: float
+    ci: tuple[float, float]
+    rounds: int
+    seed: int
+
+    @property
+    def strategy(self) -> str:
+        return _spec(self.arguments)
+
+
+def shipped_card(preset: str) -> RuleCard:
+    stored = shipped_cards()[preset]
+    return RuleCard(
+        load_rules(preset), **stored | {name: tuple(stored[name]) for name in ("arguments", "ci")}
+    )
+
+
+def store_card(card: RuleCard, path: Path) -> None:
+    """Put a preset's card in a file of cards, keeping the others."""
+    if card.rules.changes():
+        raise InputError("A file of rule cards holds presets only. Leave out the house rules, or --store.")
+    try:
+        cards = json.loads(path.read_text(encoding="utf-8"))["cards"] if path.exists() else {}
+        cards[card.rules.preset] = {name: value for name, value in asdict(card).items() if name != "rules"}
+        lines = ",\n".join(f"{json.dumps(preset)}: {json.dumps(cards[preset])}" for preset in sorted(cards))
+        path.write_text(f'{{"format": {FORMAT}, "cards": {{\n{lines}\n}}}}\n', encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{path} is not a file of rule cards, so it was left as it is.") from None
+
+
+def derive_card(
+    rules: Rules, seed: int, *, scale: float = 1, progress: Callable[[float], None] | None = None
+) -> RuleCard:
+    """The bars come from the knock map against `expert`, and the rule for taking from trials against it.
+
+    The map, the trials and the final measurement each have their own deals. `scale` multiplies their sizes.
+    """
+    found = knock_map(rules, effort=max(1, round(MAP_EFFORT * scale)), seed=seed, progress=progress)
+    fits = {by: fit_bars(found, by) for by in measures_of(rules)}
+    candidates = [
+        (*bars, shift, take, *([] if rules.game == "scat" else [int(by == "lead")]))
+        for by, (bars, shift) in fits.items()
+        for take in TAKES
+    ]
+
+    def against_expert(arguments: tuple[int, ...], rounds: int, offset: int) -> pd.Series:
+        count, deals = max(2, int(rounds * scale)), (seed + offset) % 2**64
+        return tournament(rules, ["expert", _spec(arguments)], rounds=count, seed=deals).pairs.iloc[0]
+
+    best = min(candidates, key=lambda arguments: float(against_expert(arguments, TUNING_ROUNDS, 1)["edge"]))
+    final = against_expert(best, CONFIRMING_ROUNDS, 2)
+    edge, low, high = (round(float(final[name]), 4) for name in ("edge", "low", "high"))
+    return RuleCard(rules, best, edge, (low, high), int(final["rounds"]), seed)
+
+
+def fit_bars(found: KnockMap, by: str) -> tuple[list[int], int]:
+    """The bar for each stage and the shift for each step of the clue that collect most of the gain."""
+    tally, six_cards = found.tally, found.rules.game == "golf6"
+    stages = tally["turn"].map({turn: stage_of(turn, six_cards) for turn in tally["turn"].unique().tolist()})
+    steps = tally["clue"] - six_cards
+    rising = found.higher_is_better(by)
+    low, high = (0, 31) if found.rules.game == "scat" else (-60, 150)
+
+    def fit(shift: int) -> tuple[float, list[int], int]:
+        gained, bars = 0.0, dict[int, int]()
+        for stage, part in tally.groupby(stages):
+            measure = (part[by] - shift * steps[part.index]).clip(low, high)
+            totals = part["gain"].groupby(measure).sum().sort_index(ascending=not rising).cumsum()
+            never = high if rising else low
+            bars[int(str(stage))] = int(totals.idxmax()) if totals.max() > 0 else never
+            gained += max(float(totals.max()), 0)
+        # A stage at which the choice never came up borrows the bar of the nearest that did.
+        return (
+            gained,
+            [bars[min(bars, key=lambda seen: abs(seen - stage))] for stage in range(len(STAGES))],
+            shift,
+        )
+
+    fits = [fit(shift) for shift in sorted(SHIFTS, key=abs)]
+    return fits[int(np.argmax([gained for gained, _, _ in fits]))][1:]
+
+
+def _spec(arguments: tuple[int, ...]) -> str:
+    return "card:" + ",".join(map(str, arguments))

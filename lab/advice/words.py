@@ -1,0 +1,37 @@
+"""Advice as the text of a table, for the command line and the dashboard alike."""
+
+from lab.advice.result import Advice, Chance
+
+
+def chance_words(chance: Chance) -> str:
+    low, high = chance.ci
+    return f"{chance.value:.1%}" + ("" if low == high else f" ({100 * low:.1f} to {100 * high:.1f})")
+
+
+def move_table(advice: Advice) -> tuple[list[str], list[list[str]]]:
+    """Headings, and a row for each move."""
+    digits = 3 if advice.unit == "lives" else 2
+    headings = ["Move", f"Edge ({advice.unit})", "Interval", "Behind the best"]
+    rows = []
+    for entry in advice.moves:
+        interval = (
+            "exact" if entry.exact else "{:+z.{digits}f} to {:+z.{digits}f}".format(*entry.ci, digits=digits)
+        )
+        behind = f"{entry.behind:z.{digits}f} ± {entry.behind_ci[1] - entry.behind:.{digits}f}"
+        rows.append(
+            [entry.move, f"{entry.value:+z.{digits}f}", interval, "" if entry is advice.best else behind]
+        )
+        if entry.match_chance:
+            rows[-1].append(chance_words(entry.match_chance))
+    return headings + ["Wins the match"] * bool(advice.best.match_chance), rows
+
+
+def showdown_sentences(advice: Advice) -> list[str]:
+    """How the knock, or each way of going out, would end."""
+    sentences = []
+    for entry in advice.moves:
+        if entry.showdown:
+            parts = [f"{name}s {chance_words(chance)}" for name, chance in vars(entry.showdown).items()]
+            ending = "A knock" if entry.move == "knock" else f"Going out by {entry.move}"
+            sentences.append(f"{ending} {', '.join(parts)}.")
+    return sentences

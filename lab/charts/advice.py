@@ -1,0 +1,114 @@
+"""Charts of the advisor's answer and of the knock map."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from lab.charts.cells import add_cells
+from lab.charts.theme import BLUE, CELL_INK, EXACT, NEUTRAL, error_bars, new_figure, with_interval
+
+
+def moves_chart(moves: pd.DataFrame, unit: str) -> go.Figure:
+    """An advice's `to_frame()`."""
+    figure = new_figure(
+        "What each move is worth",
+        note="Your edge in this round: what the rivals lose on average, less what you lose. "
+        "Whiskers are 95% intervals; a diamond is exact.",
+        x=f"Edge ({unit})",
+        y="",
+        height=110 + 32 * len(moves),
+    )
+    value, low, high = moves["value"], moves["low"], moves["high"]
+    figure.add_scatter(
+        x=value,
+        y=moves["move"],
+        mode="markers",
+        marker={
+            "size": 11,
+            "color": [BLUE] + [NEUTRAL] * (len(moves) - 1),
+            "symbol": ["diamond" if exact else "circle" for exact in moves["exact"]],
+        },
+        error_x=error_bars(value, low, high),
+        hovertext=with_interval(value, low, high, sign="+"),
+        hovertemplate="%{y}: %{hovertext}<extra></extra>",
+    )
+    figure.update_yaxes(autorange="reversed", type="category")
+    return figure
+
+
+def rival_chart(scores: pd.DataFrame, own: float, rivals: int = 1) -> go.Figure:
+    """An advice's `rival_scores`, beside the player's `own` score or estimate."""
+    figure = new_figure(
+        "The rival's likely score" if rivals == 1 else "The lowest rival's likely score",
+        note="As the cards lie now, before any last turn, given how the rival has played so far.",
+        x="Score (points)",
+        y="Chance",
+        height=280,
+    )
+    share, low, high = scores["share"], scores["low"], scores["high"]
+    figure.add_bar(
+        x=scores["score"],
+        y=share,
+        marker_color=NEUTRAL,
+        error_y=error_bars(share, low, high) | {"width": 0},
+        hovertext=with_interval(share, low, high, percent=True),
+        hovertemplate="Score %{x}: %{hovertext}<extra></extra>",
+    )
+    figure.add_vline(own, line={"color": EXACT, "dash": "dash"}, annotation_text=f"You: {own:g}")
+    figure.update_yaxes(tickformat=".0%")
+    return figure
+
+
+def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame, unit: str, game: str) -> go.Figure:
+    """A knock map's `cells()` and `break_even()`, with the same filters."""
+    by, percent = str(cells.columns[1]), unit == "match chance"
+    act = "going out" if game == "golf6" else "knocking"
+    measure = "Lead over the best rival" if by == "lead" else "Score" if game == "scat" else "Estimate"
+    figure = new_figure(
+        f"The value of {act} less the value of playing on",
+        note=f"Both were tried from the same positions. Blue favours {act}, orange playing on, and grey is "
+        "too close to call. The line is the break-even bar, and its whiskers are 95% intervals.",
+        x="Your own turn",
+        y=f"{measure} (points)",
+        height=520,
+    )
+    if len(break_even):
+        # Far from the bar the answer is never in doubt.
+        reach = {"scat": 9, "golf4": 9, "golf6": 14}[game]
+        cells = cells[cells[by].between(break_even[by].min() - reach, break_even[by].max() + reach)]
+    value, low, high = cells["value"], cells["low"], cells["high"]
+    grid = pd.DataFrame(
+        {"x": cells["turn"], "y": cells[by], "value": value, "sure": (low > 0) | (high < 0), "text": ""}
+    )
+    grid["hover"] = [
+        f"Turn {turn}, {by} {score}<br>{gain}<br>{count:,} positions"
+        for turn, score, gain, count in zip(
+            cells["turn"],
+            cells[by],
+            with_interval(value, low, high, percent=percent, sign="+"),
+            cells["positions"],
+            strict=True,
+        )
+    ]
+    # Losses far exceed gains, so the scale follows the gains, or the blue side would look blank.
+    add_cells(
+        figure,
+        grid,
+        middle=0,
+        reach=max(1.5 * float(value.quantile(0.95)), float(value.abs().median())),
+        labelled=False,
+    )
+    bar = {"title": {"text": unit.capitalize(), "side": "right"}, "thickness": 12, "outlinewidth": 0}
+    figure.data[0].update(showscale=True, colorbar=bar | {"tickformat": "+.0%" if percent else "+"})
+    figure.update_traces(xgap=1, ygap=1)
+    figure.add_scatter(
+        x=break_even["turn"],
+        y=break_even[by],
+        mode="lines+markers",
+        line={"color": CELL_INK, "width": 2},
+        marker={"size": 8, "line": {"color": "white", "width": 1}},
+        error_y=error_bars(break_even[by], break_even["low"], break_even["high"], CELL_INK),
+        hovertemplate="Turn %{x}: the bar is %{y}<extra></extra>",
+        showlegend=False,
+    )
+    figure.update_xaxes(dtick=1)
+    return figure

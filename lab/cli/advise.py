@@ -1,0 +1,122 @@
+"""`knocklab advise`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from lab.cli import common
+from sim import records, text
+from sim.errors import InputError
+from sim.rules import Rules
+
+if TYPE_CHECKING:
+    from lab.advice import Advice
+    from sim.round import Round
+
+
+def _option(metavar: str, meaning: str) -> Any:
+    return typer.Option(metavar=metavar, help=meaning)
+
+
+def command(
+    rules: common.RulesArgument,
+    hand: Annotated[
+        str | None, _option("CARDS", "Your cards. In Golf, by slot, with ? for one unseen: '? ? 5H KS'.")
+    ] = None,
+    top: Annotated[str | None, _option("CARD", "The top discard.")] = None,
+    turn: Annotated[int | None, _option("N", "Counts everyone's turns, from 1 (the default).")] = None,
+    against: Annotated[str, _option("STRATEGY", "How the rivals play.")] = "expert",
+    players: Annotated[int | None, _option("N", "Seats at the table; 2 by default.")] = None,
+    drawn: Annotated[
+        str | None, _option("CARD", "A card that you have drawn or taken, and must place.")
+    ] = None,
+    took: Annotated[
+        str | None,
+        _option("CARDS", "What the player before you took, up to their latest draw; - is the stock."),
+    ] = None,
+    threw: Annotated[
+        str | None, _option("CARDS", "What they threw, up to their latest discard; ? is one forgotten.")
+    ] = None,
+    knocked: Annotated[bool, typer.Option("--knocked", help="They have just knocked.")] = False,
+    rival: Annotated[
+        list[str] | None,
+        _option("CARDS", "Six cards: a rival's layout. Repeat it, going round to your left."),
+    ] = None,
+    lives: Annotated[str | None, _option("N,N", "Scat: lives, yours first. Adds match chances.")] = None,
+    totals: Annotated[str | None, _option("N,N", "Golf: totals, yours first. Adds match chances.")] = None,
+    rounds_left: Annotated[int | None, _option("N", "With --totals: the rounds after this one.")] = None,
+    record: Annotated[
+        str | None, _option("FILE", "The moves so far, as a record, in place of the flags above.")
+    ] = None,
+    samples: Annotated[str | None, _option("N", "Deals to try each move on.")] = None,
+    seed: Annotated[
+        int, typer.Option(metavar="S", min=0, max=common.MAX_SEED, help="Decides the samples.")
+    ] = 0,
+    settings: common.SetOption = None,
+    uncompiled: common.UncompiledOption = False,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Value every legal move in a position."""
+    from lab import advice
+    from lab.counts import parse_count
+    from sim.roster import find_strategy
+
+    rule_set = common.read_rules(rules, settings)
+    position: dict[str, Any] = {"hand": hand, "top": top, "turn": turn, "players": players, "drawn": drawn}
+    position |= {"took": took, "threw": threw, "knocked": knocked or None, "rivals": rival}
+    position |= {"lives": lives, "totals": totals, "rounds_left": rounds_left}
+    position = {name: value for name, value in position.items() if value is not None}
+    if record and position:
+        raise InputError("A record says everything about the position. Leave out the flags that describe it.")
+    if not record and (hand is None or top is None):
+        raise InputError("Give your cards with --hand and the top discard with --top, or a --record.")
+    played = _read_round(record, rule_set) if record else None
+    seats = played.players if played else rule_set.check_players(position.get("players", 2))
+    player = find_strategy(rule_set, against, seats, compiled=not uncompiled)
+    deals = None if samples is None else parse_count(samples, "samples")
+    if not advice.ready(rule_set):
+        common.compiling_notice(rule_set.game)
+    if played:
+        found = advice.advise_round(played, player, for_match=bool(played.standing), samples=deals, seed=seed)
+    else:
+        found = advice.advise(rule_set, **position, against=player, samples=deals, seed=seed)
+    if found.notice:
+        common.notice(found.notice)
+    if as_json:
+        common.print_json(found.to_json())
+    else:
+        _show(found, seats)
+
+
+def _read_round(path: str, rules: Rules) -> "Round":
+    content = text.read_text(path, text.MAX_JSON_BYTES)
+    with text.located(path):
+        *_, (_, last) = records.read_records(content)
+        if last.rules != rules:
+            raise InputError(f"This round was played under {last.rules}, not {rules}. Name the same rules.")
+        return records.replay(last)
+
+
+def _show(advice: "Advice", players: int) -> None:
+    from lab.advice.words import move_table, showdown_sentences
+
+    common.say(advice.reason)
+    common.say()
+    headings, rows = move_table(advice)
+    common.print_table(headings, rows, right=headings[1:])
+    for sentence in showdown_sentences(advice):
+        common.say(f"\n{sentence}")
+    shares = sorted(advice.rival_scores)
+    mean = sum(share.score * share.share for share in shares)
+    whose = "The rival's cards score" if players == 2 else "The lowest of the rivals' scores is"
+    common.say(f"\n{whose} {mean:.1f} on average:")
+    width = 1 + int(shares[-1].score - shares[0].score) // 16
+    bins: dict[int, float] = {}
+    for share in shares:
+        start = int(share.score // width * width)
+        bins[start] = bins.get(start, 0) + share.share
+    for start, part in bins.items():
+        if part >= 0.005:
+            label = str(start) if width == 1 else f"{start} to {start + width - 1}"
+            common.say(f"{label:>10} {part:4.0%} {'#' * round(40 * part / max(bins.values()))}")
+    common.say(f"\nAgainst {advice.against}, on {advice.samples:,} deals. Intervals are 95%.")

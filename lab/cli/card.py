@@ -1,0 +1,66 @@
+"""`knocklab card`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lab.cli import common
+from sim.errors import InputError
+
+
+def command(
+    rules: common.RulesArgument,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the printable page, in HTML.")
+    ] = None,
+    derive: Annotated[
+        bool, typer.Option("--derive", help="Work the card out afresh from a knock map. It takes minutes.")
+    ] = False,
+    store: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --derive: keep the card in this file of cards.")
+    ] = None,
+    seed: common.SeedOption = None,
+    settings: common.SetOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Show the rule card for a game, or derive one for your house rules."""
+    from lab.advice.card_page import card_page, card_words
+    from lab.advice.rule_cards import derive_card, shipped_card, store_card
+
+    rule_set = common.read_rules(rules, settings)
+    for path in (out, store):
+        if path and not path.parent.is_dir():
+            raise InputError(f"Cannot write {path}, as there is no folder {path.parent}.")
+    if derive:
+        with common.progress_bar("Mapping") as report:
+            card = derive_card(
+                rule_set, common.seed_or_fresh(seed), progress=lambda done: report(int(100 * done), 100)
+            )
+        common.notice(f"Seed {card.seed}.")
+    elif store or seed is not None:
+        raise InputError("--store and --seed go with --derive. Add it, or leave them out.")
+    else:
+        card = shipped_card(rule_set.preset)
+        if rule_set.changes():
+            common.notice(
+                f"This is the card for {rule_set.preset}. Add --derive for one that fits your rules."
+            )
+    words = card_words(card)
+    if as_json:
+        figures = {"gives_up": card.gives_up, "ci": card.ci, "rounds": card.rounds, "seed": card.seed}
+        common.print_json(
+            {"strategy": card.strategy, **figures, "bars": dict(words.bars), "rules": words.rules}
+        )
+    else:
+        common.say(f"{words.title}\n")
+        common.print_table(["Your turn", *dict(words.bars)], [[words.heading, *dict(words.bars).values()]])
+        common.say("\n" + "\n".join(f"- {rule}" for rule in words.rules))
+        common.say(f"\n{words.cost}\nAs a strategy it is {card.strategy}.")
+    if store:
+        store_card(card, store)
+    if out:
+        try:
+            out.write_text(card_page(card), encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"Cannot write {out}: {error.strerror}.") from None

@@ -9,14 +9,14 @@ from sim.strategy import Parameter, strategy
 
 @inlined
 def _limit(view: GolfView, start: int, step: int) -> int:
-    """It stops falling at one mean card, or two such players would never end a round."""
+    """It stops falling at half a mean card, or two such players would never end a round."""
     own_turns = quotient(view.turn - 1, view.players)
-    return max(short(start - (short(step * own_turns) >> 1)), min(short(start), short(view.guess)))
+    return max(short(start - (short(step * own_turns) >> 1)), min(short(start), short(view.guess >> 1)))
 
 
 @strategy("golf", start=Parameter(20, -10, 80), step=Parameter(2, -10, 20))
 def rising(view: GolfView, start: int, step: int) -> int:
-    """Plays as `threshold`, but asks more of itself each turn: the limit falls from `start` by `step` half points."""
+    """Plays as `threshold`, with a limit that is `start` at first and falls `step` half points a turn."""
     return draw_within(view, _limit(view, start, step))
 
 

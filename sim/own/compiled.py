@@ -12,6 +12,7 @@ import numpy as np
 from sim.compiling import Decide, choosing_loop
 from sim.engine.kernels import Kernel, pointer_to
 from sim.games import Game
+from sim.own.division import VectorDivision
 from sim.own.messages import cannot_compile
 from sim.own.reach import Reach
 from sim.own.views import VIEWS
@@ -23,7 +24,8 @@ _finding = threading.Lock()
 
 def _jitted(function: Decide) -> Any:
     """A bad index or a division by zero fails as it does in Python, and never reads stray memory."""
-    return numba.njit(forceinline=True, boundscheck=True, error_model="python", no_cpython_wrapper=True)(
+    checked = {"boundscheck": True, "error_model": "python"}
+    return numba.njit(forceinline=True, no_cpython_wrapper=True, pipeline_class=VectorDivision, **checked)(
         function
     )
 

@@ -1,5 +1,6 @@
 """Short messages that point at the line of a user's code."""
 
+import dis
 import linecache
 import os
 import re
@@ -14,6 +15,7 @@ _LONGEST_CAUSE = 160
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _PLACE = re.compile(r'^\s*File "(.+)", line (\d+):$', re.MULTILINE)
 _RAISED = re.compile(r"Raised from (.+) \((\d+)\)")
+_UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 _NOISE = re.compile(r"Failed in \w+ mode pipeline|^During:|^File |^\W*$")
 _MEND = (
     "Change that, or run it as plain Python, which is far slower: --uncompiled on the command line, "
@@ -56,6 +58,8 @@ def cannot_compile(name: str, error: Exception, functions: list[Any], fields: Co
     files = {os.path.abspath(one.__code__.co_filename): one.__code__.co_filename for one in functions}
     places = [(files.get(os.path.abspath(file)), int(line)) for file, line in _PLACE.findall(text)]
     places += [(files.get(os.path.abspath(file)), int(line)) for file, line in _RAISED.findall(text)]
+    if missing := _UNDEFINED.search(text):
+        places = _uses_of(missing[1], functions)
     code = functions[0].__code__
     file, line = next(
         ((file, line) for file, line in places if file), (code.co_filename, code.co_firstlineno)
@@ -63,10 +67,19 @@ def cannot_compile(name: str, error: Exception, functions: list[Any], fields: Co
     return InputError(f"Cannot compile {name}, at {place(file, line)}{_cause(text, fields)}")
 
 
+def _uses_of(name: str, functions: list[Any]) -> list[tuple[Any, int]]:
+    return [
+        (function.__code__.co_filename, step.positions.lineno or 0)
+        for function in functions
+        for step in dis.get_instructions(function)
+        if step.opname == "LOAD_GLOBAL" and step.argval == name and step.positions
+    ]
+
+
 def _cause(text: str, fields: Collection[str]) -> str:
     if field := re.search(r"Unknown attribute '(\w+)' of type (?:Scat|Golf)View", text):
         return str(unknown("field of the view", field[1], fields))
-    if missing := re.search(r"name '(\w+)' is not defined", text):
+    if missing := _UNDEFINED.search(text):
         import sim
 
         mend = f" Add: from sim import {missing[1]}" if missing[1] in sim.__all__ else ""
@@ -75,7 +88,7 @@ def _cause(text: str, fields: Collection[str]) -> str:
         return f"numba cannot use {untyped[1]}. {_MEND}"
     if "IMPORT_NAME" in text:
         return "numba cannot import inside a function. Move the import to the top."
-    if call := re.search(r"No implementation of function.*\s+>>> ([\w.]+)\(", text):
-        return f"numba cannot apply {call[1]} to these values. {_MEND}"
+    if calls := re.findall(r"No implementation of function.*\s+>>> ([\w.]+)\(", text):
+        return f"numba cannot apply {calls[-1]} to these values. {_MEND}"
     said = next((line for line in text.splitlines() if not _NOISE.search(line.strip())), "no cause")
     return f"numba says: {_shortened(_RAISED.sub('', said))} {_MEND}"

@@ -11,7 +11,7 @@ HIGHEST_BAR = 30  # 31 ends the round without a knock
 
 @strategy("scat", start=Parameter(19, 0, 30), step=Parameter(3, 0, 12))
 def rising(view: ScatView, start: int, step: int) -> int:
-    """Plays as `threshold`, with a bar that is `start` on its first turn and gains `step` half points a turn."""
+    """Plays as `threshold`, with a bar that is `start` at first and rises `step` half points a turn."""
     own_turns = quotient(view.turn - 1, view.players)
     bar = short(start + (short(step * own_turns) >> 1))
     return knock_or_draw(view, view.score >= min(bar, short(HIGHEST_BAR)))

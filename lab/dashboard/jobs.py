@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 MOST_AT_ONCE = 8
 MOST_SECONDS = 600
-MOST_REMEMBERED = 48
+MOST_REMEMBERED = 32
 POLL_SECONDS = 0.4
 # Work that takes less is shown in the same repaint, with no progress bar in between.
 PATIENCE_SECONDS = 0.5

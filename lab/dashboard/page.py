@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import importlib.util
 from dataclasses import replace
 from functools import cache
 
@@ -61,7 +60,7 @@ def _show_tabs(settings: Settings) -> None:
     if "room" in st.query_params and "tab" not in st.query_params:
         chosen.write("Play")
     for tab, (label, module) in zip(st.tabs(list(TABS), **chosen.widget()), TABS.items(), strict=True):
-        if tab.open and importlib.util.find_spec(f"lab.dashboard.{module}"):
+        if tab.open:
             with tab, guard(f"the {label} tab"):
                 importlib.import_module(f"lab.dashboard.{module}").render(settings)
                 _freeze_imports(module)

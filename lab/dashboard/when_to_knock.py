@@ -1,7 +1,5 @@
 """The When to knock tab: the knock map, then sweeps of a fixed threshold."""
 
-import importlib
-import importlib.util
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
@@ -9,7 +7,7 @@ from typing import TypeVar
 import streamlit as st
 
 from lab import charts
-from lab.dashboard import address, jobs, roster, warming
+from lab.dashboard import address, jobs, knock_map, roster, warming
 from lab.dashboard.commands import command_line
 from lab.dashboard.display import explain_intervals, show_chart
 from lab.dashboard.guard import guard, plain
@@ -61,10 +59,9 @@ class Question:
 
 def render(settings: Settings) -> None:
     answer = st.container()
-    if importlib.util.find_spec("lab.dashboard.knock_map"):
-        with st.container(), guard("the knock map"):
-            importlib.import_module("lab.dashboard.knock_map").render(settings)
-        st.divider()
+    with st.container(), guard("the knock map"):
+        knock_map.render(settings)
+    st.divider()
     act = "going out" if settings.rules.game == "golf6" else "knocking"
     st.subheader(f"A fixed threshold for {act}", anchor=False)
     question = _ask(settings)

@@ -27,7 +27,7 @@ def _observed(played: Round) -> NDArray[np.float32]:
 
 
 class CardTable(AECEnv):  # type: ignore[misc]
-    """Actions are the numbers that strategies return. An agent who is not to move keeps its last observation."""
+    """Actions are the numbers that strategies return. A waiting agent keeps its last observation."""
 
     def __init__(self, rules: RulesSpec, players: int, matches: bool, render_mode: str | None) -> None:
         super().__init__()

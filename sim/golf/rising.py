@@ -14,10 +14,13 @@ def _limit(view: GolfView, start: int, step: int) -> int:
     return max(short(start - (short(step * own_turns) >> 1)), min(short(start), short(view.guess >> 1)))
 
 
-@strategy("golf", start=Parameter(20, -10, 80), step=Parameter(2, -10, 20))
+@strategy("golf", start=Parameter(34, -10, 80), step=Parameter(1, -10, 20))
 def rising(view: GolfView, start: int, step: int) -> int:
     """Plays as `threshold`, with a limit that is `start` at first and falls `step` half points a turn."""
     return draw_within(view, _limit(view, start, step))
+
+
+rising.tuned = {"golf4": (10, 5), "golf6-classic": (28, 2), "golf6-flip": (28, 3)}
 
 
 @rising.swap

@@ -68,10 +68,13 @@ def swap_within(view: GolfView, limit: int) -> int:
     return pick((least(changes) >= 0) & view.can_toss, TOSS, position(changes, least(changes)))
 
 
-@strategy("golf", limit=Parameter(12, -60, 150))
+@strategy("golf", limit=Parameter(24, -60, 150))
 def threshold(view: GolfView, limit: int) -> int:
     """Knocks or goes out on an estimate of `limit` or less. Takes the top discard if it gains 3 or more."""
     return draw_within(view, limit)
+
+
+threshold.tuned = {"golf4": (2,), "golf6-classic": (18,), "golf6-flip": (18,)}
 
 
 @threshold.swap

@@ -9,7 +9,7 @@ from sim.strategy import Parameter, strategy
 HIGHEST_BAR = 30  # 31 ends the round without a knock
 
 
-@strategy("scat", start=Parameter(19, 0, 30), step=Parameter(3, 0, 12))
+@strategy("scat", start=Parameter(22, 0, 30), step=Parameter(4, 0, 12))
 def rising(view: ScatView, start: int, step: int) -> int:
     """Plays as `threshold`, with a bar that is `start` at first and rises `step` half points a turn."""
     own_turns = quotient(view.turn - 1, view.players)

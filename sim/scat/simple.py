@@ -18,7 +18,7 @@ def _discard_any(view: ScatView) -> int:
     return byte(view.random * single(byte(DRAWN + (not view.taken))))
 
 
-@strategy("scat", limit=Parameter(21, 0, 31))
+@strategy("scat", limit=Parameter(25, 0, 31))
 def threshold(view: ScatView, limit: int) -> int:
     """Knocks on a score of `limit` or more. Takes the top discard if it raises the score."""
     return knock_or_draw(view, view.score >= limit)

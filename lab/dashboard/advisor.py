@@ -1,12 +1,13 @@
 """The Advisor tab: describe a position and have every move valued."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from lab.advice import Advice, advise
+from lab.advice import Advice, advise, prepare, ready
 from lab.advice.advisor import PLAYS_ON
 from lab.advice.words import move_table, showdown_sentences
 from lab.charts.advice import moves_chart, rival_chart
@@ -18,7 +19,6 @@ from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
-from sim.batch import Schedule
 from sim.errors import InputError
 from sim.rules import TURN_LIMIT, ScatRules
 from sim.strategy import Player
@@ -40,10 +40,10 @@ _RIVAL_EXAMPLES = (
 
 def ready_rival(settings: Settings, against: str, job: Job[Any]) -> Player:
     """The rivals' player, with all that it and `expert` need compiled away from the page."""
-    own, rival = (roster.find(settings.rules, spec, settings.players) for spec in (PLAYS_ON, against))
-    warming.prepare(
-        Schedule(settings.rules, [own] + [rival] * (settings.players - 1), settings.players, 0), job
-    )
+    rules, rival = settings.rules, roster.find(settings.rules, against, settings.players)
+    # A child process knows only the built-in strategies, so a user's compiles here on first use.
+    name = rival.strategy.name if rival.source_hash is None else PLAYS_ON
+    warming.compile_apart(rules.game, partial(ready, rules, name), partial(prepare, rules, name), job)
     return rival
 
 

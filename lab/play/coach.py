@@ -16,14 +16,12 @@ if TYPE_CHECKING:
     from lab.advice import Advice
 
 Adviser = Callable[[Round, str | None], "Advice"]
-_COMPILING = threading.Lock()
+CompileApart = Callable[[str, Callable[[], bool], Callable[[], object]], None]
 _WORKERS = ThreadPoolExecutor(2, thread_name_prefix="advice")
 
 
-def ask_advisor(
-    position: Round, rival: str | None, compile_apart: Callable[[Callable[[], None]], object] | None = None
-) -> "Advice":
-    """The advisor's values. For people and for users' own strategies it assumes its usual rival.
+def ask_advisor(position: Round, rival: str | None, compile_apart: CompileApart | None = None) -> "Advice":
+    """The advisor's values. For people and for users' own strategies it assumes `expert`.
 
     `compile_apart` runs the first compilation in another process, as here it would freeze every table.
     """
@@ -31,9 +29,10 @@ def ask_advisor(
 
     rules = position.rules
     against = [rival] if rival and rival in built_in(rules) else []
-    with _COMPILING:
-        if compile_apart and not advice.ready(rules, *against):
-            compile_apart(partial(advice.prepare, rules, *against))
+    if compile_apart:
+        compile_apart(
+            rules.game, partial(advice.ready, rules, *against), partial(advice.prepare, rules, *against)
+        )
     return advice.advise_round(position, *against)
 
 

@@ -19,7 +19,9 @@ from lab.play.visit import Visit
 _FOLDER = Path(__file__).parent
 _TABLE, _VISIT = "card-table", "card-table-visit"
 _STYLES = ("page", "cards", "table", "lobby")  # In this order, as later rules refine earlier ones.
-_OPPONENTS = Opponents(roster.offered, roster.find)
+_OPPONENTS = Opponents(
+    roster.offered, lambda rules, name, players: roster.find(rules, roster.usable(rules, name), players)
+)
 _mount = st.components.v2.component("card_table", js=(_FOLDER / "loader.js").read_text(encoding="utf-8"))
 
 
@@ -57,7 +59,7 @@ def _answer(lobby: Lobby) -> dict[str, Any]:
         # The loader asks with a new value each time; sending that back makes the data new to it as well.
         return {"files": _table_files(), "asked": message}
     if _VISIT not in st.session_state:
-        st.session_state[_VISIT] = Visit(club, partial(ask_advisor, compile_apart=warming.in_child))
+        st.session_state[_VISIT] = Visit(club, partial(ask_advisor, compile_apart=warming.compile_apart))
     visit: Visit = st.session_state[_VISIT]
     reply = visit.answer(message, lobby, st.query_params.get("room"))
     if not visit.in_room:

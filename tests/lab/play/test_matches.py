@@ -242,3 +242,14 @@ def test_the_guide_follows_the_house_rules(club):
     assert "You need at least 21 to knock." in guide["play"]
     assert guide["examples"][2]["text"] == "30.5 for three of a kind"
     assert start(club, "golf6-classic").table["guide"]["examples"][0]["text"] == "0 + 0 + 10 + 0 + 1 + −2 = 9"
+
+
+def test_end_round_stands_in_for_an_empty_stock(club):
+    names = [f"Friend {number}" for number in range(9)]
+    page = Page(club, players=9).do("share_device", names=names, opponent="easy")
+    rig(page, " ".join(rank + suit for suit in "CDHS" for rank in "23456789"))
+    assert page.do("reveal").send("move", move="end") == "End round is for Scat, once the stock has run out."
+    while page.board["stock"]:
+        page.play("stock").play(f"discard {own_cards(page)[3]}").do("reveal")
+    assert page.table["prompt"] == "The stock is empty: take the discard, knock or end the round."
+    assert page.play("end").table["showdown"]["reason"] == "The stock ran out, and Friend 6 ended the round."

@@ -60,6 +60,7 @@ function buttons(page) {
     next && button(next.label, "proceed", { key: "N", kind: "main" }),
     showdown?.match &&
       canRestart &&
+      !study &&
       button("New match", "send", { value: "new_match", "data-id": "rematch", kind: !next && "main" }),
     study && studyButtons(study),
     review && reviewButtons(review),

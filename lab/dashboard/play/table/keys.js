@@ -49,6 +49,8 @@ export function listenForKeys(root, { playing, enter }, signal) {
       const command = commandFor(event, target);
       if (!command) return;
       event.preventDefault();
+      // Or the next Enter, meant for the game, would press New match again.
+      if (target.closest(".toolbar")) root.focus({ preventScroll: true });
       if (!event.repeat || command[0] === "arrow")
         enter({ name: command[0], value: command[1], typed: true });
     },

@@ -71,6 +71,7 @@ class Page {
         event.detail > 1 && !(control === this.#lastClicked && REPEATABLE.includes(control?.dataset.do));
       this.#lastClicked = control;
       if (!control || repeated || control.ariaDisabled === "true") return;
+      if (event.detail && control.closest(".toolbar")) root.focus({ preventScroll: true });
       this.enter({ name: control.dataset.do, value: control.dataset.value });
     });
     root.addEventListener("submit", (event) => {

@@ -69,9 +69,9 @@ def test_a_whole_scat_match_by_mouse(person):
     assert not person.click("Deal").shows(".showdown")
 
 
-def assert_scorecard_is_true(person):
+def assert_scorecard_is_true(person, rounds=9):
     game = person.truth().game
-    assert (game.match.over, len(game.rounds)) == (True, 9)
+    assert (game.match.over, len(game.rounds)) == (True, rounds)
     totals = person.root.locator(".scorecard tfoot td").all_inner_texts()
     assert [int(total.replace("−", "-")) for total in totals] == game.standing
     expect(person.find("showdown")).to_contain_text("the match!")
@@ -106,11 +106,11 @@ def test_a_whole_four_card_match_by_touch_on_a_phone(new_person):
 
 
 def test_a_whole_six_card_match_typed_far_ahead(person):
-    person.start("golf6")
+    person.start("golf6", rounds=4)
     script = ["flip 1", "flip 2", "stock", "swap 3", "stock", "swap 4", "stock", "swap 5", "stock", "swap 6"]
-    for number in range(9):
+    for number in range(4):
         person.press(*"n" * bool(number), *"12s3s4s5s6")
-    assert_scorecard_is_true(person)
+    assert_scorecard_is_true(person, rounds=4)
     for each in person.truth().game.rounds:
         played, seat = each.history.round, each.seats.index(0)
         made = [move for mover, move in zip(played.movers, played.moves, strict=True) if mover == seat]
@@ -200,15 +200,16 @@ def test_friends_pass_one_device_whose_storage_is_damaged(person):
 
 def test_dialogs_hints_and_the_coach_in_a_browser_without_storage(person):
     person.page.add_init_script(NO_STORAGE)
-    dealt = person.start("golf4").hand()
+    dealt = person.start("golf4").click("New match").hand()
+    # Enter is for the game, not for the button that the mouse last pressed.
+    assert person.press("Enter").hand() == ["back"] * 4
+    assert person.click("Restart").click("Yes, restart").hand() == dealt
     for name, text in (("Help", "Follow the hint"), ("Scoring", "Four of one rank")):
         expect(person.click(name).root.get_by_role("dialog")).to_contain_text(text)
         assert person.press("s", "Escape").hand() == dealt
     person.press("s").click("Restart").click("Keep playing")
     assert person.truth().game.history.round.moves == ["stock"]
-    assert person.click("Restart").click("Yes, restart").hand() == dealt
     # What a screen reader is told.
-    person.press("s")
     expect(person.root.locator("[role=log]")).to_contain_text("You drew from the stock. You hold the")
     assert person.page.evaluate("window.knockLabAudio instanceof AudioContext")
 

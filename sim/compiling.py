@@ -59,10 +59,10 @@ def _argument(index: int, arguments: Any) -> int:
     return short(arguments[index])
 
 
-def _decision_loop(game: Game, decision: int, function: Any, takes: Sequence[int]) -> Any:
-    see, places = game.see, tuple(takes)
+def _decision_loop(game: Game, decision: int, function: Any) -> Any:
+    see = game.see
     if function is None:
-        return inlined(lambda table, now, given: None)
+        return inlined(lambda table, now, arguments, lane: None)
     is_users = hasattr(function, "py_func")
     decide = (
         function if is_users else numba.njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)(function)
@@ -70,15 +70,17 @@ def _decision_loop(game: Game, decision: int, function: Any, takes: Sequence[int
 
     @inlined
     def choose(table: Table, now: Any, arguments: tuple[int, ...], lane: int) -> None:
+        view, move = see(table, now, decision, lane), byte(NO_MOVE)
+        if is_users:
+            # A store to this scratch row keeps LLVM from moving the view's loads into the user's branches,
+            # where they would go lane by lane without AVX-512.
+            table.place[lane] = 0
         # A user's code may loop or print, so it must not meet the meaningless view of a finished lane.
         if not is_users or table.phase[lane] == decision:
-            table.move[lane] = _attempt(decide, see(table, now, decision, lane), arguments)
+            move = _attempt(decide, view, arguments)
+        table.move[lane] = move
 
-    @inlined
-    def choose_all(table: Table, now: Any, given: Any) -> None:
-        each_lane(choose, table.width, table, now, each(_argument, places, given))
-
-    return choose_all
+    return choose
 
 
 def choosing_loop(
@@ -88,19 +90,18 @@ def choosing_loop(
 
     `takes` says which of them each decision's function takes. Users' functions come already jitted.
     """
-    draw, place, flip = (
-        _decision_loop(game, one, functions.get(one), takes.get(one, ())) for one in (DRAW, PLACE, FLIP)
-    )
+    draw, place, flip = (_decision_loop(game, one, functions.get(one)) for one in (DRAW, PLACE, FLIP))
+    for_draw, for_place, for_flip = (tuple(takes.get(one, ())) for one in (DRAW, PLACE, FLIP))
     moment = game.moment
 
     def choose_moves(table: Table, given: Any) -> None:
         now = moment(table)
         if table.decision == DRAW:
-            draw(table, now, given)
+            each_lane(draw, table.width, table, now, each(_argument, for_draw, given))
         elif table.decision == PLACE:
-            place(table, now, given)
+            each_lane(place, table.width, table, now, each(_argument, for_place, given))
         else:
-            flip(table, now, given)
+            each_lane(flip, table.width, table, now, each(_argument, for_flip, given))
 
     return choose_moves
 

@@ -96,14 +96,15 @@ class StrategyFile:
         )
 
     def strategy(self, name: str) -> OwnStrategy:
-        found = self._names.get(name)
+        found: Any = self._names.get(name)
         if not isinstance(found, OwnStrategy):
             if not isinstance(plain_function(found), FunctionType) or isinstance(found, Strategy):
                 raise unknown(f"strategy in {self._shown}", name, self.some_names())
             with located(self._shown):
                 found = OwnStrategy(found, name=name)
-        found.source_hash = self.source_hash
-        return found
+        own: OwnStrategy = found
+        own.source_hash = self.source_hash
+        return own
 
     def only_name(self) -> str:
         first, *others = self.some_names()

@@ -45,13 +45,13 @@ def snapshot(folder):
     }
 
 
-def check_commands(knocklab):
+def check_commands(knocklab, presets):
     def run(arguments):
         ran = subprocess.run([knocklab, *arguments.split(), "--json"], stdout=subprocess.PIPE, check=True)
         print(f"ran: knocklab {arguments}", flush=True)
         return json.loads(ran.stdout)
 
-    for preset in ("scat", "golf4", "golf6"):
+    for preset in presets:
         result = run(f"tournament {preset} random expert --rounds 2000 --seed 1")
         assert result["standings"][0]["strategy"] == "expert", result
     studies = run("studies")
@@ -99,15 +99,18 @@ def main():
     )
     parser.add_argument("source", help="a wheel or a git URL")
     parser.add_argument("--python", default=f"{sys.version_info.major}.{sys.version_info.minor}")
+    parser.add_argument("--presets", nargs="+", default=["scat", "golf4", "golf6"])
+    parser.add_argument("--cache", type=Path, help="compiled code to reuse; by default none")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         knocklab = install(arguments.source, arguments.python, folder / "environment")
         before = snapshot(folder / "environment")
         os.environ.pop("PYTHONPATH", None)
-        os.environ.update(KNOCKLAB_CACHE=str(folder / "cache"), KNOCKLAB_GAMES=str(folder / "games.sqlite"))
+        cache = (arguments.cache or folder / "cache").absolute()
+        os.environ.update(KNOCKLAB_CACHE=str(cache), KNOCKLAB_GAMES=str(folder / "games.sqlite"))
         with contextlib.chdir(folder):
-            check_commands(knocklab)
+            check_commands(knocklab, arguments.presets)
             check_dashboard(knocklab)
         written = snapshot(folder / "environment") - before
         assert not written, f"Knock Lab wrote to its install folder: {written}"

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ import sim
 ROOT = Path(__file__).parent.parent
 
 
+@cache
 def imported_packages(path):
     """Anywhere in the file, also inside functions."""
     names = []

@@ -3,6 +3,8 @@
 Those modules import the engine and pandas inside the function, so that `--help` needs neither.
 """
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -101,4 +103,6 @@ def main() -> None:
         # A redirected stream on Windows has no suit symbols, which must not end a finished run.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # Collecting numba's many objects on the way out would keep the prompt waiting.
+    atexit.register(gc.freeze)
     app(prog_name="knocklab")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import pickle
 import threading
 import time
@@ -73,7 +74,17 @@ def cluster_workers(schedule: Schedule, address: str) -> Iterator[Workers]:
             "A run stored with --out goes on from where it was when you start it again."
         ) from None
     finally:
+        _close(client)
+
+
+def _close(client: Any) -> None:
+    """Close quietly: Dask logs a traceback if it was still looking for a lost scheduler."""
+    log = logging.getLogger("distributed.client")
+    was_disabled, log.disabled = log.disabled, True
+    try:
         client.close()
+    finally:
+        log.disabled = was_disabled
 
 
 def _connect(address: str) -> Any:

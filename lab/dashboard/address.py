@@ -84,9 +84,8 @@ def whole_number(name: str, default: int, low: int, high: int) -> Setting[int]:
 
 
 def hold(key: str, value: object) -> None:
-    """Give a widget this value. One that has it already is left alone, in case someone is typing in it."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    """Give a widget this value, on every run: a browser still fetching the widget's code misses the first."""
+    st.session_state[key] = value
 
 
 def forget(*names: str) -> None:

@@ -5,7 +5,7 @@ import re
 import streamlit as st
 
 from lab.counts import parse_count
-from lab.dashboard import roster, stored_runs
+from lab.dashboard import address, roster, stored_runs
 from lab.dashboard.guard import plain
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_strategy
@@ -31,6 +31,8 @@ def show_form(settings: Settings) -> None:
         state["draft-unit"] = request.unit
         state["draft-count"] = f"{request.count:,}"
         state["draft-addition"] = "threshold"
+    for key in ("draft-strategies", "draft-unit", "draft-count"):
+        address.hold(key, state[key])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.multiselect(
             "Strategies",

@@ -6,6 +6,7 @@ import numpy as np
 
 from lab.training.experience import Experience, play_block, preferences, with_results
 from lab.training.model import Model
+from lab.training.showdowns import showdowns
 from lab.training.stakes import rewards, some_standings
 from sim import lineup
 from sim.block import Block
@@ -60,8 +61,8 @@ def _gather(course: Course, model: Model, lesson: int, random: np.random.Generat
         block = Block(course.rules, course.players, seed, LANES, standing=standing, rounds_left=rounds_left)
         steps = play_block(block, model, seats, course.rival is not None, random)
         if steps:
-            earned = rewards(course.rules, block.outcome(), standing, rounds_left)
-            parts.append(with_results(steps, earned, block.finished))
+            earned = [rewards(course.rules, one, standing, rounds_left) for one in showdowns(block, random)]
+            parts.append(with_results(steps, np.mean(earned, axis=0), block.finished))
     return Experience.joined(parts)
 
 

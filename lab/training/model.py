@@ -13,7 +13,6 @@ from sim.expert.policy import OUTPUTS, VALUE
 
 Floats = NDArray[np.float32]
 
-HIDDEN = (96, 64)
 MOMENTUM, SQUARES_MOMENTUM = 0.9, 0.995
 LONGEST_GRADIENT = 1.0
 SOFTENING = 0.3
@@ -37,9 +36,9 @@ class Model:
         ]
 
     @classmethod
-    def fresh(cls, inputs: int, random: np.random.Generator) -> "Model":
+    def fresh(cls, inputs: int, hidden: Sequence[int], random: np.random.Generator) -> "Model":
         layers = []
-        for rows, columns in pairwise((inputs, *HIDDEN, OUTPUTS)):
+        for rows, columns in pairwise((inputs, *hidden, OUTPUTS)):
             spread = 0.01 if columns == OUTPUTS else (1 / rows) ** 0.5
             layers.append(np.vstack([random.normal(0, spread, (rows, columns)), np.zeros(columns)]))
         return cls(layers)

@@ -24,7 +24,8 @@ from sim.rules import Rules, RulesSpec, load_rules
 Progress = Callable[[int, int], None]
 
 # For two players. A larger table has more decisions in a round, so it needs fewer rounds.
-USUAL_ROUNDS = {"scat": 16_000_000, "golf4": 12_000_000, "golf6": 6_000_000}
+USUAL_ROUNDS = {"scat": 16_000_000, "golf4": 12_000_000, "golf6": 9_000_000}
+HIDDEN = {"scat": (96, 64), "golf4": (96, 64), "golf6": (128, 64)}
 RATE, TEMPERATURE = 3e-3, 0.03
 RATE_FROM_A_START = 1.5e-3
 SECONDS_BETWEEN_CHECKPOINTS = 20
@@ -44,8 +45,9 @@ def _command(rules: Rules, players: int, rounds: int, seed: int, start: Path | N
 
 
 def _first_model(course: Course, start: Path | None) -> Model:
+    game = GAMES[course.rules.game]
     if start is None:
-        return Model.fresh(input_count(GAMES[course.rules.game]), np.random.default_rng(course.seed))
+        return Model.fresh(input_count(game), HIDDEN[game.name], np.random.default_rng(course.seed))
     policy = load_policy(start)
     policy_player(policy, course.rules, course.players, str(start))  # refuses another game's
     return Model(policy.layers).softened()

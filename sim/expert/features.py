@@ -12,16 +12,30 @@ from sim.engine.lanes import each_lane, write_column
 from sim.engine.table import Table
 from sim.engine.values import byte, inlined
 from sim.games import Game, View
+from sim.golf import details as golf_details
 from sim.golf import features as golf_features
+from sim.golf.six_card_features import six_card_features
 from sim.moves import DRAW, MOST_MOVES
 from sim.round import Round
+from sim.scat import details as scat_details
 from sim.scat import features as scat_features
 
+_FEATURES = {"scat": scat_features.features, "golf4": golf_features.features, "golf6": six_card_features}
+_DETAILS = {"scat": scat_details.details, "golf4": golf_details.details, "golf6": golf_details.details}
 
+
+@cache
 def _function(game: Game, finer: bool) -> Callable[[Any, int], Any]:
-    module = scat_features if game.name == "scat" else golf_features
-    function: Callable[[Any, int], Any] = module.finer_features if finer else module.features
-    return function
+    """The expert's features; if `finer`, followed by the details that only a counter-strategy gets."""
+    features: Any = _FEATURES[game.name]
+    details: Any = _DETAILS[game.name]
+
+    @inlined
+    def with_details(view: View, decision: int) -> Any:
+        moves, inputs = features(view, decision)
+        return moves, (inputs, details(view))
+
+    return with_details if finer else features
 
 
 def _flat(nested: Any) -> Iterator[int]:

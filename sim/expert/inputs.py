@@ -1,6 +1,6 @@
 """What the features of both games are made of. A feature is a byte, in which ONE stands for 1."""
 
-from sim.engine.values import byte, each, indices, inlined, item, pick, position, short, single, total
+from sim.engine.values import byte, each, indices, inlined, item, pick, position, short, total
 
 ONE = 16
 NO_OUTPUT = -1
@@ -12,14 +12,13 @@ def flag(test: bool) -> int:
 
 
 @inlined
-def within(value: int, low: int, high: int) -> int:
-    return byte(min(max(short(value), short(low)), short(high)))
+def is_value(candidate: int, value: int) -> int:
+    return flag(value == byte(candidate))
 
 
 @inlined
-def quotient(above: int, below: int) -> int:
-    """Rounded towards zero. Vectors cannot divide integers, and floats are exact for numbers so small."""
-    return short(single(short(above)) / single(max(short(below), short(1))))
+def within(value: int, low: int, high: int) -> int:
+    return byte(min(max(short(value), short(low)), short(high)))
 
 
 @inlined

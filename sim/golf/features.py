@@ -2,17 +2,17 @@
 
 from typing import Any
 
+from sim.arithmetic import quotient
 from sim.engine.values import byte, each, indices, inlined, item, least, most, pick, position, short, total
-from sim.expert.inputs import NO_OUTPUT, flag, quotient, sorted_indices, within
+from sim.expert.inputs import NO_OUTPUT, flag, sorted_indices, within
 from sim.golf.layout import RANKS
 from sim.golf.scoring import SECRET, SMALL_LAYOUT, UNKNOWN, slot_points
 from sim.golf.step import FIRST_NEAR_SLOT
 from sim.golf.view import RIVALS, GolfView
-from sim.moves import DRAW, FLIP, KNOCK, MOST_MOVES, NO_CARD, NOBODY, PLACE, STOCK, TAKE, TOSS
+from sim.moves import DRAW, FLIP, KNOCK, MOST_MOVES, NOBODY, PLACE, STOCK, TAKE, TOSS
 
 OUTPUTS = tuple(range(MOST_MOVES))
 POINT_BANDS = (0, 3, 6, 10)
-ROUNDS_OF_TURNS = tuple(range(2, 12))
 # A lead of 16 points as a feature, by the rounds left: it shrinks with their square root.
 LEAD_WEIGHTS = (16, 11, 9, 8, 7, 7, 6, 6, 5, 5, 5, 5, 4, 4, 4, 4, 4, 4)
 ABSENT = 1000
@@ -20,7 +20,7 @@ NO_CHANGE = 40
 
 
 @inlined
-def _left(rank: int, unseen: tuple[int, ...]) -> int:
+def copies_left(rank: int, unseen: tuple[int, ...]) -> int:
     return pick(rank >= 0, item(unseen, rank), 0)
 
 
@@ -39,7 +39,7 @@ def _pairs_for(rank: int, rival: Any) -> int:
 @inlined
 def _prospect(slot: int, ranks: tuple[int, ...], values: tuple[int, ...], unseen: tuple[int, ...]) -> int:
     """What pairing this slot would save, weighted by the cards left that would do it."""
-    return byte(short(item(values, slot) * _left(item(ranks, slot), unseen)) >> 1)
+    return byte(short(item(values, slot) * copies_left(item(ranks, slot), unseen)) >> 1)
 
 
 @inlined
@@ -115,7 +115,7 @@ def _offer_features(view: GolfView, decision: int, rival: Any) -> Any:
     rank, points = pick(holding, view.drawn, view.top), pick(holding, view.drawn_points, view.top_points)
     return (
         byte(2 * points - 10),
-        byte(6 * _left(rank, view.unseen) - 12),
+        byte(6 * copies_left(rank, view.unseen) - 12),
         _pairs_for(rank, rival),
         flag(view.taken),
         within(4 * view.best_change, -32, 16),
@@ -171,7 +171,7 @@ def _secret(slot: int, view: GolfView) -> Any:
 
 
 @inlined
-def _summed(column: int, by_slot: Any) -> int:
+def column_total(column: int, by_slot: Any) -> int:
     return total(each(_column_of, by_slot, column))
 
 
@@ -193,7 +193,7 @@ def _rival_features(view: GolfView, rival: Any) -> Any:
         byte(6 * view.rival_unknown[0] - 12),
         byte(2 * most(values) - 12),
         within(total(each(short, each(_prospect, indices(ranks), ranks, values, view.unseen))), -32, 64),
-        each(_summed, indices(secrets[0]), secrets),
+        each(column_total, indices(secrets[0]), secrets),
         _countdown(fewest),
         byte(6 * nearest),
         within(item(view.rival_estimates, nearest) - mean, -48, 48),
@@ -222,21 +222,25 @@ def _match_features(view: GolfView) -> Any:
 
 
 @inlined
-def _values(ranks: tuple[int, ...], points: tuple[int, ...], view: GolfView) -> tuple[int, ...]:
+def paired_points(ranks: tuple[int, ...], points: tuple[int, ...], view: GolfView) -> tuple[int, ...]:
     return each(slot_points, indices(ranks), ranks, points, view)
 
 
 @inlined
-def _own_turn(view: GolfView) -> int:
+def own_turns(view: GolfView) -> int:
     return within(quotient(view.turn - 1, view.players), 0, 24)
 
 
 @inlined
-def features(view: GolfView, decision: int) -> Any:
-    """The move behind each output, or NO_OUTPUT where it is not legal; then the network's inputs."""
-    slots, values, own_turn = indices(view.layout), _values(view.layout, view.points, view), _own_turn(view)
+def sorted_features(view: GolfView, decision: int) -> Any:
+    """`features`, and the order of the slots in them."""
+    slots, values, own_turn = (
+        indices(view.layout),
+        paired_points(view.layout, view.points, view),
+        own_turns(view),
+    )
     own = values, each(_prospect, slots, view.layout, values, view.unseen), each(_unknown_flag, view.layout)
-    rival = view.rival_layouts[0], _values(view.rival_layouts[0], view.rival_points[0], view)
+    rival = view.rival_layouts[0], paired_points(view.rival_layouts[0], view.rival_points[0], view)
     by_slot = each(_slot_columns, slots, view, own, rival)
     order = sorted_indices(each(_slot_key, by_slot))
     moment = (
@@ -259,35 +263,11 @@ def features(view: GolfView, decision: int) -> Any:
         _rival_features(view, rival),
         _match_features(view),
     )
-    return each(_move, OUTPUTS, view, decision, order), inputs
+    return each(_move, OUTPUTS, view, decision, order), inputs, order
 
 
 @inlined
-def _is_value(candidate: int, value: int) -> int:
-    return flag(value == byte(candidate))
-
-
-@inlined
-def _rival_slot(slot: int, view: GolfView) -> Any:
-    rank, given_up = item(view.rival_layouts[0], slot), item(view.rival_given_up[0], slot)
-    return (
-        flag(rank == UNKNOWN),
-        flag(rank == SECRET),
-        pick(rank >= 0, byte(2 * item(view.rival_points[0], slot)), 0),
-        byte(4 * _left(rank, view.unseen)),
-        pick(given_up >= 0, byte(2 * item(view.rank_points, given_up)), 0),
-    )
-
-
-@inlined
-def _scarcity(count: int) -> int:
-    return byte(12 - 4 * count)
-
-
-@inlined
-def finer_features(view: GolfView, decision: int) -> Any:
-    """`features`, and what they blur: each rank's count, each of the rival's slots, the card and the turn."""
-    moves, coarse = features(view, decision)
-    offered = pick(view.drawn == NO_CARD, view.top, view.drawn)
-    exact = each(_is_value, RANKS, offered), each(_is_value, ROUNDS_OF_TURNS, _own_turn(view))
-    return moves, (coarse, each(_scarcity, view.unseen), each(_rival_slot, indices(view.layout), view), exact)
+def features(view: GolfView, decision: int) -> Any:
+    """The move behind each output, or NO_OUTPUT where it is not legal; then the network's inputs."""
+    moves, inputs, _ = sorted_features(view, decision)
+    return moves, inputs

@@ -2,18 +2,16 @@
 
 from typing import Any
 
+from sim.arithmetic import quotient
 from sim.engine.values import byte, each, inlined, item, least, most, pick, position, short, total
-from sim.expert.inputs import NO_OUTPUT, flag, quotient, sorted_indices, within
+from sim.expert.inputs import NO_OUTPUT, flag, sorted_indices, within
 from sim.moves import DRAW, DRAWN, KNOCK, NO_CARD, NOBODY, STOCK, TAKE
 from sim.scat.scoring import ACE, card_points, hand_halves, rank_of, suit_of
 from sim.scat.step import SUITS
 from sim.scat.view import DISCARDS, RIVALS, ScatView, halves_after
 
-RANKS = tuple(range(ACE + 1))
 HIGH_RANKS = tuple(range(6, ACE + 1))  # the eight and up
 SCORE_STEPS = (12, 16, 20, 23, 26)
-SCORES = tuple(range(8, 31))
-ROUNDS_OF_TURNS = tuple(range(3, 12))
 ABSENT = 100
 
 
@@ -28,13 +26,13 @@ def _score_features(halves: int) -> Any:
 
 
 @inlined
-def _points_in(card: int, suit: int) -> int:
+def points_in(card: int, suit: int) -> int:
     return pick((card != NO_CARD) & (suit_of(card) == byte(suit)), card_points(card), 0)
 
 
 @inlined
-def _suit_total(suit: int, cards: tuple[int, ...]) -> int:
-    return total(each(_points_in, cards, suit))
+def suit_total(suit: int, cards: tuple[int, ...]) -> int:
+    return total(each(points_in, cards, suit))
 
 
 @inlined
@@ -48,18 +46,18 @@ def _is_of_rank(card: int, rank: int) -> bool:
 
 
 @inlined
-def _is_unseen(rank: int, suit: int, unseen: tuple[bool, ...]) -> bool:
+def is_unseen(rank: int, suit: int, unseen: tuple[bool, ...]) -> bool:
     return item(unseen, 4 * rank + suit)
 
 
 @inlined
 def _high_unseen(suit: int, unseen: tuple[bool, ...]) -> int:
-    return total(each(_is_unseen, HIGH_RANKS, suit, unseen))
+    return total(each(is_unseen, HIGH_RANKS, suit, unseen))
 
 
 @inlined
 def _ace_unseen(suit: int, unseen: tuple[bool, ...]) -> int:
-    return flag(_is_unseen(ACE, suit, unseen))
+    return flag(is_unseen(ACE, suit, unseen))
 
 
 @inlined
@@ -73,7 +71,7 @@ def _card_features(
         byte(3 * card_points(card) - 18),
         flag(slot == DRAWN),
         within(most(after) - item(after, slot), 0, 24),
-        byte(_suit_total(suit, cards) - 14),
+        byte(suit_total(suit, cards) - 14),
         byte(10 * total(each(_is_of_suit, cards, suit)) - 20),
         item(known, suit),
         byte(2 * item(spurned, suit)),
@@ -85,7 +83,7 @@ def _card_features(
 
 @inlined
 def _known_best(cards: tuple[int, ...]) -> int:
-    return most(each(_suit_total, SUITS, cards))
+    return most(each(suit_total, SUITS, cards))
 
 
 @inlined
@@ -146,21 +144,21 @@ def _discard_key(slot: int, cards: tuple[int, ...], after: tuple[int, ...]) -> i
 
 
 @inlined
-def _own_turn(view: ScatView) -> int:
+def own_turns(view: ScatView) -> int:
     return within(quotient(view.turn - 1, view.players), 0, 24)
 
 
 @inlined
 def features(view: ScatView, decision: int) -> Any:
     """The move behind each output, or NO_OUTPUT where it is not legal; then the network's inputs."""
-    at_draw, own_turn = decision == DRAW, _own_turn(view)
+    at_draw, own_turn = decision == DRAW, own_turns(view)
     offered = pick(at_draw, view.top, view.drawn)
     cards, held = (*view.hand, offered), hand_halves(*view.hand, view.three_of_a_kind)
     swaps = halves_after(view.hand, offered, view.three_of_a_kind)
     after = (*swaps, pick(view.taken, 0, held))
     order = sorted_indices(each(_discard_key, DISCARDS, cards, after))
     high, ace = each(_high_unseen, SUITS, view.unseen), each(_ace_unseen, SUITS, view.unseen)
-    by_suit = each(_suit_total, SUITS, view.rival_cards[0]), view.rival_spurned[0], high, ace
+    by_suit = each(suit_total, SUITS, view.rival_cards[0]), view.rival_spurned[0], high, ace
     moves = (
         pick(at_draw, STOCK, order[0]),
         pick(at_draw, TAKE, order[1]),
@@ -191,43 +189,3 @@ def features(view: ScatView, decision: int) -> Any:
     )
     by_card = each(_card_features, order, cards, after, by_suit, view.three_of_a_kind > 0)
     return moves, (moment, scores, by_card, _rival_features(view, by_suit), _match_features(view))
-
-
-@inlined
-def _is_value(candidate: int, value: int) -> int:
-    return flag(value == byte(candidate))
-
-
-@inlined
-def _unseen_in(rank: int, suit: int, unseen: tuple[bool, ...]) -> int:
-    return flag(not item(each(_unseen_by_suit, SUITS, rank, unseen), suit))
-
-
-@inlined
-def _unseen_by_suit(suit: int, rank: int, unseen: tuple[bool, ...]) -> bool:
-    return _is_unseen(rank, suit, unseen)
-
-
-@inlined
-def _suit_in_full(suit: int, view: ScatView) -> Any:
-    return (
-        each(_unseen_in, RANKS, suit, view.unseen),
-        each(_points_in, view.rival_cards[0], suit),
-        byte(2 * item(view.rival_spurned[0], suit)),
-        _suit_total(suit, view.hand),
-        byte(2 * _points_in(view.top, suit)),
-    )
-
-
-@inlined
-def _suit_key(suit: int, view: ScatView) -> int:
-    return short(-64 * _suit_total(suit, view.hand) - _suit_total(suit, view.rival_cards[0]))
-
-
-@inlined
-def finer_features(view: ScatView, decision: int) -> Any:
-    """`features`, and what they blur: every card seen, each of the rival's cards, the score and the turn."""
-    moves, coarse = features(view, decision)
-    suits = each(_suit_in_full, sorted_indices(each(_suit_key, SUITS, view)), view)
-    exact = each(_is_value, SCORES, view.score), each(_is_value, ROUNDS_OF_TURNS, _own_turn(view))
-    return moves, (coarse, suits, exact)

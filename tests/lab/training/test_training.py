@@ -16,7 +16,7 @@ from sim.paths import data_folder
 
 def test_the_gradient_is_the_slope_of_the_outputs():
     random = np.random.default_rng(1)
-    model, features = Model.fresh(5, random), random.integers(-30, 30, (8, 5)).astype(np.int8)
+    model, features = Model.fresh(5, (16, 8), random), random.integers(-30, 30, (8, 5)).astype(np.int8)
     slope = random.normal(0, 0.01, (8, OUTPUTS)).astype(np.float32)
     before = (model.forward(features)[-1] * slope).sum()
     model.learn(model.forward(features), slope, rate=0)
@@ -29,7 +29,7 @@ def test_the_gradient_is_the_slope_of_the_outputs():
 
 def test_a_grown_model_gives_the_same_outputs():
     random = np.random.default_rng(2)
-    model, features = Model.fresh(5, random), random.integers(-30, 30, (8, 9)).astype(np.int8)
+    model, features = Model.fresh(5, (16, 8), random), random.integers(-30, 30, (8, 9)).astype(np.int8)
     grown = Model.grown(model.layers, 9, 4, random)
     assert np.allclose(grown.forward(features)[-1], model.forward(features[:, :5])[-1], atol=1e-6)
 

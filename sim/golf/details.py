@@ -1,0 +1,41 @@
+"""What a counter-strategy sees of a Golf view beyond the expert's features."""
+
+from typing import Any
+
+from sim.engine.values import byte, each, indices, inlined, item, pick
+from sim.expert.inputs import flag, is_value
+from sim.golf.features import (
+    copies_left,
+    own_turns,
+)
+from sim.golf.layout import RANKS
+from sim.golf.scoring import SECRET, UNKNOWN
+from sim.golf.view import GolfView
+from sim.moves import NO_CARD
+
+ROUNDS_OF_TURNS = tuple(range(2, 12))
+
+
+@inlined
+def _rival_slot(slot: int, view: GolfView) -> Any:
+    rank, given_up = item(view.rival_layouts[0], slot), item(view.rival_given_up[0], slot)
+    return (
+        flag(rank == UNKNOWN),
+        flag(rank == SECRET),
+        pick(rank >= 0, byte(2 * item(view.rival_points[0], slot)), 0),
+        byte(4 * copies_left(rank, view.unseen)),
+        pick(given_up >= 0, byte(2 * item(view.rank_points, given_up)), 0),
+    )
+
+
+@inlined
+def _scarcity(count: int) -> int:
+    return byte(12 - 4 * count)
+
+
+@inlined
+def details(view: GolfView) -> Any:
+    """What the expert's features blur: each rank's count, the rival's slots, the exact card and turn."""
+    offered = pick(view.drawn == NO_CARD, view.top, view.drawn)
+    exact = each(is_value, RANKS, offered), each(is_value, ROUNDS_OF_TURNS, own_turns(view))
+    return each(_scarcity, view.unseen), each(_rival_slot, indices(view.layout), view), exact

@@ -43,7 +43,8 @@ def card_words(card: RuleCard) -> CardWords:
         heading = "Knock on this score or more"
         advice = [
             f"{more} {abs(shift)} for each card that your rival has picked up and still holds, up to two.",
-            f"Take the top discard if it raises your score by {take} or more. Otherwise draw from the stock.",
+            f"Take the top discard if it raises your score by {take} or more, or to the bar or above. "
+            "Otherwise draw from the stock.",
             "Discard the card that leaves your highest score; if several do, the lowest of them.",
         ]
     else:

@@ -72,7 +72,7 @@ class KnockMap:
     def break_even(
         self, *, seat: int | None = None, clue: int | None = None, by: str = "score"
     ) -> pd.DataFrame:
-        """For each turn the bar that gains most: knock on it or better. Turns that have none are left out.
+        """For each turn the weakest score of the band in which knocking gains most, if there is one.
 
         The interval comes from resampling the groups.
         """
@@ -83,13 +83,14 @@ class KnockMap:
             if part["positions"].sum() < 10 * FEWEST_POSITIONS:
                 continue
             gains = part.pivot_table("gain", by, "group", "sum", fill_value=0).sort_index(ascending=sign < 0)
-            totals = gains.reindex(columns=range(GROUPS), fill_value=0).to_numpy().cumsum(axis=0)
-            if totals.sum(axis=1).max() <= 0:
+            by_group = gains.reindex(columns=range(GROUPS), fill_value=0).to_numpy()
+            edge, gained = band_edge(by_group.sum(axis=1))
+            if gained <= 0:
                 continue
             bars = gains.index.to_numpy()
-            best = int(bars[totals.sum(axis=1).argmax()])
+            best = int(bars[edge])
             low, high = np.quantile(
-                bars[(totals @ resampled.T).argmax(axis=0)], [0.025, 0.975], method="nearest"
+                bars[band_edge(by_group @ resampled.T)[0]], [0.025, 0.975], method="nearest"
             )
             rows.append((turn, best, min(int(low), best), max(int(high), best)))
         return pd.DataFrame(rows, columns=["turn", by, "low", "high"])
@@ -101,6 +102,16 @@ class KnockMap:
             if wanted is not None:
                 chosen = chosen[chosen[name] == wanted]
         return chosen
+
+
+def band_edge(gains: NDArray[np.float64]) -> tuple[Any, Any]:
+    """The last row of the run of rows that gains most, and that gain. Rows go from the best hand down.
+
+    The run need not start at the top, as the very best hands can gain more by letting a rival knock.
+    """
+    totals = gains.cumsum(axis=0)
+    runs = totals - np.minimum(np.minimum.accumulate(totals - gains, axis=0), 0)
+    return runs.argmax(axis=0), runs.max(axis=0)
 
 
 def measures_of(rules: Rules) -> tuple[str, ...]:

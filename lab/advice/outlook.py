@@ -16,7 +16,7 @@ from sim.engine.turns import next_leader
 from sim.rules import Rules, ScatRules
 from sim.strategy import Player
 
-SCAT_MATCHES = 12_000  # at a table of two; larger tables get fewer, as their matches are far longer
+SCAT_MATCHES = 8_000  # at a table of two; larger tables get fewer, as their matches are far longer
 GOLF_ROUNDS = 8_192
 GOLF_FUTURES = 512
 OUT = -99

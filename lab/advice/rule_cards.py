@@ -5,21 +5,21 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from lab.advice.maps import KnockMap, knock_map, measures_of
+from lab.advice.maps import KnockMap, band_edge, knock_map, measures_of
 from lab.tournaments.round_robin import tournament
 from sim.card_settings import FORMAT, STAGES, shipped_cards
 from sim.errors import InputError
 from sim.golf.rule_card import stage_of
 from sim.rules import Rules, load_rules
 
-SHIFTS = range(-6, 7)
+SHIFTS = range(-12, 13)
+SHORTLIST = 6
 TAKES = range(1, 9)
-MAP_EFFORT = 8
-TUNING_ROUNDS = 100_000
-CONFIRMING_ROUNDS = 1_000_000
+MAP_EFFORT = 2
+TUNING_ROUNDS = 40_000
+CONFIRMING_ROUNDS = 400_000
 
 
 @dataclass(frozen=True)
@@ -63,30 +63,34 @@ def store_card(card: RuleCard, path: Path) -> None:
 def derive_card(
     rules: Rules, seed: int, *, scale: float = 1, progress: Callable[[float], None] | None = None
 ) -> RuleCard:
-    """The bars come from the knock map against `expert`, and the rule for taking from trials against it.
+    """The bars come from the knock map against `expert`, and trials choose among the best fits.
 
-    The map, the trials and the final measurement each have their own deals. `scale` multiplies their sizes.
+    Trials also choose the rule for taking. The map, the trials and the final measurement each have their own
+    deals. `scale` multiplies their sizes.
     """
     found = knock_map(rules, effort=max(1, round(MAP_EFFORT * scale)), seed=seed, progress=progress)
-    fits = {by: fit_bars(found, by) for by in measures_of(rules)}
-    candidates = [
-        (*bars, shift, take, *([] if rules.game == "scat" else [int(by == "lead")]))
-        for by, (bars, shift) in fits.items()
-        for take in TAKES
-    ]
+    fits = [(by, *fit) for by in measures_of(rules) for fit in fit_bars(found, by)[:SHORTLIST]]
+
+    def with_take(fit: tuple[str, list[int], int], take: int) -> tuple[int, ...]:
+        by, bars, shift = fit
+        return *bars, shift, take, *([] if rules.game == "scat" else [int(by == "lead")])
 
     def against_expert(arguments: tuple[int, ...], rounds: int, offset: int) -> pd.Series:
         count, deals = max(2, int(rounds * scale)), (seed + offset) % 2**64
         return tournament(rules, ["expert", _spec(arguments)], rounds=count, seed=deals).pairs.iloc[0]
 
-    best = min(candidates, key=lambda arguments: float(against_expert(arguments, TUNING_ROUNDS, 1)["edge"]))
+    def loss(arguments: tuple[int, ...]) -> float:
+        return float(against_expert(arguments, TUNING_ROUNDS, 1)["edge"])
+
+    take = min(TAKES, key=lambda take: loss(with_take(fits[0], take)))
+    best = min((with_take(fit, take) for fit in fits), key=loss)
     final = against_expert(best, CONFIRMING_ROUNDS, 2)
     edge, low, high = (round(float(final[name]), 4) for name in ("edge", "low", "high"))
     return RuleCard(rules, best, edge, (low, high), int(final["rounds"]), seed)
 
 
-def fit_bars(found: KnockMap, by: str) -> tuple[list[int], int]:
-    """The bar for each stage and the shift for each step of the clue that collect most of the gain."""
+def fit_bars(found: KnockMap, by: str) -> list[tuple[list[int], int]]:
+    """For each shift by step of the clue, each stage's break-even bar. Those that gain most come first."""
     tally, six_cards = found.tally, found.rules.game == "golf6"
     stages = tally["turn"].map({turn: stage_of(turn, six_cards) for turn in tally["turn"].unique().tolist()})
     steps = tally["clue"] - six_cards
@@ -97,10 +101,10 @@ def fit_bars(found: KnockMap, by: str) -> tuple[list[int], int]:
         gained, bars = 0.0, dict[int, int]()
         for stage, part in tally.groupby(stages):
             measure = (part[by] - shift * steps[part.index]).clip(low, high)
-            totals = part["gain"].groupby(measure).sum().sort_index(ascending=not rising).cumsum()
-            never = high if rising else low
-            bars[int(str(stage))] = int(totals.idxmax()) if totals.max() > 0 else never
-            gained += max(float(totals.max()), 0)
+            gains = part["gain"].groupby(measure).sum().sort_index(ascending=not rising)
+            edge, most = band_edge(gains.to_numpy())
+            bars[int(str(stage))] = int(gains.index[edge]) if most > 0 else high if rising else low
+            gained += max(float(most), 0)
         # A stage at which the choice never came up borrows the bar of the nearest that did.
         return (
             gained,
@@ -109,7 +113,7 @@ def fit_bars(found: KnockMap, by: str) -> tuple[list[int], int]:
         )
 
     fits = [fit(shift) for shift in sorted(SHIFTS, key=abs)]
-    return fits[int(np.argmax([gained for gained, _, _ in fits]))][1:]
+    return [found[1:] for found in sorted(fits, key=lambda found: -found[0])]
 
 
 def _spec(arguments: tuple[int, ...]) -> str:

@@ -25,7 +25,7 @@ GROUPS = 16
 STUDENTS_T = 2.1314  # for a 95% interval with GROUPS - 1 degrees of freedom
 SPARE_FILTERS = 16
 # The rounds that one answer plays out at a table of two, over all its moves.
-ROLLOUTS = {"scat": 48 * LANES, "golf4": 32 * LANES, "golf6": 16 * LANES}
+ROLLOUTS = {"scat": 32 * LANES, "golf4": 32 * LANES, "golf6": 16 * LANES}
 MUCH_UNEXPLAINED = 0.25
 
 Floats = NDArray[np.float64]

@@ -66,7 +66,8 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame, unit: str, ga
     figure = new_figure(
         f"The value of {act} less the value of playing on",
         note=f"Both were tried from the same positions. Blue favours {act}, orange playing on, and grey is "
-        "too close to call. The line is the break-even bar, and its whiskers are 95% intervals.",
+        "too close to call. The line is the break-even bar, with 95% whiskers. "
+        "A turn at which nothing gains has none.",
         x="Your own turn",
         y=f"{measure} (points)",
         height=520,

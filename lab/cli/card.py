@@ -15,7 +15,8 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Write the printable page, in HTML.")
     ] = None,
     derive: Annotated[
-        bool, typer.Option("--derive", help="Work the card out afresh from a knock map. It takes minutes.")
+        bool,
+        typer.Option("--derive", help="Work the card out afresh from a knock map. It takes about a minute."),
     ] = False,
     store: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --derive: keep the card in this file of cards.")

@@ -62,7 +62,7 @@ def command(
     act = "Go out" if rule_set.game == "golf6" else "Knock"
     headings = [
         "Your turn",
-        f"{act} on this {by} or {'more' if found.higher_is_better(by) else 'less'}",
+        f"{act} from this {by} {'up' if found.higher_is_better(by) else 'down'}",
         "95% interval",
     ]
     rows = [[turn, bar, f"{low} to {high}"] for turn, bar, low, high in bars.to_numpy().tolist()]

@@ -12,7 +12,7 @@ from lab.advice.advisor import PLAYS_ON
 from lab.advice.words import move_table, showdown_sentences
 from lab.charts.advice import moves_chart, rival_chart
 from lab.dashboard import address, jobs, roster, warming
-from lab.dashboard.card_picker import Box, show_box, show_deck, text_setting
+from lab.dashboard.card_picker import Box, show_box, show_deck, text_setting, typed_in
 from lab.dashboard.commands import command_line
 from lab.dashboard.display import show_chart
 from lab.dashboard.guard import plain
@@ -129,7 +129,7 @@ def _ask(settings: Settings) -> Question:
         usual = (_EXAMPLES[rules.game][2] - 1) * settings.players + 1
         turn = address.whole_number(f"{rules.game}_turn", usual, 1, TURN_LIMIT)
         counts = "Count every player's turns, from 1."
-        position["turn"] = st.number_input("Turn", 1, TURN_LIMIT, help=counts, width=130, **turn.widget())
+        position["turn"] = st.number_input("Turn", 1, TURN_LIMIT, help=counts, width=130, **typed_in(turn))
         against = pick_in_address("Rivals play like", "advice_against", PLAYS_ON, settings)
         knocked = address.one_of("knocked", [False, True])
         if rules.game != "golf6" and st.checkbox("Rival just knocked", **knocked.widget()):
@@ -142,7 +142,7 @@ def _ask(settings: Settings) -> Question:
             help="Optional. Go round to your left. It adds each move's chance of winning the match.",
             max_chars=60,
             width=200,
-            **text_setting(f"advice_{name}").widget(),
+            **typed_in(text_setting(f"advice_{name}")),
         )
         if standing:
             position[name] = standing

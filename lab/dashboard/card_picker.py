@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
@@ -52,8 +53,19 @@ def text_setting(name: str, default: str = "") -> Setting[str]:
     return Setting(name, default, str)
 
 
+def typed_in(setting: Setting[Any]) -> dict[str, Any]:
+    """`setting.widget()` for a text or number box.
+
+    The browser loads those boxes late, and misses a value that was set once if the page has rerun by then.
+    So the value also goes as the default, in every run in which Streamlit allows that.
+    """
+    key, value = f"setting-{setting.name}", setting.read()
+    settled = key in st.session_state and st.session_state[key] == value
+    return setting.widget() | ({"value": value} if settled else {})
+
+
 def show_box(box: Box) -> None:
-    st.text_input(box.label, help=box.help, max_chars=200, autocomplete="off", **box.setting.widget())
+    st.text_input(box.label, help=box.help, max_chars=200, autocomplete="off", **typed_in(box.setting))
 
 
 def show_deck(boxes: Sequence[Box], jokers: bool) -> None:

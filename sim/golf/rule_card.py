@@ -77,7 +77,7 @@ def _choice(view: GolfView, limit: int) -> tuple[int, int]:
     "golf",
     name="card",
     **dict.fromkeys(STAGES, Parameter(10, -60, 150)),
-    shift=Parameter(0, -6, 6),
+    shift=Parameter(0, -12, 12),
     take=Parameter(3, 1, 25),
     by_lead=Parameter(0, 0, 1),
 )

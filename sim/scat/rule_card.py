@@ -18,19 +18,20 @@ def _picked_up(cards: tuple[int, ...]) -> int:
     "scat",
     name="card",
     **dict.fromkeys(STAGES, Parameter(24, 0, 31)),
-    shift=Parameter(0, -6, 6),
+    shift=Parameter(0, -12, 12),
     take=Parameter(1, 1, 11),
 )
 def card(
     view: ScatView, first: int, second: int, third: int, fourth: int, later: int, shift: int, take: int
 ) -> int:
     """Follows the rule card: a score to knock on for each turn, moved by `shift` for each card that a rival
-    has picked up. Takes the top discard if it gains `take` or more.
+    has picked up. Takes the top discard if it gains `take` or more, or raises the score to that bar.
     """
     bars = (short(first), short(second), short(third), short(fourth), short(later))
     stage = min(quotient(view.turn - 1, view.players), short(len(bars) - 1))
     bar = short(item(bars, stage) + shift * most(each(_picked_up, view.rival_cards)))
-    takes = byte(view.score_with_top - view.score) >= take
+    reaches_bar = view.top_helps & (view.score_with_top >= bar)
+    takes = (byte(view.score_with_top - view.score) >= take) | reaches_bar
     return pick(view.can_knock & (view.score >= bar), KNOCK, pick(takes, TAKE, STOCK))
 
 

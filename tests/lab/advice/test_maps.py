@@ -45,7 +45,13 @@ def test_the_break_even_line_and_the_card_find_planted_bars():
         [turn, bar, bar, bar] for turn, bar in enumerate([18, 20, 23, 25, 26], 1)
     ]
     assert found.break_even(clue=2)["score"].tolist() == [22, 24, 27, 29, 30]
-    assert fit_bars(found, "score") == ([18, 20, 23, 25, 26], 2)
+    assert fit_bars(found, "score")[0] == ([18, 20, 23, 25, 26], 2)
+
+
+def test_best_hands_that_gain_by_waiting_do_not_move_the_bar():
+    found = planted([21])
+    found.tally.loc[found.tally["score"] > 24, "gain"] = -50
+    assert found.break_even()["score"].tolist() == [21]
 
 
 def test_intervals_cover_planted_values():
@@ -114,7 +120,8 @@ def test_with_six_cards_only_one_side_of_a_probe_goes_out(preset):
     [
         ("card:21,25,25,25,25,0,1", [], "knock"),
         ("card:22,20,20,20,20,0,1", [], "take"),
-        ("card:22,20,20,20,20,0,5", [], "stock"),
+        ("card:25,20,20,20,20,0,5", [], "take"),
+        ("card:26,20,20,20,20,0,5", [], "stock"),
         ("card:31,21,31,31,31,1,9", ["stock", "discard 3S", "stock", "discard 2C"], "knock"),
         ("card:31,21,31,31,31,1,9", ["stock", "discard 3S", "take", "discard 2C"], "stock"),
     ],

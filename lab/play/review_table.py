@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import Any
+from unicodedata import normalize
 
 from lab.play.board import Sight
 from lab.play.history import History
@@ -55,7 +56,7 @@ class ReviewTable(Table):
             context.get("names") or context.get("strategies") or [""] * record.players
         ):
             try:
-                self.names.append(checked_name((name or "")[:LONGEST_NAME], self.names))
+                self.names.append(checked_name(normalize("NFC", name or "")[:LONGEST_NAME], self.names))
             except InputError:
                 self.names.append(f"Seat {seat + 1}")
         if "You" in self.names:

@@ -60,7 +60,7 @@ def test_lookahead_takes_a_high_card_only_to_pair_it():
 def test_lookahead_knocks_in_golf_only_when_ahead():
     def after_rival_shows(cards):
         first, second = cards.split()
-        position = Both("golf4", ["9C 9D 6C 7D", "8H 8S 8C 8D"], f"QC {first} {second} QD QH")
+        position = Both("golf4", ["9C 9D AC KH", "8H 8S 8C 8D"], f"QC {first} {second} QD QH")
         position.play("stock, toss, take, swap 1, stock, toss, take, swap 2")
         return move("lookahead", position)
 

@@ -138,9 +138,12 @@ def crowd(browser, server, repeats):
 
 
 def screenshots(browser, server, folder):
-    page = new_page(browser, height=860)
+    page = new_page(browser, height=905)
     visit(page, server.url, "endings")
-    wait_for_text(page, "Watch a round")
+    page.get_by_role("button", name="Run").wait_for()
+    page.get_by_role("radio", name="Matches").wait_for()
+    page.get_by_label("For each table", exact=True).wait_for()
+    page.locator(".st-key-draft-strategies").get_by_text("lookahead").wait_for()
     page.wait_for_timeout(1000)
     page.screenshot(path=folder / "dashboard.png")
     page = new_page(browser, height=4000)

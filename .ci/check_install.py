@@ -109,6 +109,8 @@ def main():
         os.environ.pop("PYTHONPATH", None)
         cache = (arguments.cache or folder / "cache").absolute()
         os.environ.update(KNOCKLAB_CACHE=str(cache), KNOCKLAB_GAMES=str(folder / "games.sqlite"))
+        # A warm-up process would outlive the server, and write to the folder while it is removed.
+        os.environ["KNOCKLAB_WARM_UP"] = "0"
         with contextlib.chdir(folder):
             check_commands(knocklab, arguments.presets)
             check_dashboard(knocklab)

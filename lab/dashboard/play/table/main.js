@@ -107,6 +107,8 @@ class Page {
 
   enter(input) {
     this.notice = "";
+    // A first hint can wait long for a compile. A click gives up on following it, so the table is never stuck.
+    if (!input.typed && this.queue[0]?.name === "follow" && this.table?.hint?.pending) this.queue = [];
     if (input.name in PAGE_COMMANDS) PAGE_COMMANDS[input.name](this, input.value);
     else this.queue.push(input);
     this.#work();

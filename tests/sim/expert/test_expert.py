@@ -1,0 +1,117 @@
+"""The shipped policies, their files, and the network in whole numbers."""
+
+import json
+
+import numpy as np
+import pytest
+
+import lab
+from lab.training.experience import read_columns
+from lab.training.model import Model
+from sim.block import Block
+from sim.errors import InputError
+from sim.expert.features import column_of
+from sim.expert.inputs import NO_OUTPUT
+from sim.expert.network import CEILING, EXACT, LARGEST_INPUT
+from sim.expert.player import nearest_policy
+from sim.expert.policy import load_policy
+from sim.moves import KNOCK, MOST_MOVES
+from sim.paths import data_folder
+from sim.roster import find_strategy
+from sim.round import Round
+from sim.rules import PRESETS, load_rules
+
+FILES = sorted((data_folder() / "policies").glob("*.npz"))
+TABLES = [
+    ("scat", 2),
+    ("scat", 3),
+    ("scat", 4),
+    ("golf4", 2),
+    ("golf6", 2),
+    ("golf6-classic", 2),
+    ("golf6-flip", 4),
+]
+
+
+@pytest.mark.parametrize(("preset", "players"), TABLES)
+def test_expert_has_a_policy_that_fits_and_beats_lookahead(preset, players):
+    result = lab.tournament(
+        preset, ["expert"] + ["lookahead"] * (players - 1), players=players, rounds=20_000, seed=8
+    )
+    assert not result.notices
+    assert (result.pairs.query("a == 'expert'").low > (0 if preset == "scat" else 0.5)).all()
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_a_shipped_policy_says_what_made_it_and_no_sum_in_it_can_round(path):
+    policy = load_policy(path)
+    assert path.stem == f"{policy.rules.preset}-{policy.players}"
+    assert policy.command.startswith(f"knocklab train {policy.rules.preset} --players {policy.players} ")
+    first, *later = policy.network.hidden + policy.network.heads
+    for layer, largest in [(first, LARGEST_INPUT), *((layer, CEILING) for layer in later)]:
+        assert (np.abs(layer[:, :-2]).sum(axis=1) * largest + np.abs(layer[:, -2])).max() <= EXACT
+
+
+@pytest.mark.parametrize("preset", ["scat", "golf6"])
+def test_rounding_the_network_changes_few_moves(preset):
+    block, player = Block(PRESETS[preset], 2, 2, 1000), find_strategy(preset, "expert")
+    model, same = Model(player.policies[2].layers), []
+    for _ in range(14):
+        lanes = np.flatnonzero(block.moving)
+        columns = read_columns(block, False, lanes)
+        outputs = model.forward(columns[:, MOST_MOVES:])[-1][:, block.decision * MOST_MOVES :][:, :MOST_MOVES]
+        best = np.where(columns[:, :MOST_MOVES] == NO_OUTPUT, -np.inf, outputs).argmax(axis=1)
+        same += (block.play(player)[lanes] == columns[np.arange(len(lanes)), best]).tolist()
+    assert np.mean(same) > 0.98
+
+
+@pytest.mark.parametrize("preset", ["scat", "golf4"])
+def test_finer_features_extend_the_experts_and_show_nothing_hidden(preset):
+    played, player = Round(preset, 3, seed=6), find_strategy(preset, "expert", 3)
+    while not played.over:
+        decision, other = played._table.decision, played.redeal(played.seat, 1)
+        coarse, finer = (column_of(player.game, played.view(), decision, fine) for fine in (False, True))
+        assert len(finer) > len(coarse)
+        assert np.array_equal(finer[: len(coarse)], coarse)
+        assert np.array_equal(column_of(player.game, other.view(), decision, True), finer)
+        played.play(player.move(played))
+
+
+def test_in_the_last_round_of_a_match_it_knocks_with_a_lead_and_plays_on_without():
+    def first_turn_knocks(lead):
+        block = Block(PRESETS["golf4"], 2, 3, 2000, standing=[50, 50 + lead])
+        return np.mean(block.choose(find_strategy("golf4", "expert")) == KNOCK)
+
+    assert first_turn_knocks(30) > first_turn_knocks(-30) + 0.2
+
+
+def test_other_rules_get_the_nearest_policy_and_a_notice():
+    rules = load_rules("golf6-classic", {"failed_knock_points": 10})
+    assert nearest_policy(rules, 2).rules == PRESETS["golf6-classic"]
+    assert "as it learned for golf6-classic with 2" in find_strategy(rules, "expert").notice
+    assert "9 players" in find_strategy("scat", "expert", 9).notice
+    assert find_strategy(load_rules("scat", {"lives": 2}), "expert").notice is None
+
+
+def about(**changes):
+    return np.frombuffer(
+        json.dumps({"format": 1, "rules": "scat", "players": 2} | changes).encode(), np.uint8
+    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"about": about(format=2)}, "format 2"),
+        ({"about": about(rules="golf4")}, "plays golf4"),
+        ({"about": np.array([print], object)}, "damaged"),
+        ({"layer1": np.zeros((3, 3), np.float32)}, "do not make a network"),
+        ({"layer0": np.zeros((3, 96), np.float32)}, "inputs of a scat policy"),
+        ({"more": np.zeros(2**20)}, "at most 4 MB"),
+    ],
+)
+def test_a_bad_policy_file_is_refused(tmp_path, changes, message):
+    with np.load(data_folder() / "policies/scat-2.npz") as stored:
+        np.savez_compressed(tmp_path / "bad.npz", **dict(stored) | changes)
+    with pytest.raises(InputError, match=message):
+        find_strategy("scat", str(tmp_path / "bad.npz"))

@@ -16,7 +16,10 @@ from sim.strategy import Player
 
 
 def kernels_of(game: Game, players: Sequence[Player]) -> list[Kernel]:
-    return [*(step_kernel(game, name) for name in KERNELS), *(kernel for player in players for kernel in player.kernels())]
+    return [
+        *(step_kernel(game, name) for name in KERNELS),
+        *(kernel for player in players for kernel in player.kernels()),
+    ]
 
 
 class Lineup:
@@ -40,7 +43,7 @@ class Lineup:
 def refusal(rules: Rules, table: Table, player: Player | None) -> IllegalMove:
     """The error for the first deal in which the table's last moves were not legal."""
     moving = np.flatnonzero(table["phase"][: table["width"]] == table["decision"])
-    for lane in sorted(moving, key=lambda lane: table["origin"][lane]):
+    for lane in sorted(moving.tolist(), key=lambda lane: table["origin"][lane]):
         played, move = Round.from_lane(rules, table, lane), int(table["move"][lane])
         if move in played.numbered_moves():
             continue

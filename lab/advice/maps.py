@@ -80,6 +80,7 @@ class KnockMap:
         resampled = chance.multinomial(GROUPS, np.full(GROUPS, 1 / GROUPS), RESAMPLINGS)
         sign = 1 if self.higher_is_better(by) else -1
         for turn, part in self._chosen(seat, clue, by).groupby("turn"):
+            part = part[part.groupby(by)["positions"].transform("sum") >= FEWEST_POSITIONS]
             if part["positions"].sum() < 10 * FEWEST_POSITIONS:
                 continue
             gains = part.pivot_table("gain", by, "group", "sum", fill_value=0).sort_index(ascending=sign < 0)
@@ -89,9 +90,10 @@ class KnockMap:
                 continue
             bars = gains.index.to_numpy()
             best = int(bars[edge])
-            low, high = np.quantile(
-                bars[band_edge(by_group @ resampled.T)[0]], [0.025, 0.975], method="nearest"
-            )
+            edges, gains_again = band_edge(by_group @ resampled.T)
+            # Where nothing gains, the bar is at the very best hand or beyond it.
+            again = bars[np.where(gains_again > 0, edges, 0)]
+            low, high = np.quantile(again, [0.025, 0.975], method="nearest")
             rows.append((turn, best, min(int(low), best), max(int(high), best)))
         return pd.DataFrame(rows, columns=["turn", by, "low", "high"])
 

@@ -87,10 +87,12 @@ def render(settings: Settings) -> None:
         st.code(question.command(filters), language="bash", wrap_lines=True)
 
 
-def _choice(label: str, name: str, names: dict[int, str], unfiltered: str = "Any") -> int | None:
+def _choice(
+    label: str, name: str, names: dict[int, str], unfiltered: str = "Any", usual: int | None = None
+) -> int | None:
     """A list to choose from, headed by an entry for no choice."""
     options: dict[int | str, str] = dict([(ANY, unfiltered), *names.items()])
-    setting = address.one_of(name, list(options))
+    setting = address.one_of(name, list(options), usual)
     chosen = st.selectbox(
         label, list(options), format_func=options.__getitem__, width=150, **setting.widget()
     )
@@ -110,6 +112,8 @@ def _filters(settings: Settings) -> dict[str, Any]:
             "Rival has face down" if six_cards else "Rival has picked up",
             "map_down" if six_cards else "map_picked",
             counts,
+            # What a Scat rival has picked up matters so much that a map of all cases is a blur.
+            usual=0 if rules.game == "scat" else None,
         ),
     }
     if six_cards:

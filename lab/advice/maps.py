@@ -80,7 +80,6 @@ class KnockMap:
         resampled = chance.multinomial(GROUPS, np.full(GROUPS, 1 / GROUPS), RESAMPLINGS)
         sign = 1 if self.higher_is_better(by) else -1
         for turn, part in self._chosen(seat, clue, by).groupby("turn"):
-            part = part[part.groupby(by)["positions"].transform("sum") >= FEWEST_POSITIONS]
             if part["positions"].sum() < 10 * FEWEST_POSITIONS:
                 continue
             gains = part.pivot_table("gain", by, "group", "sum", fill_value=0).sort_index(ascending=sign < 0)

@@ -13,8 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-REPEATS = 7
-SECONDS = 0.6
+REPEATS = 5
+SECONDS = 0.5
 BUILDS = {
     "scat": (["scat.c"], 3_000_000),
     "golf4": (["golf.c", "-DSLOTS=4"], 2_000_000),

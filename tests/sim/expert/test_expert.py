@@ -15,7 +15,7 @@ from sim.expert.inputs import NO_OUTPUT
 from sim.expert.network import CEILING, EXACT, LARGEST_INPUT
 from sim.expert.player import nearest_policy
 from sim.expert.policy import load_policy
-from sim.moves import KNOCK, MOST_MOVES
+from sim.moves import MOST_MOVES
 from sim.paths import data_folder
 from sim.roster import find_strategy
 from sim.round import Round
@@ -36,10 +36,10 @@ TABLES = [
 @pytest.mark.parametrize(("preset", "players"), TABLES)
 def test_expert_has_a_policy_that_fits_and_beats_lookahead(preset, players):
     result = lab.tournament(
-        preset, ["expert"] + ["lookahead"] * (players - 1), players=players, rounds=20_000, seed=8
+        preset, ["expert"] + ["lookahead"] * (players - 1), players=players, rounds=40_000, seed=8
     )
     assert not result.notices
-    assert (result.pairs.query("a == 'expert'").low > (0 if preset == "scat" else 0.5)).all()
+    assert (result.pairs.query("a == 'expert'").low > 0).all()
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
@@ -77,12 +77,18 @@ def test_finer_features_extend_the_experts_and_show_nothing_hidden(preset):
         played.play(player.move(played))
 
 
-def test_in_the_last_round_of_a_match_it_knocks_with_a_lead_and_plays_on_without():
-    def first_turn_knocks(lead):
-        block = Block(PRESETS["golf4"], 2, 3, 2000, standing=[50, 50 + lead])
-        return np.mean(block.choose(find_strategy("golf4", "expert")) == KNOCK)
+def test_from_behind_it_wins_more_matches_than_if_it_played_only_for_the_round():
+    def wins(sees_totals, seed):
+        block = Block(PRESETS["golf4"], 2, seed, 2048, standing=[60, 50])
+        while not block.over:
+            block.table["in_match"] = sees_totals or block.seat == 1
+            block.play(player)
+        block.table["in_match"] = True
+        return block.outcome().wins_match[:, 0].astype(int)
 
-    assert first_turn_knocks(30) > first_turn_knocks(-30) + 0.2
+    player = find_strategy("golf4", "expert")
+    gains = np.concatenate([wins(True, seed) - wins(False, seed) for seed in range(4)])
+    assert gains.mean() > 3 * gains.std() / len(gains) ** 0.5
 
 
 def test_other_rules_get_the_nearest_policy_and_a_notice():

@@ -8,13 +8,13 @@ import zlib
 from pathlib import Path
 
 import numpy as np
-from sim.tally import Tally
 
 from lab.runs.files import replacing
 from lab.runs.manifest import Manifest
 from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
 from sim.errors import InputError
+from sim.tally import Tally
 
 CHECKPOINT = "tally.npz"
 LARGEST_UNPACKED = 2_000_000_000

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sim.tally import ENDINGS, Tally
 
 from lab.tournaments.intervals import Counts, shares
 from lab.tournaments.setup import Setup
 from sim.errors import InputError, unknown
+from sim.tally import ENDINGS, Tally
 
 DISTRIBUTIONS = ("score", "dealt_score", "turns", "ending", "match_rounds", "match_total")
 THIN_KNOCKS = 30

@@ -61,7 +61,7 @@ class KnockMap:
         )
         cells = groups.groupby(["turn", by]).sum()
         value = cells["gain"] / cells["reach"]
-        strays = groups["gain"] - groups["reach"] * value.reindex(groups.index.droplevel("group")).to_numpy()
+        strays = groups["gain"] - groups["reach"] * value.reindex(groups.droplevel("group").index).to_numpy()
         spread = np.sqrt((strays**2).groupby(["turn", by]).sum() * GROUPS / (GROUPS - 1))
         margin = STUDENTS_T * spread / cells["reach"]
         found = pd.DataFrame({"value": value, "low": value - margin, "high": value + margin})
@@ -190,6 +190,6 @@ def _rows(found: Probe, seat: int, group: int, gains: NDArray[Any]) -> NDArray[n
     _, first, which, counts = np.unique(
         keys + found.lead, return_index=True, return_inverse=True, return_counts=True
     )
-    columns = [seat, found.turn, found.clue[first], found.score[first], found.lead[first], group]
+    columns: list[Any] = [seat, found.turn, found.clue[first], found.score[first], found.lead[first], group]
     totals = [counts, counts * found.reach, np.bincount(which, gains) * found.reach]
     return np.column_stack(np.broadcast_arrays(*columns, *totals))

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -40,9 +41,8 @@ class RuleCard:
 
 def shipped_card(preset: str) -> RuleCard:
     stored = shipped_cards()[preset]
-    return RuleCard(
-        load_rules(preset), **stored | {name: tuple(stored[name]) for name in ("arguments", "ci")}
-    )
+    pairs: dict[str, Any] = {name: tuple(stored[name]) for name in ("arguments", "ci")}
+    return RuleCard(load_rules(preset), **stored | pairs)
 
 
 def store_card(card: RuleCard, path: Path) -> None:

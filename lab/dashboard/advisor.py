@@ -52,7 +52,7 @@ class Question:
     settings: Settings
     against: str
     position: tuple[tuple[str, Any], ...]
-    edition: tuple[bytes, ...]
+    edition: tuple[str | None, ...]
 
     def answer(self, job: Job[Advice | str]) -> Advice | str:
         """The advice, or the reason why the position is impossible."""

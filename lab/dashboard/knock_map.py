@@ -32,7 +32,7 @@ class Question:
     against: str
     lives: tuple[int, ...] | None
     effort: int
-    edition: tuple[bytes, ...]
+    edition: tuple[str | None, ...]
 
     def answer(self, job: Job[KnockMap]) -> KnockMap:
         settings = self.settings
@@ -47,8 +47,8 @@ class Question:
         )
 
     def command(self, filters: dict[str, Any]) -> str:
-        flags = {"against": self.against, "lives": self.lives and ",".join(map(str, self.lives))}
-        flags |= filters | {"effort": self.effort}
+        lives = self.lives and ",".join(map(str, self.lives))
+        flags: dict[str, Any] = {"against": self.against, "lives": lives, **filters, "effort": self.effort}
         return command_line("map", self.settings, [], **{k: v for k, v in flags.items() if v is not None})
 
 

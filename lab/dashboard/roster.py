@@ -11,6 +11,7 @@ from sim.errors import InputError, unknown
 from sim.rules import Rules
 
 if TYPE_CHECKING:
+    from sim.own.strategies import OwnStrategy
     from sim.strategy import Player, Strategy
 
 VARIABLE = "KNOCKLAB_STRATEGIES"
@@ -37,7 +38,7 @@ def _short_name(path: Path) -> str:
     return re.sub(r"\s", "_", path.name)
 
 
-def _load(path: Path) -> "dict[str, Strategy]":
+def _load(path: Path) -> "dict[str, OwnStrategy]":
     from sim.own.files import load
 
     return load(path, compiled=os.environ.get(UNCOMPILED_VARIABLE) != "1")
@@ -59,8 +60,8 @@ def edition() -> tuple[str | None, ...]:
     return tuple(own.source_hash for own in _own().values())
 
 
-def _own() -> "dict[str, Strategy]":
-    found = {}
+def _own() -> "dict[str, OwnStrategy]":
+    found: dict[str, OwnStrategy] = {}
     for path in _files():
         with suppress(InputError):
             found |= {f"{_short_name(path)}:{name}": own for name, own in _load(path).items()}

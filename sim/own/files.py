@@ -131,7 +131,7 @@ def path_of(written: str, folder: str | os.PathLike[str] | None) -> str:
     return next(filter(os.path.isfile, paths), paths[0])
 
 
-def load(path: str | os.PathLike[str], compiled: bool = True) -> dict[str, Strategy]:
+def load(path: str | os.PathLike[str], compiled: bool = True) -> dict[str, OwnStrategy]:
     """Every strategy in a file, by name. The file is run again only after an edit."""
     key = Path(os.path.abspath(path))
     with _loading:

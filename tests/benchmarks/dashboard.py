@@ -37,7 +37,7 @@ def timed(action):
 
 def new_page(browser, height=900):
     page = browser.new_context(viewport={"width": 1280, "height": height}).new_page()
-    page.set_default_timeout(600_000)
+    page.set_default_timeout(120_000)
     return page
 
 
@@ -73,7 +73,10 @@ def clicks(browser, server, repeats):
     visit(page, f"{server.url}/?strategies=threshold:21+threshold:25&count=1000")
     for repeat in range(repeats + 1):
         count = 1_000_000 + 2 * repeat
-        page.get_by_label("For each table", exact=True).fill(str(count))
+        box = page.get_by_label("For each table", exact=True)
+        box.click()  # the box takes up the last run's spelling when it gets the focus
+        page.wait_for_timeout(300)
+        box.fill(str(count))
         page.keyboard.press("Enter")
         page.wait_for_timeout(1500)
         run = page.get_by_role("button", name="Run").first

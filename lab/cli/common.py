@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import secrets
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lab.tournaments.setup import fresh_seed
 from sim.errors import InputError, quoted
 from sim.rules import PRESETS, Rules, load_rules
 from sim.values import key_name
@@ -61,7 +61,7 @@ def read_rules(spec: str, settings: Sequence[str] | None = None) -> Rules:
 
 def seed_or_fresh(seed: int | None) -> int:
     """The given seed, or a fresh one that is short enough to retype. Report it."""
-    return secrets.randbits(32) if seed is None else seed
+    return fresh_seed() if seed is None else seed
 
 
 def console(*, stderr: bool = False) -> "Console":

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, codegen, config
+from numpy.typing import NDArray
 
 from sim.engine.values import emit_call, emitted_by, inlined, result_type, signed
 
@@ -28,6 +30,12 @@ def vector_lanes() -> int:
     """How many bytes one vector register holds."""
     features = processor_features()
     return 64 if "avx512bw" in features else 32 if "avx2" in features else 16
+
+
+def aligned_zeros(size: int) -> NDArray[np.uint8]:
+    """Bytes that start where a vector does, so that no load straddles two lines of the cache."""
+    memory = np.zeros(size + WIDEST_VECTOR, np.uint8)
+    return memory[-memory.ctypes.data % WIDEST_VECTOR :][:size]
 
 
 class _Distinct(ir.MDValue):  # type: ignore[misc]

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from sim.cards import RANK_NAMES
-from sim.engine.lanes import ROW, WIDEST_VECTOR
+from sim.engine.lanes import ROW, WIDEST_VECTOR, aligned_zeros
 from sim.moves import NO_CARD
 
 Table = Any
@@ -141,8 +141,7 @@ class Layout:
 
     def allocate(self, numbers: dict[str, Any]) -> Table:
         """A table for compiled code: a record array with no dimensions, each row aligned to a vector."""
-        memory = np.zeros(self.dtype.itemsize + WIDEST_VECTOR, np.uint8)
-        table = np.ndarray((), self.dtype, memory, offset=-memory.ctypes.data % WIDEST_VECTOR)
+        table = np.ndarray((), self.dtype, aligned_zeros(self.dtype.itemsize))
         places = self._places[bool(numbers.get("in_match"))]
         table["row_places"][: len(places)] = places
         for name, value in (numbers | {"carried_rows": len(places)}).items():

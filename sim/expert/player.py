@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from sim.engine.kernels import Kernel
 from sim.errors import InputError
+from sim.expert.choosing import kernel_arguments, network_kernel
 from sim.expert.features import column_of, feature_kernel, input_count
-from sim.expert.network import Network, kernel_arguments, network_kernel
 from sim.expert.policy import Policy, load_policy
 from sim.games import GAMES
 from sim.paths import data_folder
@@ -59,13 +59,10 @@ class PolicyPlayer(Player):
 
     policies: Mapping[int, Policy] = field(default_factory=dict)
 
-    @cached_property
-    def _networks(self) -> dict[int, Network]:
-        return {players: policy.network for players, policy in self.policies.items()}
-
     def choose(self, played: Round) -> int:
         decision = played._table.decision
-        return self._networks[played.players].choose(decision, column_of(self.game, played.view(), decision))
+        column = column_of(self.game, played.view(), decision)
+        return self.policies[played.players].network.choose(decision, column)
 
     def kernel(self) -> Kernel:
         return network_kernel()
@@ -74,7 +71,8 @@ class PolicyPlayer(Player):
         return [network_kernel(), feature_kernel(self.game)]
 
     def kernel_arguments(self) -> NDArray[Any]:
-        return kernel_arguments(feature_kernel(self.game), self._networks)
+        networks = {players: policy.packed for players, policy in self.policies.items()}
+        return kernel_arguments(feature_kernel(self.game), networks)
 
 
 def _sizes(rules: Rules) -> range:

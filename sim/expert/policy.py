@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from sim import text, values
 from sim.errors import InputError
-from sim.expert.network import WIDEST, Network
+from sim.expert.choosing import pack
+from sim.expert.network import HEAVIEST_NEURON, WIDEST, Network
 from sim.moves import FLIP, MOST_MOVES
 from sim.rules import Rules, rules_from_json
 
@@ -48,6 +49,14 @@ class Policy:
     @cached_property
     def network(self) -> Network:
         return Network(self.layers)
+
+    @cached_property
+    def packed(self) -> NDArray[np.int32]:
+        return pack(self.network)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The packed form suits this processor's vectors, and a cluster's worker may have others.
+        return {name: value for name, value in vars(self).items() if name != "packed"}
 
     def save(self, path: str | os.PathLike[str], **more: Any) -> None:
         """Write it whole or not at all. `more` arrays are stored beside it."""
@@ -89,6 +98,8 @@ def load_policy(path: str | os.PathLike[str]) -> Policy:
         layers = tuple(arrays.get(f"layer{index}", np.empty(0)) for index in range(LAYERS))
         if not _is_network(layers):
             raise InputError("Its layers do not make a network.")
+        if max(np.abs(layer).sum(axis=0, dtype=np.float64).max() for layer in layers) > HEAVIEST_NEURON:
+            raise InputError("Its weights are too large to play with.")
         return Policy(rules, rules.check_players(about.get("players")), layers, str(about.get("command", "")))
 
 

@@ -30,9 +30,8 @@ def _gain(slot: int, rank: int, points: int, ranks: tuple[int, ...], values: tup
 @inlined
 def _gain_where(slot: int, rank: int, points: int, hand: Any, unknown: bool) -> int:
     ranks, values = hand
-    return pick(
-        (item(ranks, slot) == UNKNOWN) == unknown, _gain(slot, rank, points, ranks, values), -NO_CHANGE
-    )
+    fits = (item(ranks, slot) == UNKNOWN) == unknown
+    return pick(fits, _gain(slot, rank, points, ranks, values), byte(-NO_CHANGE))
 
 
 @inlined

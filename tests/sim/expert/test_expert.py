@@ -12,7 +12,7 @@ from sim.block import Block
 from sim.errors import InputError
 from sim.expert.features import column_of
 from sim.expert.inputs import NO_OUTPUT
-from sim.expert.network import CEILING, EXACT, LARGEST_INPUT
+from sim.expert.network import CEILING, LARGEST_INPUT, LARGEST_SUM, LARGEST_WEIGHT
 from sim.expert.player import nearest_policy
 from sim.expert.policy import load_policy
 from sim.moves import MOST_MOVES
@@ -43,13 +43,14 @@ def test_expert_has_a_policy_that_fits_and_beats_lookahead(preset, players):
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_a_shipped_policy_says_what_made_it_and_no_sum_in_it_can_round(path):
+def test_a_shipped_policy_says_what_made_it_and_no_sum_in_it_can_overflow(path):
     policy = load_policy(path)
     assert path.stem == f"{policy.rules.preset}-{policy.players}"
     assert policy.command.startswith(f"knocklab train {policy.rules.preset} --players {policy.players} ")
     first, *later = policy.network.hidden + policy.network.heads
     for layer, largest in [(first, LARGEST_INPUT), *((layer, CEILING) for layer in later)]:
-        assert (np.abs(layer[:, :-2]).sum(axis=1) * largest + np.abs(layer[:, -2])).max() <= EXACT
+        assert np.abs(layer.weights).max() <= LARGEST_WEIGHT
+        assert (np.abs(layer.weights).sum(axis=1) * largest + np.abs(layer.biases)).max() <= LARGEST_SUM
 
 
 @pytest.mark.parametrize("preset", ["scat", "golf6"])
@@ -113,6 +114,7 @@ def about(**changes):
         ({"about": np.array([print], object)}, "damaged"),
         ({"layer1": np.zeros((3, 3), np.float32)}, "do not make a network"),
         ({"layer0": np.zeros((3, 96), np.float32)}, "inputs of a scat policy"),
+        ({"layer1": np.full((97, 64), 1e6, np.float32)}, "weights are too large"),
         ({"more": np.zeros(2**20)}, "at most 4 MB"),
     ],
 )

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from sim.block import check_lanes
 from sim.engine.driver import driver
 from sim.engine.job import MEASURES, TALLIES
 from sim.engine.kernels import Kernel
 from sim.engine.lanes import LANES, ROW
-from sim.engine.matches import SEATING_KEYS
+from sim.engine.matches import NO_MATCH, SEATING_KEYS
 from sim.errors import InputError
 from sim.games import GAMES, rounds_in_match, starting_standing
 from sim.lineup import Lineup, kernels_of, refusal
@@ -92,8 +93,7 @@ class Schedule:
         self, first_set: int, sets: int, stop: threading.Event | None = None, lanes: int = LANES
     ) -> Tally:
         """The tally of these sets. Once `stop` is set, it has only the first of them."""
-        if not 1 <= lanes <= LANES:
-            raise InputError(f"A block has 1 to {LANES} lanes, not {lanes}.")
+        check_lanes(lanes)
         lineup, table, dealt = vars(self._local).pop("bench", None) or self._set_up()
         job, tally, end = lineup.job, self.empty_tally(), first_set + sets
         self._aim(lineup, tally)
@@ -126,7 +126,7 @@ class Schedule:
         lineup.point("orders", np.array(orders(self.players), np.int64))
         lineup.point("entrant_rows", np.zeros((MEASURES * entrants, ROW), np.int32))
         lineup.point("pair_rows", np.zeros((MEASURES * pairs, ROW), np.int32))
-        lineup.point("buckets", np.zeros(SEATING_KEYS, np.int64))
+        lineup.point("queues", np.full(SEATING_KEYS, NO_MATCH, np.int16))
         job = lineup.job
         job["entrants"], job["players"] = entrants, self.players
         job["table_count"], job["order_count"] = len(self.tables), len(orders(self.players))

@@ -12,7 +12,7 @@ from sim.compiling import legal_kernel, step_kernel, view_kernel
 from sim.engine.driver import finisher
 from sim.engine.kernels import Kernel
 from sim.engine.lanes import LANES, ROW
-from sim.engine.table import LONGEST_SCRIPT, Table
+from sim.engine.table import DEAL_NAMES, LONGEST_SCRIPT, Table
 from sim.errors import InputError
 from sim.games import GAMES, Game, starting_standing
 from sim.lineup import Lineup, kernels_of, refusal
@@ -95,11 +95,11 @@ class Block:
     ) -> None:
         self.rules, self.players, self.game = rules, rules.check_players(players), GAMES[rules.game]
         numbers = np.arange(deals) if isinstance(deals, int) else np.asarray(deals, np.uint64)
-        self.lanes = _checked_lanes(len(numbers))
+        self.lanes = check_lanes(len(numbers))
         shared = self.game.numbers(rules, self.players, check_seed(seed)) | {"count": self.lanes}
-        shared |= {"in_match": standing is not None, "rounds_left": rounds_left, "round_number": number}
+        shared |= {"in_match": standing is not None, "rounds_left": rounds_left}
         table = self.table = self.game.layout.allocate(shared | {"rotation": rotation})
-        table["deal"][: self.lanes] = numbers
+        table["deal"][: self.lanes], table["round_number"] = numbers, number
         before = np.asarray(starting_standing(rules) if standing is None else standing)
         self.row("standing")[:] = before
         if cards is not None:
@@ -191,7 +191,7 @@ class Block:
         """A new block of these lanes, which may repeat. Copies of a lane draw alike until `reseed`."""
         chosen, layout, source = np.asarray(lanes, np.intp), self.game.layout, self.table
         twin = object.__new__(Block)
-        vars(twin).update(vars(self), lanes=_checked_lanes(len(chosen)))
+        vars(twin).update(vars(self), lanes=check_lanes(len(chosen)))
         sizes = dict.fromkeys(("count", "width", "live"), twin.lanes)
         table = twin.table = layout.allocate({name: source[name] for name in layout.all_numbers} | sizes)
         for row in layout.all_rows:
@@ -199,7 +199,8 @@ class Block:
             part, whole = (one[row.name][seats] if row.by_seat else one[row.name] for one in (table, source))
             part[..., : twin.lanes] = whole.take(chosen, axis=-1)
         table["phase"][twin.lanes :], table["origin"] = OVER, np.arange(ROW)
-        table["deal"][: twin.lanes] = source["deal"][chosen]
+        for name in DEAL_NAMES:
+            table[name][: twin.lanes] = source[name][chosen]
         table["script"][: twin.lanes, : source["scripted"]] = source["script"][chosen, : source["scripted"]]
         return twin
 
@@ -238,7 +239,7 @@ class Block:
         return Outcome(scores, *(self.row(name)[order] for name in names), *flags)
 
 
-def _checked_lanes(lanes: int) -> int:
+def check_lanes(lanes: int) -> int:
     if not 1 <= lanes <= LANES:
         raise InputError(f"A block has 1 to {LANES} lanes, not {lanes}.")
     return lanes

@@ -51,7 +51,8 @@ def coin(table: Table, counter: int, lane: int) -> float:
 
 
 @inlined
-def _set_key(table: Table, stream: int, lane: int) -> None:
+def _set_key(table: Table, seed: int, lane: int) -> None:
+    stream = _scramble(wide(seed + table.round_number[lane]))
     key = _scramble(wide(stream + table.deal[lane] * wide(0x9E3779B97F4A7C15)))
     table.key_low[lane] = word(key)
     table.key_high[lane] = word(key >> wide(32))
@@ -60,8 +61,7 @@ def _set_key(table: Table, stream: int, lane: int) -> None:
 @compiled
 def set_keys(table: Table) -> None:
     """Give each lane the key of its deal."""
-    stream = _scramble(wide(_scramble(wide(table.seed + wide(1))) + wide(table.round_number)))
-    each_lane(_set_key, table.count, table, stream)
+    each_lane(_set_key, table.count, table, _scramble(wide(table.seed + wide(1))))
 
 
 @inlined

@@ -28,7 +28,7 @@ class Lineup:
     def __init__(self, game: Game, players: Sequence[Player]) -> None:
         self.job: Job = np.zeros((), JOB)
         self._arguments = [player.kernel_arguments() for player in players]
-        self._kernels = [player.kernel() for player in players]
+        self._kernels, self._players = [player.kernel() for player in players], list(players)
         self._held: dict[str, object] = {}
         for name in KERNELS:
             self.job[name] = step_kernel(game, name).address
@@ -47,8 +47,9 @@ def refusal(rules: Rules, table: Table, player: Player | None) -> IllegalMove:
         played, move = Round.from_lane(rules, table, lane), int(table["move"][lane])
         if move in played.numbered_moves():
             continue
-        deal = f"deal {table['deal'][table['origin'][lane]]} of seed {table['seed']}"
-        where = f"round {table['round_number'] + 1} of match {deal[5:]}" if table["in_match"] else deal
+        origin = table["origin"][lane]
+        kind = f"round {table['round_number'][origin] + 1} of match" if table["in_match"] else "deal"
+        where = f"{kind} {table['deal'][origin]} of seed {table['seed']}"
         if player is None:
             return IllegalMove(f"Move {move} is not legal in {where}. {played.position()}")
         try:

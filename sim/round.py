@@ -81,9 +81,9 @@ class Round:
             raise InputError(f"The deal needs {dealt} cards, but only {len(self._script)} are given.")
 
         numbers = self._game.numbers(self.rules, self.players, check_seed(seed or 0))
-        numbers |= {"in_match": standing is not None, "rounds_left": rounds_left, "round_number": number}
+        numbers |= {"in_match": standing is not None, "rounds_left": rounds_left}
         table = self._table = self._game.layout.one_lane(numbers | {"scripted": len(self._script)})
-        table.deal[0] = check_seed(deal, "deal's number")
+        table.deal[0], table.round_number[0] = check_seed(deal, "deal's number"), number
         table.script[0, : len(self._script)] = self._script
         if standing is not None:
             check_standing(self.rules, self.players, standing)

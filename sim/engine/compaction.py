@@ -11,7 +11,7 @@ from numba import types
 from numba.core import cgutils
 
 from sim.engine.lanes import WIDEST_VECTOR, numbers_at, processor_features, start_of
-from sim.engine.table import Table
+from sim.engine.table import ITEM_SIZE, OFFSET, SEAT, Table
 from sim.engine.values import compiled, emitted_by, inlined, wide
 from sim.moves import OVER
 
@@ -108,8 +108,8 @@ def _compact_by_packing(table: Table) -> None:
     for vector in range(vectors):
         table.live_lanes[vector] = _live_bits(start_of(table.phase) + vector * WIDEST_VECTOR)
     for index in range(table.carried_rows):
-        row, size = _address(table) + table.row_places[index, 0], table.row_places[index, 1]
-        if table.row_places[index, 2] >= table.players:
+        row, size = _address(table) + table.row_places[index, OFFSET], table.row_places[index, ITEM_SIZE]
+        if table.row_places[index, SEAT] >= table.players:
             continue
         if size == 1:
             _pack_bytes(table, row, vectors)
@@ -138,8 +138,8 @@ def _compact_by_swapping(table: Table) -> None:
         live[others] = lane
         others += table.phase[lane] != OVER
     for index in range(table.carried_rows):
-        row, size = _address(table) + table.row_places[index, 0], table.row_places[index, 1]
-        if table.row_places[index, 2] >= table.players:
+        row, size = _address(table) + table.row_places[index, OFFSET], table.row_places[index, ITEM_SIZE]
+        if table.row_places[index, SEAT] >= table.players:
             continue
         if size == 1:
             _swap_lanes(numbers_at(row, np.uint8), finished, live, pairs)
@@ -165,8 +165,8 @@ def copy_deal(target: Table, source: Table) -> None:
     """Make `target` the same freshly dealt block as `source`, which costs less than dealing again."""
     lanes = (source.count + WIDEST_VECTOR - 1) // WIDEST_VECTOR * WIDEST_VECTOR
     for index in range(source.carried_rows):
-        offset, size = source.row_places[index, 0], source.row_places[index, 1]
-        if source.row_places[index, 2] < source.players:
+        offset, size = source.row_places[index, OFFSET], source.row_places[index, ITEM_SIZE]
+        if source.row_places[index, SEAT] < source.players:
             _copy(_address(target) + offset, _address(source) + offset, lanes * size)
     target.count, target.width, target.live = source.count, source.width, source.live
     target.seat, target.turn = source.seat, source.turn

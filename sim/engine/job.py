@@ -15,7 +15,7 @@ MEASURES = 3
 # Addresses of kernels and arrays.
 KERNELS = ("deal", "advance", "showdown")
 PLANS = ("strategies", "arguments", "tables", "orders")
-SCRATCH = ("entrant_rows", "pair_rows", "buckets")
+SCRATCH = ("entrant_rows", "pair_rows", "queues")
 TALLIES = (
     "group_sets",
     "sums",
@@ -62,12 +62,13 @@ JOB = np.dtype(
         ("cell", "u4", (ROW,)),
         ("other_cell", "u4", (ROW,)),
         ("packed", "i4", (ROW,)),
+        ("match_dealt", "u2", (ROW,)),  # whose round the lane is dealt
+        ("match_ended", "u2", (ROW,)),  # whose round it holds after compaction
         # By match, and by seat in its first round.
         ("standing", "i2", (SEATS, ROW)),
         ("match_cost", "i4", (SEATS, ROW)),
-        ("seating_key", "u2", (ROW,)),
-        ("waiting", "u2", (ROW,)),
-        ("sorted", "u2", (ROW,)),
+        ("rounds_played", "u4", (ROW,)),
+        ("next_in_queue", "i2", (ROW,)),
         ("chair", "i8", (SEATS,)),  # by seat in the first round
         ("first_seat", "i8", (SEATS,)),  # by seat in this round
         ("entrant", "i8", (SEATS,)),  # by seat in this round

@@ -1,4 +1,7 @@
-"""Plays a block of matches. Before each round they are sorted by who is still in and who leads."""
+"""Plays a block of matches. Those with the same players left and the same leader play a round together.
+
+A match that loses a player waits in a queue until those with more players are done, to keep the lanes full.
+"""
 
 import numpy as np
 
@@ -13,40 +16,31 @@ from sim.engine.values import compiled, inlined, pick, signed
 from sim.tally import GROUPS, LONGEST_MATCH
 
 # A seating's key has the leader's first seat in its high bits, and a bit for each first seat still in.
-FINISHED = 0
+NO_MATCH = -1
 SEATING_KEYS = SEATS << SEATS
 
 
-@compiled
-def _sort_by_seating(job: Job, waiting: int) -> int:
-    """Put the unfinished matches in `sorted`, and where each key's run ends in `buckets`."""
-    buckets, keys = numbers_at(job.buckets, np.int64), job.players << job.players
-    for key in range(keys):
-        buckets[key] = 0
-    kept = 0
-    for index in range(waiting):
-        job.waiting[kept] = job.sorted[index]
-        kept += job.seating_key[job.sorted[index]] != FINISHED
-    if job.players == 2 or job.rounds_in_match:  # then all matches are seated alike
-        for index in range(kept):
-            job.sorted[index] = job.waiting[index]
-        buckets[job.seating_key[job.sorted[0]]] = kept
-        return kept
-    for index in range(kept):
-        buckets[job.seating_key[job.waiting[index]]] += 1
-    start = 0
-    for key in range(keys):
-        start, buckets[key] = start + buckets[key], start
-    for index in range(kept):
-        key = job.seating_key[job.waiting[index]]
-        job.sorted[buckets[key]] = job.waiting[index]
-        buckets[key] += 1
-    return kept
+@inlined
+def _join_queue(job: Job, key: int, match: int) -> None:
+    queues = numbers_at(job.queues, np.int16)
+    job.next_in_queue[match], queues[key] = queues[key], match
 
 
 @compiled
-def _seat_matches(table: Table, job: Job, key: int, start: int, count: int) -> None:
-    table.players, table.count = 0, count
+def _call_queue(job: Job, key: int, count: int) -> int:
+    """Add the matches that wait for this seating to the `count` about to be dealt. Returns the new count."""
+    queues = numbers_at(job.queues, np.int16)
+    match, queues[key] = queues[key], NO_MATCH
+    while match != NO_MATCH:
+        job.match_dealt[count], match = match, job.next_in_queue[match]
+        count += 1
+    return count
+
+
+@compiled
+def _seat_matches(table: Table, job: Job, key: int, count: int) -> None:
+    table.players, table.count, matches = 0, count, job.match_dealt
+    table.rounds_left = max(job.rounds_in_match - job.rounds_played[matches[0]] - 1, 0)  # alike in Golf
     for step in range(job.players):
         first_seat = seat_after(key >> job.players, step, job.players)
         if key >> first_seat & 1:
@@ -55,10 +49,12 @@ def _seat_matches(table: Table, job: Job, key: int, start: int, count: int) -> N
             table.players += 1
             standing, before = table.standing[seat], job.standing[first_seat]
             for lane in range(count):
-                standing[lane] = before[job.sorted[np.uintp(start + lane)]]
+                standing[lane] = before[matches[lane]]
     for lane in range(count):
-        match = job.sorted[np.uintp(start + lane)]
+        match = matches[lane]
         table.deal[lane], table.group[lane] = job.set_number[match], job.set_group[match]
+        table.round_number[lane] = job.rounds_played[match]
+        job.rounds_played[match] += 1
 
 
 @compiled
@@ -72,7 +68,7 @@ def _next_key(table: Table, job: Job, staying: int) -> int:
 @compiled
 def _retire(table: Table, job: Job, staying: int, match: int) -> None:
     """Close the accounts of those who leave. A pair is compared over the rounds that both played."""
-    rounds = table.round_number + 1
+    rounds = job.rounds_played[match]
     for seat in range(table.players):
         chair, cost = job.chair[job.first_seat[seat]], job.match_cost[job.first_seat[seat], match]
         for other in range(table.players):
@@ -88,8 +84,8 @@ def _retire(table: Table, job: Job, staying: int, match: int) -> None:
 
 @compiled
 def _crown(table: Table, job: Job, winners: int, match: int, lane: int) -> None:
-    group, count = table.group[lane], 0
-    numbers_at(job.match_lengths, np.int64)[min(table.round_number + 1, LONGEST_MATCH) * GROUPS + group] += 1
+    group, count, length = table.group[lane], 0, min(signed(job.rounds_played[match]), LONGEST_MATCH)
+    numbers_at(job.match_lengths, np.int64)[length * GROUPS + group] += 1
     for seat in range(table.players):
         count += winners >> seat & 1
     share = job.win_unit if count == 1 else job.win_unit // count
@@ -110,11 +106,12 @@ def _gather_flags(table: Table, job: Job, seat: int, lane: int) -> None:
 
 
 @compiled
-def _carry_over(table: Table, job: Job, start: int) -> None:
+def _carry_over(table: Table, job: Job) -> int:
+    """Returns how many matches go on with the same players, and lines them up for the next deal."""
     count, everyone = table.count, (1 << table.players) - 1
-    usual_key, matches, changed = _next_key(table, job, everyone), job.waiting, job.packed
+    matches, changed = job.match_ended, job.packed
     for lane in range(count):
-        matches[lane] = job.sorted[np.uintp(start + table.origin[lane])]
+        matches[lane] = job.match_dealt[np.uint16(table.origin[lane])]
     for seat in range(table.players):
         each_lane(_gather_flags, count, table, job, seat)
         standing, cost = job.standing[job.first_seat[seat]], job.match_cost[job.first_seat[seat]]
@@ -124,42 +121,49 @@ def _carry_over(table: Table, job: Job, start: int) -> None:
             cost[matches[lane]] += lost[lane]
     changes = 0
     for lane in range(count):
-        job.seating_key[matches[lane]] = usual_key
-        changed[np.uintp(changes)] = lane
+        job.match_dealt[np.uintp(lane - changes)], changed[np.uintp(changes)] = matches[lane], lane
         changes += job.cell[lane] != everyone
     for index in range(changes):
         lane = changed[index]
         match, staying, winners = matches[lane], signed(job.cell[lane]), signed(job.other_cell[lane])
         if winners:
             _crown(table, job, winners, match, lane)
+        else:
+            _join_queue(job, _next_key(table, job, staying), match)
         _retire(table, job, 0 if winners else staying, match)
-        job.seating_key[match] = FINISHED if winners else _next_key(table, job, staying)
+    return int(count - changes)
+
+
+@compiled
+def _play_on(table: Table, job: Job, key: int, count: int, counts_deal: bool) -> None:
+    """Play until each match has ended or lost a player. Those who wait join as the lead goes round."""
+    count = _call_queue(job, key, count)
+    while count:
+        _seat_matches(table, job, key, count)
+        call_at(job.deal, table)
+        if counts_deal:
+            call_at(job.showdown, table)
+            count_dealt(table, job)
+        play_out(table, job)
+        if table.illegal:
+            return
+        count_rounds(table, job)
+        key, counts_deal = _next_key(table, job, (1 << table.players) - 1), False
+        count = _call_queue(job, key, _carry_over(table, job))
 
 
 @compiled
 def play_matches(table: Table, job: Job, count: int, counts_deal: bool) -> None:
     """Play the block's matches with the entrants in the chairs that `job.chair` gives."""
     for match in range(count):
-        job.sorted[match], job.seating_key[match] = match, (1 << job.players) - 1
+        job.match_dealt[match], job.rounds_played[match] = match, 0
     for seat in range(job.players):
         for match in range(count):
             job.standing[seat, match], job.match_cost[seat, match] = job.starting_standing, 0
-    table.round_number, waiting = 0, _sort_by_seating(job, count)
-    while waiting:
-        table.rounds_left, start = max(job.rounds_in_match - table.round_number - 1, 0), 0
-        while start < waiting:
-            key = signed(job.seating_key[job.sorted[start]])
-            end = numbers_at(job.buckets, np.int64)[key]
-            _seat_matches(table, job, key, start, end - start)
-            call_at(job.deal, table)
-            if counts_deal and table.round_number == 0:
-                call_at(job.showdown, table)
-                count_dealt(table, job)
-            play_out(table, job)
+    # Losing a player lowers the bits of those still in, so no match joins a queue that has been passed.
+    for still_in in range((1 << job.players) - 1, 0, -1):
+        for leader in range(job.players):
+            _play_on(table, job, leader << job.players | still_in, count, counts_deal and count > 0)
             if table.illegal:
                 return
-            count_rounds(table, job)
-            _carry_over(table, job, start)
-            start = end
-        table.round_number += 1
-        waiting = _sort_by_seating(job, waiting)
+            count = 0

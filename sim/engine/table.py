@@ -23,6 +23,8 @@ SLOTS = 6
 STOCK_ROWS = 7
 LONGEST_SCRIPT = 256
 MOST_ROWS = 256
+DEAL_NAMES = ("deal", "round_number")  # by origin; with the seed they decide the cards
+OFFSET, ITEM_SIZE, SEAT = range(3)  # the columns of `row_places`
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,6 @@ SHARED_NUMBERS = (
     "illegal",  # how many moves were refused; if any were, none was made
     "hand_size",
     "deck_size",
-    "round_number",  # within a match, from 0
     "rotation",  # gives each replay of a deal its own coin flips
     "scripted",  # how many of each lane's cards `script` may name
     "knocks_barred",  # to ask a strategy what it would do instead
@@ -107,7 +108,8 @@ class Layout:
     @cached_property
     def dtype(self) -> np.dtype[np.void]:
         fields: list[tuple[Any, ...]] = [(row.name, row.kind, (*row.shape, ROW)) for row in SHARED_ROWS]
-        fields += [("deal", "u8", (ROW,)), ("script", "i1", (ROW, LONGEST_SCRIPT))]  # both by origin
+        fields += [(name, "u8", (ROW,)) for name in DEAL_NAMES]
+        fields += [("script", "i1", (ROW, LONGEST_SCRIPT))]  # by origin
         fields += [("spare", "u8", (ROW,)), ("live_lanes", "u8", (WIDEST_VECTOR,))]  # for compaction
         fields += [("row_places", "i8", (MOST_ROWS, 3)), ("seed", "u8")]
         fields += [(name, "i8") for name in SHARED_NUMBERS]
@@ -151,7 +153,8 @@ class Layout:
     def one_lane(self, numbers: dict[str, Any]) -> Table:
         """A table for plain Python."""
         rows = {row.name: np.zeros((*row.shape, 1), object) for row in self.all_rows}
-        rows |= {"deal": np.zeros(1, object), "script": np.full((1, LONGEST_SCRIPT), NO_CARD, object)}
+        rows |= {name: np.zeros(1, object) for name in DEAL_NAMES}
+        rows["script"] = np.full((1, LONGEST_SCRIPT), NO_CARD, object)
         return SimpleNamespace(**rows, **dict.fromkeys(self.all_numbers, 0) | {"count": 1} | numbers)
 
     def lane_of(self, table: Table, lane: int) -> Table:
@@ -159,7 +162,8 @@ class Layout:
         alone = self.one_lane({name: table[name].tolist() for name in self.all_numbers})
         for row in self.all_rows:
             getattr(alone, row.name)[..., 0] = table[row.name][..., lane].tolist()
-        alone.deal[0] = int(table["deal"][alone.origin[0]])
+        for name in DEAL_NAMES:
+            getattr(alone, name)[0] = int(table[name][alone.origin[0]])
         alone.count = alone.width = 1
         alone.origin[0] = alone.scripted = 0
         return alone

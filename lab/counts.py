@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from sim.errors import InputError, quoted
-from sim.values import word
+from sim.parsing import word
 
 MAX_COUNT = 10**15
 

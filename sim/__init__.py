@@ -1,10 +1,8 @@
-"""Plays Scat and Golf: cards, rules, records and the engine.
+"""Plays Scat and Golf: cards, rules, records and the engine."""
 
-Names are imported on first use, so that a command which needs no engine starts at once.
-"""
+from typing import TYPE_CHECKING
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from sim.lazy import importer as _importer
 
 if TYPE_CHECKING:
     from sim.errors import IllegalMove as IllegalMove
@@ -64,11 +62,7 @@ _HOMES = {
 __all__ = sorted(_HOMES)
 
 if not TYPE_CHECKING:  # Hidden from type checkers, which would otherwise accept any name.
-
-    def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(_HOMES[name]), name)
+    __getattr__ = _importer(__name__, _HOMES)
 
     def __dir__() -> list[str]:
         return __all__

@@ -22,6 +22,19 @@ def clamp(value: int, low: int, high: int) -> int:
     return least((most((value, low)), high))
 
 
+def _emit_product(typing: Any, *kinds: Any) -> Any:
+    def emit(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+        return builder.mul(*map(context.cast, [builder] * 2, values, kinds, [types.int16] * 2))
+
+    return types.int16, emit
+
+
+@emitted_by(_emit_product)
+def product(one: int, other: int) -> int:
+    """In 16 bits. LLVM narrows `short(one * other)` only if each factor is used just once."""
+    return short(one * other)
+
+
 @inlined
 def sixteenths(value: int, weight: int) -> int:
     """`value * weight / 16`, rounded down. The product must fit in 16 bits."""

@@ -4,8 +4,8 @@ import json
 from functools import cache
 from typing import Any
 
+from sim.parsing import check_format
 from sim.paths import data_folder
-from sim.values import check_format
 
 FORMAT = 1
 FILE_NAME = "rule_cards.json"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sim import values
+from sim import parsing
 from sim.cards import RANK_NAMES, parse_rank
 from sim.errors import InputError, quoted
 
@@ -40,19 +40,19 @@ class Option:
     def read(self, value: object, current: Any) -> Any:
         """Check a value from a file or a flag. `current` supplies the ranks that `points` does not name."""
         if self.kind == "switch":
-            return values.true_or_false(value, self.name)
+            return parsing.true_or_false(value, self.name)
         if self.kind == "choice":
             return self._read_choice(value)
         if self.kind == "points":
             return self._read_points(value, current)
         if self.kind == "number_or_off":
-            if values.word(value) in ("off", "false", "none", "null"):
+            if parsing.word(value) in ("off", "false", "none", "null"):
                 return None
-            return values.whole_number(value, f"{self.name}, unless it is off,", self.low, self.high)
-        return values.whole_number(value, self.name, self.low, self.high)
+            return parsing.whole_number(value, f"{self.name}, unless it is off,", self.low, self.high)
+        return parsing.whole_number(value, self.name, self.low, self.high)
 
     def _read_choice(self, value: object) -> str | float:
-        spelled = values.key_name(value), values.number(value)
+        spelled = parsing.key_name(value), parsing.number(value)
         for choice in self.choices:
             if choice in spelled:
                 return choice
@@ -66,7 +66,7 @@ class Option:
             if rank in named:
                 raise InputError(f"points names the rank {RANK_NAMES[rank]} twice. Remove one of them.")
             named.add(rank)
-            points[rank] = values.whole_number(amount, f"points.{RANK_NAMES[rank]}", self.low, self.high)
+            points[rank] = parsing.whole_number(amount, f"points.{RANK_NAMES[rank]}", self.low, self.high)
         return tuple(points)
 
 

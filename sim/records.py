@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from sim import text, values
+from sim import parsing, text
 from sim.cards import JOKER, card_name, check_cards, parse_card, parse_cards
 from sim.errors import InputError, quoted, unknown
 from sim.rules import Rules, ScatRules, rules_from_json
@@ -48,7 +48,7 @@ class Record:
 
 def read_move(move: object) -> str:
     """A move in its standard spelling: `Discard t♣` is `discard 10C`."""
-    spelled = values.word(move)
+    spelled = parsing.word(move)
     found = _VERB.fullmatch(spelled)
     if not found:
         raise unknown("move", spelled.partition(" ")[0], _VERBS)
@@ -56,7 +56,7 @@ def read_move(move: object) -> str:
     if verb == "discard":
         return f"discard {card_name(parse_card(rest))}"
     if verb in ("swap", "flip"):
-        return f"{verb} {values.whole_number(rest, 'The slot', 1, _MOST_SLOTS)}"
+        return f"{verb} {parsing.whole_number(rest, 'The slot', 1, _MOST_SLOTS)}"
     if rest:
         raise InputError(f"{quoted(move)} is not a move. Write just {verb!r}.")
     return verb
@@ -65,9 +65,9 @@ def read_move(move: object) -> str:
 def parse_record(stored: object) -> Record:
     """Check the form of a record that came from JSON."""
     # The version comes first: a newer format may well have keys that this release does not know.
-    fields = values.table(stored, "A record")
-    values.check_format(fields.get("format", RECORD_FORMAT), RECORD_FORMAT, "record")
-    values.table(fields, "A record", _KEYS)
+    fields = parsing.table(stored, "A record")
+    parsing.check_format(fields.get("format", RECORD_FORMAT), RECORD_FORMAT, "record")
+    parsing.table(fields, "A record", _KEYS)
     for key in ("rules", "cards", "moves"):
         if key not in fields:
             raise InputError(f"The record has no {key!r}. It needs rules, cards and moves.")
@@ -155,16 +155,16 @@ def _read_moves(stored: object) -> tuple[str, ...]:
 def _read_result(stored: object) -> dict[str, Any] | None:
     if stored is None:
         return None
-    result = values.table(stored, "It", _RESULT_KEYS)
+    result = parsing.table(stored, "It", _RESULT_KEYS)
     for key, value in result.items():
         if value is None:
             continue
         if key == "ending":
-            result[key] = values.key_name(value)
+            result[key] = parsing.key_name(value)
         elif key == "turns":
-            result[key] = values.whole_number(value, key, 0, MAX_ENTRIES)
+            result[key] = parsing.whole_number(value, key, 0, MAX_ENTRIES)
         else:
-            result[key] = [values.number(each) for each in _entries(value, key)]
+            result[key] = [parsing.number(each) for each in _entries(value, key)]
             if None in result[key]:
                 raise InputError(f"{key} must be a list of numbers, not {quoted(value)}.")
     return result
@@ -173,16 +173,16 @@ def _read_result(stored: object) -> dict[str, Any] | None:
 def _read_context(stored: object, rules: Rules, players: int) -> dict[str, Any]:
     standing = "lives" if rules.game == "scat" else "totals"
     valid = (*_CONTEXT_NAMES, standing, *_CONTEXT_NUMBERS)
-    context = values.table({} if stored is None else stored, "It", valid)
+    context = parsing.table({} if stored is None else stored, "It", valid)
     for key, value in context.items():
         if key in _CONTEXT_NUMBERS:
-            context[key] = values.whole_number(value, key, 0, _CONTEXT_NUMBERS[key])
+            context[key] = parsing.whole_number(value, key, 0, _CONTEXT_NUMBERS[key])
             continue
         by_seat = _entries(value, key)
         if len(by_seat) != players:
             raise InputError(f"{key} needs an entry for each of the {players} seats, not {len(by_seat)}.")
         if key == standing:
-            context[key] = [values.whole_number(each, key, *_CONTEXT_STANDINGS[key]) for each in by_seat]
+            context[key] = [parsing.whole_number(each, key, *_CONTEXT_STANDINGS[key]) for each in by_seat]
         elif not all(each is None or isinstance(each, str) for each in by_seat):
             raise InputError(f"{key} must be text for each seat, not {quoted(value)}.")
     return context

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from sim import values
+from sim import parsing
 from sim.errors import InputError, quoted, unknown
 from sim.rules import Rules, RulesSpec, ScatRules, load_rules
 from sim.strategy import Player, Strategy
@@ -57,7 +57,7 @@ def read_arguments(found: Strategy, text: str) -> list[int]:
         if name in given:
             raise InputError(f"The {name} of {found.name} is given twice in {quoted(text)}.")
         low, high = parameters[name].low, parameters[name].high
-        given[name] = values.whole_number(value, f"The {name} of {found.name}", low, high)
+        given[name] = parsing.whole_number(value, f"The {name} of {found.name}", low, high)
     if missing := [name for name in found.required if name not in given]:
         raise InputError(
             f"{found.name} needs a value for {missing[0]}. Put one after a colon, as in {found.name}:20, "

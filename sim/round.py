@@ -7,10 +7,11 @@ from typing import Any
 
 from sim.cards import JOKER, card_name, check_cards, parse_cards
 from sim.dealing import CARDS_A_ROW, bit_of
+from sim.engine.cards import rank_of
 from sim.engine.table import LONGEST_SCRIPT, Table
 from sim.errors import IllegalMove, InputError, quoted
 from sim.games import GAMES, View, starting_standing
-from sim.golf.scoring import UNKNOWN, layout_score, pair_rules, rank_of
+from sim.golf.scoring import UNKNOWN, layout_score, pair_rules
 from sim.moves import DRAW, ENDINGS, MOST_MOVES, NO_CARD, NOBODY, OVER, PLACE, TAKE
 from sim.notation import from_halves, move_words, result_of
 from sim.records import RECORD_FORMAT

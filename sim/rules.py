@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, TypeAlias
 
-from sim import text, values
+from sim import parsing, text
 from sim.cards import RANK_NAMES
 from sim.errors import InputError, quoted, unknown
 from sim.options import OPTIONS, Option
@@ -35,7 +35,7 @@ class _RuleSet:
 
     def check_players(self, players: object) -> int:
         """The number of players as an int, if a table of this game seats that many."""
-        count = values.number(players)
+        count = parsing.number(players)
         if not isinstance(count, int) or not MIN_PLAYERS <= count <= self.max_players:
             raise InputError(
                 f"{self.preset} is for {MIN_PLAYERS} to {self.max_players} players, not {quoted(players)}."
@@ -143,14 +143,14 @@ def rules_from_json(stored: object) -> Rules:
         return _preset(stored)
     if not isinstance(stored, Mapping):
         raise InputError(f"rules must be a preset's name, or a preset with options, not {quoted(stored)}.")
-    options = values.table(stored, "rules")
+    options = parsing.table(stored, "rules")
     if "preset" not in options:
         raise InputError(f"The rules need the key 'preset', one of: {', '.join(PRESETS)}.")
     return _with_options(_preset(options.pop("preset")), options)
 
 
 def _names_a_file(spec: str) -> bool:
-    name = values.word(spec)
+    name = parsing.word(spec)
     if _preset_name(name) in PRESETS:
         return False
     return name.endswith(".toml") or "/" in name or "\\" in name or os.path.isfile(spec)
@@ -159,12 +159,12 @@ def _names_a_file(spec: str) -> bool:
 def _from_file(path: Path) -> Rules:
     stored = text.read_toml(path)
     with text.located(path):
-        values.check_format(stored.pop("format", RULE_FILE_FORMAT), RULE_FILE_FORMAT, "rule file")
+        parsing.check_format(stored.pop("format", RULE_FILE_FORMAT), RULE_FILE_FORMAT, "rule file")
         return rules_from_json(stored)
 
 
 def _preset_name(name: object) -> str:
-    return values.key_name(name).replace("_", "-")
+    return parsing.key_name(name).replace("_", "-")
 
 
 def _preset(name: object) -> Rules:
@@ -182,7 +182,7 @@ def _checked(rules: Rules) -> Rules:
 
 
 def _with_options(rules: Rules, options: Mapping[str, Any]) -> Rules:
-    for key, value in values.table(options, "options").items():
+    for key, value in parsing.table(options, "options").items():
         name, dot, rank = key.partition(".")
         if dot and name == "points":
             key, value = name, {rank: value}

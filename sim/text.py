@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any, BinaryIO
 
-from sim import values
+from sim import parsing
 from sim.errors import InputError, quoted
 
 MEGABYTE = 1_000_000
@@ -124,7 +124,7 @@ def parse_toml(data: bytes | str) -> dict[str, Any]:
     """TOML with every key respelled by `values.key_name`.
 
     A line that is not valid gets a second chance: curly quotes and odd spaces become plain ones, and a
-    bare value such as `True`, `scat` or `10M` becomes text. So read the values with `sim.values`.
+    bare value such as `True`, `scat` or `10M` becomes text. So read the values with `sim.parsing`.
     """
     check_size(len(data), MAX_TOML_BYTES)
     text = decode(data)
@@ -174,7 +174,7 @@ def _mended(line: str) -> str:
         return plain
     key, equals, value = line.partition("=")
     if equals and re.fullmatch(r"\w+(?: +\w+)+", key.strip()):
-        return f"{values.key_name(key)} ={value}"
+        return f"{parsing.key_name(key)} ={value}"
     if setting := _SETTING.fullmatch(line):
         return f"{setting[1]}= '{setting[2].strip()}'"
     return _TRUTH.sub(lambda found: found[0].lower() if found[1] else found[0], line)
@@ -184,7 +184,7 @@ def _respelled(value: Any, depth: int) -> Any:
     if depth > MAX_DEPTH:
         raise too_deep()
     if isinstance(value, dict):
-        return {key: _respelled(item, depth + 1) for key, item in values.table(value, "A table").items()}
+        return {key: _respelled(item, depth + 1) for key, item in parsing.table(value, "A table").items()}
     if isinstance(value, list):
         return [_respelled(item, depth + 1) for item in value]
     return value

@@ -11,11 +11,11 @@ from lab.advice.valuing import Question, answer
 from sim.block import Block
 from sim.engine.kernels import Kernel
 from sim.errors import InputError
+from sim.parsing import whole_number
 from sim.roster import find_strategy
 from sim.round import Round, check_seed, check_standing
 from sim.rules import Rules, RulesSpec, ScatRules, load_rules
 from sim.strategy import Player, Strategy
-from sim.values import whole_number
 
 Rival = str | Strategy | Player
 PLAYS_ON = "expert"

@@ -16,9 +16,9 @@ from lab.advice.probing import Probe, probe
 from lab.advice.valuing import GROUPS, STUDENTS_T
 from sim.errors import InputError, unknown
 from sim.golf.rule_card import MOST_FACE_DOWN, MOST_PICKED_UP
+from sim.parsing import whole_number
 from sim.round import check_seed
 from sim.rules import Rules, RulesSpec, load_rules
-from sim.values import whole_number
 
 FEWEST_POSITIONS = 100
 RESAMPLINGS = 400
@@ -30,7 +30,7 @@ KEYS = ["seat", "turn", "clue", "score", "lead", "group"]
 class KnockMap:
     """Paired results of knocking and of playing on. `turn` counts the player's own turns, from 1.
 
-    `cells` and `break_even` take the same filters: `seat`; `clue`, the most cards that a rival has picked up
+    The methods take the same filters: `seat`; `clue`, the most cards that a rival has picked up
     and still holds (0, 1, or 2 for more), or with six cards the fewest that one has face down (1 to 3); and
     `by`, which is `score`, or with six cards also `lead`: the best rival's estimate less the player's.
     """
@@ -95,6 +95,25 @@ class KnockMap:
             low, high = np.quantile(again, [0.025, 0.975], method="nearest")
             rows.append((turn, best, min(int(low), best), max(int(high), best)))
         return pd.DataFrame(rows, columns=["turn", by, "low", "high"])
+
+    def sentence(self, *, seat: int | None = None, clue: int | None = None, by: str = "score") -> str:
+        """What `break_even` says, for someone who will read nothing else."""
+        bars, six_cards = self.break_even(seat=seat, clue=clue, by=by), self.rules.game == "golf6"
+        opening = f"Against {self.against}" + ("" if seat is None else f", from seat {seat}")
+        if clue is not None:
+            cards = "no card" if clue == 0 else "one card" if clue == 1 else f"{clue} cards"
+            cards += " or more" * (clue == clues_of(self.rules)[-1])
+            opening += f", while the rival has {cards} " + ("face down" if six_cards else "from the pile")
+        if bars.empty:
+            return f"{opening}, {'going out' if six_cards else 'knocking'} gains on no turn of this map."
+        measure = "a lead of " if by == "lead" else "" if self.rules.game == "scat" else "an estimate of "
+        side = "or more" if self.higher_is_better(by) else "or less"
+        (first_turn, first), (last_turn, last) = bars.iloc[[0, -1], :2].to_numpy().tolist()
+        advice = (
+            f"{'go out' if six_cards else 'knock'} with {measure}{first} {side} on your turn {first_turn}"
+        )
+        later = f", and with {last} {side} by turn {last_turn}" if last_turn > first_turn else ""
+        return f"{opening}, {advice}{later}.".replace(" -", " −")
 
     def _chosen(self, seat: int | None, clue: int | None, by: str) -> pd.DataFrame:
         check_filters(self.rules, self.players, seat, clue, by)

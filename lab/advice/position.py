@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from lab.advice.story import CAST_OFF, HIDDEN, Step, Story
 from sim.cards import JOKER, card_name, check_cards, parse_cards
 from sim.errors import InputError
+from sim.parsing import whole_number
 from sim.rules import TURN_LIMIT, GolfRules, Rules
 from sim.text import located
-from sim.values import whole_number
 
 Cards = str | Sequence[str]
 

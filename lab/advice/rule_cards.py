@@ -3,21 +3,27 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from lab.advice.maps import KnockMap, band_edge, knock_map, measures_of
+from lab.sweeps.search import Axis, Point, search
 from lab.tournaments.round_robin import tournament
 from sim.card_settings import FORMAT, STAGES, shipped_cards
 from sim.errors import InputError
 from sim.golf.rule_card import stage_of
+from sim.roster import built_in
 from sim.rules import Rules, load_rules
 
 SHIFTS = range(-12, 13)
+NUDGES = range(-6, 7)
 SHORTLIST = 6
-TAKES = range(1, 9)
+SIMPLICITY = 0.05  # the share of the loss that a bar for each stage must save to be worth remembering
+# With four cards so little of a rival's layout is known that nothing is gained by keeping a card from them.
+HABITS = {"scat": ("take", "deny"), "golf4": ("take", "cover"), "golf6": ("take", "deny", "cover", "wait")}
 MAP_EFFORT = 2
 TUNING_ROUNDS = 40_000
 CONFIRMING_ROUNDS = 400_000
@@ -37,6 +43,11 @@ class RuleCard:
     @property
     def strategy(self) -> str:
         return _spec(self.arguments)
+
+    @property
+    def settings(self) -> dict[str, int]:
+        names = (parameter.name for parameter in built_in(self.rules)["card"].parameters)
+        return dict(zip(names, self.arguments, strict=True))
 
 
 def shipped_card(preset: str) -> RuleCard:
@@ -60,60 +71,91 @@ def store_card(card: RuleCard, path: Path) -> None:
         raise InputError(f"{path} is not a file of rule cards, so it was left as it is.") from None
 
 
+class Bars(NamedTuple):
+    """When to knock: the bar at each stage, how a clue moves it, and whether it is a `score` or a `lead`."""
+
+    by_stage: tuple[int, ...]
+    shift: int
+    by: str
+    allowed: range
+
+    def moved(self, nudge: int, shift: int) -> "Bars":
+        by_stage = (bar + nudge if bar + nudge in self.allowed else bar for bar in self.by_stage)
+        return self._replace(by_stage=tuple(by_stage), shift=shift)
+
+
 def derive_card(
     rules: Rules, seed: int, *, scale: float = 1, progress: Callable[[float], None] | None = None
 ) -> RuleCard:
     """The bars come from the knock map against `expert`, and trials choose among the best fits.
 
-    Trials also choose the rule for taking. The map, the trials and the final measurement each have their own
-    deals. `scale` multiplies their sizes.
+    Trials also set the habits of drawing and discarding. The map, the trials and the final measurement each
+    have their own deals. `scale` multiplies their sizes.
     """
-    found = knock_map(rules, effort=max(1, round(MAP_EFFORT * scale)), seed=seed, progress=progress)
-    fits = [(by, *fit) for by in measures_of(rules) for fit in fit_bars(found, by)[:SHORTLIST]]
+    report = progress or (lambda done: None)
+    effort = max(1, round(MAP_EFFORT * scale))
+    found = knock_map(rules, effort=effort, seed=seed, progress=lambda done: report(done / 2))
+    flat, staged = (
+        [bars for by in measures_of(rules) for bars in fit_bars(found, by, one_bar)[:SHORTLIST]]
+        for one_bar in (True, False)
+    )
+    parameters = {parameter.name: parameter for parameter in built_in(rules)["card"].parameters}
+    chosen = [parameters[name] for name in HABITS[rules.game]]
+    axes = [Axis(one.name, range(one.low, one.high + 1), [one.default]) for one in chosen]
 
-    def with_take(fit: tuple[str, list[int], int], take: int) -> tuple[int, ...]:
-        by, bars, shift = fit
-        return *bars, shift, take, *([] if rules.game == "scat" else [int(by == "lead")])
+    def arguments(bars: Bars, habits: Point) -> tuple[int, ...]:
+        settings = dict(zip([*STAGES, *HABITS[rules.game]], [*bars.by_stage, *habits], strict=True))
+        settings |= {"shift": bars.shift, "by_lead": int(bars.by == "lead")}
+        return tuple(settings.get(name, 0) for name in parameters)
 
-    def against_expert(arguments: tuple[int, ...], rounds: int, offset: int) -> pd.Series:
+    def against_expert(bars: Bars, habits: Point, rounds: int, offset: int) -> pd.Series:
         count, deals = max(2, int(rounds * scale)), (seed + offset) % 2**64
-        return tournament(rules, ["expert", _spec(arguments)], rounds=count, seed=deals).pairs.iloc[0]
+        entrants = ["expert", _spec(arguments(bars, habits))]
+        return tournament(rules, entrants, rounds=count, seed=deals).pairs.iloc[0]
 
-    def loss(arguments: tuple[int, ...]) -> float:
-        return float(against_expert(arguments, TUNING_ROUNDS, 1)["edge"])
+    @cache
+    def loss(bars: Bars, habits: Point) -> float:
+        return float(against_expert(bars, habits, TUNING_ROUNDS, 1)["edge"])
 
-    take = min(TAKES, key=lambda take: loss(with_take(fits[0], take)))
-    best = min((with_take(fit, take) for fit in fits), key=loss)
-    final = against_expert(best, CONFIRMING_ROUNDS, 2)
+    def best_habits(bars: Bars, start: Point) -> Point:
+        return search(axes, start, lambda habits: -loss(bars, habits))[0]
+
+    habits = best_habits(staged[0], tuple(one.default for one in chosen))
+    report(0.75)
+    simple, fine = (min(fits, key=lambda bars: loss(bars, habits)) for fits in (flat, staged))
+    bars = fine if loss(fine, habits) < (1 - SIMPLICITY) * loss(simple, habits) else simple
+    # The map assumes that expert plays on. A plainer player gains less by waiting, so the bars may move.
+    moves = [Axis("bars", NUDGES, [0]), Axis("shift", SHIFTS, [bars.shift])]
+    bars = bars.moved(*search(moves, (0, bars.shift), lambda by: -loss(bars.moved(*by), habits))[0])
+    habits = best_habits(bars, habits)
+    final = against_expert(bars, habits, CONFIRMING_ROUNDS, 2)
+    report(1)
     edge, low, high = (round(float(final[name]), 4) for name in ("edge", "low", "high"))
-    return RuleCard(rules, best, edge, (low, high), int(final["rounds"]), seed)
+    return RuleCard(rules, arguments(bars, habits), edge, (low, high), int(final["rounds"]), seed)
 
 
-def fit_bars(found: KnockMap, by: str) -> list[tuple[list[int], int]]:
+def fit_bars(found: KnockMap, by: str, one_bar: bool = False) -> list[Bars]:
     """For each shift by step of the clue, each stage's break-even bar. Those that gain most come first."""
-    tally, six_cards = found.tally, found.rules.game == "golf6"
-    stages = tally["turn"].map({turn: stage_of(turn, six_cards) for turn in tally["turn"].unique().tolist()})
-    steps = tally["clue"] - six_cards
-    rising = found.higher_is_better(by)
-    low, high = (0, 31) if found.rules.game == "scat" else (-60, 150)
+    tally, is_scat, six_cards = found.tally, found.rules.game == "scat", found.rules.game == "golf6"
+    turns = tally["turn"].unique().tolist()
+    stages = tally["turn"].map({turn: 0 if one_bar else stage_of(turn, six_cards) for turn in turns})
+    steps = tally["clue"].clip(upper=1) if is_scat else tally["clue"] - six_cards
+    rising, bar = found.higher_is_better(by), built_in(found.rules)["card"].parameters[0]
 
-    def fit(shift: int) -> tuple[float, list[int], int]:
+    def fit(shift: int) -> tuple[float, Bars]:
         gained, bars = 0.0, dict[int, int]()
         for stage, part in tally.groupby(stages):
-            measure = (part[by] - shift * steps[part.index]).clip(low, high)
+            measure = (part[by] - shift * steps[part.index]).clip(bar.low, bar.high)
             gains = part["gain"].groupby(measure).sum().sort_index(ascending=not rising)
             edge, most = band_edge(gains.to_numpy())
-            bars[int(str(stage))] = int(gains.index[edge]) if most > 0 else high if rising else low
+            bars[int(str(stage))] = int(gains.index[edge]) if most > 0 else bar.high if rising else bar.low
             gained += max(float(most), 0)
         # A stage at which the choice never came up borrows the bar of the nearest that did.
-        return (
-            gained,
-            [bars[min(bars, key=lambda seen: abs(seen - stage))] for stage in range(len(STAGES))],
-            shift,
-        )
+        nearest = (min(bars, key=lambda seen: abs(seen - stage)) for stage in range(len(STAGES)))
+        return gained, Bars(tuple(bars[stage] for stage in nearest), shift, by, range(bar.low, bar.high + 1))
 
     fits = [fit(shift) for shift in sorted(SHIFTS, key=abs)]
-    return [found[1:] for found in sorted(fits, key=lambda found: -found[0])]
+    return [bars for _, bars in sorted(fits, key=lambda found: -found[0])]
 
 
 def _spec(arguments: tuple[int, ...]) -> str:

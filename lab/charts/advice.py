@@ -64,7 +64,7 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame, unit: str, ga
     act = "going out" if game == "golf6" else "knocking"
     measure = "Lead over the best rival" if by == "lead" else "Score" if game == "scat" else "Estimate"
     figure = new_figure(
-        f"The value of {act} less the value of playing on",
+        f"The knock map: the value of {act} less the value of playing on",
         note=f"Both were tried from the same positions. Blue favours {act}, orange playing on, and grey is "
         "too close to call. The line is the break-even bar, with 95% whiskers. "
         "A turn at which nothing gains has none.",

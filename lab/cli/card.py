@@ -16,7 +16,7 @@ def command(
     ] = None,
     derive: Annotated[
         bool,
-        typer.Option("--derive", help="Work the card out afresh from a knock map. It takes about a minute."),
+        typer.Option("--derive", help="Work the card out afresh from a knock map. It takes a few minutes."),
     ] = False,
     store: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --derive: keep the card in this file of cards.")
@@ -26,7 +26,7 @@ def command(
     as_json: common.JsonOption = False,
 ) -> None:
     """Show the rule card for a game, or derive one for your house rules."""
-    from lab.advice.card_page import card_page, card_words
+    from lab.advice.card_page import PLAYING, card_page, card_words
     from lab.advice.rule_cards import derive_card, shipped_card, store_card
 
     rule_set = common.read_rules(rules, settings)
@@ -34,7 +34,7 @@ def command(
         if path and not path.parent.is_dir():
             raise InputError(f"Cannot write {path}, as there is no folder {path.parent}.")
     if derive:
-        with common.progress_bar("Mapping") as report:
+        with common.progress_bar("Mapping and trying") as report:
             card = derive_card(
                 rule_set, common.seed_or_fresh(seed), progress=lambda done: report(int(100 * done), 100)
             )
@@ -50,13 +50,13 @@ def command(
     words = card_words(card)
     if as_json:
         figures = {"gives_up": card.gives_up, "ci": card.ci, "rounds": card.rounds, "seed": card.seed}
-        common.print_json(
-            {"strategy": card.strategy, **figures, "bars": dict(words.bars), "rules": words.rules}
-        )
+        wording = {"bars": dict(words.bars), "rules": words.knocking + words.playing}
+        common.print_json({"strategy": card.strategy, **figures, **wording})
     else:
         common.say(f"{words.title}\n")
         common.print_table(["Your turn", *dict(words.bars)], [[words.heading, *dict(words.bars).values()]])
-        common.say("\n" + "\n".join(f"- {rule}" for rule in words.rules))
+        for heading, listed in (("", words.knocking), (f"\n{PLAYING}\n", words.playing)):
+            common.say(heading + "".join(f"\n- {rule}" for rule in listed))
         common.say(f"\n{words.cost}\nAs a strategy it is {card.strategy}.")
     if store:
         store_card(card, store)

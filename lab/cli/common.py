@@ -12,8 +12,8 @@ import typer
 
 from lab.tournaments.setup import fresh_seed
 from sim.errors import InputError, quoted
+from sim.parsing import key_name
 from sim.rules import PRESETS, Rules, load_rules
-from sim.values import key_name
 
 if TYPE_CHECKING:
     from rich.console import Console

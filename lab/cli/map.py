@@ -59,6 +59,7 @@ def command(
         about = {"unit": found.unit, "positions": found.positions, "seed": found.seed}
         common.print_json(about | {"break_even": bars.to_dict("records"), "cells": cells.to_dict("records")})
         return
+    common.say(f"{found.sentence(seat=seat, clue=clue, by=by)}\n")
     act = "Go out" if rule_set.game == "golf6" else "Knock"
     headings = [
         "Your turn",
@@ -67,5 +68,5 @@ def command(
     ]
     rows = [[turn, bar, f"{low} to {high}"] for turn, bar, low, high in bars.to_numpy().tolist()]
     common.print_table(headings, rows, right=headings)
-    common.say(f"\nAgainst {found.against}, from {found.positions:,} positions. Seed {found.seed}.")
+    common.say(f"\nFrom {found.positions:,} positions. Seed {found.seed}.")
     common.say("A turn that is missing has too few positions, or no bar that gains. --json has every cell.")

@@ -32,12 +32,12 @@ def command(
 
     The file that it writes is a strategy for any command. A run that is stopped resumes from its checkpoint.
     """
-    from lab.training.learning import kernels_of
+    from lab.training.learning import course_kernels
     from lab.training.self_play import train
 
     chosen = common.read_rules(rules, settings)
     out, started = out or f"{chosen.preset}-{chosen.check_players(players)}.npz", time.perf_counter()
-    if not all(kernel.ready for kernel in kernels_of(chosen, None)):
+    if not all(kernel.ready for kernel in course_kernels(chosen, None)):
         common.compiling_notice(chosen.game)
     try:
         with common.progress_bar("Self-play rounds") as report:

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from lab.advice.advisor import PLAYS_ON
-from lab.advice.card_page import card_page, card_words
+from lab.advice.card_page import PLAYING, card_page, card_words
 from lab.advice.maps import KnockMap, clues_of, knock_map, measures_of
 from lab.advice.rule_cards import shipped_card
 from lab.charts.advice import knock_map_chart
@@ -53,7 +53,7 @@ class Question:
 
 
 def render(settings: Settings) -> None:
-    st.subheader("The knock map", anchor=False)
+    answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         against = pick_in_address("Rival", "map_against", PLAYS_ON, settings)
         filters, lives = _filters(settings), _lives(settings)
@@ -78,6 +78,7 @@ def render(settings: Settings) -> None:
         if cells.empty:
             st.info("Too few positions pass these filters. Loosen them, or choose more detail.")
             return
+        answer.markdown(f"#### {plain(found.sentence(**filters))}", anchors=False)
         show_chart(
             knock_map_chart(cells, found.break_even(**filters), found.unit, settings.rules.game),
             cells,
@@ -144,10 +145,15 @@ def _show_card(settings: Settings) -> None:
     words = card_words(card)
     with st.container(border=True):
         st.markdown("##### The rule card", anchors=False)
-        st.markdown(f"**{words.heading}**")
         turns, bars = zip(*words.bars, strict=True)
-        st.table(pd.DataFrame([bars], index=pd.Index(["Bar"], name="Your turn"), columns=list(turns)))
-        st.markdown("\n".join(f"- {plain(rule)}" for rule in words.rules))
+        if len(bars) == 1:
+            st.metric(words.heading, bars[0])
+        else:
+            st.markdown(f"**{words.heading}**")
+            st.table(pd.DataFrame([bars], index=pd.Index(["Bar"], name="Your turn"), columns=list(turns)))
+        st.markdown("\n".join(f"- {plain(rule)}" for rule in words.knocking))
+        with st.expander(PLAYING):
+            st.markdown("\n".join(f"- {plain(rule)}" for rule in words.playing))
         st.caption(plain(f"{words.cost} It is the strategy named card."))
         if settings.rules.changes() or settings.players != 2:
             st.caption(plain(f"This card was made for two players and the usual rules of {card.rules}."))

@@ -58,18 +58,20 @@ class Question:
 
 
 def render(settings: Settings) -> None:
-    answer = st.container()
     with st.container(), guard("the knock map"):
         knock_map.render(settings)
     st.divider()
     act = "going out" if settings.rules.game == "golf6" else "knocking"
     st.subheader(f"A fixed threshold for {act}", anchor=False)
+    st.caption(
+        "Suppose that you keep to one number, whatever the turn and whatever your rival shows, and draw as "
+        "simply as can be. The best such number need not be the map's."
+    )
     question = _ask(settings)
-    with answer:
-        found = jobs.result_of("sweep", question, question.answer, "Trying every threshold")
-        if found is None:
-            return
-        st.markdown(f"#### {plain(found.sentence)}", anchors=False)
+    found = jobs.result_of("sweep", question, question.answer, "Trying every threshold")
+    if found is None:
+        return
+    st.markdown(f"#### {plain(found.sentence)}", anchors=False)
     for notice in found.notices:
         st.info(plain(notice))
     show_chart(charts.sweep_chart(found.curve, found.unit, found.confirmed), found.curve, "sweep")

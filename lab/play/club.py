@@ -16,7 +16,7 @@ from lab.play.room import Room
 from lab.play.store import Store, StoreError
 from lab.play.study_table import StudyTable
 from lab.play.table import STATE_FORMAT, Event, Table, Visitor
-from sim import values
+from sim import parsing
 from sim.errors import InputError
 
 DAY = 24 * 60 * 60
@@ -44,7 +44,7 @@ def read_table(state: str) -> Table:
     """The table that a stored state describes, with every move played again by the engine."""
     try:
         saved = json.loads(state)
-        values.check_format(saved["format"], STATE_FORMAT, "saved game")
+        parsing.check_format(saved["format"], STATE_FORMAT, "saved game")
         return _READERS[saved["kind"]](saved)
     except InputError as error:
         raise NoSuchTable(f"This saved game cannot be opened. {error}") from error

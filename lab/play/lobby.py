@@ -13,7 +13,7 @@ from lab.play.study_table import StudyTable
 from lab.play.table import Event
 from lab.play.words import GAME_TITLES, rules_title, table_terms
 from lab.studies import shipped_studies
-from sim import values
+from sim import parsing
 from sim.errors import InputError, unknown
 from sim.rules import PRESETS, Rules
 
@@ -90,7 +90,7 @@ class Lobby:
         return Room("room", rules, sitters, self.opponents.checked(rules, event.get("opponent")))
 
     def study(self, holder: str, event: Event) -> StudyTable:
-        number = values.whole_number(event.get("study"), "The study", 1, len(shipped_studies()))
+        number = parsing.whole_number(event.get("study"), "The study", 1, len(shipped_studies()))
         return StudyTable(holder, shipped_studies()[number - 1], number)
 
     def load(self, holder: str, event: Event) -> ReviewTable:

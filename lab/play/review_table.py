@@ -10,7 +10,7 @@ from lab.play.history import History
 from lab.play.seats import LONGEST_NAME, checked_name
 from lab.play.table import Event, Lesson, Table, Visitor
 from lab.play.words import rules_title
-from sim import records, text, values
+from sim import parsing, records, text
 from sim.errors import InputError
 from sim.round import Round
 
@@ -90,12 +90,12 @@ class ReviewTable(Table):
         return {"seek": self._seek, "watch": self._watch, "next_round": self._next_round}
 
     def _seek(self, visitor: Visitor, event: Event) -> None:
-        position = values.whole_number(event.get("position"), "The move", -1, records.MAX_ENTRIES + 1)
+        position = parsing.whole_number(event.get("position"), "The move", -1, records.MAX_ENTRIES + 1)
         self.shown = self.whole.before(max(position, 0))
         self.step += 1
 
     def _watch(self, visitor: Visitor, event: Event) -> None:
-        self.seat = values.whole_number(event.get("seat"), "The seat", 0, len(self.names) - 1)
+        self.seat = parsing.whole_number(event.get("seat"), "The seat", 0, len(self.names) - 1)
 
     def _next_round(self, visitor: Visitor, event: Event) -> None:
         self.check_fresh(event)

@@ -20,7 +20,7 @@ from lab.play.seats import holder_of
 from lab.play.study_table import StudyTable
 from lab.play.table import Event, Table, Visitor, log
 from lab.studies import Study, new_study, shipped_studies
-from sim import values
+from sim import parsing
 from sim.errors import InputError
 
 _COMPOSER = ThreadPoolExecutor(1, thread_name_prefix="studies")
@@ -99,7 +99,7 @@ class Visit:
             case "start" | "share_device" | "create_room" | "study" | "load" as opening:
                 self._go_to(self.club.add(getattr(lobby, opening)(visitor.holder, event)), lobby)
             case "generate":
-                turns = values.whole_number(event.get("turns"), "The length of a study", 1, 4)
+                turns = parsing.whole_number(event.get("turns"), "The length of a study", 1, 4)
                 self._composing = self._composing or _COMPOSER.submit(new_study, turns, fresh_seed())
             case kind:
                 if self.at is None:

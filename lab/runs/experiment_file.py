@@ -13,8 +13,8 @@ from typing import Any
 from lab.runs.store import row_kinds
 from lab.tournaments.entry import read_size
 from lab.tournaments.goals import Size
-from lab.tournaments.setup import check_seed
-from sim import values
+from lab.tournaments.setup import seed_or_fresh
+from sim import parsing
 from sim.cards import parse_rank
 from sim.errors import InputError, quoted
 from sim.rules import GolfRules, Rules, load_rules, rules_from_json
@@ -65,8 +65,8 @@ def read_experiment(file: str | os.PathLike[str]) -> Experiment:
     path = Path(os.path.expanduser(file))
     stored = read_toml(path)
     with located(path):
-        values.check_format(stored.get("format", FORMAT), FORMAT, "experiment")
-        stored = values.table(stored, "An experiment", KEYS)
+        parsing.check_format(stored.get("format", FORMAT), FORMAT, "experiment")
+        stored = parsing.table(stored, "An experiment", KEYS)
         grid = _read_grid(stored)
         if "rules" not in stored and "preset" not in grid:
             raise InputError("The key 'rules' is missing. Add a line such as rules = \"scat\".")
@@ -88,7 +88,7 @@ def read_experiment(file: str | os.PathLike[str]) -> Experiment:
             title=" ".join(str(stored.get("title", "")).split()) or path.stem,
             strategies=_texts(stored["strategies"], "strategies"),
             by_matches="matches" in stored,
-            seed=check_seed(stored["seed"]) if "seed" in stored else None,
+            seed=seed_or_fresh(stored["seed"]) if "seed" in stored else None,
             rows=tuple(kinds),
             cells=tuple(cells),
         )
@@ -108,7 +108,7 @@ def _texts(listed: object, name: str) -> tuple[str, ...]:
 
 
 def _read_grid(stored: dict[str, Any]) -> dict[str, list[Any]]:
-    grid = values.table(stored.get("grid", {}), "grid")
+    grid = parsing.table(stored.get("grid", {}), "grid")
     with located("grid"):
         if isinstance(grid.get("points"), dict):
             grid |= {f"points.{rank}": listed for rank, listed in grid.pop("points").items()}

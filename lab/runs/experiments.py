@@ -21,7 +21,7 @@ from lab.runs.store import all_options, check_unused, open_run, write_tables
 from lab.tournaments.entry import make_schedule
 from lab.tournaments.result import TABLES, TournamentResult
 from lab.tournaments.round_robin import play_tournament
-from lab.tournaments.setup import check_seed, distinct_labels
+from lab.tournaments.setup import distinct_labels, seed_or_fresh
 from lab.tournaments.summary import Listing, Summary, cautions, figure, summarise
 from sim.errors import InputError, unknown
 from sim.text import located
@@ -172,7 +172,7 @@ def plan_experiment(
         seed = experiment.seed
     if seed is None and out is not None:
         seed = (read_raw(folder_path(out)) or {}).get("seed")
-    seed = check_seed(seed)
+    seed = seed_or_fresh(seed)
     with located(f"{experiment.path}: strategies"):
         return [
             make_schedule(

@@ -13,9 +13,9 @@ from lab.runs.files import replacing
 from lab.tournaments.goals import Size
 from lab.tournaments.setup import Setup
 from sim.errors import InputError
+from sim.parsing import check_format
 from sim.rules import rules_from_json
 from sim.text import MEGABYTE, located, parse_json, read_text
-from sim.values import check_format
 
 FORMAT = 1
 MANIFEST = "manifest.json"

@@ -30,8 +30,8 @@ from lab.tournaments.runner import Progress, play_until, setup_of
 from lab.tournaments.workers import Workers, open_workers
 from sim.cards import RANK_NAMES
 from sim.errors import InputError, unknown
+from sim.parsing import word
 from sim.rules import RULES_VERSION, Rules
-from sim.values import word
 
 if TYPE_CHECKING:
     import pandas as pd

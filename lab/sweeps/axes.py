@@ -7,9 +7,9 @@ from itertools import islice
 
 from lab.sweeps.search import OPENING_POINTS, Axis, opening_size, spread
 from sim.errors import InputError, quoted, unknown
+from sim.parsing import key_name, whole_number
 from sim.rules import Rules, ScatRules
 from sim.strategy import Player
-from sim.values import key_name, whole_number
 
 Over = Mapping[str, Iterable[int] | int | str | None]
 

@@ -11,8 +11,8 @@ from lab.sweeps.search import spread
 from lab.sweeps.trials import Meter, Plan, Progress
 from lab.sweeps.tuning import Tuning, tune
 from sim.errors import InputError, unknown
+from sim.parsing import key_name
 from sim.rules import MIN_PLAYERS, Rules, load_rules
-from sim.values import key_name
 
 MOST_SETTINGS = 5
 MOST_KNOCKERS = 24

@@ -5,7 +5,7 @@ from lab.sweeps.axes import Over
 from lab.sweeps.result import SweepResult
 from lab.sweeps.trials import Plan, Progress
 from lab.sweeps.tuning import tune
-from lab.tournaments.setup import check_seed, sets_for
+from lab.tournaments.setup import seed_or_fresh, sets_for
 from sim.errors import InputError
 from sim.roster import StrategySpec, find_strategy
 from sim.rules import RulesSpec, load_rules
@@ -68,6 +68,6 @@ def plan_sweep(
         players=players,
         sets=sets_for(count, players),
         by_matches=matches is not None,
-        seed=check_seed(seed),
+        seed=seed_or_fresh(seed),
         threads=threads,
     )

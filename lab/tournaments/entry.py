@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from lab.counts import MAX_COUNT, parse_count
 from lab.tournaments.goals import Size
-from lab.tournaments.setup import check_seed, sets_for
+from lab.tournaments.setup import seed_or_fresh, sets_for
 from sim.errors import InputError, quoted
+from sim.parsing import word
 from sim.rules import RulesSpec, load_rules
-from sim.values import word
 
 if TYPE_CHECKING:
     from sim.batch import Schedule
@@ -38,7 +38,7 @@ def make_schedule(
     seats = loaded.check_players(players)
     if isinstance(strategies, str) or not isinstance(strategies, Iterable):
         raise InputError(f"Give the strategies as a list, such as [{quoted(strategies)}, 'random'].")
-    checked_seed = check_seed(seed)
+    checked_seed = seed_or_fresh(seed)
 
     from sim.batch import Schedule
     from sim.roster import find_strategy

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sim.values import whole_number
+from sim.parsing import whole_number
 
 if TYPE_CHECKING:
     from sim.rules import Rules
@@ -67,6 +67,6 @@ def fresh_seed() -> int:
     return secrets.randbits(32)
 
 
-def check_seed(seed: object) -> int:
+def seed_or_fresh(seed: object) -> int:
     """The seed as an int, or a fresh one for None."""
     return fresh_seed() if seed is None else whole_number(seed, "seed", 0, 2**64 - 1)

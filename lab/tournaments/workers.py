@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from sim.parsing import whole_number
 from sim.tally import Tally
-from sim.values import whole_number
 
 if TYPE_CHECKING:
     from sim.batch import Schedule

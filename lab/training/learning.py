@@ -43,7 +43,7 @@ class Course:
     """Without one the model plays every seat, in matches too. With one it plays rounds, on finer features."""
 
 
-def kernels_of(rules: Rules, rival: Player | None) -> list[Kernel]:
+def course_kernels(rules: Rules, rival: Player | None) -> list[Kernel]:
     """All that a course compiles."""
     game = GAMES[rules.game]
     return [feature_kernel(game, rival is not None), *lineup.kernels_of(game, [rival] if rival else [])]

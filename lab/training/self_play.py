@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lab.counts import parse_count
-from lab.tournaments.setup import check_seed
+from lab.tournaments.setup import seed_or_fresh
 from lab.training.learning import ROUNDS_A_LESSON, Course, study
 from lab.training.model import Model
 from sim import text
@@ -84,7 +84,7 @@ def train(
     `start` is a policy of the same game to go on from. A run that was stopped resumes from its checkpoint, to
     the same result. `progress` is given the rounds played and the rounds in all.
     """
-    rules, out, seed = load_rules(rules), Path(out), check_seed(seed)
+    rules, out, seed = load_rules(rules), Path(out), seed_or_fresh(seed)
     players, start = rules.check_players(players), None if start is None else Path(start)
     rounds = 2 * USUAL_ROUNDS[rules.game] // players if rounds is None else parse_count(rounds)
     if out.suffix != POLICY_SUFFIX:

@@ -12,7 +12,7 @@ from numba.core import cgutils
 
 from sim.engine.lanes import WIDEST_VECTOR, numbers_at, processor_features, start_of
 from sim.engine.table import ITEM_SIZE, OFFSET, SEAT, Table
-from sim.engine.values import compiled, emitted_by, inlined, wide
+from sim.engine.values import CompiledOnly, compiled, emitted_by, inlined, wide
 from sim.moves import OVER
 
 # With an instruction that packs a vector, compacting costs about as much as a turn; without, far more.
@@ -26,7 +26,7 @@ def _emit_address(typing: Any, table: Any) -> Any:
 
 @emitted_by(_emit_address)
 def _address(table: Table) -> int:
-    raise NotImplementedError("only compiled code has pointers")
+    raise CompiledOnly
 
 
 def _emit_copy(typing: Any, *kinds: Any) -> Any:
@@ -40,7 +40,7 @@ def _emit_copy(typing: Any, *kinds: Any) -> Any:
 
 @emitted_by(_emit_copy)
 def _copy(target: int, source: int, size: int) -> None:
-    raise NotImplementedError("only compiled code has pointers")
+    raise CompiledOnly
 
 
 def _emit_live_bits(typing: Any, address: Any) -> Any:
@@ -56,7 +56,7 @@ def _emit_live_bits(typing: Any, address: Any) -> Any:
 @emitted_by(_emit_live_bits)
 def _live_bits(phases: int) -> int:
     """A bit for each of 64 lanes that is not over."""
-    raise NotImplementedError("only compiled code has pointers")
+    raise CompiledOnly
 
 
 def _emit_split(typing: Any, size: Any, *addresses: Any) -> Any:
@@ -78,7 +78,7 @@ def _emit_split(typing: Any, size: Any, *addresses: Any) -> Any:
 @emitted_by(_emit_split)
 def _split(size: int, source: int, front: int, back: int, live: int) -> int:
     """Write a vector's live items at `front` and the others at `back`. Returns the bytes of live ones."""
-    raise NotImplementedError("only compiled code has pointers")
+    raise CompiledOnly
 
 
 def _packer(size: int) -> Any:

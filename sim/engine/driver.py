@@ -18,6 +18,8 @@ from sim.engine.turns import find_lowest, seat_after
 from sim.engine.values import compiled, inlined, pick, short, single, wide, word
 from sim.tally import GROUPS
 
+WIN_BITS = 16  # of a packed outcome; the cost lies above them
+
 
 @inlined
 def _number_set(table: Table, job: Job, first: int, first_group: int, step: int, lane: int) -> None:
@@ -29,12 +31,12 @@ def _number_set(table: Table, job: Job, first: int, first_group: int, step: int,
 def _pack(table: Table, job: Job, seat: int, win_unit: float, lane: int) -> None:
     cost = table.cost[seat, lane]
     share = short(win_unit / single(max(table.at_lowest[lane], 1)))
-    job.packed[lane] = cost << 16 | pick(cost == table.lowest[lane], share, 0)
+    job.packed[lane] = cost << WIN_BITS | pick(cost == table.lowest[lane], share, 0)
 
 
 @inlined
 def _add_outcome(job: Job, chair: int, seat: int, players: int, lane: int) -> None:
-    cost, wins = job.outcome[lane] >> 16, job.outcome[lane] & 0xFFFF
+    cost, wins = job.outcome[lane] >> WIN_BITS, job.outcome[lane] & (1 << WIN_BITS) - 1
     job.chair_rows[chair, COST, lane] += cost
     job.chair_rows[chair, WINS, lane] += wins
     job.chair_rows[chair, ROUNDS, lane] += 1

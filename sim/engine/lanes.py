@@ -10,7 +10,7 @@ from numba import types
 from numba.core import cgutils, codegen, config
 from numpy.typing import NDArray
 
-from sim.engine.values import emit_call, emitted_by, inlined, result_type, signed
+from sim.engine.values import CompiledOnly, emit_call, emitted_by, inlined, result_type, signed
 
 LANES = 2048
 WIDEST_VECTOR = 64
@@ -120,7 +120,7 @@ def _emit_write_column(typing: Any, rows: Any, lane: Any, nested: Any) -> Any:
 @emitted_by(_emit_write_column)
 def write_column(rows: Any, lane: int, nested: tuple[Any, ...]) -> None:
     """Store the numbers of a nested tuple at `lane` of successive rows. `rows` points to the first row."""
-    raise NotImplementedError("only compiled code has pointers")
+    raise CompiledOnly
 
 
 def _emit_call_at(typing: Any, address: Any, *rest: Any) -> Any:
@@ -141,7 +141,7 @@ def _emit_call_at(typing: Any, address: Any, *rest: Any) -> Any:
 @emitted_by(_emit_call_at)
 def call_at(address: int, *rest: Any) -> None:
     """Call the kernel at `address`, so that one compiled driver serves every game and strategy."""
-    raise NotImplementedError("only compiled code has pointers")
+    raise CompiledOnly
 
 
 @inlined
@@ -160,4 +160,4 @@ def _emit_numbers_at(typing: Any, address: Any, kind: Any) -> Any:
 @emitted_by(_emit_numbers_at)
 def numbers_at(address: int, kind: Any) -> Any:
     """A pointer to numbers of a numpy type, such as `np.int64`."""
-    raise NotImplementedError("only compiled code has pointers")
+    raise CompiledOnly

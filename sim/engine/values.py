@@ -18,6 +18,10 @@ Value = TypeVar("Value")
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+class CompiledOnly(TypeError):
+    """Plain Python called a function of pointers, which only compiled code has."""
+
+
 def inlined(function: Function) -> Function:
     """Let compiled code call `function`, as part of the caller's loop. It stays a plain function too."""
     register_jitable(forceinline=True, **OPTIONS)(function)

@@ -1,9 +1,14 @@
 """What the features of both games are made of. A feature is a byte, in which ONE stands for 1."""
 
+from typing import Any
+
+from sim.arithmetic import clamp
 from sim.engine.values import byte, each, indices, inlined, item, pick, position, short, total
+from sim.glance import own_turns
 
 ONE = 16
 NO_OUTPUT = -1
+LATEST_TURN = 24
 
 
 @inlined
@@ -18,7 +23,13 @@ def is_value(candidate: int, value: int) -> int:
 
 @inlined
 def within(value: int, low: int, high: int) -> int:
-    return byte(min(max(short(value), short(low)), short(high)))
+    """A wider value as a feature."""
+    return byte(clamp(short(value), short(low), short(high)))
+
+
+@inlined
+def own_turn_of(view: Any) -> int:
+    return within(own_turns(view), 0, LATEST_TURN)
 
 
 @inlined

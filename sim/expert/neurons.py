@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numpy.typing import NDArray
 
 from sim.engine.lanes import vector_lanes
-from sim.engine.values import emitted_by
+from sim.engine.values import CompiledOnly, emitted_by
 from sim.expert.network import CEILING, Layer
 
 WORD = 4  # bytes in a pair, and in a sum
@@ -102,7 +102,7 @@ def hidden_band(
     weights: int, pairs: int, sources: tuple[int, ...], step: int, targets: tuple[int, ...]
 ) -> None:
     """Write the signals of BAND neurons at each target. A source's pairs lie `step` bytes apart."""
-    raise NotImplementedError("only compiled code has pointers")
+    raise CompiledOnly
 
 
 @emitted_by(_emitter(HEAD, False))
@@ -110,4 +110,4 @@ def head_band(
     weights: int, pairs: int, sources: tuple[int, ...], step: int, targets: tuple[int, ...]
 ) -> None:
     """As `hidden_band`, but writes the sums of a decision's outputs."""
-    raise NotImplementedError("only compiled code has pointers")
+    raise CompiledOnly

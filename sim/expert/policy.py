@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim import text, values
+from sim import parsing, text
 from sim.errors import InputError
 from sim.expert.choosing import pack
 from sim.expert.network import HEAVIEST_NEURON, WIDEST, Network
@@ -92,8 +92,8 @@ def load_policy(path: str | os.PathLike[str]) -> Policy:
         arrays = read_arrays(Path(path))
         if "about" not in arrays:
             raise InputError("It is not a policy that `knocklab train` wrote.")
-        about = values.table(text.parse_json(arrays["about"].tobytes()), "policy")
-        values.check_format(about.get("format"), POLICY_FORMAT, "policy")
+        about = parsing.table(text.parse_json(arrays["about"].tobytes()), "policy")
+        parsing.check_format(about.get("format"), POLICY_FORMAT, "policy")
         rules = rules_from_json(about.get("rules"))
         layers = tuple(arrays.get(f"layer{index}", np.empty(0)) for index in range(LAYERS))
         if not _is_network(layers):

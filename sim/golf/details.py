@@ -3,11 +3,8 @@
 from typing import Any
 
 from sim.engine.values import byte, each, indices, inlined, item, pick
-from sim.expert.inputs import flag, is_value
-from sim.golf.features import (
-    copies_left,
-    own_turns,
-)
+from sim.expert.inputs import flag, is_value, own_turn_of
+from sim.golf.features import copies_left
 from sim.golf.layout import RANKS
 from sim.golf.scoring import SECRET, UNKNOWN
 from sim.golf.view import GolfView
@@ -37,5 +34,5 @@ def _scarcity(count: int) -> int:
 def details(view: GolfView) -> Any:
     """What the expert's features blur: each rank's count, the rival's slots, the exact card and turn."""
     offered = pick(view.drawn == NO_CARD, view.top, view.drawn)
-    exact = each(is_value, RANKS, offered), each(is_value, ROUNDS_OF_TURNS, own_turns(view))
+    exact = each(is_value, RANKS, offered), each(is_value, ROUNDS_OF_TURNS, own_turn_of(view))
     return each(_scarcity, view.unseen), each(_rival_slot, indices(view.layout), view), exact

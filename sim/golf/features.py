@@ -4,9 +4,10 @@ from typing import Any
 
 from sim.arithmetic import quotient
 from sim.engine.values import byte, each, indices, inlined, item, least, most, pick, position, short, total
-from sim.expert.inputs import NO_OUTPUT, flag, sorted_indices, within
+from sim.expert.inputs import NO_OUTPUT, flag, own_turn_of, sorted_indices, within
+from sim.glance import least_rival
 from sim.golf.layout import RANKS
-from sim.golf.scoring import SECRET, SMALL_LAYOUT, UNKNOWN, slot_points
+from sim.golf.scoring import SECRET, SMALL_LAYOUT, UNKNOWN, partner, slot_points
 from sim.golf.step import FIRST_NEAR_SLOT
 from sim.golf.view import RIVALS, GolfView
 from sim.moves import DRAW, FLIP, KNOCK, MOST_MOVES, NOBODY, PLACE, STOCK, TAKE, TOSS
@@ -15,7 +16,6 @@ OUTPUTS = tuple(range(MOST_MOVES))
 POINT_BANDS = (0, 3, 6, 10)
 # A lead of 16 points as a feature, by the rounds left: it shrinks with their square root.
 LEAD_WEIGHTS = (16, 11, 9, 8, 7, 7, 6, 6, 5, 5, 5, 5, 4, 4, 4, 4, 4, 4)
-ABSENT = 1000
 NO_CHANGE = 40
 
 
@@ -45,9 +45,8 @@ def _prospect(slot: int, ranks: tuple[int, ...], values: tuple[int, ...], unseen
 @inlined
 def _beside(slot: int, values: tuple[int, ...], row_pairs: bool) -> int:
     """The sum over the slots that this one can pair with."""
-    slots = len(values)
-    in_row = pick((slots == SMALL_LAYOUT) & row_pairs, item(values, slot ^ 1), 0)
-    return byte(item(values, (slot + slots // 2) % slots) + in_row)
+    in_row = pick((len(values) == SMALL_LAYOUT) & row_pairs, item(values, slot ^ 1), 0)
+    return byte(partner(slot, values) + in_row)
 
 
 @inlined
@@ -148,16 +147,6 @@ def _stock_features(view: GolfView) -> Any:
 
 
 @inlined
-def _if_present(rival: int, values: tuple[int, ...], players: int) -> int:
-    return pick(rival + 1 < players, short(item(values, rival)), ABSENT)
-
-
-@inlined
-def _least_rival(values: tuple[int, ...], players: int) -> int:
-    return least(each(_if_present, RIVALS, values, players))
-
-
-@inlined
 def _secret(slot: int, view: GolfView) -> Any:
     """A hidden card that its owner chose over a known one is likely to be lower than that was."""
     secret, given_up = item(view.rival_layouts[0], slot) == SECRET, item(view.rival_given_up[0], slot)
@@ -185,7 +174,7 @@ def _rival_features(view: GolfView, rival: Any) -> Any:
     """Most is told of the next rival, who is offered the discard."""
     ranks, values = rival
     secrets = each(_secret, indices(ranks), view)
-    fewest = byte(_least_rival(view.rival_unknown, view.players))
+    fewest = byte(least_rival(view.rival_unknown, view.players))
     nearest = position(view.rival_unknown, fewest)
     mean = quotient(total(view.rival_estimates), view.players - 1)
     return (
@@ -198,7 +187,7 @@ def _rival_features(view: GolfView, rival: Any) -> Any:
         byte(6 * nearest),
         within(item(view.rival_estimates, nearest) - mean, -48, 48),
         within(view.estimate - mean, -48, 48),
-        within(3 * (view.estimate - _least_rival(view.rival_estimates, view.players)), -32, 32),
+        within(3 * (view.estimate - least_rival(view.rival_estimates, view.players)), -32, 32),
     )
 
 
@@ -209,7 +198,7 @@ def _projected(rival: int, view: GolfView) -> int:
 
 @inlined
 def _match_features(view: GolfView) -> Any:
-    lead = short(_least_rival(each(_projected, RIVALS, view), view.players) - view.total - view.estimate)
+    lead = short(least_rival(each(_projected, RIVALS, view), view.players) - view.total - view.estimate)
     last = view.in_match & (view.rounds_left == 0)
     weighted = within(within(lead, -120, 120) * item(LEAD_WEIGHTS, view.rounds_left) >> 4, -48, 48)
     return (
@@ -227,18 +216,10 @@ def paired_points(ranks: tuple[int, ...], points: tuple[int, ...], view: GolfVie
 
 
 @inlined
-def own_turns(view: GolfView) -> int:
-    return within(quotient(view.turn - 1, view.players), 0, 24)
-
-
-@inlined
 def sorted_features(view: GolfView, decision: int) -> Any:
     """`features`, and the order of the slots in them."""
-    slots, values, own_turn = (
-        indices(view.layout),
-        paired_points(view.layout, view.points, view),
-        own_turns(view),
-    )
+    slots, own_turn = indices(view.layout), own_turn_of(view)
+    values = paired_points(view.layout, view.points, view)
     own = values, each(_prospect, slots, view.layout, values, view.unseen), each(_unknown_flag, view.layout)
     rival = view.rival_layouts[0], paired_points(view.rival_layouts[0], view.rival_points[0], view)
     by_slot = each(_slot_columns, slots, view, own, rival)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from sim.arithmetic import clamp, quotient, sixteenths, zipped
 from sim.engine.values import byte, each, indices, inlined, item, least, most, pick, position, short, total
-from sim.golf.reading import BLANK, FAIR_CARD, FAR, ORDINARY_GAIN, POINT, Outlook, partner, read_table
-from sim.golf.scoring import SMALL_LAYOUT, UNKNOWN, change, slot_points
+from sim.golf.reading import BLANK, FAIR_CARD, FAR, ORDINARY_GAIN, POINT, Outlook, read_table
+from sim.golf.scoring import SMALL_LAYOUT, UNKNOWN, change, partner, slot_points
 from sim.golf.view import GolfView
 from sim.moves import KNOCK, STOCK, TAKE, TOSS
 from sim.strategy import Parameter, strategy
@@ -133,6 +133,6 @@ def _swap(view: GolfView, margin: int, patience: int) -> int:
 
 
 @lookahead.flip
-def _flip(view: GolfView) -> int:
+def best_flip(view: GolfView) -> int:
     costs = each(_flipping, indices(view.layout), view.layout, view.points)
     return position(costs, least(costs))

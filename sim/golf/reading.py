@@ -6,8 +6,9 @@ Costs are in eighths of a point, and lower is better. Weights called shares are 
 from typing import NamedTuple
 
 from sim.arithmetic import clamp, quotient, sixteenths, zipped
-from sim.engine.values import byte, each, indices, inlined, item, least, most, pick, short, total
-from sim.golf.scoring import SECRET, SMALL_LAYOUT, PairRules, slot_points
+from sim.engine.values import byte, each, indices, inlined, item, most, pick, short, total
+from sim.glance import least_rival, own_turns
+from sim.golf.scoring import SECRET, SMALL_LAYOUT, PairRules, partner, slot_points
 from sim.golf.view import RIVALS, GolfView
 from sim.moves import NOBODY
 
@@ -129,12 +130,6 @@ class Outlook(NamedTuple):
 
 
 @inlined
-def partner(slot: int, values: tuple[int, ...]) -> int:
-    """The item for the other slot of the column."""
-    return item(values, (slot + len(values) // 2) % len(values))
-
-
-@inlined
 def _product(pair: tuple[int, int]) -> int:
     return short(pair[0] * pair[1])
 
@@ -153,11 +148,6 @@ def _likely(rival: tuple[int, tuple[int, ...], int, int], players: int, unseen: 
 
 
 @inlined
-def _if_seated(rival: tuple[int, int], players: int) -> int:
-    return pick(rival[0] + 1 < players, short(rival[1]), FAR)
-
-
-@inlined
 def _want(slot: int, layout: tuple[int, ...], points: tuple[int, ...], pairs: bool) -> tuple[int, int]:
     rank = item(layout, slot)
     unpaired = pairs & (rank >= 0) & (rank != partner(slot, layout))
@@ -172,7 +162,7 @@ def _leads(view: GolfView, unseen: int, turns: int) -> tuple[int, int]:
     rivals = zipped(RIVALS, view.rival_layouts, view.rival_estimates, view.rival_unknown)
     likely = each(_likely, rivals, view.players, unseen, secret)
     own = short(POINT * view.estimate + unseen * view.unknown)
-    lowest = least(each(_if_seated, zipped(RIVALS, likely), view.players))
+    lowest = least_rival(likely, view.players)
     return short(quotient(total(likely), short(view.players - 1)) - own), short(lowest - own)
 
 
@@ -183,9 +173,9 @@ def read_table(view: GolfView, margin: int, patience: int) -> Outlook:
     end = pick(small, FOUR_CARDS, pick(view.last_turn, SIX_WITH_FLIPS, SIX_CARDS))
     unseen_points = short(POINT * total(each(_product, zipped(view.unseen, view.rank_points))))
     unseen = short(quotient(unseen_points, short(total(view.unseen))) - POINT * view.guess)
-    turns = quotient(short(view.turn - 1), short(view.players))
+    turns = own_turns(view)
     lead, least_lead = _leads(view, unseen, turns)
-    horizon = min(least(each(_if_seated, zipped(RIVALS, view.rival_unknown), view.players)), short(HORIZON))
+    horizon = min(short(least_rival(view.rival_unknown, view.players)), short(HORIZON))
 
     failing = clamp(short(FAILING_SHARE - (least_lead >> 3)), 0, 16)
     ending = short(

@@ -1,7 +1,7 @@
 """The Golf strategy whose bar for knocking or going out moves with the turn."""
 
-from sim.arithmetic import quotient
 from sim.engine.values import inlined, short
+from sim.glance import own_turns
 from sim.golf.simple import draw_within, swap_within
 from sim.golf.view import GolfView
 from sim.strategy import Parameter, strategy
@@ -10,8 +10,8 @@ from sim.strategy import Parameter, strategy
 @inlined
 def _limit(view: GolfView, start: int, step: int) -> int:
     """It stops falling at half a mean card, or two such players would never end a round."""
-    own_turns = quotient(view.turn - 1, view.players)
-    return max(short(start - (short(step * own_turns) >> 1)), min(short(start), short(view.guess >> 1)))
+    fallen = short(step * own_turns(view)) >> 1
+    return max(short(start - fallen), min(short(start), short(view.guess >> 1)))
 
 
 @strategy("golf", start=Parameter(34, -10, 80), step=Parameter(1, -10, 20))

@@ -1,10 +1,14 @@
 """The printed Golf rule cards, as a strategy."""
 
+from typing import NamedTuple
+
 from sim.arithmetic import clamp, quotient
 from sim.card_settings import STAGES, card_arguments
-from sim.engine.values import byte, each, indices, inlined, item, least, most, pick, position, short, total
-from sim.golf.scoring import SMALL_LAYOUT, UNKNOWN
-from sim.golf.simple import NEVER
+from sim.engine.values import byte, each, indices, inlined, item, most, pick, position, short, total
+from sim.glance import least_rival, own_turns
+from sim.golf.lookahead import best_flip
+from sim.golf.reading import FAIR_CARD, FAR
+from sim.golf.scoring import SMALL_LAYOUT, UNKNOWN, partner, slot_points
 from sim.golf.view import GolfView
 from sim.moves import KNOCK, NOBODY, STOCK, TAKE, TOSS
 from sim.strategy import Parameter, strategy
@@ -14,6 +18,14 @@ MOST_FACE_DOWN = 3
 # Nobody can go out early with six cards, so there the second stage starts late and each lasts two turns.
 SECOND_STAGE_OF_SIX = 6
 TURNS_A_STAGE_OF_SIX = 2
+
+
+class Habits(NamedTuple):
+    """What a swap is worth beyond the points that it sheds."""
+
+    cover: int
+    wait: int
+    deny: int
 
 
 @inlined
@@ -34,43 +46,46 @@ def _shown(layout: tuple[int, ...]) -> int:
 
 
 @inlined
-def _unless_absent(rival: int, estimates: tuple[int, ...], players: int) -> int:
-    return short(item(estimates, pick(rival + 1 < players, rival, 0)))
-
-
-@inlined
 def _limit(view: GolfView, bars: tuple[int, ...], shift: int, by_lead: int) -> int:
     """The highest estimate on which to knock or go out."""
     six_cards = len(view.layout) > SMALL_LAYOUT
     shown = most(each(_shown, view.rival_layouts))
     face_down = min(byte(len(view.layout) - shown), byte(MOST_FACE_DOWN))
     clue = pick(six_cards, byte(face_down - 1), min(shown, byte(MOST_PICKED_UP)))
-    bar = short(item(bars, stage_of(quotient(view.turn - 1, view.players) + 1, six_cards)) + shift * clue)
-    best_rival = least(
-        each(_unless_absent, indices(view.rival_estimates), view.rival_estimates, view.players)
-    )
-    return pick(by_lead != 0, short(best_rival - bar), bar)
+    bar = short(item(each(short, bars), stage_of(own_turns(view) + 1, six_cards)) + shift * clue)
+    return pick(by_lead != 0, short(least_rival(view.rival_estimates, view.players) - bar), bar)
 
 
 @inlined
-def _unless_face_down(slot: int, layout: tuple[int, ...], changes: tuple[int, ...]) -> int:
-    return pick(item(layout, slot) == UNKNOWN, NEVER, item(changes, slot))
+def _paired_by(slot: int, rank: int, view: GolfView) -> int:
+    layout = view.rival_layouts[0]
+    matches = (rank >= 0) & (item(layout, slot) == rank)
+    return pick(matches, slot_points(slot, layout, view.rival_points[0], view), 0)
 
 
 @inlined
-def _choice(view: GolfView, limit: int) -> tuple[int, int]:
-    """The slot for the card on offer and its change, passing over a slot that would go out too early."""
-    waiting = each(_unless_face_down, indices(view.layout), view.layout, view.changes)
+def _gift(rank: int, view: GolfView, habits: Habits) -> int:
+    """The cost of throwing a card that pairs one of the next player's."""
+    paired = max(most(each(_paired_by, indices(view.layout), rank, view)), byte(0))
+    return pick(view.knocker == NOBODY, short(habits.deny * paired), 0)
+
+
+@inlined
+def _holds_back(view: GolfView, change: int, limit: int) -> bool:
+    """Whether turning up a card would go out short of the bar."""
     last_card = (len(view.layout) > SMALL_LAYOUT) & (view.unknown == 1) & (view.knocker == NOBODY)
-    # Where a toss turns up the last card, the only way to wait is a swap, which must do no harm.
-    can_wait = (not view.flip_after_toss) | (least(waiting) <= 0)
-    waits = last_card & can_wait & (short(view.estimate + view.best_change) > limit)
-    change = pick(waits, least(waiting), view.best_change)
-    # A swap that changes nothing is worth making when it is the only way to wait.
-    needed = waits & view.flip_after_toss
-    return pick(waits, position(waiting, least(waiting)), view.best_slot), pick(
-        needed, min(change, byte(-1)), change
-    )
+    return last_card & (short(view.estimate + change) > limit)
+
+
+@inlined
+def _swap_worth(slot: int, view: GolfView, limit: int, habits: Habits) -> int:
+    rank, change = item(view.layout, slot), item(view.changes, slot)
+    six_cards, partner_unseen = len(view.layout) > SMALL_LAYOUT, partner(slot, view.layout) == UNKNOWN
+    below_high_card = six_cards & (not partner_unseen) & (partner(slot, view.points) > FAIR_CARD)
+    if_seen = pick(partner_unseen, short(-habits.wait), 0)
+    habit = pick(rank == UNKNOWN, pick(below_high_card, 0, habits.cover), if_seen)
+    worth = short(pick(view.knocker == NOBODY, habit, 0) - change - _gift(rank, view, habits))
+    return pick((rank == UNKNOWN) & _holds_back(view, change, limit), short(-FAR), worth)
 
 
 @strategy(
@@ -79,6 +94,9 @@ def _choice(view: GolfView, limit: int) -> tuple[int, int]:
     **dict.fromkeys(STAGES, Parameter(10, -60, 150)),
     shift=Parameter(0, -12, 12),
     take=Parameter(3, 1, 25),
+    deny=Parameter(0, 0, 3),
+    cover=Parameter(0, -12, 12),
+    wait=Parameter(0, 0, 25),
     by_lead=Parameter(0, 0, 1),
 )
 def card(
@@ -90,15 +108,17 @@ def card(
     later: int,
     shift: int,
     take: int,
+    deny: int,
+    cover: int,
+    wait: int,
     by_lead: int,
 ) -> int:
     """Follows the rule card: an estimate, or a lead, to knock or go out on at each stage, moved by `shift`
-    for what the rivals show. Takes the top discard if it gains `take` or more.
+    for what the rivals show. Takes the top discard if its best swap is worth `take` or more.
     """
-    limit = _limit(
-        view, (short(first), short(second), short(third), short(fourth), short(later)), shift, by_lead
-    )
-    takes = _choice(view, limit)[1] <= -take
+    limit = _limit(view, (first, second, third, fourth, later), shift, by_lead)
+    habits = Habits(short(cover), short(wait), short(deny))
+    takes = most(each(_swap_worth, indices(view.layout), view, limit, habits)) >= short(take)
     return pick(view.can_knock & (view.estimate <= limit), KNOCK, pick(takes, TAKE, STOCK))
 
 
@@ -112,13 +132,18 @@ def _swap(
     later: int,
     shift: int,
     take: int,
+    deny: int,
+    cover: int,
+    wait: int,
     by_lead: int,
 ) -> int:
-    limit = _limit(
-        view, (short(first), short(second), short(third), short(fourth), short(later)), shift, by_lead
-    )
-    slot, change = _choice(view, limit)
-    return pick((change >= 0) & view.can_toss, TOSS, slot)
+    limit = _limit(view, (first, second, third, fourth, later), shift, by_lead)
+    habits = Habits(short(cover), short(wait), short(deny))
+    worths = each(_swap_worth, indices(view.layout), view, limit, habits)
+    may_toss = view.can_toss & (not (view.flip_after_toss & _holds_back(view, byte(0), limit)))
+    tosses = may_toss & (most(worths) <= short(-_gift(view.drawn, view, habits)))
+    return pick(tosses, TOSS, position(worths, most(worths)))
 
 
+card.flip(best_flip)
 card.tuned = card_arguments("golf")

@@ -50,23 +50,24 @@ def mean_card(rules: GolfRules) -> int:
 
 
 @inlined
-def rank_of(card: int) -> int:
-    return byte(card >> 2)
+def is_unknown(rank: int) -> bool:
+    return rank == UNKNOWN
+
+
+@inlined
+def partner(slot: int, values: tuple[int, ...]) -> int:
+    """The item for the other slot of the column."""
+    return item(values, (slot + len(values) // 2) % len(values))
 
 
 @inlined
 def slot_points(slot: int, ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) -> int:
     """What one card adds to the layout, after pairing."""
     rank, alone, slots = item(ranks, slot), item(points, slot), len(ranks)
-    in_column = pairing.column_pairs & (rank == item(ranks, (slot + slots // 2) % slots))
+    in_column = pairing.column_pairs & (rank == partner(slot, ranks))
     in_row = (slots == SMALL_LAYOUT) & pairing.row_pairs & (rank == item(ranks, slot ^ 1))
     paired = pick(pairing.negative_pairs_kept, min(alone, byte(0)), 0)
     return pick((rank >= 0) & (in_column | in_row), paired, alone)
-
-
-@inlined
-def _widened(points: int) -> int:
-    return short(points)
 
 
 @inlined
@@ -77,7 +78,7 @@ def _is_four_alike(ranks: tuple[int, ...], pairing: Pairing) -> bool:
 
 @inlined
 def layout_score(ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) -> int:
-    summed = total(each(_widened, each(slot_points, indices(ranks), ranks, points, pairing)))
+    summed = total(each(short, each(slot_points, indices(ranks), ranks, points, pairing)))
     return pick(_is_four_alike(ranks, pairing), pairing.four_alike, summed)
 
 

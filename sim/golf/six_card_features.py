@@ -2,17 +2,12 @@
 
 from typing import Any
 
-from sim.arithmetic import quotient
-from sim.engine.values import byte, each, indices, inlined, item, most, pick, short, total
+from sim.arithmetic import product, quotient
+from sim.engine.values import byte, each, indices, inlined, item, most, pick, total
 from sim.expert.inputs import sorted_indices, within
-from sim.golf.features import (
-    NO_CHANGE,
-    column_total,
-    paired_points,
-    sorted_features,
-)
+from sim.golf.features import NO_CHANGE, column_total, paired_points, sorted_features
 from sim.golf.layout import RANKS
-from sim.golf.scoring import UNKNOWN
+from sim.golf.scoring import UNKNOWN, partner
 from sim.golf.view import GolfView
 from sim.moves import PLACE
 
@@ -20,8 +15,7 @@ from sim.moves import PLACE
 @inlined
 def _gain(slot: int, rank: int, points: int, ranks: tuple[int, ...], values: tuple[int, ...]) -> int:
     """Roughly what a card saves in a slot: enough for a feature, and far cheaper than scoring the layout."""
-    partner = (slot + len(ranks) // 2) % len(ranks)
-    shed, partner_rank, partner_value = item(values, slot), item(ranks, partner), item(values, partner)
+    shed, partner_rank, partner_value = item(values, slot), partner(slot, ranks), partner(slot, values)
     pairs = (partner_rank == byte(rank)) & (partner_rank >= 0)
     is_paired = (item(ranks, slot) == partner_rank) & (partner_rank >= 0)
     return pick(is_paired, 0, byte(shed + pick(pairs, partner_value, byte(-points))))
@@ -43,14 +37,10 @@ def _gains(rank: int, points: int, hand: Any) -> tuple[int, int]:
 
 
 @inlined
-def _weighted_gains(rank: int, view: GolfView, hand: Any) -> tuple[int, int, int]:
+def _weighted_gains(rank: int, view: GolfView, hand: Any) -> tuple[int, ...]:
     face_up, face_down = _gains(rank, item(view.rank_points, rank), hand)
     copies = item(view.unseen, rank)
-    return (
-        short(copies * face_up),
-        short(copies * max(face_down, byte(0))),
-        short(copies * max(face_up, face_down)),
-    )
+    return each(product, (face_up, max(face_down, byte(0)), max(face_up, face_down)), copies)
 
 
 @inlined

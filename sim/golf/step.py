@@ -1,12 +1,13 @@
 """The rules of Golf, as steps that move every lane of a table on by one decision."""
 
 from sim.dealing import aim_draws, bit_of, draw_card, reshuffle
+from sim.engine.cards import rank_of
 from sim.engine.lanes import each_lane
 from sim.engine.table import Table
 from sim.engine.turns import end_turn, find_lowest, finish, note_knock, open_round, pass_turn
 from sim.engine.values import bits, byte, each, inlined, item, least, pick, short
 from sim.golf.layout import Moment, cards_of, has_knock, known_points, known_ranks, moment, slots
-from sim.golf.scoring import UNKNOWN, layout_score, rank_of
+from sim.golf.scoring import UNKNOWN, layout_score
 from sim.moves import (
     BY_ALL_UP,
     BY_KNOCK,

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from sim.dealing import bit_of, coin
+from sim.engine.cards import rank_of
 from sim.engine.table import Table
 from sim.engine.turns import rival_in_seat, rival_seat
 from sim.engine.unseen import unseen_rows
 from sim.engine.values import byte, count_bits, each, inlined, item, least, pick, position, short, total
 from sim.golf.layout import RANKS, Moment, has_knock, known_points, known_ranks, slots
-from sim.golf.scoring import SECRET, UNKNOWN, change, layout_score, rank_of
+from sim.golf.scoring import SECRET, UNKNOWN, change, is_unknown, layout_score
 from sim.golf.step import can_knock, can_toss
 from sim.moves import DRAW, NO_CARD, PLACE
 from sim.rules import GolfRules
@@ -122,13 +123,8 @@ def _given_up(rival: int, table: Table, now: Moment, lane: int) -> tuple[int, ..
 
 
 @inlined
-def _is_unknown(rank: int) -> bool:
-    return rank == UNKNOWN
-
-
-@inlined
 def _rival_unknown(rival: int, table: Table, now: Moment, lane: int) -> int:
-    return pick(rival + 1 < now.players, total(each(_is_unknown, _rival_layout(rival, table, now, lane))), 0)
+    return pick(rival + 1 < now.players, total(each(is_unknown, _rival_layout(rival, table, now, lane))), 0)
 
 
 @inlined
@@ -188,7 +184,7 @@ def see(table: Table, now: Moment, decision: int, lane: int) -> GolfView:
         knocker=rival_in_seat(table.knocker[lane], now),
         layout=ranks,
         points=points,
-        unknown=total(each(_is_unknown, ranks)),
+        unknown=total(each(is_unknown, ranks)),
         estimate=layout_score(ranks, points, now),
         top=top,
         top_points=pick(top == NO_CARD, 0, top_points),

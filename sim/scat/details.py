@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from sim.engine.cards import SUITS
 from sim.engine.values import byte, each, inlined, item, short
-from sim.expert.inputs import flag, is_value, sorted_indices
-from sim.scat.features import is_unseen, own_turns, points_in, suit_total
-from sim.scat.scoring import ACE
-from sim.scat.step import SUITS
+from sim.expert.inputs import flag, is_value, own_turn_of, sorted_indices
+from sim.scat.features import is_unseen
+from sim.scat.scoring import ACE, points_in, suit_total
 from sim.scat.view import ScatView
 
 RANKS = tuple(range(ACE + 1))
@@ -44,4 +44,4 @@ def _suit_key(suit: int, view: ScatView) -> int:
 def details(view: ScatView) -> Any:
     """What the expert's features blur: every card seen, each of the rival's cards, the score and the turn."""
     suits = each(_suit_in_full, sorted_indices(each(_suit_key, SUITS, view)), view)
-    return suits, each(is_value, SCORES, view.score), each(is_value, ROUNDS_OF_TURNS, own_turns(view))
+    return suits, each(is_value, SCORES, view.score), each(is_value, ROUNDS_OF_TURNS, own_turn_of(view))

@@ -3,16 +3,16 @@
 from typing import Any
 
 from sim.arithmetic import quotient
+from sim.engine.cards import SUITS, card_of, rank_of, suit_of
 from sim.engine.values import byte, each, inlined, item, least, most, pick, position, short, total
-from sim.expert.inputs import NO_OUTPUT, flag, sorted_indices, within
+from sim.expert.inputs import NO_OUTPUT, flag, own_turn_of, sorted_indices, within
+from sim.glance import least_rival
 from sim.moves import DRAW, DRAWN, KNOCK, NO_CARD, NOBODY, STOCK, TAKE
-from sim.scat.scoring import ACE, card_points, hand_halves, rank_of, suit_of
-from sim.scat.step import SUITS
-from sim.scat.view import DISCARDS, RIVALS, ScatView, halves_after
+from sim.scat.scoring import ACE, card_points, hand_halves, suit_total
+from sim.scat.view import DISCARDS, ScatView, halves_after
 
 HIGH_RANKS = tuple(range(6, ACE + 1))  # the eight and up
 SCORE_STEPS = (12, 16, 20, 23, 26)
-ABSENT = 100
 
 
 @inlined
@@ -23,16 +23,6 @@ def _step(start: int, score: int) -> int:
 @inlined
 def _score_features(halves: int) -> Any:
     return byte(halves - 36), each(_step, SCORE_STEPS, byte(halves >> 1))
-
-
-@inlined
-def points_in(card: int, suit: int) -> int:
-    return pick((card != NO_CARD) & (suit_of(card) == byte(suit)), card_points(card), 0)
-
-
-@inlined
-def suit_total(suit: int, cards: tuple[int, ...]) -> int:
-    return total(each(points_in, cards, suit))
 
 
 @inlined
@@ -47,7 +37,7 @@ def _is_of_rank(card: int, rank: int) -> bool:
 
 @inlined
 def is_unseen(rank: int, suit: int, unseen: tuple[bool, ...]) -> bool:
-    return item(unseen, 4 * rank + suit)
+    return item(unseen, card_of(rank, suit))
 
 
 @inlined
@@ -87,14 +77,9 @@ def _known_best(cards: tuple[int, ...]) -> int:
 
 
 @inlined
-def _if_present(rival: int, values: tuple[int, ...], players: int, otherwise: int) -> int:
-    return pick(rival + 1 < players, item(values, rival), byte(otherwise))
-
-
-@inlined
 def _extremes(values: tuple[int, ...], players: int) -> tuple[int, int]:
     """The least and the most among the rivals at the table."""
-    return least(each(_if_present, RIVALS, values, players, ABSENT)), most(values)
+    return least_rival(values, players), most(values)
 
 
 @inlined
@@ -144,14 +129,9 @@ def _discard_key(slot: int, cards: tuple[int, ...], after: tuple[int, ...]) -> i
 
 
 @inlined
-def own_turns(view: ScatView) -> int:
-    return within(quotient(view.turn - 1, view.players), 0, 24)
-
-
-@inlined
 def features(view: ScatView, decision: int) -> Any:
     """The move behind each output, or NO_OUTPUT where it is not legal; then the network's inputs."""
-    at_draw, own_turn = decision == DRAW, own_turns(view)
+    at_draw, own_turn = decision == DRAW, own_turn_of(view)
     offered = pick(at_draw, view.top, view.drawn)
     cards, held = (*view.hand, offered), hand_halves(*view.hand, view.three_of_a_kind)
     swaps = halves_after(view.hand, offered, view.three_of_a_kind)

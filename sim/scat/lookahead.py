@@ -7,16 +7,15 @@ tables of two and four.
 from typing import NamedTuple
 
 from sim.arithmetic import clamp, quotient, sixteenths, zipped
+from sim.engine.cards import SUITS, card_of, rank_of
 from sim.engine.values import byte, each, inlined, item, least, most, pick, position, short, total
 from sim.moves import KNOCK, NO_CARD, NOBODY, STOCK, TAKE
-from sim.scat.scoring import card_points, rank_of, suit_of
-from sim.scat.step import SUITS
+from sim.scat.scoring import ACE, BEST_SCORE, card_points, collected_suit, points_in
 from sim.scat.view import RIVALS, ScatView, halves_after
 from sim.strategy import Parameter, strategy
 
 POINT = 16
-POINTS_BY_RANK = tuple(card_points(4 * rank) for rank in range(13))
-THIRTY_ONE = 31
+POINTS_BY_RANK = tuple(card_points(card_of(rank, 0)) for rank in range(ACE + 1))
 HIGHEST_BAR = 30 * POINT
 FAR = 8000  # beyond any value
 
@@ -59,11 +58,6 @@ def _count(unseen: tuple[bool, ...], three_of_a_kind: int) -> Count:
 
 
 @inlined
-def _points_in(card: int, suit: int) -> int:
-    return pick((card != NO_CARD) & (suit_of(card) == suit), card_points(card), 0)
-
-
-@inlined
 def _excess(card: tuple[bool, int], needed: int) -> int:
     unseen, points = card
     return pick(unseen, max(byte(points - needed), byte(0)), 0)
@@ -71,7 +65,7 @@ def _excess(card: tuple[bool, int], needed: int) -> int:
 
 @inlined
 def _suit_excess(suit: tuple[int, tuple[bool, ...]], hand: Hand, level: int) -> int:
-    held = each(_points_in, hand, byte(suit[0]))
+    held = each(points_in, hand, byte(suit[0]))
     needed = byte(level - total(held) + least(held))
     return short(total(each(_excess, zipped(suit[1], POINTS_BY_RANK), needed)))
 
@@ -88,25 +82,13 @@ def _hope(hand: Hand, level: int, count: Count) -> int:
 
 
 @inlined
-def _suit_total(suit: int, cards: tuple[int, ...]) -> int:
-    return total(each(_points_in, cards, byte(suit)))
-
-
-@inlined
-def _collected(cards: tuple[int, ...]) -> int:
-    """The suit in which a rival has picked up most, or NO_CARD."""
-    totals = each(_suit_total, SUITS, cards)
-    return pick(cards[0] == NO_CARD, NO_CARD, position(totals, most(totals)))
-
-
-@inlined
 def _likely(
     rival: tuple[int, tuple[int, ...], tuple[int, ...]], turn: int, players: int, knocker: int
 ) -> int:
     number, cards, spurned = rival
     turns = min(quotient(short(turn - 1 + number), short(players)), short(USUAL_TURNS))
     usual = short(USUAL + USUAL_A_TURN * turns + sixteenths(short(total(spurned)), short(SPURNED_SHARE)))
-    first, second, third = in_suit = each(_points_in, cards, _collected(cards))
+    first, second, third = in_suit = each(points_in, cards, collected_suit(cards))
     shown = total((first > 0, second > 0, third > 0))
     beside = item((short(0), short(BESIDE_ONE), short(BESIDE_TWO), short(BESIDE_THREE)), shown)
     seen = short(POINT * total(in_suit) + beside)
@@ -121,9 +103,9 @@ def _keeping(choice: tuple[Hand, int, int], count: Count, wanted: int, promise: 
     hand, score, thrown = choice
     later = sixteenths(_hope(hand, score, count), promise)
     value = short(
-        POINT * score + later - THROWN * card_points(thrown) - THROWN_IN_SUIT * _points_in(thrown, wanted)
+        POINT * score + later - THROWN * card_points(thrown) - THROWN_IN_SUIT * points_in(thrown, wanted)
     )
-    return pick(score < 0, -FAR, pick(score == THIRTY_ONE, FAR, value))
+    return pick(score < 0, -FAR, pick(score == BEST_SCORE, FAR, value))
 
 
 @inlined
@@ -135,7 +117,7 @@ def _swaps(hand: Hand, card: int) -> tuple[Hand, Hand, Hand]:
 @strategy("scat", margin=Parameter(0, -10, 10), promise=Parameter(24, 0, 48))
 def lookahead(view: ScatView, margin: int, promise: int) -> int:
     """Counts the cards, looks one draw ahead, and knocks when it leads the rivals' likely scores."""
-    count, wanted = _count(view.unseen, view.three_of_a_kind), _collected(view.rival_cards[0])
+    count, wanted = _count(view.unseen, view.three_of_a_kind), collected_suit(view.rival_cards[0])
     rivals = zipped(RIVALS, view.rival_cards, view.rival_spurned)
     lowest = least(each(_likely, rivals, view.turn, view.players, view.knocker))
     to_beat = short(lowest - quotient(short(CROWD * (view.players - 2)), short(view.players)))
@@ -155,19 +137,19 @@ def lookahead(view: ScatView, margin: int, promise: int) -> int:
     )
     takes = taking > short(POINT * view.score + sixteenths(hope, short(promise + STOCK_SHARE)))
 
-    left = LEFT * card_points(view.top) + LEFT_IN_SUIT * _points_in(view.top, wanted)
+    left = LEFT * card_points(view.top) + LEFT_IN_SUIT * points_in(view.top, wanted)
     passed = PASSED_GAIN * max(byte(view.score_with_top - view.score), byte(0)) + sixteenths(
         hope, short(HOPE_SHARE)
     )
     bar = short(to_beat + POINT * margin + left + passed + SECOND_LIFE * (view.failed_knock_lives - 2))
-    knocks = (short(POINT * view.score) >= min(bar, short(HIGHEST_BAR))) & (view.score_with_top < THIRTY_ONE)
+    knocks = (short(POINT * view.score) >= min(bar, short(HIGHEST_BAR))) & (view.score_with_top < BEST_SCORE)
     return pick(view.can_knock & knocks, KNOCK, pick(pick(goes_on, takes, takes_last), TAKE, STOCK))
 
 
 @lookahead.discard
 def _discard(view: ScatView, margin: int, promise: int) -> int:
     count = _count(view.unseen, view.three_of_a_kind)
-    wanted = pick(view.knocker == 0, NO_CARD, _collected(view.rival_cards[0]))
+    wanted = pick(view.knocker == 0, NO_CARD, collected_suit(view.rival_cards[0]))
     hands, cards = (*_swaps(view.hand, view.drawn), view.hand), (*view.hand, view.drawn)
     promise = pick(view.knocker == NOBODY, promise, 0)
     values = each(_keeping, zipped(hands, view.scores_after, cards), count, wanted, promise)

@@ -1,7 +1,7 @@
 """The Scat strategy whose bar for knocking moves with the turn."""
 
-from sim.arithmetic import quotient
 from sim.engine.values import short
+from sim.glance import own_turns
 from sim.scat.defaults import knock_or_draw
 from sim.scat.view import ScatView
 from sim.strategy import Parameter, strategy
@@ -12,6 +12,5 @@ HIGHEST_BAR = 30  # 31 ends the round without a knock
 @strategy("scat", start=Parameter(22, 0, 30), step=Parameter(4, 0, 12))
 def rising(view: ScatView, start: int, step: int) -> int:
     """Plays as `threshold`, with a bar that is `start` at first and rises `step` half points a turn."""
-    own_turns = quotient(view.turn - 1, view.players)
-    bar = short(start + (short(step * own_turns) >> 1))
+    bar = short(start + (short(step * own_turns(view)) >> 1))
     return knock_or_draw(view, view.score >= min(bar, short(HIGHEST_BAR)))

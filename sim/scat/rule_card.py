@@ -1,38 +1,69 @@
 """The printed Scat rule card, as a strategy."""
 
-from sim.arithmetic import quotient
 from sim.card_settings import STAGES, card_arguments
-from sim.engine.values import byte, each, inlined, item, most, pick, short
-from sim.moves import KNOCK, NO_CARD, STOCK, TAKE
-from sim.scat.view import ScatView
+from sim.engine.values import byte, each, inlined, item, most, pick, position, short
+from sim.glance import own_turns
+from sim.moves import KNOCK, NO_CARD, NOBODY, STOCK, TAKE
+from sim.scat.scoring import BEST_SCORE, collected_suit, points_in
+from sim.scat.view import DISCARDS, ScatView
 from sim.strategy import Parameter, strategy
+
+HIGH_CARD = 7  # the least that is worth keeping from a rival
+TIES = 64  # more than there are cards, so a card's number only breaks ties
+FAR = 8000  # beyond any worth
 
 
 @inlined
-def _picked_up(cards: tuple[int, ...]) -> int:
-    """How many cards from the pile a rival holds, counting no further than two."""
-    return byte(byte(cards[0] != NO_CARD) + byte(cards[1] != NO_CARD))
+def _has_picked_up(cards: tuple[int, ...]) -> bool:
+    return cards[0] != NO_CARD
 
 
 @strategy(
     "scat",
     name="card",
-    **dict.fromkeys(STAGES, Parameter(24, 0, 31)),
+    **dict.fromkeys(STAGES, Parameter(24, 0, BEST_SCORE)),
     shift=Parameter(0, -12, 12),
     take=Parameter(1, 1, 11),
+    deny=Parameter(0, 0, 11),
 )
 def card(
     view: ScatView, first: int, second: int, third: int, fourth: int, later: int, shift: int, take: int
 ) -> int:
-    """Follows the rule card: a score to knock on for each turn, moved by `shift` for each card that a rival
-    has picked up. Takes the top discard if it gains `take` or more, or raises the score to that bar.
+    """Follows the rule card: a score to knock on for each turn, moved by `shift` once a rival has picked up.
+    Takes the top discard if it gains `take`, and gives up `deny` points to keep a high card from a rival.
     """
-    bars = (short(first), short(second), short(third), short(fourth), short(later))
-    stage = min(quotient(view.turn - 1, view.players), short(len(bars) - 1))
-    bar = short(item(bars, stage) + shift * most(each(_picked_up, view.rival_cards)))
+    bars = each(short, (first, second, third, fourth, later))
+    usual = item(bars, min(own_turns(view), short(len(bars) - 1)))
+    shifted = min(short(usual + shift), max(usual, short(BEST_SCORE - 1)))
+    bar = pick(most(each(_has_picked_up, view.rival_cards)) != 0, shifted, usual)
     reaches_bar = view.top_helps & (view.score_with_top >= bar)
     takes = (byte(view.score_with_top - view.score) >= take) | reaches_bar
-    return pick(view.can_knock & (view.score >= bar), KNOCK, pick(takes, TAKE, STOCK))
+    knocks = view.can_knock & (view.score >= bar) & (view.score_with_top < BEST_SCORE)
+    return pick(knocks, KNOCK, pick(takes, TAKE, STOCK))
+
+
+@inlined
+def _worth_of_throwing(slot: int, view: ScatView, wanted: int, deny: int) -> int:
+    thrown, left = item((*view.hand, view.drawn), slot), item(view.scores_after, slot)
+    worth = short(TIES * (left - pick(points_in(thrown, wanted) >= HIGH_CARD, deny, 0)) - thrown)
+    return pick(left < 0, -FAR, pick(left == BEST_SCORE, FAR, worth))
+
+
+@card.discard
+def _discard(
+    view: ScatView,
+    first: int,
+    second: int,
+    third: int,
+    fourth: int,
+    later: int,
+    shift: int,
+    take: int,
+    deny: int,
+) -> int:
+    wanted = pick(view.knocker == NOBODY, collected_suit(view.rival_cards[0]), NO_CARD)
+    worths = each(_worth_of_throwing, DISCARDS, view, wanted, byte(deny))
+    return position(worths, most(worths))
 
 
 card.tuned = card_arguments("scat")

@@ -1,20 +1,12 @@
 """What a Scat hand is worth, and who loses lives. Scores here are in half points, as a hand can be 30.5."""
 
-from sim.engine.values import byte, inlined, most, pick
-from sim.moves import BY_THIRTY_ONE
+from sim.engine.cards import SUITS, rank_of, suit_of
+from sim.engine.values import byte, each, inlined, most, pick, position, total
+from sim.moves import BY_THIRTY_ONE, NO_CARD
 
 ACE = 12
-THIRTY_ONE = 62
-
-
-@inlined
-def rank_of(card: int) -> int:
-    return byte(card >> 2)
-
-
-@inlined
-def suit_of(card: int) -> int:
-    return byte(card & 3)
+BEST_SCORE = 31
+THIRTY_ONE = 2 * BEST_SCORE
 
 
 @inlined
@@ -22,6 +14,23 @@ def card_points(card: int) -> int:
     """Ace 11, court cards 10, the rest their number."""
     rank = rank_of(card)
     return byte(min(byte(rank + 2), byte(10)) + (rank == ACE))
+
+
+@inlined
+def points_in(card: int, suit: int) -> int:
+    return pick((card != NO_CARD) & (suit_of(card) == byte(suit)), card_points(card), 0)
+
+
+@inlined
+def suit_total(suit: int, cards: tuple[int, ...]) -> int:
+    return total(each(points_in, cards, suit))
+
+
+@inlined
+def collected_suit(cards: tuple[int, ...]) -> int:
+    """The suit in which a rival has picked up most, or NO_CARD."""
+    totals = each(suit_total, SUITS, cards)
+    return pick(cards[0] == NO_CARD, NO_CARD, position(totals, most(totals)))
 
 
 @inlined

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from sim.dealing import aim_draws, coin_counter, draw_card, reshuffle
+from sim.engine.cards import SUITS, suit_of
 from sim.engine.lanes import each_lane
 from sim.engine.table import Layout, Rows, Table
 from sim.engine.turns import end_turn, find_lowest, finish, note_knock, open_round, pass_turn
@@ -23,10 +24,9 @@ from sim.moves import (
     WAIT,
 )
 from sim.rules import ScatRules
-from sim.scat.scoring import THIRTY_ONE, card_points, hand_halves, lives_lost, suit_of
+from sim.scat.scoring import THIRTY_ONE, card_points, hand_halves, lives_lost
 
 SLOTS = (0, 1, 2)
-SUITS = (0, 1, 2, 3)
 
 
 def rule_numbers(rules: ScatRules) -> dict[str, int]:

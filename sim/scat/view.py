@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 from sim.cards import JOKER
 from sim.dealing import CARDS_A_ROW, bit_of, coin
+from sim.engine.cards import SUITS
 from sim.engine.table import SEATS, Table
 from sim.engine.turns import rival_in_seat, rival_seat
 from sim.engine.unseen import unseen_rows
 from sim.engine.values import byte, each, inlined, item, least, most, pick, position, short
 from sim.moves import DRAW, DRAWN, NO_CARD
 from sim.scat.scoring import hand_halves
-from sim.scat.step import SLOTS, SUITS, Moment, can_knock, hand_of
+from sim.scat.step import SLOTS, Moment, can_knock, hand_of
 
 RIVALS = tuple(range(SEATS - 1))
 CARDS = tuple(range(JOKER))

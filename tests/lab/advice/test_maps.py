@@ -45,7 +45,14 @@ def test_the_break_even_line_and_the_card_find_planted_bars():
         [turn, bar, bar, bar] for turn, bar in enumerate([18, 20, 23, 25, 26], 1)
     ]
     assert found.break_even(clue=2)["score"].tolist() == [22, 24, 27, 29, 30]
-    assert fit_bars(found, "score")[0] == ([18, 20, 23, 25, 26], 2)
+    assert found.sentence(clue=0) == (
+        "Against expert, while the rival has no card from the pile, knock with 18 or more on your turn 1, "
+        "and with 26 or more by turn 5."
+    )
+    once_picked_up = replace(found, tally=found.tally.query("clue < 2"))
+    assert fit_bars(once_picked_up, "score")[0][:2] == ((18, 20, 23, 25, 26), 2)
+    assert fit_bars(once_picked_up, "score", one_bar=True)[0][:2] == ((22,) * 5, 2)
+    assert "knocking gains on no turn" in planted([40]).sentence()
 
 
 def test_best_hands_that_gain_by_waiting_do_not_move_the_bar():
@@ -118,12 +125,12 @@ def test_with_six_cards_only_one_side_of_a_probe_goes_out(preset):
 @pytest.mark.parametrize(
     ("spec", "moves", "expected"),
     [
-        ("card:21,25,25,25,25,0,1", [], "knock"),
-        ("card:22,20,20,20,20,0,1", [], "take"),
-        ("card:25,20,20,20,20,0,5", [], "take"),
-        ("card:26,20,20,20,20,0,5", [], "stock"),
-        ("card:31,21,31,31,31,1,9", ["stock", "discard 3S", "stock", "discard 2C"], "knock"),
-        ("card:31,21,31,31,31,1,9", ["stock", "discard 3S", "take", "discard 2C"], "stock"),
+        ("card:21,25,25,25,25,0,1,0", [], "knock"),
+        ("card:22,20,20,20,20,0,1,0", [], "take"),
+        ("card:25,20,20,20,20,0,5,0", [], "take"),
+        ("card:26,20,20,20,20,0,5,0", [], "stock"),
+        ("card:31,21,31,31,31,1,9,0", ["stock", "discard 3S", "stock", "discard 2C"], "knock"),
+        ("card:31,21,31,31,31,1,9,0", ["stock", "discard 3S", "take", "discard 2C"], "stock"),
     ],
 )
 def test_the_scat_strategy_does_what_the_card_says(spec, moves, expected):
@@ -131,6 +138,28 @@ def test_the_scat_strategy_does_what_the_card_says(spec, moves, expected):
     for move in moves:
         position.play(move)
     assert find_strategy(SCAT, spec).move(position) == expected
+
+
+@pytest.mark.parametrize(("deny", "expected"), [(0, "discard 9D"), (3, "discard 4H"), (1, "discard 9D")])
+def test_the_scat_strategy_gives_up_points_to_keep_a_card_from_the_rival(deny, expected):
+    # The rival takes the 10 of diamonds. The player then draws the 6 of hearts to A♥ 4♥ 9♦.
+    position = Round(SCAT, cards="2C AH 3D 4H 5S 9D 10D 6H")
+    for move in ("take", "discard 2C", "stock"):
+        position.play(move)
+    assert find_strategy(SCAT, f"card:31,31,31,31,31,0,1,{2 * deny}").move(position) == expected
+
+
+@pytest.mark.parametrize(
+    ("habits", "expected"),
+    [("0,0,0", "swap 1"), ("1,0,0", "swap 2"), ("1,0,9", "swap 3"), ("0,12,2", "swap 3")],
+    ids=["none", "deny", "deny and wait", "cover"],
+)
+def test_the_six_card_strategy_keeps_its_habits(habits, expected):
+    # The player shows Q 9 ? and draws an ace. The rival shows a queen.
+    position = Round("golf6", cards="QC QD 9C 2D 3C 3D 4C 4D 5C 5D 6C 6D 7C AS")
+    for move in ["flip 1", "flip 2"] * 2 + ["stock"]:
+        position.play(move)
+    assert find_strategy("golf6", f"card:9,9,9,9,9,0,3,{habits},0").move(position) == expected
 
 
 @pytest.mark.parametrize(
@@ -146,7 +175,7 @@ def test_the_six_card_strategy_goes_out_at_its_bar(bar, by_lead, expected):
             position.play(move)
     position.play("stock")
     assert position.view().estimate + position.view().changes[5] == 7
-    spec = f"card:{bar},99,99,99,99,0,3,{by_lead}"
+    spec = f"card:{bar},99,99,99,99,0,3,0,0,0,{by_lead}"
     assert find_strategy("golf6", spec).move(position) == expected
 
 
@@ -162,12 +191,12 @@ def test_a_shipped_card_is_the_strategy_and_states_what_it_gives_up(preset):
 
 
 def test_stages_with_the_same_bar_share_a_column():
-    card = replace(shipped_card("scat"), arguments=(19, 22, 22, 25, 31, 0, 2))
+    card = replace(shipped_card("scat"), arguments=(19, 22, 22, 25, 31, 0, 2, 0))
     assert card_words(card).bars == [("1", "19"), ("2–3", "22"), ("4", "25"), ("5 on", "never")]
-    assert not any("picked up" in rule for rule in card_words(card).rules)
-    card = replace(shipped_card("golf6"), arguments=(-3, 0, 0, 4, 4, -2, 3, 1))
+    assert not any("pile" in rule for rule in card_words(card).knocking)
+    card = replace(shipped_card("golf6"), arguments=(-3, 0, 0, 4, 4, -2, 3, 0, 0, 0, 1))
     assert card_words(card).bars == [("1–5", "−3"), ("6–9", "0"), ("10 on", "4")]
-    assert card_words(card).rules[0].startswith("Subtract 2 for each face-down card")
+    assert card_words(card).knocking[0].startswith("Subtract 2 for each face-down card")
 
 
 def test_a_derived_card_beats_the_plain_threshold_and_is_stored_beside_others(tmp_path):

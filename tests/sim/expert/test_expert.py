@@ -22,15 +22,7 @@ from sim.round import Round
 from sim.rules import PRESETS, load_rules
 
 FILES = sorted((data_folder() / "policies").glob("*.npz"))
-TABLES = [
-    ("scat", 2),
-    ("scat", 3),
-    ("scat", 4),
-    ("golf4", 2),
-    ("golf6", 2),
-    ("golf6-classic", 2),
-    ("golf6-flip", 4),
-]
+TABLES = [("scat", 3), *((preset, players) for preset in PRESETS for players in (2, 4))]
 
 
 @pytest.mark.parametrize(("preset", "players"), TABLES)

@@ -26,8 +26,7 @@ from sim.tally import Tally
 
 MOST_ENTRANTS = 64
 MOST_TABLES = 2500
-CHUNK_ROUNDS = 1 << 21
-ROUNDS_IN_A_SCAT_MATCH = 8  # roughly; it only sizes chunks
+ROUNDS_IN_A_SCAT_MATCH = 8
 SECONDS_A_CALL = 0.1  # how long a request to stop may go unheard
 FIRST_CALL_ROUNDS = 2048
 
@@ -48,7 +47,7 @@ class Schedule:
         self.players, self.seed = rules.check_players(players), check_seed(seed)
         self.tables = _checked_tables(len(self.entrants), self.players, tables)
         self._game = GAMES[rules.game]
-        self._sets_a_call = max(FIRST_CALL_ROUNDS // self._rounds_a_set, 1)
+        self._sets_a_call = max(FIRST_CALL_ROUNDS // self.rounds_a_set, 1)
         self._local = threading.local()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -58,16 +57,10 @@ class Schedule:
         vars(self).update(state, _local=threading.local())
 
     @property
-    def _rounds_a_set(self) -> int:
+    def rounds_a_set(self) -> int:
+        """Roughly, for Scat matches."""
         length = (rounds_in_match(self.rules) or ROUNDS_IN_A_SCAT_MATCH) if self.matches else 1
         return len(self.tables) * self.players * length
-
-    @property
-    def chunk_sets(self) -> int:
-        """Enough sets to fill whole blocks, and to make adding up the tallies a small cost."""
-        blocks = LANES * len(orders(self.players))
-        sets = CHUNK_ROUNDS // self._rounds_a_set
-        return sets // blocks * blocks or max(min(blocks, 4 * sets), 256)
 
     def seating(self, table: int, number: int, rotation: int) -> tuple[int, ...]:
         """The entrant in each seat at one of `tables`, in one rotation of set `number`."""

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 from sim.errors import InputError, quoted
 
-JOKER = 52
+DECK = JOKER = 52  # the cards without jokers, and so the first joker
 JOKER_RANK = 13
 RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "JK")
 SUIT_NAMES = ("C", "D", "H", "S")
@@ -38,6 +38,11 @@ def card_name(card: int) -> str:
     if not 0 <= card < len(_NAMES):
         raise InputError(f"No card has the number {card}: cards are 0 to {len(_NAMES) - 1}.")
     return _NAMES[card]
+
+
+def with_symbol(name: str) -> str:
+    """`10C` as `10♣`. A joker has no suit."""
+    return name if name == "JK" else name[:-1] + SUIT_SYMBOLS[SUIT_NAMES.index(name[-1])]
 
 
 def parse_cards(text: str | Iterable[str]) -> list[int]:

@@ -1,7 +1,6 @@
 """The kernels of one game: its steps, and the loops that show views to strategies."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from typing import Any
 
 import numba
@@ -9,7 +8,7 @@ import numpy as np
 from numba import types
 from numba.core import cgutils
 
-from sim.engine.kernels import Kernel, pointer_to
+from sim.engine.kernels import Kernel, made_once, pointer_to
 from sim.engine.lanes import ROW, each_lane, write_column
 from sim.engine.table import Table
 from sim.engine.values import OPTIONS, byte, each, emitted_by, inlined, short
@@ -21,7 +20,7 @@ MOVES = tuple(range(MOST_MOVES))
 NO_MOVE = -1
 
 
-@cache
+@made_once
 def step_kernel(game: Game, name: str) -> Kernel:
     """`deal`, `advance` or `showdown`."""
     step = getattr(game, name)
@@ -116,7 +115,7 @@ def strategy_kernel(
     return Kernel(f"{game.name}-{name}", lambda: choosing_loop(game, functions, takes), arguments, sources)
 
 
-@cache
+@made_once
 def legal_kernel(game: Game) -> Kernel:
     """Writes a row of bytes for each move: whether it is legal."""
     is_legal, moment = game.is_legal, game.moment
@@ -137,7 +136,7 @@ def legal_kernel(game: Game) -> Kernel:
     )
 
 
-@cache
+@made_once
 def view_kernel(game: Game) -> Kernel:
     """Writes a row of floats for each number in the view. It is a scalar loop, which compiles far sooner."""
     see, moment = game.see, game.moment

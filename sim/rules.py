@@ -19,6 +19,7 @@ RULES_VERSION = 1
 RULE_FILE_FORMAT = 1
 TURN_LIMIT = 200
 MIN_PLAYERS = 2
+GAME_TITLES = {"scat": "Scat", "golf4": "Four-card Golf", "golf6": "Six-card Golf"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,6 +28,7 @@ class _RuleSet:
     game: str
 
     max_players: ClassVar[int]
+    cost_unit: ClassVar[str]
 
     @property
     def options(self) -> dict[str, Option]:
@@ -42,19 +44,38 @@ class _RuleSet:
             )
         return count
 
+    def spelled(self, name: str) -> Any:
+        """An option's value as a rule file would give it."""
+        value = getattr(self, name)
+        if name == "points":
+            return dict(zip(RANK_NAMES, value, strict=True))
+        return "off" if value is None else value
+
     def changes(self) -> dict[str, Any]:
         """The options that differ from the preset, as a rule file would give them."""
         preset = PRESETS[self.preset]
-        changed: dict[str, Any] = {}
-        for name in self.options:
-            value, usual = getattr(self, name), getattr(preset, name)
-            if value == usual:
-                continue
-            if name == "points":
-                ranks = zip(RANK_NAMES, value, usual, strict=True)
-                value = {rank: now for rank, now, before in ranks if now != before}
-            changed[name] = "off" if value is None else value
+        changed = {
+            name: self.spelled(name) for name in self.options if self.spelled(name) != preset.spelled(name)
+        }
+        if "points" in changed:
+            usual = preset.spelled("points")
+            changed["points"] = {rank: now for rank, now in changed["points"].items() if now != usual[rank]}
         return changed
+
+    def settings(self) -> list[str]:
+        """The changes as `--set` takes them."""
+        changed = self.changes()
+        by_rank = [f"points.{rank}={amount}" for rank, amount in changed.pop("points", {}).items()]
+        return by_rank + [f"{name}={str(value).lower()}" for name, value in changed.items()]
+
+    def arguments(self) -> list[str]:
+        """The words that name these rules on a command line."""
+        return [self.preset, *(word for setting in self.settings() for word in ("--set", setting))]
+
+    @property
+    def title(self) -> str:
+        variant = self.preset.partition("-")[2]
+        return GAME_TITLES[self.game] + (f", {variant}" if variant else "")
 
     def to_json(self) -> str | dict[str, Any]:
         """The preset's name, or an object with the preset and the changed options, for `load_rules`."""
@@ -62,10 +83,7 @@ class _RuleSet:
         return {"preset": self.preset, **changed} if changed else self.preset
 
     def __str__(self) -> str:
-        changed = self.changes()
-        settings = [f"points.{rank}={amount}" for rank, amount in changed.pop("points", {}).items()]
-        settings += [f"{name}={str(value).lower()}" for name, value in changed.items()]
-        return f"{self.preset} ({', '.join(settings)})" if settings else self.preset
+        return f"{self.preset} ({', '.join(self.settings())})" if self.changes() else self.preset
 
     def __repr__(self) -> str:
         return f"load_rules({self.to_json()!r})"
@@ -89,6 +107,7 @@ class ScatRules(_RuleSet):
     jokers: ClassVar[int] = 0
     hand_size: ClassVar[int] = 3
     max_players: ClassVar[int] = 9
+    cost_unit: ClassVar[str] = "lives"
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,6 +130,7 @@ class GolfRules(_RuleSet):
     last_turn: bool = False
 
     max_players: ClassVar[int] = 6
+    cost_unit: ClassVar[str] = "points"
 
     @property
     def hand_size(self) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.errors import InputError
-from sim.moves import ENDINGS as ENDINGS
+from sim.moves import ENDINGS
 from sim.rules import TURN_LIMIT, Rules, ScatRules
 
 Counts = NDArray[np.int64]

@@ -121,7 +121,7 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def parse_toml(data: bytes | str) -> dict[str, Any]:
-    """TOML with every key respelled by `values.key_name`.
+    """TOML with every key respelled by `parsing.key_name`.
 
     A line that is not valid gets a second chance: curly quotes and odd spaces become plain ones, and a
     bare value such as `True`, `scat` or `10M` becomes text. So read the values with `sim.parsing`.

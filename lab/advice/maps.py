@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -14,6 +15,7 @@ from lab.advice.first_knock import join
 from lab.advice.outlook import match_chances
 from lab.advice.probing import Probe, probe
 from lab.advice.valuing import GROUPS, STUDENTS_T
+from lab.tournaments.workers import side_by_side
 from sim.errors import InputError, unknown
 from sim.golf.rule_card import MOST_FACE_DOWN, MOST_PICKED_UP
 from sim.parsing import whole_number
@@ -23,6 +25,7 @@ from sim.rules import Rules, RulesSpec, load_rules
 FEWEST_POSITIONS = 100
 RESAMPLINGS = 400
 MOST_EFFORT = 1000
+STEADY_BAR = 2  # a bar that moves no more than this over the turns is told as one
 KEYS = ["seat", "turn", "clue", "score", "lead", "group"]
 
 
@@ -45,7 +48,7 @@ class KnockMap:
 
     @property
     def unit(self) -> str:
-        return "match chance" if self.lives else "lives" if self.rules.game == "scat" else "points"
+        return "match chance" if self.lives else self.rules.cost_unit
 
     @property
     def positions(self) -> int:
@@ -106,14 +109,26 @@ class KnockMap:
             opening += f", while the rival has {cards} " + ("face down" if six_cards else "from the pile")
         if bars.empty:
             return f"{opening}, {'going out' if six_cards else 'knocking'} gains on no turn of this map."
+        cells, turns = self.cells(seat=seat, clue=clue, by=by), bars["turn"].tolist()
+        first, last = (self._bar_words(turns[end], bars[by].iloc[end], cells) for end in (0, -1))
+        if len(turns) == 1:
+            advice = f"{first} on your turn {turns[0]}"
+        elif bars[by].max() - bars[by].min() <= STEADY_BAR:
+            usual = self._bar_words(turns[-1], int(bars[by].median()), cells, "about ")
+            advice = f"{usual} on your turns {turns[0]} to {turns[-1]}"
+        else:
+            advice = f"{first} on your turn {turns[0]}, and with {last} by turn {turns[-1]}"
+        return f"{opening}, {'go out' if six_cards else 'knock'} with {advice}."
+
+    def _bar_words(self, turn: int, bar: int, cells: pd.DataFrame, about: str = "") -> str:
+        by = str(cells.columns[1])
+        mapped = cells.loc[cells["turn"] == turn, by]
+        # A bar beyond every cell marks where the positions run out, not where the gain does.
+        if len(mapped) and not (mapped < bar if self.higher_is_better(by) else mapped > bar).any():
+            return f"any {by} shown"
         measure = "a lead of " if by == "lead" else "" if self.rules.game == "scat" else "an estimate of "
         side = "or more" if self.higher_is_better(by) else "or less"
-        (first_turn, first), (last_turn, last) = bars.iloc[[0, -1], :2].to_numpy().tolist()
-        advice = (
-            f"{'go out' if six_cards else 'knock'} with {measure}{first} {side} on your turn {first_turn}"
-        )
-        later = f", and with {last} {side} by turn {last_turn}" if last_turn > first_turn else ""
-        return f"{opening}, {advice}{later}.".replace(" -", " −")
+        return f"{measure}{about}{bar} {side}".replace("-", "−")
 
     def _chosen(self, seat: int | None, clue: int | None, by: str) -> pd.DataFrame:
         check_filters(self.rules, self.players, seat, clue, by)
@@ -176,10 +191,10 @@ def knock_map(
     for seat, standing in enumerate(standings):
         seats = [pair[other != seat] for other in range(players)]
         waiting: list[tuple[int, Probe]] = []
-        for done, (group, repeat) in enumerate(product(range(GROUPS), range(repeats)), 1):
-            for found in probe(
-                rules, seats, seat, standing and standing.by_seat, [seed, seat, group, repeat]
-            ):
+        blocks = [[seed, seat, group, repeat] for group, repeat in product(range(GROUPS), range(repeats))]
+        probed = side_by_side(partial(_probes, rules, seats, seat, standing and standing.by_seat), blocks)
+        for done, (probes, (_, _, group, _)) in enumerate(zip(probed, blocks, strict=True), 1):
+            for found in probes:
                 if standing:
                     waiting.append((group, found))
                 else:
@@ -201,6 +216,10 @@ def knock_map(
     tally = table.astype(dict.fromkeys([*KEYS, "positions"], int)).groupby(KEYS, as_index=False).sum()
     notice = " ".join(dict.fromkeys(player.notice for player in pair if player.notice)) or None
     return KnockMap(rules, players, pair[1].label, standings[0] and standings[0].by_seat, seed, tally, notice)
+
+
+def _probes(*question: Any) -> list[Probe]:
+    return list(probe(*question))
 
 
 def _rows(found: Probe, seat: int, group: int, gains: NDArray[Any]) -> NDArray[np.float64]:

@@ -13,10 +13,10 @@ from lab.advice.reason import reason_for
 from lab.advice.result import Advice, Chance, Interval, MoveValue, ScoreShare, Showdown
 from lab.advice.scat_hands import can_be_inferred, infer_hands
 from lab.advice.story import Story
+from lab.tournaments.workers import side_by_side
 from sim.block import Block, Outcome
 from sim.engine.lanes import LANES
 from sim.moves import BY_THIRTY_ONE, KNOCK
-from sim.rules import ScatRules
 from sim.scat.view import ScatView
 from sim.strategy import Player
 
@@ -58,10 +58,11 @@ def answer(question: Question) -> Advice:
     if not legal:
         raise NoDeal("The round is over, so there is no move to make.")
     wanted = question.samples or ROLLOUTS[story.rules.game] * 2 // story.players // len(legal)
-    tried = [
-        _try_moves(question, belief.block, list(legal), -(-wanted // GROUPS), group)
-        for group, belief in enumerate(beliefs)
-    ]
+
+    def try_group(group: int) -> tuple[list[Outcome], NDArray[np.bool_]]:
+        return _try_moves(question, beliefs[group].block, list(legal), -(-wanted // GROUPS), group)
+
+    tried = list(side_by_side(try_group, range(GROUPS)))
     outcome = join([part for parts, _ in tried for part in parts])
     shape = (GROUPS, len(tried[0][0]), len(legal), -1)
     samples = len(outcome.turns) // len(legal)
@@ -103,7 +104,7 @@ def answer(question: Question) -> Advice:
             )
         )
     view = position.view()
-    unit = "lives" if isinstance(story.rules, ScatRules) else "points"
+    unit = story.rules.cost_unit
     return Advice(
         tuple(moves),
         reason_for(moves, position, unit),

@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from lab.charts.cells import add_cells
-from lab.charts.theme import BLUE, CELL_INK, EXACT, NEUTRAL, error_bars, new_figure, with_interval
+from lab.charts.theme import BLUE, EXACT, NEUTRAL, error_bars, new_figure, with_interval
 
 
 def moves_chart(moves: pd.DataFrame, unit: str) -> go.Figure:
@@ -105,9 +105,9 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame, unit: str, ga
         x=break_even["turn"],
         y=break_even[by],
         mode="lines+markers",
-        line={"color": CELL_INK, "width": 2},
+        line={"color": EXACT, "width": 2},
         marker={"size": 8, "line": {"color": "white", "width": 1}},
-        error_y=error_bars(break_even[by], break_even["low"], break_even["high"], CELL_INK),
+        error_y=error_bars(break_even[by], break_even["low"], break_even["high"], EXACT),
         hovertemplate="Turn %{x}: the bar is %{y}<extra></extra>",
         showlegend=False,
     )

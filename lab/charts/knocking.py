@@ -8,8 +8,7 @@ from lab.charts.cells import add_cells
 from lab.charts.theme import as_text, error_bars, new_figure, with_interval
 from lab.tournaments.intervals import Estimate
 from sim.rules import Rules
-
-_LAST_TURN = 30
+from sim.tally import LAST_KNOCK_TURN
 
 
 def _value_axis(unit: str) -> str:
@@ -156,7 +155,7 @@ def holds_chart(knocks: pd.DataFrame, rules: Rules) -> go.Figure:
         height=460,
     )
     rate = knocks["held_rate"]
-    turns = knocks["turn"].map(lambda turn: f"{turn} or later" if turn == _LAST_TURN else str(turn))
+    turns = knocks["turn"].map(lambda turn: f"{turn} or later" if turn == LAST_KNOCK_TURN else str(turn))
     cells = pd.DataFrame(
         {"x": knocks["turn"], "y": knocks["score"], "value": rate, "sure": ~knocks["thin"], "text": ""}
     )

@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from lab.charts import theme
 from lab.charts.theme import as_text, error_bars, new_figure, with_interval
+from lab.tournaments.setup import seat_name
 
 # The title, the axis and what is counted, for each thing that `TournamentResult.distribution` counts.
 _SUBJECTS = {
@@ -78,7 +79,7 @@ def _series(table: pd.DataFrame, by: str | None) -> list[tuple[str, str, pd.Data
     if by == "strategy":
         colours = [theme.strategy_colours(names)[name] for name in names]
     elif by == "seat":
-        names = [theme.seat_name(int(seat), len(keys)) for seat in keys]
+        names = [seat_name(int(seat), len(keys)) for seat in keys]
     elif by == "knocked":
         names = ["Knocked or went out" if knocked else "Did not" for knocked in keys]
     return [

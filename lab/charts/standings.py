@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from lab.charts import theme
 from lab.charts.cells import add_cells
 from lab.charts.theme import as_text, error_bars, new_figure, with_interval
+from lab.tournaments.setup import seat_name
 
 ENDING_NAMES = {
     "knock": "Someone knocked",
@@ -143,7 +144,7 @@ def seat_chart(seats: pd.DataFrame, unit: str, by_matches: bool = False) -> go.F
     for place, (name, own) in enumerate(groups):
         value, low, high = own["edge"], own["edge_low"], own["edge_high"]
         figure.add_bar(
-            x=[theme.seat_name(seat, players).removeprefix("Seat ") for seat in own["seat"]],
+            x=[seat_name(seat, players).removeprefix("Seat ") for seat in own["seat"]],
             y=value,
             name=as_text(name),
             marker_color=theme.OTHER_PALETTE[place % len(theme.OTHER_PALETTE)],

@@ -63,10 +63,6 @@ def faded(colour: str, opacity: float = 0.2) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def seat_name(seat: int, players: int) -> str:
-    return f"Seat {seat}" + " (leads)" * (seat == 0) + " (deals)" * (seat == players - 1)
-
-
 def as_text(name: object) -> str:
     """A user's name for something, made safe for plotly, which reads tags in labels."""
     return html.escape(str(name), quote=False)

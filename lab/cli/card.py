@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from lab.cli import common
+from lab.tournaments.setup import seed_or_fresh
 from sim.errors import InputError
 
 
@@ -26,7 +27,8 @@ def command(
     as_json: common.JsonOption = False,
 ) -> None:
     """Show the rule card for a game, or derive one for your house rules."""
-    from lab.advice.card_page import PLAYING, card_page, card_words
+    from lab.advice.card_page import card_page
+    from lab.advice.card_words import PLAYING, wording_of
     from lab.advice.rule_cards import derive_card, shipped_card, store_card
 
     rule_set = common.read_rules(rules, settings)
@@ -36,7 +38,7 @@ def command(
     if derive:
         with common.progress_bar("Mapping and trying") as report:
             card = derive_card(
-                rule_set, common.seed_or_fresh(seed), progress=lambda done: report(int(100 * done), 100)
+                rule_set, seed_or_fresh(seed), progress=lambda done: report(int(100 * done), 100)
             )
         common.notice(f"Seed {card.seed}.")
     elif store or seed is not None:
@@ -47,14 +49,21 @@ def command(
             common.notice(
                 f"This is the card for {rule_set.preset}. Add --derive for one that fits your rules."
             )
-    words = card_words(card)
+    words = wording_of(card)
     if as_json:
         figures = {"gives_up": card.gives_up, "ci": card.ci, "rounds": card.rounds, "seed": card.seed}
-        wording = {"bars": dict(words.bars), "rules": words.knocking + words.playing}
+        wording = {
+            "clue": words.clue,
+            "steps": words.steps,
+            "bars": words.bars,
+            "rules": words.knocking + words.playing,
+        }
         common.print_json({"strategy": card.strategy, **figures, **wording})
     else:
-        common.say(f"{words.title}\n")
-        common.print_table(["Your turn", *dict(words.bars)], [[words.heading, *dict(words.bars).values()]])
+        common.say(f"{words.title}\n\n{words.heading}")
+        common.print_table(
+            [f"{words.clue}:", *words.steps], [[turns, *bars] for turns, bars in words.bars.items()]
+        )
         for heading, listed in (("", words.knocking), (f"\n{PLAYING}\n", words.playing)):
             common.say(heading + "".join(f"\n- {rule}" for rule in listed))
         common.say(f"\n{words.cost}\nAs a strategy it is {card.strategy}.")

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lab.tournaments.setup import fresh_seed
 from sim.errors import InputError, quoted
 from sim.parsing import key_name
 from sim.rules import PRESETS, Rules, load_rules
@@ -57,11 +56,6 @@ def read_rules(spec: str, settings: Sequence[str] | None = None) -> Rules:
             raise InputError(f"--set gives {quoted(name)} twice. Remove one of them.")
         options[key_name(name)] = value
     return load_rules(spec, options)
-
-
-def seed_or_fresh(seed: int | None) -> int:
-    """The given seed, or a fresh one that is short enough to retype. Report it."""
-    return fresh_seed() if seed is None else seed
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -124,11 +118,15 @@ def print_table(
         )
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
+    print_rich(*[Text(printable(title), style="bold")] * bool(title), table)
+
+
+def print_rich(*parts: Any) -> None:
+    """Print what rich can draw, without the spaces that it pads lines with."""
     screen = console()
     with screen.capture() as captured:
-        if title:
-            screen.print(Text(printable(title), style="bold"))
-        screen.print(table)
+        for part in parts:
+            screen.print(part)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 

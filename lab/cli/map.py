@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from lab.cli import common
+from lab.tournaments.setup import seed_or_fresh
 
 
 def command(
@@ -48,7 +49,7 @@ def command(
             players=players,
             lives=lives,
             effort=effort,
-            seed=common.seed_or_fresh(seed),
+            seed=seed_or_fresh(seed),
             progress=lambda done: report(int(100 * done), 100),
         )
     if found.notice:

@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lab.cli.common import compiling_notice, console, notice
+from lab.cli.common import compiling_notice, notice
 
 if TYPE_CHECKING:
-    from lab.tournaments.summary import Summary
     from sim.batch import Schedule
 
 INTERRUPTED = 130
@@ -28,13 +27,6 @@ def announce_compiling(schedules: "list[Schedule]", scheduler: str | None) -> No
     if scheduler is None:
         for game in dict.fromkeys(each.rules.game for each in schedules if not each.compiled):
             compiling_notice(game)
-
-
-def print_summary(summary: "Summary") -> None:
-    screen = console()
-    with screen.capture() as captured:
-        screen.print(summary)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
 def finish(partial: bool, out: str | None) -> None:

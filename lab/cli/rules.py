@@ -5,7 +5,6 @@ from typing import Annotated, Any
 import typer
 
 from lab.cli import common
-from sim.cards import RANK_NAMES
 from sim.errors import InputError
 from sim.rules import MIN_PLAYERS, PRESET_DESCRIPTIONS, PRESETS, Rules
 
@@ -38,15 +37,8 @@ def _described(rules: Rules) -> dict[str, Any]:
         "game": rules.game,
         "description": PRESET_DESCRIPTIONS[rules.preset],
         "players": [MIN_PLAYERS, rules.max_players],
-        "options": {name: _value(rules, name) for name in rules.options},
+        "options": {name: rules.spelled(name) for name in rules.options},
     }
-
-
-def _value(rules: Rules, name: str) -> Any:
-    value = getattr(rules, name)
-    if name == "points":
-        return dict(zip(RANK_NAMES, value, strict=True))
-    return "off" if value is None else value
 
 
 def _in_words(value: Any) -> str:
@@ -70,7 +62,7 @@ def _show_options(rules: Rules) -> None:
     common.print_table(
         ["Option", "Value", "Allowed", "Meaning"],
         [
-            (name, _in_words(_value(rules, name)), option.allowed, option.meaning)
+            (name, _in_words(rules.spelled(name)), option.allowed, option.meaning)
             for name, option in rules.options.items()
         ],
         title=f"{rules}, for {MIN_PLAYERS} to {rules.max_players} players",

@@ -35,5 +35,5 @@ def command(
     if as_json:
         common.print_json(result.to_json())
     else:
-        playing.print_summary(result.summary())
+        common.print_rich(result.summary())
     playing.finish(result.partial, out)

@@ -6,6 +6,7 @@ import typer
 
 from lab.cli import common
 from lab.counts import parse_count
+from lab.tournaments.setup import seed_or_fresh
 from sim.errors import InputError
 
 
@@ -42,7 +43,7 @@ def command(
     for message in dict.fromkeys(player.notice for player in seated if player.notice):
         common.notice(message)
     if seed is None:
-        seed = common.seed_or_fresh(None)
+        seed = seed_or_fresh(None)
         common.notice(f"Seed {seed}")
     if not all(kernel.ready for kernel in kernels_of(GAMES[chosen.game], seated)):
         common.compiling_notice(chosen.game)

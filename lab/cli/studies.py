@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from lab.cli.common import JsonOption, SeedOption, notice, print_json, print_table, seed_or_fresh
+from lab.cli.common import JsonOption, SeedOption, notice, print_json, print_table
+from lab.tournaments.setup import seed_or_fresh
 from sim.errors import InputError
 
 

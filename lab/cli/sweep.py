@@ -77,7 +77,7 @@ def command(
         held = result.knocks(report) if knocks else None
         trends = {what: result.across(what, progress=report) for what in varied}
     if not as_json:
-        playing.print_summary(tables.summarise(result, grid, held, trends))
+        common.print_rich(tables.summarise(result, grid, held, trends))
         return
     found: dict[str, Any] = result.to_json()
     if grid:

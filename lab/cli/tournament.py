@@ -64,7 +64,7 @@ def command(
     if as_json:
         common.print_json(result.to_json())
     else:
-        playing.print_summary(summarise(result))
+        common.print_rich(summarise(result))
     if size.precision and not result.partial and result.comparisons.widest_reach() > size.precision:
         common.notice(f"The limit came before a precision of {size.precision:g}. Raise it to play on.")
     playing.finish(result.partial, out)

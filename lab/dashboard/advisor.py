@@ -52,7 +52,6 @@ class Question:
     settings: Settings
     against: str
     position: tuple[tuple[str, Any], ...]
-    edition: tuple[str | None, ...]
 
     def answer(self, job: Job[Advice | str]) -> Advice | str:
         """The advice, or the reason why the position is impossible."""
@@ -151,7 +150,7 @@ def _ask(settings: Settings) -> Question:
             position["rounds_left"] = st.selectbox(
                 "Rounds after this", range(rules.rounds), width=150, **left.widget()
             )
-    return Question(settings, against, tuple(position.items()), roster.edition())
+    return Question(settings, against, tuple(position.items()))
 
 
 def _show(advice: Advice, question: Question) -> None:

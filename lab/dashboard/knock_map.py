@@ -1,18 +1,19 @@
 """The head of the When to knock tab: the knock map and the rule card."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from lab.advice.advisor import PLAYS_ON
-from lab.advice.card_page import PLAYING, card_page, card_words
+from lab.advice.card_page import card_page
+from lab.advice.card_words import PLAYING, wording_of
 from lab.advice.maps import KnockMap, clues_of, knock_map, measures_of
 from lab.advice.rule_cards import shipped_card
 from lab.charts.advice import knock_map_chart
-from lab.charts.theme import seat_name
-from lab.dashboard import address, jobs, roster
+from lab.dashboard import address, jobs
 from lab.dashboard.advisor import ready_rival
 from lab.dashboard.commands import command_line
 from lab.dashboard.display import show_chart
@@ -20,7 +21,9 @@ from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
-from sim.rules import ScatRules
+from lab.tournaments.setup import seat_name
+from sim.paths import data_folder
+from sim.rules import PRESETS, ScatRules
 
 ANY = "any"
 _EFFORTS = {1: "Quick", 5: "Finer", 25: "Finest"}
@@ -32,7 +35,6 @@ class Question:
     against: str
     lives: tuple[int, ...] | None
     effort: int
-    edition: tuple[str | None, ...]
 
     def answer(self, job: Job[KnockMap]) -> KnockMap:
         settings = self.settings
@@ -52,24 +54,38 @@ class Question:
         return command_line("map", self.settings, [], **{k: v for k, v in flags.items() if v is not None})
 
 
+SHIPPED_QUESTION = Question(Settings(PRESETS["scat"]), PLAYS_ON, None, max(_EFFORTS))
+
+
+@cache
+def shipped_map() -> KnockMap:
+    """The answer to the tab's first question, which would otherwise wait for `expert` to compile."""
+    settings, tally = SHIPPED_QUESTION.settings, pd.read_parquet(data_folder() / "first-map.parquet")
+    return KnockMap(settings.rules, settings.players, PLAYS_ON, None, settings.seed, tally)
+
+
 def render(settings: Settings) -> None:
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         against = pick_in_address("Rival", "map_against", PLAYS_ON, settings)
         filters, lives = _filters(settings), _lives(settings)
+        finest = Question(settings, against, lives, max(_EFFORTS))
+        usual = finest.effort if finest == SHIPPED_QUESTION else min(_EFFORTS)
         effort = st.selectbox(
             "Detail",
             list(_EFFORTS),
             format_func=_EFFORTS.__getitem__,
             width=110,
-            **address.one_of("map_effort", list(_EFFORTS)).widget(),
+            **address.one_of("map_effort", list(_EFFORTS), usual).widget(),
         )
-    question = Question(settings, against, lives, effort, roster.edition())
+    question = Question(settings, against, lives, effort)
     chart, card = st.columns([3, 2], gap="large")
     with card:
         _show_card(settings)
     with chart:
-        found = jobs.result_of("knock-map", question, question.answer, "Trying both choices in each position")
+        shipped = question == SHIPPED_QUESTION
+        doing = "Trying both choices in each position"
+        found = shipped_map() if shipped else jobs.result_of("knock-map", question, question.answer, doing)
         if found is None:
             return
         if found.notice:
@@ -84,7 +100,8 @@ def render(settings: Settings) -> None:
             cells,
             "knock-map",
         )
-        st.caption(f"{cells['positions'].sum():,} positions, with expert playing on for you.")
+        origin = " This map is shipped with Knock Lab; any other is played when you ask for it." * shipped
+        st.caption(f"{cells['positions'].sum():,} positions, with expert playing on for you.{origin}")
         st.code(question.command(filters), language="bash", wrap_lines=True)
 
 
@@ -113,12 +130,12 @@ def _filters(settings: Settings) -> dict[str, Any]:
             "Rival has face down" if six_cards else "Rival has picked up",
             "map_down" if six_cards else "map_picked",
             counts,
-            # What a Scat rival has picked up matters so much that a map of all cases is a blur.
-            usual=0 if rules.game == "scat" else None,
+            # What the rival shows matters so much that a map of all cases is a blur.
+            usual=clues[1] if six_cards else clues[0],
         ),
     }
     if six_cards:
-        by = address.one_of("map_by", measures_of(rules))
+        by = address.one_of("map_by", measures_of(rules), "lead")  # as on the rule cards
         filters["by"] = st.selectbox("By your", measures_of(rules), width=110, **by.widget())
     return filters
 
@@ -142,18 +159,19 @@ def _lives(settings: Settings) -> tuple[int, ...] | None:
 
 def _show_card(settings: Settings) -> None:
     card = shipped_card(settings.rules.preset)
-    words = card_words(card)
+    words = wording_of(card)
     with st.container(border=True):
         st.markdown("##### The rule card", anchors=False)
-        turns, bars = zip(*words.bars, strict=True)
-        if len(bars) == 1:
-            st.metric(words.heading, bars[0])
-        else:
-            st.markdown(f"**{words.heading}**")
-            st.table(pd.DataFrame([bars], index=pd.Index(["Bar"], name="Your turn"), columns=list(turns)))
+        st.markdown(f"**{words.heading}**")
+        bars = pd.DataFrame.from_dict(words.bars, orient="index", columns=list(words.steps))
+        st.table(bars.map("**{}**".format).rename_axis(f"{words.clue}:"))
         st.markdown("\n".join(f"- {plain(rule)}" for rule in words.knocking))
         with st.expander(PLAYING):
             st.markdown("\n".join(f"- {plain(rule)}" for rule in words.playing))
+        st.caption(
+            "These bars suit someone who draws and discards by the card. The map's suit someone who plays on "
+            "as well as expert, and so gains more by waiting."
+        )
         st.caption(plain(f"{words.cost} It is the strategy named card."))
         if settings.rules.changes() or settings.players != 2:
             st.caption(plain(f"This card was made for two players and the usual rules of {card.rules}."))

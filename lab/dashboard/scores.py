@@ -109,7 +109,7 @@ def _show_lesson(settings: Settings) -> None:
     repeats = jobs.result_of("lesson", (settings, first, second, rounds), work, "Repeating the experiment")
     if repeats is None:
         return
-    unit = "lives" if isinstance(settings.rules, ScatRules) else "points"
+    unit = settings.rules.cost_unit
     for column, duplicate in zip(st.columns(2, gap="medium"), (False, True), strict=True):
         with column:
             name = "intervals-duplicate" if duplicate else "intervals-plain"

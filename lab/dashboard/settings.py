@@ -14,13 +14,6 @@ from sim.options import OPTIONS, Option
 from sim.rules import MIN_PLAYERS, PRESET_DESCRIPTIONS, PRESETS, Rules, load_rules
 
 DEFAULT_SEED = 31
-GAME_NAMES = {
-    "scat": "Scat (31)",
-    "golf4": "Four-card Golf",
-    "golf6": "Six-card Golf",
-    "golf6-classic": "Six-card Golf, classic",
-    "golf6-flip": "Six-card Golf, flip",
-}
 SEED = address.whole_number("seed", DEFAULT_SEED, 0, 2**64 - 1)
 _OPTION_NAMES = {name for options in OPTIONS.values() for name in options}
 # The rest of the address means something else in another game, so a change of game drops it.
@@ -53,7 +46,7 @@ def choose_settings() -> Settings:
         st.selectbox(
             "Game",
             list(PRESETS),
-            format_func=lambda name: GAME_NAMES.get(name, name),
+            format_func=lambda name: PRESETS[name].title + " (31)" * (name == "scat"),
             label_visibility="collapsed",
             filter_mode=None,
             width=200,

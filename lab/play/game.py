@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from lab.play.history import History
+from sim.cards import DECK
 from sim.dealing import DEALING_VERSION
 from sim.errors import InputError
 from sim.match import Match
 from sim.rules import RULES_VERSION, Rules, ScatRules
 
 
-def fresh_seed() -> int:
+def secret_seed() -> int:
+    """Too long to find by trying seeds against the cards seen."""
     return secrets.randbits(64)
 
 
@@ -44,7 +46,7 @@ class Game:
 
     def again(self) -> "Game":
         """The same deals from the first round. What followed a reshuffle depended on the play, so it goes."""
-        deck = 52 + self.rules.jokers
+        deck = DECK + self.rules.jokers
         return Game(
             self.rules, self.players, self.seed, [each.history.round.cards[:deck] for each in self.rounds]
         )

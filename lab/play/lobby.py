@@ -11,11 +11,11 @@ from lab.play.room import Room
 from lab.play.seats import Sitter, checked_name, seat_computers
 from lab.play.study_table import StudyTable
 from lab.play.table import Event
-from lab.play.words import GAME_TITLES, rules_title, table_terms
+from lab.play.words import table_terms
 from lab.studies import shipped_studies
 from sim import parsing
 from sim.errors import InputError, unknown
-from sim.rules import PRESETS, Rules
+from sim.rules import GAME_TITLES, PRESETS, Rules
 
 _AIMS = {
     "scat": "Gather 31 in one suit, or knock when you think you are ahead.",
@@ -35,7 +35,7 @@ class Lobby:
 
     @property
     def label(self) -> str:
-        return f"{rules_title(self.rules)} ({table_terms(self.rules, self.players)})"
+        return f"{self.rules.title} ({table_terms(self.rules, self.players)})"
 
     def _terms(self, event: Event) -> tuple[Rules, int]:
         game = event.get("game", self.rules.game)
@@ -51,7 +51,7 @@ class Lobby:
             games.append(
                 {
                     "game": game,
-                    "title": rules_title(rules),
+                    "title": rules.title,
                     "aim": aim,
                     "terms": table_terms(rules, players),
                     "chosen": game == self.rules.game,

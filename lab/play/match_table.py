@@ -5,11 +5,11 @@ from dataclasses import asdict
 from typing import Any, Self
 
 from lab.play.board import Sight
-from lab.play.game import Game, fresh_seed
+from lab.play.game import Game, secret_seed
 from lab.play.opponents import LEVELS, strategy_name
 from lab.play.seats import Sitter
 from lab.play.table import Event, Lesson, Table, Visitor, play_move
-from lab.play.words import listed, rules_title, table_terms
+from lab.play.words import listed, table_terms
 from sim.errors import InputError
 from sim.round import Round
 from sim.rules import GolfRules, Rules, rules_from_json
@@ -23,7 +23,7 @@ class MatchTable(Table):
     def __init__(self, kind: str, rules: Rules, sitters: list[Sitter], opponent: str) -> None:
         super().__init__()
         self.kind, self.rules, self.sitters, self.opponent = kind, rules, sitters, opponent
-        self.game = Game(rules, len(sitters), fresh_seed())
+        self.game = Game(rules, len(sitters), secret_seed())
         self.deal = 0
         self.peeked: set[int] = set()
         self._at_device: int | None = None
@@ -44,7 +44,7 @@ class MatchTable(Table):
         parts.append(table_terms(self.rules, len(self.sitters)))
         if any(sitter.holder is None for sitter in self.sitters):
             parts.append(f"{self.opponent} computer")
-        return rules_title(self.rules), " · ".join(parts)
+        return self.rules.title, " · ".join(parts)
 
     def state(self) -> dict[str, Any]:
         return {
@@ -153,7 +153,7 @@ class MatchTable(Table):
         self._dealt()
 
     def _new_match(self, visitor: Visitor, event: Event) -> None:
-        self.game = Game(self.rules, len(self.sitters), fresh_seed())
+        self.game = Game(self.rules, len(self.sitters), secret_seed())
         self._dealt()
 
     def _restart(self, visitor: Visitor, event: Event) -> None:

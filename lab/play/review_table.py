@@ -9,7 +9,6 @@ from lab.play.board import Sight
 from lab.play.history import History
 from lab.play.seats import LONGEST_NAME, checked_name
 from lab.play.table import Event, Lesson, Table, Visitor
-from lab.play.words import rules_title
 from sim import parsing, records, text
 from sim.errors import InputError
 from sim.round import Round
@@ -69,7 +68,7 @@ class ReviewTable(Table):
     @property
     def heading(self) -> tuple[str, str]:
         place = f"Round {self.index + 1} of {len(self.rounds)}" if len(self.rounds) > 1 else "A loaded round"
-        return f"{rules_title(self.whole.round.rules)} replay", place
+        return f"{self.whole.round.rules.title} replay", place
 
     def state(self) -> dict[str, Any]:
         place = {"index": self.index, "position": len(self.shown.steps), "seat": self.seat}

@@ -6,7 +6,7 @@ from typing import Any, Self
 from lab.play.match_table import MatchTable
 from lab.play.seats import Sitter, checked_name, seat_computers
 from lab.play.table import Event, Visitor
-from lab.play.words import listed, rules_title, table_terms
+from lab.play.words import listed, table_terms
 from sim.errors import InputError
 from sim.rules import Rules
 
@@ -25,7 +25,7 @@ class Room(MatchTable):
 
     @property
     def heading(self) -> tuple[str, str]:
-        title = f"{rules_title(self.rules)} room"
+        title = f"{self.rules.title} room"
         return title, super().heading[1] if self.begun else table_terms(self.rules, len(self.sitters))
 
     def state(self) -> dict[str, Any]:

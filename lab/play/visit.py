@@ -12,7 +12,7 @@ from typing import Any
 
 from lab.play.club import Club, NoSuchTable
 from lab.play.coach import Adviser, Hint, Report, ask_advisor
-from lab.play.game import fresh_seed
+from lab.play.game import secret_seed
 from lab.play.lobby import Lobby
 from lab.play.match_table import MatchTable
 from lab.play.room import Room
@@ -100,7 +100,7 @@ class Visit:
                 self._go_to(self.club.add(getattr(lobby, opening)(visitor.holder, event)), lobby)
             case "generate":
                 turns = parsing.whole_number(event.get("turns"), "The length of a study", 1, 4)
-                self._composing = self._composing or _COMPOSER.submit(new_study, turns, fresh_seed())
+                self._composing = self._composing or _COMPOSER.submit(new_study, turns, secret_seed())
             case kind:
                 if self.at is None:
                     raise InputError("You are not at a table.")

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from sim.cards import SUIT_NAMES, SUIT_SYMBOLS
+from sim.cards import with_symbol
 from sim.rules import Rules
 
-GAME_TITLES = {"scat": "Scat", "golf4": "Four-card Golf", "golf6": "Six-card Golf"}
-_SYMBOLS = dict(zip(SUIT_NAMES, SUIT_SYMBOLS, strict=True))
 _CARD = re.compile(r"(?:\bthe )?\b((?:10|[2-9JQKA])[CDHS]|JK)\b")
 _MOVES = {
     "stock": "draw from the stock",
@@ -23,7 +21,7 @@ _MOVES = {
 def card_words(card: str | None) -> str:
     if card is None:
         return "a card"
-    return "a joker" if card == "JK" else f"the {card[:-1]}{_SYMBOLS[card[-1]]}"
+    return "a joker" if card == "JK" else f"the {with_symbol(card)}"
 
 
 def with_symbols(text: str) -> str:
@@ -51,11 +49,6 @@ def counted(number: float, one: str, many: str | None = None) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return " and ".join([", ".join(names[:-1]), names[-1]] if len(names) > 1 else names)
-
-
-def rules_title(rules: Rules) -> str:
-    variant = rules.preset.partition("-")[2]
-    return GAME_TITLES[rules.game] + (f", {variant}" if variant else "")
 
 
 def table_terms(rules: Rules, players: int) -> str:

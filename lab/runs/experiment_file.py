@@ -168,5 +168,5 @@ def _setting(name: str, rules: Rules, players: int) -> Setting:
     """A grid value as the rules understood it, however it was spelled."""
     if name.startswith("points.") and isinstance(rules, GolfRules):
         return rules.points[parse_rank(name.removeprefix("points."))]
-    value = players if name == "players" else getattr(rules, name)
-    return "off" if value is None else value
+    value: Setting = players if name == "players" else rules.spelled(name)
+    return value

@@ -31,8 +31,7 @@ def write_rows(
     stop: threading.Event | None = None,
 ) -> bool:
     """Write the parts that are missing or too short. False if `stop` or Ctrl+C came first."""
-    rounds_a_set = schedule.players * len(schedule.tables) * (8 if schedule.matches else 1)
-    part_sets = max(PART_ROUNDS // rounds_a_set, 256)
+    part_sets = max(PART_ROUNDS // schedule.rounds_a_set, 256)
     try:
         for place, kind in enumerate(kinds):
             with writing(folder / kind):

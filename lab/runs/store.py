@@ -28,7 +28,6 @@ from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import Progress, play_until, setup_of
 from lab.tournaments.workers import Workers, open_workers
-from sim.cards import RANK_NAMES
 from sim.errors import InputError, unknown
 from sim.parsing import word
 from sim.rules import RULES_VERSION, Rules
@@ -121,13 +120,7 @@ def row_kinds(rows: str | Sequence[str]) -> list[str]:
 
 def all_options(rules: Rules) -> dict[str, object]:
     """Every option spelled out, so that a later change to a preset cannot alter what a manifest says."""
-    options: dict[str, object] = {"preset": rules.preset}
-    for name in rules.options:
-        value = getattr(rules, name)
-        if name == "points":
-            value = dict(zip(RANK_NAMES, value, strict=True))
-        options[name] = "off" if value is None else value
-    return options
+    return {"preset": rules.preset} | {name: rules.spelled(name) for name in rules.options}
 
 
 def _begin(folder: Path, asked: Manifest) -> tuple[Manifest, TournamentResult | None]:

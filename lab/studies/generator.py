@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 from lab.studies import themes
 from lab.studies.study import LONGEST_BUDGET, Study
 from lab.studies.themes import Puzzle, Theme
-from sim.cards import card_name
+from sim.cards import DECK, card_name
 from sim.errors import InputError
 from sim.scat.solver import Position, Solver, points
 
-DECK = 52
 DEALT = 7
 LONGEST_PRELUDE = 70
 

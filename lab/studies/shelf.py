@@ -7,6 +7,7 @@ from pathlib import Path
 from lab.studies.generator import LADDER, course_study
 from lab.studies.study import Study
 from sim.errors import InputError
+from sim.parsing import check_format
 from sim.paths import data_folder
 
 FORMAT = 1
@@ -26,8 +27,7 @@ def make_course(seed: int = SHIPPED_SEED) -> tuple[Study, ...]:
 
 def read_course(path: Path) -> tuple[Study, ...]:
     stored = json.loads(path.read_text(encoding="utf-8"))
-    if stored["format"] > FORMAT:
-        raise InputError(f"{path} has format {stored['format']}, which needs a newer Knock Lab.")
+    check_format(stored["format"], FORMAT, "file of studies")
     return tuple(Study.from_json(study) for study in stored["studies"])
 
 

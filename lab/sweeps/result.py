@@ -14,7 +14,7 @@ from lab.sweeps.trials import Plan, Progress
 from lab.sweeps.tuning import CONFIRMATION_FACTOR, Tuning
 from lab.tournaments.intervals import Estimate
 from lab.tournaments.summary import figure
-from sim.rules import Rules, ScatRules
+from sim.rules import Rules
 
 _ADVICE = {
     "scat": "knock as soon as your hand scores {} or more",
@@ -53,7 +53,7 @@ class SweepResult:
         """What a value counts: "lives", "points" or "matches"."""
         if self.plan.by_matches:
             return "matches"
-        return "lives" if isinstance(self.rules, ScatRules) else "points"
+        return self.rules.cost_unit
 
     @property
     def winner(self) -> str:

@@ -1,12 +1,11 @@
 """`lab.sweep`."""
 
-from lab.counts import parse_count
 from lab.sweeps.axes import Over
 from lab.sweeps.result import SweepResult
 from lab.sweeps.trials import Plan, Progress
 from lab.sweeps.tuning import tune
-from lab.tournaments.setup import seed_or_fresh, sets_for
-from sim.errors import InputError
+from lab.tournaments.entry import read_size
+from lab.tournaments.setup import seed_or_fresh
 from sim.roster import StrategySpec, find_strategy
 from sim.rules import RulesSpec, load_rules
 
@@ -54,19 +53,15 @@ def plan_sweep(
 ) -> Plan:
     loaded = load_rules(rules)
     players = loaded.check_players(players)
-    if rounds is not None and matches is not None:
-        raise InputError("Give rounds or matches, not both.")
-    if matches is None:
-        count = parse_count(USUAL_ROUNDS[loaded.game] if rounds is None else rounds)
-    else:
-        count = parse_count(matches, "matches")
+    if rounds is None and matches is None:
+        rounds = USUAL_ROUNDS[loaded.game]
     return Plan(
         rules=loaded,
         player=find_strategy(loaded, strategy, players, compiled=compiled),
         rival=find_strategy(loaded, against, players, compiled=compiled),
         over=over,
         players=players,
-        sets=sets_for(count, players),
+        sets=read_size(players, rounds, matches).sets,
         by_matches=matches is not None,
         seed=seed_or_fresh(seed),
         threads=threads,

@@ -130,11 +130,9 @@ class Trial:
 
 def could_be_best(trials: list[Trial]) -> list[bool]:
     """Those not shown to be behind the leader. The truly best is among them with at least 95% confidence."""
-    from scipy.special import stdtrit
-
     leader = max(trials, key=lambda trial: trial.estimate.value)
     if len(trials) == 1 or len(leader.groups) < 2:
         return [True] * len(trials)
     # The data chose the leader, so every other candidate counts as a comparison made.
-    bar = float(stdtrit(len(leader.groups) - 1, 1 - ALPHA / (len(trials) - 1)))
+    bar = critical_value(len(leader.groups) - 1, 2 * ALPHA / (len(trials) - 1))  # one-sided
     return [(lead := leader.lead_over(trial)).value <= bar * lead.error for trial in trials]

@@ -12,8 +12,9 @@ from lab.tournaments.comparisons import Comparisons, Pair, Share
 from lab.tournaments.intervals import Estimate
 from lab.tournaments.setup import Setup
 from lab.tournaments.summary import summarise
-from sim.rules import Rules, ScatRules
-from sim.tally import ENDINGS, Tally
+from sim.moves import ENDINGS
+from sim.rules import Rules
+from sim.tally import Tally
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,7 +76,7 @@ class TournamentResult:
 
     @property
     def cost_unit(self) -> str:
-        return "lives" if isinstance(self.rules, ScatRules) else "points"
+        return self.rules.cost_unit
 
     @property
     def sets(self) -> int:

@@ -42,7 +42,7 @@ class Setup:
 
     def alike(self, entrants: Iterable[int]) -> bool:
         """Whether these entrants are copies of one strategy."""
-        return len({re.sub(r"#\d+$", "", self.labels[entrant]) for entrant in entrants}) == 1
+        return len({unnumbered(self.labels[entrant]) for entrant in entrants}) == 1
 
 
 def distinct_labels(names: Iterable[str]) -> tuple[str, ...]:
@@ -57,16 +57,20 @@ def distinct_labels(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(labels)
 
 
+def unnumbered(label: str) -> str:
+    """The name that `distinct_labels` made this label of."""
+    return re.sub(r"#\d+$", "", label)
+
+
+def seat_name(seat: int, players: int) -> str:
+    return f"Seat {seat}" + " (leads)" * (seat == 0) + " (deals)" * (seat == players - 1)
+
+
 def sets_for(count: int, players: int) -> int:
     """The whole sets of seatings that give each table at least `count` rounds or matches."""
     return -(-count // players)
 
 
-def fresh_seed() -> int:
-    """A new seed, short enough to type and to survive a spreadsheet or JavaScript."""
-    return secrets.randbits(32)
-
-
 def seed_or_fresh(seed: object) -> int:
-    """The seed as an int, or a fresh one for None."""
-    return fresh_seed() if seed is None else whole_number(seed, "seed", 0, 2**64 - 1)
+    """The seed as an int. For None, a fresh one short enough to type and to survive a spreadsheet."""
+    return secrets.randbits(32) if seed is None else whole_number(seed, "seed", 0, 2**64 - 1)

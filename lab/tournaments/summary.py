@@ -16,6 +16,7 @@ from rich.table import Table
 from rich.text import Text
 
 from lab.tournaments.intervals import Estimate
+from lab.tournaments.setup import seat_name
 
 if TYPE_CHECKING:
     from lab.tournaments.result import TournamentResult
@@ -115,9 +116,7 @@ def cautions(result: TournamentResult) -> list[str]:
     """What a reader should know before trusting the figures."""
     lines = list(result.notices)
     if result.turn_limit_rounds:
-        lines.append(
-            f"{result.turn_limit_rounds:,} rounds reached the turn limit and were scored as they stood."
-        )
+        lines.append(f"Rounds scored as they stood at the turn limit: {result.turn_limit_rounds:,}.")
     if result.sets < FEW_SETS:
         lines.append("With so little play, the intervals are only rough.")
     return lines
@@ -208,7 +207,7 @@ def _seats(result: TournamentResult) -> Listing:
         ["Seat", f"Edge, {result.cost_unit} a {game}", "Matches won" if result.by_matches else "Rounds won"],
         [
             [
-                f"{row.seat}" + " (leads)" * (row.seat == 0) + " (deals)" * (row.seat == result.players - 1),
+                seat_name(row.seat, result.players).removeprefix("Seat "),
                 figure(row.edge, sign="+", digits=3),
                 figure(row.win_rate, scale=100, unit="%"),
             ]

@@ -6,17 +6,20 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from sim.parsing import whole_number
 from sim.tally import Tally
 
 if TYPE_CHECKING:
     from sim.batch import Schedule
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 MOST_THREADS = 1024
 FIRST_CHUNK_ROUNDS = 16_384
@@ -66,9 +69,8 @@ class Workers:
 
 def first_chunk(schedule: Schedule) -> int:
     """Few enough sets to give a first result at once, before the speed of play is known."""
-    rounds_a_set = schedule.players * len(schedule.tables) * (8 if schedule.matches else 1)
     compiled = all(getattr(entrant.strategy, "compiled", True) for entrant in schedule.entrants)
-    return max(1, (FIRST_CHUNK_ROUNDS if compiled else FIRST_CHUNK_ROUNDS_IN_PYTHON) // rounds_a_set)
+    return max(1, (FIRST_CHUNK_ROUNDS if compiled else FIRST_CHUNK_ROUNDS_IN_PYTHON) // schedule.rounds_a_set)
 
 
 def count_threads(threads: object) -> int:
@@ -76,6 +78,12 @@ def count_threads(threads: object) -> int:
     if threads is not None:
         return whole_number(threads, "threads", 1, MOST_THREADS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """The results in order, worked out on every core. Closing it abandons those not begun."""
+    with ThreadPoolExecutor(count_threads(None), thread_name_prefix="knocklab") as pool:
+        yield from pool.map(work, items)
 
 
 @contextmanager

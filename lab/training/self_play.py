@@ -36,10 +36,7 @@ def checkpoint_of(out: Path) -> Path:
 
 
 def _command(rules: Rules, players: int, rounds: int, seed: int, start: Path | None) -> str:
-    changed = rules.changes()
-    settings = [f"points.{rank}={points}" for rank, points in changed.pop("points", {}).items()]
-    settings += [f"{name}={str(value).lower()}" for name, value in changed.items()]
-    words = ["knocklab", "train", rules.preset, *(part for one in settings for part in ("--set", one))]
+    words = ["knocklab", "train", *rules.arguments()]
     words += ["--players", str(players), "--rounds", str(rounds), "--seed", str(seed)]
     return shlex.join(words + (["--start", start.name] if start else []))
 

@@ -1,6 +1,5 @@
 """Plays a range of sets at every table and in every rotation, without returning to Python."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from sim.engine.compaction import copy_deal
 from sim.engine.counting import count_dealt, count_rounds
 from sim.engine.job import COST, JOB, ROUNDS, WINS, Job
-from sim.engine.kernels import Kernel
+from sim.engine.kernels import Kernel, made_once
 from sim.engine.lanes import call_at, each_lane, numbers_at
 from sim.engine.matches import play_matches
 from sim.engine.moments import close_sets, close_table, compare_chairs
@@ -118,14 +117,14 @@ def _driver(play: Any, in_match: bool) -> Any:
     return play_sets
 
 
-@cache
+@made_once
 def driver(in_match: bool) -> Kernel:
     """The kernel that plays sets of matches, or of single rounds."""
     name, play = ("matches", _play_matches) if in_match else ("rounds", _play_rounds)
     return Kernel(name, lambda: _driver(play, in_match), [SHARED.dtype, SHARED.dtype, JOB], [__name__])
 
 
-@cache
+@made_once
 def finisher() -> Kernel:
     """The kernel that plays one dealt table to the end."""
 

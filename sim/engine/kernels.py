@@ -15,9 +15,9 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import llvmlite
 import llvmlite.binding as llvm
@@ -30,6 +30,8 @@ from numba.core.runtime import rtsys
 
 from sim.engine.lanes import processor_features
 from sim.paths import cache_folder
+
+Maker = TypeVar("Maker", bound=Callable[..., "Kernel"])
 
 _PACKAGES = Path(__file__).resolve().parents[2]
 _IMPORT = re.compile(r"^from (sim[\w.]*) import ([\w, ]*)", re.MULTILINE)
@@ -81,6 +83,20 @@ def pointer_to(kind: Any) -> Any:
 
 def address_of(array: Any) -> int:
     return int(array.ctypes.data)
+
+
+def made_once(make: Maker) -> Maker:
+    """`cache` for a function that makes a kernel. Two threads in `cache` would each make one, and the spare's
+    code would be freed while it ran.
+    """
+    cached, lock = cache(make), threading.Lock()
+
+    @wraps(make)
+    def find(*arguments: Any) -> Any:
+        with lock:
+            return cached(*arguments)
+
+    return cast(Maker, find)
 
 
 class Kernel:

@@ -1,12 +1,11 @@
 """The kernel that runs a network for every lane of a table that has a move to make."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.engine.kernels import Kernel, pointer_to
+from sim.engine.kernels import Kernel, made_once, pointer_to
 from sim.engine.lanes import ROW, WIDEST_VECTOR, aligned_zeros, call_at, each_lane, numbers_at
 from sim.engine.table import SEATS, SHARED, Table
 from sim.engine.values import compiled, each, inlined, pick, signed, word
@@ -110,7 +109,7 @@ def _choose_moves(table: Table, given: Any) -> None:
         _choose_in_tile(table, given[table.players], given[SCRATCH], first_lane)
 
 
-@cache
+@made_once
 def network_kernel() -> Kernel:
     return Kernel("network", lambda: _choose_moves, [SHARED.dtype, pointer_to(np.int64)], [__name__])
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.engine.kernels import Kernel, pointer_to
+from sim.engine.kernels import Kernel, made_once, pointer_to
 from sim.engine.lanes import each_lane, write_column
 from sim.engine.table import Table
 from sim.engine.values import byte, inlined
@@ -53,7 +53,7 @@ def input_count(game: Game, finer: bool = False) -> int:
     return len(column_of(game, Round(game.name, seed=0).view(), DRAW, finer)) - MOST_MOVES
 
 
-@cache
+@made_once
 def feature_kernel(game: Game, finer: bool = False) -> Kernel:
     """Writes `column_of` each lane, as rows of bytes."""
     see, moment, features = game.see, game.moment, _function(game, finer)

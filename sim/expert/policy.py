@@ -50,9 +50,12 @@ class Policy:
     def network(self) -> Network:
         return Network(self.layers)
 
-    @cached_property
+    @property
     def packed(self) -> NDArray[np.int32]:
-        return pack(self.network)
+        # Kernels hold only its address, so threads that come at once must all get the copy that is kept.
+        if "packed" not in vars(self):
+            vars(self).setdefault("packed", pack(self.network))
+        return np.asarray(vars(self)["packed"])
 
     def __getstate__(self) -> dict[str, Any]:
         # The packed form suits this processor's vectors, and a cluster's worker may have others.

@@ -3,7 +3,6 @@
 import ctypes
 import threading
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from sim.block import legal_of, views_of
 from sim.compiling import NO_MOVE, legal_kernel, strategy_kernel, view_kernel
-from sim.engine.kernels import Kernel
+from sim.engine.kernels import Kernel, made_once
 from sim.games import Game
 from sim.moves import DRAW, MOST_MOVES
 from sim.strategy import default_functions
@@ -27,7 +26,7 @@ class Blame(Exception):
         self.row = row
 
 
-@cache
+@made_once
 def _defaults_kernel(game: Game) -> Kernel:
     functions = {
         decision: default_functions(game)[decision] for decision in game.decisions if decision != DRAW

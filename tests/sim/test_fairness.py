@@ -31,7 +31,7 @@ def test_the_block_size_does_not_matter(preset, players, matches):
 
 @pytest.mark.parametrize(("preset", "players", "matches"), TABLES)
 def test_the_number_of_threads_does_not_matter(preset, players, matches, monkeypatch):
-    monkeypatch.setattr(Schedule, "chunk_sets", 100)
+    monkeypatch.setattr("lab.tournaments.workers.Workers._chunk", lambda self, left, slots: 300 // slots)
     size = {"matches" if matches else "rounds": 3000}
     one, three = (
         lab.tournament(preset, ENTRANTS, players=players, seed=3, threads=threads, **size)

@@ -3,12 +3,11 @@
 from html import escape
 from typing import TYPE_CHECKING
 
-from sim.cards import SUIT_NAMES, SUIT_SYMBOLS
+from sim.cards import with_symbol
 
 if TYPE_CHECKING:
     from sim.round import Round
 
-_SYMBOLS = dict(zip(SUIT_NAMES, SUIT_SYMBOLS, strict=True))
 _STYLE = """<style>
 .example { background: #14603f; color: #fff; border-radius: 12px; padding: 16px; display: flex;
   flex-wrap: wrap; gap: 12px 24px; align-items: flex-start; }
@@ -27,13 +26,13 @@ _STYLE = """<style>
 
 
 def spoken(card: str) -> str:
-    return "a joker" if card == "JK" else card[:-1] + _SYMBOLS[card[-1]]
+    return "a joker" if card == "JK" else with_symbol(card)
 
 
 def _card(card: str | None, unseen: bool = False) -> str:
     if card is None:
         return '<div class="card empty"></div>'
-    rank, suit = ("JK", "★") if card == "JK" else (card[:-1], _SYMBOLS[card[-1]] + "\ufe0e")
+    rank, suit = ("JK", "★") if card == "JK" else (card[:-1], with_symbol(card)[-1] + "\ufe0e")
     classes = "card" + " red" * (card[-1] in "DH") + " unseen" * unseen
     label = spoken(card) + ", not seen by its owner" * unseen
     return (

@@ -1,17 +1,16 @@
 """Any deal of a tournament, with any seating, one move at a time."""
 
 import json
-import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from lab.charts.theme import seat_name
 from lab.dashboard import address, roster
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.tournament.drawing import draw_table, tell_move, tell_result
 from lab.tournaments.result import TournamentResult
+from lab.tournaments.setup import seat_name, unnumbered
 from sim.errors import InputError
 from sim.rules import Rules
 
@@ -55,7 +54,7 @@ def show_example(result: TournamentResult) -> None:
             **address.whole_number("deal", 0, 0, _LAST_DEAL).widget(),
         )
         names = [_choose_seat(seat, labels, result.players) for seat in range(result.players)]
-    specs = tuple(map(_spec, names))
+    specs = tuple(map(unnumbered, names))
     asked = (result.rules, specs, result.seed, deal, roster.edition())
     steps = moments(*asked)
     step = _choose_step(len(steps) - 1, asked)
@@ -82,13 +81,9 @@ def show_example(result: TournamentResult) -> None:
     )
 
 
-def _spec(label: str) -> str:
-    return re.sub(r"#\d+$", "", label)
-
-
 def _is_offered(rules: Rules, label: str) -> bool:
     try:
-        roster.checked(rules, _spec(label))
+        roster.checked(rules, unnumbered(label))
     except InputError:
         return False
     return True

@@ -1,7 +1,5 @@
 """The form that sets up a tournament. Nothing is played, and the address stays, until Run is pressed."""
 
-import re
-
 import streamlit as st
 
 from lab.counts import parse_count
@@ -11,7 +9,7 @@ from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_strategy
 from lab.dashboard.tournament import source
 from lab.dashboard.tournament.request import MOST, USUAL_COUNT, Request, read_request
-from lab.tournaments.setup import distinct_labels
+from lab.tournaments.setup import distinct_labels, unnumbered
 from sim.errors import InputError
 
 
@@ -85,7 +83,7 @@ def _addition_form(settings: Settings) -> None:
 
 
 def _drafted() -> tuple[str, ...]:
-    return tuple(re.sub(r"#\d+$", "", label) for label in st.session_state["draft-strategies"])
+    return tuple(map(unnumbered, st.session_state["draft-strategies"]))
 
 
 def _run(settings: Settings) -> None:

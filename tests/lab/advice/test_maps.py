@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lab.advice.card_page import card_page, card_words
+from lab.advice.card_page import card_page
+from lab.advice.card_words import wording_of
 from lab.advice.maps import KnockMap, knock_map
 from lab.advice.probing import probe
 from lab.advice.rule_cards import derive_card, fit_bars, shipped_card, store_card
@@ -52,6 +53,8 @@ def test_the_break_even_line_and_the_card_find_planted_bars():
     once_picked_up = replace(found, tally=found.tally.query("clue < 2"))
     assert fit_bars(once_picked_up, "score")[0][:2] == ((18, 20, 23, 25, 26), 2)
     assert fit_bars(once_picked_up, "score", one_bar=True)[0][:2] == ((22,) * 5, 2)
+    assert planted([5]).sentence().endswith("knock with any score shown on your turn 1.")
+    assert planted([21, 22, 23]).sentence().endswith("knock with about 22 or more on your turns 1 to 3.")
     assert "knocking gains on no turn" in planted([40]).sentence()
 
 
@@ -185,18 +188,22 @@ def test_a_shipped_card_is_the_strategy_and_states_what_it_gives_up(preset):
     assert find_strategy(preset, "card").arguments == card.arguments
     pair = tournament(preset, ["expert", "card"], rounds=8_000, seed=5).pairs.iloc[0]
     assert card.gives_up == pytest.approx(pair["edge"], abs=pair["high"] - pair["low"])
-    page, words = card_page(card), card_words(card)
+    page, words = card_page(card), wording_of(card)
     assert f"{card.gives_up:.2f}"[:3] in words.cost
-    assert all(f"<td>{bar}</td>" in page for _, bar in words.bars)
+    assert all(f"<td>{bar}</td>" in page for bars in words.bars.values() for bar in bars)
 
 
-def test_stages_with_the_same_bar_share_a_column():
-    card = replace(shipped_card("scat"), arguments=(19, 22, 22, 25, 31, 0, 2, 0))
-    assert card_words(card).bars == [("1", "19"), ("2–3", "22"), ("4", "25"), ("5 on", "never")]
-    assert not any("pile" in rule for rule in card_words(card).knocking)
-    card = replace(shipped_card("golf6"), arguments=(-3, 0, 0, 4, 4, -2, 3, 0, 0, 0, 1))
-    assert card_words(card).bars == [("1–5", "−3"), ("6–9", "0"), ("10 on", "4")]
-    assert card_words(card).knocking[0].startswith("Subtract 2 for each face-down card")
+def test_stages_with_the_same_bar_share_a_row():
+    card = replace(shipped_card("scat"), arguments=(19, 22, 22, 25, 31, 6, 2, 0))
+    assert wording_of(card).bars == {
+        "Turn 1": ["19", "25"],
+        "Turns 2–3": ["22", "28"],
+        "Turn 4": ["25", "30"],
+        "Turn 5 on": ["never", "never"],
+    }
+    assert not any("picks up" in rule for rule in wording_of(card).playing)
+    card = replace(shipped_card("golf6"), arguments=(-3, 0, 0, 0, 0, -2, 3, 0, 0, 0, 1))
+    assert wording_of(card).bars == {"Turns 1–5": ["−3", "−5", "−7"], "Turn 6 on": ["0", "−2", "−4"]}
 
 
 def test_a_derived_card_beats_the_plain_threshold_and_is_stored_beside_others(tmp_path):

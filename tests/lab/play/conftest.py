@@ -23,7 +23,7 @@ def clock():
 @pytest.fixture
 def new_club(tmp_path, clock, monkeypatch):
     """Each call is a server that starts on the same file. Matches get the seeds 1, 2, 3 and so on."""
-    monkeypatch.setattr("lab.play.match_table.fresh_seed", itertools.count(1).__next__)
+    monkeypatch.setattr("lab.play.match_table.secret_seed", itertools.count(1).__next__)
     stores = []
 
     def start():

@@ -234,7 +234,7 @@ def test_a_course_is_stored_whole_and_a_newer_format_is_refused(tmp_path):
     write_course(shipped_studies(), SHIPPED_SEED, path)
     assert read_course(path) == shipped_studies()
     path.write_text(path.read_text().replace('{"format": 1', '{"format": 2', 1))
-    with pytest.raises(InputError, match="newer"):
+    with pytest.raises(InputError, match="format 2"):
         read_course(path)
 
 

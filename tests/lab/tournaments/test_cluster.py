@@ -45,7 +45,7 @@ def test_own_strategies_reach_workers_that_lack_their_file(client, tmp_path):
     field = [from_file, hoarder, find_strategy("scat", hoarder, compiled=False)]
     found = lab.tournament("scat", field, scheduler=client.scheduler.address, **arguments)
     assert found.tally == lab.tournament("scat", field, **arguments).tally
-    assert f"{found.turn_limit_rounds} rounds reached the turn limit" in repr(found)
+    assert f"at the turn limit: {found.turn_limit_rounds}." in repr(found)
 
 
 def test_the_result_is_the_threaded_one_although_a_worker_is_killed(client, monkeypatch):

@@ -4,6 +4,9 @@ import os
 import platform
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -68,6 +71,13 @@ def test_code_older_than_its_source_is_not_stored(package, monkeypatch):
 def test_a_cache_that_cannot_be_written_only_costs_time(package):
     (package / "cache").write_text("not a folder")
     assert run(adding(3)) == 3
+
+
+def test_threads_that_first_ask_at_once_share_one_kernel(monkeypatch):
+    monkeypatch.setattr(kernels, "_fingerprint", lambda modules: time.sleep(0.05))
+    with ThreadPoolExecutor(4) as pool:
+        first, *others = pool.map(step_kernel, [replace(GAMES["scat"])] * 4, ["deal"] * 4)
+    assert all(other is first for other in others)
 
 
 @pytest.mark.skipif(vector_lanes() < 32, reason="with narrower vectors LLVM may rightly prefer scalar code")

@@ -12,7 +12,7 @@ import sim
 from sim.roster import built_in
 
 TUNING_SEED, FRESH_SEED = 1, 2
-TABLES = {"scat": [2, 3, 4], "golf4": [2], "golf6": [2], "golf6-classic": [2], "golf6-flip": [4]}
+TABLES = {"scat": [2, 3, 4], "golf4": [2], "golf6": [2], "golf6-classic": [2], "golf6-flip": [2, 4]}
 TUNING_ROUNDS, ROUNDS, MATCHES = 20_000, 400_000, 40_000
 
 

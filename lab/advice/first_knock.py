@@ -1,7 +1,8 @@
 """The knock on turn 1 of two-player Scat, played out against every hand and every next stock card."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import fields
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +10,16 @@ from numpy.typing import NDArray
 from lab.advice.belief import Standing
 from lab.advice.scat_hands import every_hand, halves_table
 from lab.advice.story import Story
+from lab.tournaments.workers import side_by_side
 from sim.block import Block, Outcome
 from sim.cards import JOKER
+from sim.compiling import NO_MOVE
 from sim.engine.lanes import LANES
-from sim.moves import KNOCK, NO_CARD, TAKE
+from sim.moves import KNOCK, NO_CARD, STOCK, TAKE
 from sim.rules import ScatRules
 from sim.strategy import Player
+
+Result = TypeVar("Result")
 
 RIVAL = 1
 Cards = NDArray[np.int8]
@@ -41,43 +46,43 @@ def first_knock(
     unseen = np.setdiff1d(np.arange(JOKER), story.dealt).astype(np.int8)
     hands = every_hand(unseen)
 
-    def dealt(cases: Cards, seed: int) -> Iterator[Block]:
-        """Blocks after the knock. A case is the rival's hand and the next card of the stock."""
-        for start in range(0, len(cases), LANES):
-            part = cases[start : start + LANES]
-            script = np.empty((len(part), len(story.dealt) + 1), np.int8)
-            script[:, :-1], script[:, RIVAL:-2:2], script[:, -1] = story.dealt, part[:, :3], part[:, 3]
-            block = Block(
-                story.rules, 2, seed, len(part), cards=script, standing=standing and standing.by_seat
-            )
-            block.play(KNOCK)
-            yield block
+    def knocked(cases: Cards, seed: int) -> Block:
+        """A case is the rival's hand and the next card of the stock, or NO_CARD if they take the discard."""
+        script = np.empty((len(cases), len(story.dealt) + 1), np.int8)
+        script[:, :-1], script[:, RIVAL:-2:2], script[:, -1] = story.dealt, cases[:, :3], cases[:, 3]
+        block = Block(story.rules, 2, seed, len(cases), cards=script, standing=standing and standing.by_seat)
+        block.play(KNOCK)
+        return block
+
+    def draws_with(cases: Cards, seed: int) -> Cards:
+        block = knocked(cases, seed)
+        return np.where(block.moving, block.choose(rival), NO_MOVE)
 
     def played(cases: Cards, seed: int) -> Outcome:
-        outcomes = []
-        for block in dealt(cases, seed):
-            block.play(rival)
-            block.play(rival)
-            outcomes.append(block.outcome())
-        return join(outcomes)
+        block = knocked(cases, seed)
+        block.play(np.where(cases[:, 3] == NO_CARD, TAKE, STOCK))
+        block.play(rival)
+        return block.outcome()
 
-    undrawn = np.column_stack([hands, np.full(len(hands), NO_CARD, np.int8)])
-    looks = [(block.choose(rival), block.moving) for block in dealt(undrawn, 0)]
-    draws, live = (np.concatenate(parts) for parts in zip(*looks, strict=True))
-    reordered = [1, 2, 0, 3]
-    again = np.concatenate([block.choose(rival) for block in dealt(undrawn[:, reordered], 1)])
-    if (again != draws)[live].any():
+    undrawn, reordered = np.column_stack([hands, np.full(len(hands), NO_CARD, np.int8)]), [1, 2, 0, 3]
+    draws = np.concatenate(_by_block(draws_with, undrawn, 0))
+    if (np.concatenate(_by_block(draws_with, undrawn[:, reordered], 1)) != draws).any():
         return None
 
-    takers, drawers = live & (draws == TAKE), live & (draws != TAKE)
+    takers, drawers = draws == TAKE, draws == STOCK
     cases, counts = _draws_that_matter(story, hands[drawers], unseen)
     cases = np.concatenate([undrawn[takers], cases])
     counts = np.concatenate([np.full(takers.sum(), len(unseen) - 3), counts])
-    outcome = played(cases, 0)
+    outcome = join(_by_block(played, cases, 0))
     stride = 1 + len(cases) // (2 * LANES)
-    if (played(cases[::stride, reordered], 1).scores != outcome.scores[::stride]).any():
+    if (join(_by_block(played, cases[::stride, reordered], 1)).scores != outcome.scores[::stride]).any():
         return None
     return outcome, counts / counts.sum()
+
+
+def _by_block(work: Callable[[Cards, int], Result], cases: Cards, seed: int) -> list[Result]:
+    starts = range(0, len(cases), LANES)
+    return list(side_by_side(lambda start: work(cases[start : start + LANES], seed), starts))
 
 
 def _draws_that_matter(story: Story, held: Cards, unseen: Cards) -> tuple[Cards, NDArray[np.int64]]:

@@ -43,7 +43,7 @@ def new_page(browser, height=900):
 
 def wait_for_text(page, text):
     # Playwright's own waits back off to half a second, which is coarser than what is measured.
-    page.wait_for_function("text => document.body.innerText.includes(text)", arg=text, polling=20)
+    page.wait_for_function("text => document.body?.innerText.includes(text)", arg=text, polling=20)
 
 
 def wait_for_chart(page, name):
@@ -56,16 +56,22 @@ def visit(page, url, chart="standings"):
 
 
 def first_screen(browser, repeats):
-    starts, visits = [], []
+    starts, results, visits = [], [], []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as folder:
             page, started = new_page(browser), time.perf_counter()
             with running(Path(folder), environment=WARMING | {"KNOCKLAB_CACHE": folder}) as server:
                 starts.append(time.perf_counter() - started)
-                visits.append(timed(lambda page=page, server=server: visit(page, server.url)))
+                started = time.perf_counter()
+                page.goto(server.url, wait_until="commit")
+                wait_for_text(page, "comes first")
+                results.append(time.perf_counter() - started)
+                wait_for_chart(page, "standings")
+                visits.append(time.perf_counter() - started)
             page.context.close()
     report("Command until the server listens", starts)
-    report("First visit until the standings, with nothing compiled", visits, 3)
+    report("First visit, with nothing compiled, until the winner's figure", results, 3)
+    report("The same, until the first chart", visits)
 
 
 def clicks(browser, server, repeats):
@@ -88,7 +94,7 @@ def clicks(browser, server, repeats):
 
 
 def sweeps(browser, server, repeats):
-    answers, wholes = [], []
+    answers, maps, wholes = [], [], []
     for seed in range(repeats + 1):
         page = new_page(browser)
         visit(page, f"{server.url}/?seed={seed}&count=1000")
@@ -96,10 +102,13 @@ def sweeps(browser, server, repeats):
         page.get_by_role("tab", name="When to knock").click()
         wait_for_chart(page, "sweep")
         answers.append(time.perf_counter() - started)
+        wait_for_chart(page, "knock-map")
+        maps.append(time.perf_counter() - started)
         wait_for_chart(page, "best-by-rule")
         wholes.append(time.perf_counter() - started)
         page.context.close()
     report("When to knock: click until the default sweep is shown", answers[1:], 5)
+    report("When to knock: click until a fresh knock map is shown too", maps[1:])
     report("When to knock: click until the last chart", wholes[1:])
     for preset in ("scat", "golf4", "golf6"):
         command = [sys.executable, "-m", "lab.cli", "sweep", preset, "--json"]
@@ -134,7 +143,10 @@ def crowd(browser, server, repeats):
     report("Histogram to cumulative and back, alone", switch_views())
     visitors = [new_page(browser) for _ in range(VISITORS)]
     for seed, page in enumerate(visitors):
-        visit(page, f"{server.url}/?seed={seed}&count=30M", "standings-so-far")
+        # They would draw on computers of their own. The server still makes and sends their charts.
+        page.route("**/PlotlyChart*", lambda request: None)
+        page.goto(f"{server.url}/?seed={seed}&count=30M", wait_until="commit")
+        wait_for_text(page, "rounds played,")
     seconds = switch_views()
     busy = sum(page.get_by_role("button", name="Stop").count() for page in visitors)
     report(f"The same, while {busy} other visitors run tournaments", seconds)
@@ -151,8 +163,8 @@ def screenshots(browser, server, folder):
     page.screenshot(path=folder / "dashboard.png")
     page = new_page(browser, height=4000)
     visit(page, f"{server.url}/?tab=when-to-knock", "best-by-rule")
-    top, bottom = (page.locator(f".st-key-chart-{name}").bounding_box() for name in ("sweep", "replies"))
-    clip = {"x": 40, "y": top["y"], "width": 1200, "height": bottom["y"] + bottom["height"] - top["y"]}
+    chart = page.locator(".st-key-chart-knock-map").bounding_box()
+    clip = {"x": 40, "y": 0, "width": 1200, "height": chart["y"] + chart["height"]}
     page.screenshot(path=folder / "when-to-knock.png", clip=clip)
 
 

@@ -27,6 +27,7 @@ POLL_SECONDS = 0.4
 PATIENCE_SECONDS = 0.5
 
 _places = threading.Semaphore(MOST_AT_ONCE)
+_running: set["Job[Any]"] = set()
 _finished: OrderedDict[Hashable, Any] = OrderedDict()
 _finished_lock = threading.Lock()
 
@@ -63,6 +64,7 @@ class Job(Generic[Result]):
         timer = threading.Timer(MOST_SECONDS, self._time_out)
         timer.daemon = True
         timer.start()
+        _running.add(self)
         try:
             self.result = work(self)
             if not self.stop.is_set():
@@ -75,6 +77,7 @@ class Job(Generic[Result]):
             self.error = error
         finally:
             timer.cancel()
+            _running.remove(self)
             _places.release()
             self.done.set()
 
@@ -91,6 +94,11 @@ class Job(Generic[Result]):
 
 class Stopped(Exception):
     """Nobody wants this job's result any more."""
+
+
+def redraw_seconds() -> float:
+    """How often a page may redraw live charts. Together, all visitors then cost the server as much as one."""
+    return POLL_SECONDS * max(len(_running), 1)
 
 
 def give_way() -> None:

@@ -1,9 +1,7 @@
 """The page: its set-up, the shared settings and the tabs."""
 
-import gc
 import importlib
 from dataclasses import replace
-from functools import cache
 
 import streamlit as st
 
@@ -63,10 +61,3 @@ def _show_tabs(settings: Settings) -> None:
         if tab.open:
             with tab, guard(f"the {label} tab"):
                 importlib.import_module(f"lab.dashboard.{module}").render(settings)
-                _freeze_imports(module)
-
-
-@cache
-def _freeze_imports(module: str) -> None:
-    """Streamlit collects garbage after every click; spare it the objects that a tab's imports made."""
-    gc.freeze()

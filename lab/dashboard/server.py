@@ -26,6 +26,7 @@ OPTIONS = {
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "runner.magicEnabled": False,
+    "runner.postScriptGC": False,  # a full collection after every click would hold up all visitors
     "theme.light.primaryColor": "#0B7A55",
     "theme.dark.primaryColor": "#159467",
 }

@@ -147,6 +147,7 @@ def crowd(browser, server, repeats):
         page.route("**/PlotlyChart*", lambda request: None)
         page.goto(f"{server.url}/?seed={seed}&count=30M", wait_until="commit")
         wait_for_text(page, "rounds played,")
+    watcher.wait_for_timeout(5000)  # until the last of them has loaded its page
     seconds = switch_views()
     busy = sum(page.get_by_role("button", name="Stop").count() for page in visitors)
     report(f"The same, while {busy} other visitors run tournaments", seconds)

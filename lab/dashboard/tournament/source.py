@@ -96,7 +96,8 @@ def show_source(settings: Settings) -> Shown | None:
         return Shown(stored_runs.load(stored_runs.SHIPPED), request, origin)
     job = jobs.job_for("tournament", request, partial(play, request))
     if not job.done.is_set():
-        _watch(job)
+        seconds = jobs.redraw_seconds()
+        st.fragment(_watch, run_every=seconds)(job, seconds)
         return None
     if job.result is None:
         jobs.explain_no_result("tournament", job)
@@ -116,10 +117,9 @@ def describe(shown: Shown) -> None:
     st.caption(plain(f"{shown.origin}{unfinished} {size}, seed {result.seed}."))
 
 
-@st.fragment(run_every=jobs.POLL_SECONDS)
 @guard("the tournament")
-def _watch(job: Job[Played]) -> None:
-    if job.done.is_set():
+def _watch(job: Job[Played], seconds: float) -> None:
+    if job.done.is_set() or seconds != jobs.redraw_seconds():
         st.rerun()
     so_far = job.so_far
     text = f"{job.note or 'Dealing'}…"

@@ -15,6 +15,7 @@ import streamlit as st
 
 from lab.dashboard import roster
 from lab.dashboard.guard import guard, log, show_failure
+from lab.tournaments.workers import count_threads
 from sim.errors import InputError
 
 Result = TypeVar("Result")
@@ -99,6 +100,11 @@ class Stopped(Exception):
 def redraw_seconds() -> float:
     """How often a page may redraw live charts. Together, all visitors then cost the server as much as one."""
     return POLL_SECONDS * max(len(_running), 1)
+
+
+def fair_threads() -> int:
+    """A new job's share of the cores. Threads beyond those only queue for the interpreter, ahead of pages."""
+    return max(count_threads(None) // max(len(_running), 1), 1)
 
 
 def give_way() -> None:

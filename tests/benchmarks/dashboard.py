@@ -141,9 +141,9 @@ def crowd(browser, server, repeats):
         return seconds
 
     report("Histogram to cumulative and back, alone", switch_views())
-    visitors = [new_page(browser) for _ in range(VISITORS)]
+    visitors = [new_page(browser, height=50) for _ in range(VISITORS)]
     for seed, page in enumerate(visitors):
-        # They would draw on computers of their own. The server still makes and sends their charts.
+        # They would draw on computers of their own, so here they draw little. The server sends them all.
         page.route("**/PlotlyChart*", lambda request: None)
         page.goto(f"{server.url}/?seed={seed}&count=30M", wait_until="commit")
         wait_for_text(page, "rounds played,")

@@ -68,7 +68,9 @@ def play(request: Request, job: Job[Played]) -> Played:
         job.fraction, job.so_far = result.fraction, Played(result, tuple(history))
 
     sets = sets_for(request.count, settings.players)
-    return Played(play_schedule(schedule, sets, progress=progress, stop=job.stop))
+    return Played(
+        play_schedule(schedule, sets, threads=jobs.fair_threads(), progress=progress, stop=job.stop)
+    )
 
 
 def start(request: Request) -> None:

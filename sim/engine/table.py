@@ -24,18 +24,22 @@ STOCK_ROWS = 7
 LONGEST_SCRIPT = 256
 MOST_ROWS = 256
 DEAL_NAMES = ("deal", "round_number")  # by origin; with the seed they decide the cards
-OFFSET, ITEM_SIZE, SEAT = range(3)  # the columns of `row_places`
+OFFSET, ITEM_SIZE, SEAT, COUNTED = range(4)  # the columns of `row_places`
 
 
 @dataclass(frozen=True)
 class Rows:
-    """A field with a value for each lane. `carried` ones move with their lane when a block is compacted."""
+    """A field with a value for each lane. `carried` ones move with their lane when a block is compacted.
+
+    Once its round is over, a lane may lose all but those that are `counted` at the showdown or in a tally.
+    """
 
     name: str
     kind: str = "i1"
     by_seat: bool = False
     each: int = 0
     carried: bool = True
+    counted: bool = False
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -62,22 +66,22 @@ SHARED_NUMBERS = (
     "carried_rows",
 )
 SHARED_ROWS = (
-    Rows("phase"),
-    Rows("origin", "i2"),  # where the lane was before any compaction
-    Rows("group"),  # of the deal, for the tallies
+    Rows("phase", counted=True),
+    Rows("origin", "i2", counted=True),  # where the lane was before any compaction
+    Rows("group", counted=True),  # of the deal, for the tallies
     Rows("key_low", "u4"),
     Rows("key_high", "u4"),
     Rows("stock", "u1", each=STOCK_ROWS),  # one bit for each card
     Rows("stock_size"),
     Rows("dealt", "u1"),  # cards that have left the deck
     Rows("top"),
-    Rows("hand", by_seat=True, each=SLOTS),
-    Rows("standing", "i2", by_seat=True),  # lives or total before this round
-    Rows("knocker"),  # or who went out
-    Rows("knock_turn", "u1"),
-    Rows("knock_score", "i2"),
-    Rows("turns", "u1"),
-    Rows("ending"),
+    Rows("hand", by_seat=True, each=SLOTS, counted=True),
+    Rows("standing", "i2", by_seat=True, counted=True),  # lives or total before this round
+    Rows("knocker", counted=True),  # or who went out
+    Rows("knock_turn", "u1", counted=True),
+    Rows("knock_score", "i2", counted=True),
+    Rows("turns", "u1", counted=True),
+    Rows("ending", counted=True),
     # These last only for a turn.
     Rows("move", carried=False),
     Rows("place", carried=False),  # of the next card among those in the stock
@@ -111,7 +115,8 @@ class Layout:
         fields += [(name, "u8", (ROW,)) for name in DEAL_NAMES]
         fields += [("script", "i1", (ROW, LONGEST_SCRIPT))]  # by origin
         fields += [("spare", "u8", (ROW,)), ("live_lanes", "u8", (WIDEST_VECTOR,))]  # for compaction
-        fields += [("row_places", "i8", (MOST_ROWS, 3)), ("seed", "u8")]
+        fields += [("order", "u1", (ROW,)), ("live_before", "u2", (ROW,))]  # likewise
+        fields += [("row_places", "i8", (MOST_ROWS, COUNTED + 1)), ("seed", "u8")]
         fields += [(name, "i8") for name in SHARED_NUMBERS]
         used = np.dtype(fields).itemsize
         fields += [("padding", "u1", (WIDEST_VECTOR - used % WIDEST_VECTOR,))]
@@ -127,18 +132,18 @@ class Layout:
     def all_numbers(self) -> tuple[str, ...]:
         return ("seed", *SHARED_NUMBERS, *self.numbers, *self.by_rank)
 
-    def _row_places(self, in_match: bool) -> Iterator[tuple[int, int, int]]:
-        """Offset, item size and seat of each row that compaction moves."""
+    def _row_places(self, in_match: bool) -> Iterator[tuple[int, ...]]:
+        """`row_places` for each row that compaction moves."""
         for row in self.all_rows:
             if row.carried and (in_match or row.name != "standing"):
                 size = np.dtype(row.kind).itemsize
                 start = self.dtype.fields[row.name][1]  # type: ignore[index]
                 for seat in range(SEATS if row.by_seat else 1):
                     for index in range(self.hand_size if row.name == "hand" else row.each or 1):
-                        yield start + (seat * (row.each or 1) + index) * ROW * size, size, seat
+                        yield start + (seat * (row.each or 1) + index) * ROW * size, size, seat, row.counted
 
     @cached_property
-    def _places(self) -> list[list[tuple[int, int, int]]]:
+    def _places(self) -> list[list[tuple[int, ...]]]:
         return [list(self._row_places(in_match)) for in_match in (False, True)]
 
     def allocate(self, numbers: dict[str, Any]) -> Table:

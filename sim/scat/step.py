@@ -47,7 +47,7 @@ LAYOUT = Layout(
     hand_size=len(SLOTS),
     numbers=tuple(rule_numbers(ScatRules())),
     rows=(
-        Rows("halves", by_seat=True),
+        Rows("halves", by_seat=True, counted=True),
         Rows("picked_up", by_seat=True),  # a bit for each slot whose card came from the pile
         Rows("takes", by_seat=True),
         Rows("spurned", by_seat=True, each=len(SUITS)),

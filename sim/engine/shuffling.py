@@ -1,0 +1,91 @@
+"""Compacts rows with the shuffle of 16 bytes that every processor with vectors has."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+
+from sim.engine.lanes import WIDEST_VECTOR, start_of
+from sim.engine.memory import copy_bytes
+from sim.engine.table import Table
+from sim.engine.values import CompiledOnly, emitted_by, inlined, pick
+from sim.moves import OVER
+
+LIVE_SHARE = 0.35  # at which compacting pays
+RUN = 16  # lanes that are shuffled together
+RUNS_A_VECTOR = WIDEST_VECTOR // RUN
+_BYTE, _INDEX = ir.IntType(8), ir.IntType(32)
+
+
+def _chosen(builder: Any, one: Any, other: Any, places: list[int]) -> Any:
+    return builder.shuffle_vector(one, other, ir.Constant(ir.VectorType(_INDEX, len(places)), places))
+
+
+def _reordered(builder: Any, items: Any, order: Any) -> Any:
+    """Written item by item, which LLVM turns into one instruction."""
+    result = items
+    for place in map(_INDEX, range(RUN)):
+        item = builder.extract_element(items, builder.extract_element(order, place))
+        result = builder.insert_element(result, item, place)
+    return result
+
+
+def _reordered_bytes(builder: Any, items: Any, order: Any) -> Any:
+    """Wider items are taken apart into their even and odd bytes, and put together again."""
+    count = items.type.count
+    if count == RUN:
+        return _reordered(builder, items, order)
+    halves = (_chosen(builder, items, items, list(range(first, count, 2))) for first in (0, 1))
+    even, odd = (_reordered_bytes(builder, half, order) for half in halves)
+    return _chosen(builder, even, odd, [place // 2 + place % 2 * count // 2 for place in range(count)])
+
+
+def _emit_shuffle(typing: Any, size: Any, *addresses: Any) -> Any:
+    def emit(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+        run = ir.VectorType(_BYTE, RUN * size.literal_value).as_pointer()
+        order = builder.load(builder.inttoptr(values[1], ir.VectorType(_BYTE, RUN).as_pointer()), align=1)
+        source, target = (builder.inttoptr(value, run) for value in values[2:])
+        builder.store(_reordered_bytes(builder, builder.load(source, align=1), order), target, align=1)
+        return context.get_dummy_value()
+
+    return types.none, emit
+
+
+@emitted_by(_emit_shuffle)
+def _shuffle(size: int, order: int, source: int, target: int) -> None:
+    """Write a run of items at `target`, in the order given."""
+    raise CompiledOnly
+
+
+@inlined
+def plan(table: Table, vectors: int) -> None:
+    """For each run, an order with its live lanes first, and how many are live in the runs before."""
+    table.live_before[0] = 0
+    for run in range(vectors * RUNS_A_VECTOR):
+        first = front = back = run * RUN
+        for lane in range(RUN):
+            back += table.phase[np.uintp(first + lane)] != OVER
+        table.live_before[run + 1] = table.live_before[run] + back - first
+        for lane in range(RUN):
+            is_live = table.phase[np.uintp(first + lane)] != OVER
+            table.order[np.uintp(pick(is_live, front, back))] = lane
+            front, back = front + is_live, back + 1 - is_live
+
+
+def mover(size: int) -> Any:
+    """The function that carries out the plan in a row with items of `size` bytes."""
+
+    @inlined
+    def move_row(table: Table, row: int, vectors: int, counted: bool) -> None:
+        runs, order, spare = vectors * RUNS_A_VECTOR, start_of(table.order), start_of(table.spare)
+        # A run's finished lanes are its last. Going backwards, the next run writes over its live ones.
+        for run in range(runs - 1 if counted else -1, -1, -1):
+            place = run * RUN + table.live - table.live_before[run + 1]
+            _shuffle(size, order + run * RUN, row + run * RUN * size, spare + place * size)
+        for run in range(runs):
+            _shuffle(size, order + run * RUN, row + run * RUN * size, row + table.live_before[run] * size)
+        if counted:
+            copy_bytes(row + table.live * size, spare + table.live * size, (runs * RUN - table.live) * size)
+
+    return move_row

@@ -3,20 +3,44 @@
 Finished rounds stay in the table, behind them and in order, so the lanes that were never dealt stay last.
 """
 
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+
 from sim.engine import packing, shuffling
-from sim.engine.lanes import WIDEST_VECTOR, processor_features
+from sim.engine.lanes import WIDEST_VECTOR, processor_features, start_of
 from sim.engine.memory import copy_bytes, table_address
 from sim.engine.table import COUNTED, ITEM_SIZE, OFFSET, SEAT, Table
-from sim.engine.values import compiled, inlined
+from sim.engine.values import CompiledOnly, compiled, emitted_by, inlined
+from sim.moves import OVER
 
 _METHOD = packing if "avx512vbmi2" in processor_features() else shuffling
 LIVE_SHARE, _plan = _METHOD.LIVE_SHARE, _METHOD.plan
 _move_bytes, _move_shorts, _move_words = map(_METHOD.mover, (1, 2, 4))
 
 
+def _emit_live_bits(typing: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(8), WIDEST_VECTOR)
+        phases = builder.load(builder.inttoptr(values[0], vector.as_pointer()), align=1)
+        live = builder.icmp_signed("!=", phases, ir.Constant(vector, [OVER] * WIDEST_VECTOR))
+        return builder.bitcast(live, ir.IntType(WIDEST_VECTOR))
+
+    return types.uint64, emit
+
+
+@emitted_by(_emit_live_bits)
+def _live_bits(phases: int) -> int:
+    """A bit for each of 64 lanes that is not over."""
+    raise CompiledOnly
+
+
 @compiled
 def _compact(table: Table) -> None:
     vectors = (table.width + WIDEST_VECTOR - 1) // WIDEST_VECTOR
+    for vector in range(vectors):
+        table.live_lanes[vector] = _live_bits(start_of(table.phase) + vector * WIDEST_VECTOR)
     _plan(table, vectors)
     for index in range(table.carried_rows):
         row, size = table_address(table) + table.row_places[index, OFFSET], table.row_places[index, ITEM_SIZE]

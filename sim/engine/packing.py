@@ -10,25 +10,8 @@ from sim.engine.lanes import WIDEST_VECTOR, start_of
 from sim.engine.memory import copy_bytes
 from sim.engine.table import Table
 from sim.engine.values import CompiledOnly, emitted_by, inlined, wide
-from sim.moves import OVER
 
 LIVE_SHARE = 0.5  # at which compacting pays
-
-
-def _emit_live_bits(typing: Any, address: Any) -> Any:
-    def emit(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
-        vector = ir.VectorType(ir.IntType(8), WIDEST_VECTOR)
-        phases = builder.load(builder.inttoptr(values[0], vector.as_pointer()), align=1)
-        live = builder.icmp_signed("!=", phases, ir.Constant(vector, [OVER] * WIDEST_VECTOR))
-        return builder.bitcast(live, ir.IntType(WIDEST_VECTOR))
-
-    return types.uint64, emit
-
-
-@emitted_by(_emit_live_bits)
-def _live_bits(phases: int) -> int:
-    """A bit for each of 64 lanes that is not over."""
-    raise CompiledOnly
 
 
 def _emit_split(typing: Any, size: Any, *addresses: Any) -> Any:
@@ -55,8 +38,7 @@ def _split(size: int, source: int, front: int, back: int, live: int) -> int:
 
 @inlined
 def plan(table: Table, vectors: int) -> None:
-    for vector in range(vectors):
-        table.live_lanes[vector] = _live_bits(start_of(table.phase) + vector * WIDEST_VECTOR)
+    """`live_lanes` is all that packing needs."""
 
 
 def mover(size: int) -> Any:

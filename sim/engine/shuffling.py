@@ -6,15 +6,18 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from sim.engine.lanes import WIDEST_VECTOR, start_of
+from sim.engine.lanes import WIDEST_VECTOR, numbers_at, start_of
 from sim.engine.memory import copy_bytes
 from sim.engine.table import Table
-from sim.engine.values import CompiledOnly, emitted_by, inlined, pick
-from sim.moves import OVER
+from sim.engine.values import CompiledOnly, count_bits, emitted_by, inlined, signed
 
 LIVE_SHARE = 0.35  # at which compacting pays
 RUN = 16  # lanes that are shuffled together
 RUNS_A_VECTOR = WIDEST_VECTOR // RUN
+# For each byte, the numbers of its set bits, each in a byte of its own.
+_SET_BITS = np.array(
+    [int.from_bytes(bytes(bit for bit in range(8) if eight >> bit & 1), "little") for eight in range(256)]
+)
 _BYTE, _INDEX = ir.IntType(8), ir.IntType(32)
 
 
@@ -59,18 +62,24 @@ def _shuffle(size: int, order: int, source: int, target: int) -> None:
 
 
 @inlined
+def _list_lanes(address: int, chosen: int) -> int:
+    """Write the numbers of a run's `chosen` lanes, then junk. Returns the address after the numbers."""
+    for half in range(2):
+        eight = chosen >> 8 * half & 0xFF
+        numbers_at(address, np.int64)[0] = _SET_BITS[eight] + half * 0x0808_0808_0808_0808
+        address += count_bits(eight)
+    return address
+
+
+@inlined
 def plan(table: Table, vectors: int) -> None:
     """For each run, an order with its live lanes first, and how many are live in the runs before."""
-    table.live_before[0] = 0
+    table.live_before[0], by_run = 0, numbers_at(start_of(table.live_lanes), np.uint16)
     for run in range(vectors * RUNS_A_VECTOR):
-        first = front = back = run * RUN
-        for lane in range(RUN):
-            back += table.phase[np.uintp(first + lane)] != OVER
-        table.live_before[run + 1] = table.live_before[run] + back - first
-        for lane in range(RUN):
-            is_live = table.phase[np.uintp(first + lane)] != OVER
-            table.order[np.uintp(pick(is_live, front, back))] = lane
-            front, back = front + is_live, back + 1 - is_live
+        order, live = start_of(table.order) + run * RUN, signed(by_run[run])
+        finished = _list_lanes(order, live)
+        _list_lanes(finished, ~live)
+        table.live_before[run + 1] = table.live_before[run] + finished - order
 
 
 def mover(size: int) -> Any:

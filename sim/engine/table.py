@@ -75,7 +75,7 @@ SHARED_ROWS = (
     Rows("stock_size"),
     Rows("dealt", "u1"),  # cards that have left the deck
     Rows("top"),
-    Rows("hand", by_seat=True, each=SLOTS, counted=True),
+    Rows("hand", by_seat=True, each=SLOTS),
     Rows("standing", "i2", by_seat=True, counted=True),  # lives or total before this round
     Rows("knocker", counted=True),  # or who went out
     Rows("knock_turn", "u1", counted=True),
@@ -108,6 +108,7 @@ class Layout:
     numbers: tuple[str, ...] = ()
     rows: tuple[Rows, ...] = ()
     by_rank: tuple[str, ...] = ()
+    scored_from: str = "hand"  # the row that the showdown reads, which is therefore counted
 
     @cached_property
     def dtype(self) -> np.dtype[np.void]:
@@ -136,11 +137,11 @@ class Layout:
         """`row_places` for each row that compaction moves."""
         for row in self.all_rows:
             if row.carried and (in_match or row.name != "standing"):
-                size = np.dtype(row.kind).itemsize
+                size, counted = np.dtype(row.kind).itemsize, row.counted or row.name == self.scored_from
                 start = self.dtype.fields[row.name][1]  # type: ignore[index]
                 for seat in range(SEATS if row.by_seat else 1):
                     for index in range(self.hand_size if row.name == "hand" else row.each or 1):
-                        yield start + (seat * (row.each or 1) + index) * ROW * size, size, seat, row.counted
+                        yield start + (seat * (row.each or 1) + index) * ROW * size, size, seat, counted
 
     @cached_property
     def _places(self) -> list[list[tuple[int, ...]]]:

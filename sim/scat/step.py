@@ -45,9 +45,10 @@ def rule_numbers(rules: ScatRules) -> dict[str, int]:
 
 LAYOUT = Layout(
     hand_size=len(SLOTS),
+    scored_from="halves",
     numbers=tuple(rule_numbers(ScatRules())),
     rows=(
-        Rows("halves", by_seat=True, counted=True),
+        Rows("halves", by_seat=True),
         Rows("picked_up", by_seat=True),  # a bit for each slot whose card came from the pile
         Rows("takes", by_seat=True),
         Rows("spurned", by_seat=True, each=len(SUITS)),
@@ -186,7 +187,7 @@ def _discard(table: Table, now: Moment, lane: int) -> bool:
 
     first, second, third = hand_of(table, seat, lane)
     halves = hand_halves(first, second, third, now.three_of_a_kind)
-    table.halves[seat, lane] = halves
+    table.halves[seat, lane] = pick(moving, halves, table.halves[seat, lane])
     table.phase[lane] = pick(moving, WAIT, table.phase[lane])
     finish(table, moving & (halves == THIRTY_ONE), BY_THIRTY_ONE, lane)
     return end_turn(table, now, BY_KNOCK, lane)

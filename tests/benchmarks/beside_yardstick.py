@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-REPEATS = 5
+REPEATS = 15
 SECONDS = 0.5
 BUILDS = {
     "scat": (["scat.c"], 3_000_000),
@@ -35,6 +35,11 @@ def spread(values):
     return f"{statistics.median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
 
 
+def rate_of(command, copies):
+    running = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(copies)]
+    return sum(json.loads(each.communicate()[0])["rounds_per_second"] for each in running)
+
+
 def compare(game, program, flags):
     from lab.benchmark.rates import THRESHOLDS, play_once, sets_in, works
     from sim.rules import load_rules
@@ -43,15 +48,17 @@ def compare(game, program, flags):
     build = [os.environ.get("CC", "cc"), "-O3", "-march=native", *flags, *source, "-o", program]
     subprocess.run(build, cwd=Path(__file__).parent, check=True)
     plan = [(work, sets_in(work, SECONDS)) for work in works(load_rules(game), 2, [])]
-    yardstick, rates = [], [[] for _ in plan]
+    yardstick, ceiling, rates = [], [], [[] for _ in plan]
     for _ in range(REPEATS):
-        output = subprocess.check_output([program, str(rounds), *map(str, THRESHOLDS[game])])
-        yardstick.append(json.loads(output)["rounds_per_second"])
+        command = [program, str(rounds), *map(str, THRESHOLDS[game])]
+        yardstick.append(rate_of(command, 1))
+        ceiling.append(rate_of(command, 2) / yardstick[-1])
         for found, (work, sets) in zip(rates, plan, strict=True):
             found.append(play_once(work, sets))
     ours = [rate.rounds_per_second for rate in rates[0]]
     print(f"{game}: median (range) of {REPEATS} runs")
     print(f"  yardstick, million rounds a second: {spread([rate / 1e6 for rate in yardstick])}")
+    print(f"  two yardsticks at once, relative: {spread(ceiling)}")
     print(f"  engine, million rounds a second: {spread([rate / 1e6 for rate in ours])}")
     print(f"  ratio: {spread([one / other for one, other in zip(ours, yardstick, strict=True)])}")
     for found, (work, _) in zip(rates[1:], plan[1:], strict=True):

@@ -8,6 +8,7 @@ from sim.card_settings import STAGES
 from sim.golf.reading import FAIR_CARD
 from sim.golf.rule_card import stage_of
 from sim.golf.scoring import mean_card
+from sim.roster import built_in
 from sim.rules import GolfRules
 from sim.scat.rule_card import HIGH_CARD
 from sim.scat.scoring import BEST_SCORE
@@ -57,6 +58,7 @@ def wording_of(card: RuleCard) -> CardWords:
 def _bars(card: RuleCard) -> dict[str, list[str]]:
     """Neighbouring stages with the same bar share a row."""
     game, shift, rows = card.rules.game, card.settings["shift"], {}
+    allowed = built_in(card.rules)["card"].parameters[0]
     by_turn = {
         turn: card.settings[STAGES[stage_of(turn, game == "golf6")]] for turn in range(1, _LONG_ROUND + 1)
     }
@@ -69,8 +71,10 @@ def _bars(card: RuleCard) -> dict[str, list[str]]:
         moved = [by_turn[first] + shift * step for step in range(len(_CLUES[game][1]))]
         if game == "scat":
             moved = [min(each, max(by_turn[first], BEST_SCORE - 1)) for each in moved]
+        never = by_turn[first] in (allowed.low, allowed.high) and game != "scat"
         rows[turns] = [
-            "never" if (game, each) == ("scat", BEST_SCORE) else str(each).replace("-", "−") for each in moved
+            "never" if never or (game, each) == ("scat", BEST_SCORE) else str(each).replace("-", "−")
+            for each in moved
         ]
     return rows
 

@@ -80,7 +80,8 @@ class Bars(NamedTuple):
     allowed: range
 
     def moved(self, nudge: int, shift: int) -> "Bars":
-        by_stage = (bar + nudge if bar + nudge in self.allowed else bar for bar in self.by_stage)
+        """A bar at an end of its range means never, and stays there."""
+        by_stage = (bar + nudge * ({bar, bar + nudge} <= set(self.allowed[1:-1])) for bar in self.by_stage)
         return self._replace(by_stage=tuple(by_stage), shift=shift)
 
 

@@ -204,6 +204,8 @@ def test_stages_with_the_same_bar_share_a_row():
     assert not any("picks up" in rule for rule in wording_of(card).playing)
     card = replace(shipped_card("golf6"), arguments=(-3, 0, 0, 0, 0, -2, 3, 0, 0, 0, 1))
     assert wording_of(card).bars == {"Turns 1–5": ["−3", "−5", "−7"], "Turn 6 on": ["0", "−2", "−4"]}
+    card = replace(shipped_card("golf4"), arguments=(-60, 2, 2, 2, 2, 1, 3, 0, 0, 0, 0))
+    assert wording_of(card).bars == {"Turn 1": ["never"] * 3, "Turn 2 on": ["2", "3", "4"]}
 
 
 def test_a_derived_card_beats_the_plain_threshold_and_is_stored_beside_others(tmp_path):

@@ -41,8 +41,8 @@ def card_name(card: int) -> str:
 
 
 def with_symbol(name: str) -> str:
-    """`10C` as `10♣`. A joker has no suit."""
-    return name if name == "JK" else name[:-1] + SUIT_SYMBOLS[SUIT_NAMES.index(name[-1])]
+    """`10C` as `10♣`."""
+    return name[:-1] + SUIT_SYMBOLS[SUIT_NAMES.index(name[-1])]
 
 
 def parse_cards(text: str | Iterable[str]) -> list[int]:

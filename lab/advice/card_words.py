@@ -3,13 +3,12 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from lab.advice.rule_cards import RuleCard
+from lab.advice.rule_cards import RuleCard, card_parameters
 from sim.card_settings import STAGES
 from sim.golf.reading import FAIR_CARD
 from sim.golf.rule_card import stage_of
 from sim.golf.scoring import mean_card
-from sim.roster import built_in
-from sim.rules import GolfRules
+from sim.rules import GolfRules, Rules
 from sim.scat.rule_card import HIGH_CARD
 from sim.scat.scoring import BEST_SCORE
 
@@ -52,16 +51,14 @@ def wording_of(card: RuleCard) -> CardWords:
         f"from {card.rounds:,} two-player rounds of {rules})."
     )
     title, heading = f"{rules.title}: when to {act}", f"{act.capitalize()} on this {measure}"
-    return CardWords(title, heading, *_CLUES[rules.game], _bars(card), knocking, playing, cost)
+    return CardWords(title, heading, *_CLUES[rules.game], _bars(rules, settings), knocking, playing, cost)
 
 
-def _bars(card: RuleCard) -> dict[str, list[str]]:
+def _bars(rules: Rules, settings: dict[str, int]) -> dict[str, list[str]]:
     """Neighbouring stages with the same bar share a row."""
-    game, shift, rows = card.rules.game, card.settings["shift"], {}
-    allowed = built_in(card.rules)["card"].parameters[0]
-    by_turn = {
-        turn: card.settings[STAGES[stage_of(turn, game == "golf6")]] for turn in range(1, _LONG_ROUND + 1)
-    }
+    game, shift, rows = rules.game, settings["shift"], {}
+    allowed = card_parameters(rules)[STAGES[0]]
+    by_turn = {turn: settings[STAGES[stage_of(turn, game == "golf6")]] for turn in range(1, _LONG_ROUND + 1)}
     for _, run in groupby(by_turn, by_turn.get):
         first, *_, last = [*run] * 2
         if last == _LONG_ROUND:

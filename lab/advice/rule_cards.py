@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from sim.errors import InputError
 from sim.golf.rule_card import stage_of
 from sim.roster import built_in
 from sim.rules import Rules, load_rules
+from sim.strategy import Parameter
 
 SHIFTS = range(-12, 13)
 NUDGES = range(-6, 7)
@@ -27,6 +28,10 @@ HABITS = {"scat": ("take", "deny"), "golf4": ("take", "cover"), "golf6": ("take"
 MAP_EFFORT = 2
 TUNING_ROUNDS = 40_000
 CONFIRMING_ROUNDS = 400_000
+
+
+def card_parameters(rules: Rules) -> dict[str, Parameter]:
+    return {parameter.name: parameter for parameter in built_in(rules)["card"].parameters}
 
 
 @dataclass(frozen=True)
@@ -46,8 +51,7 @@ class RuleCard:
 
     @property
     def settings(self) -> dict[str, int]:
-        names = (parameter.name for parameter in built_in(self.rules)["card"].parameters)
-        return dict(zip(names, self.arguments, strict=True))
+        return dict(zip(card_parameters(self.rules), self.arguments, strict=True))
 
 
 def shipped_card(preset: str) -> RuleCard:
@@ -77,11 +81,11 @@ class Bars(NamedTuple):
     by_stage: tuple[int, ...]
     shift: int
     by: str
-    allowed: range
 
-    def moved(self, nudge: int, shift: int) -> "Bars":
+    def moved(self, nudge: int, shift: int, allowed: Parameter) -> "Bars":
         """A bar at an end of its range means never, and stays there."""
-        by_stage = (bar + nudge * ({bar, bar + nudge} <= set(self.allowed[1:-1])) for bar in self.by_stage)
+        inner = range(allowed.low + 1, allowed.high)
+        by_stage = (bar + nudge if bar in inner and bar + nudge in inner else bar for bar in self.by_stage)
         return self._replace(by_stage=tuple(by_stage), shift=shift)
 
 
@@ -100,7 +104,7 @@ def derive_card(
         [bars for by in measures_of(rules) for bars in fit_bars(found, by, one_bar)[:SHORTLIST]]
         for one_bar in (True, False)
     )
-    parameters = {parameter.name: parameter for parameter in built_in(rules)["card"].parameters}
+    parameters = card_parameters(rules)
     chosen = [parameters[name] for name in HABITS[rules.game]]
     axes = [Axis(one.name, range(one.low, one.high + 1), [one.default]) for one in chosen]
 
@@ -127,7 +131,8 @@ def derive_card(
     bars = fine if loss(fine, habits) < (1 - SIMPLICITY) * loss(simple, habits) else simple
     # The map assumes that expert plays on. A plainer player gains less by waiting, so the bars may move.
     moves = [Axis("bars", NUDGES, [0]), Axis("shift", SHIFTS, [bars.shift])]
-    bars = bars.moved(*search(moves, (0, bars.shift), lambda by: -loss(bars.moved(*by), habits))[0])
+    moved = partial(bars.moved, allowed=parameters[STAGES[0]])
+    bars = moved(*search(moves, (0, bars.shift), lambda by: -loss(moved(*by), habits))[0])
     habits = best_habits(bars, habits)
     final = against_expert(bars, habits, CONFIRMING_ROUNDS, 2)
     report(1)
@@ -141,7 +146,7 @@ def fit_bars(found: KnockMap, by: str, one_bar: bool = False) -> list[Bars]:
     turns = tally["turn"].unique().tolist()
     stages = tally["turn"].map({turn: 0 if one_bar else stage_of(turn, six_cards) for turn in turns})
     steps = tally["clue"].clip(upper=1) if is_scat else tally["clue"] - six_cards
-    rising, bar = found.higher_is_better(by), built_in(found.rules)["card"].parameters[0]
+    rising, bar = found.higher_is_better(by), card_parameters(found.rules)[STAGES[0]]
 
     def fit(shift: int) -> tuple[float, Bars]:
         gained, bars = 0.0, dict[int, int]()
@@ -153,7 +158,7 @@ def fit_bars(found: KnockMap, by: str, one_bar: bool = False) -> list[Bars]:
             gained += max(float(most), 0)
         # A stage at which the choice never came up borrows the bar of the nearest that did.
         nearest = (min(bars, key=lambda seen: abs(seen - stage)) for stage in range(len(STAGES)))
-        return gained, Bars(tuple(bars[stage] for stage in nearest), shift, by, range(bar.low, bar.high + 1))
+        return gained, Bars(tuple(bars[stage] for stage in nearest), shift, by)
 
     fits = [fit(shift) for shift in sorted(SHIFTS, key=abs)]
     return [bars for _, bars in sorted(fits, key=lambda found: -found[0])]

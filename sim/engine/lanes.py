@@ -38,6 +38,11 @@ def aligned_zeros(size: int) -> NDArray[np.uint8]:
     return memory[-memory.ctypes.data % WIDEST_VECTOR :][:size]
 
 
+def emit_chosen(builder: Any, one: Any, other: Any, places: list[int]) -> Any:
+    """Emit a vector of the items at these places of two vectors laid end to end."""
+    return builder.shuffle_vector(one, other, ir.Constant(ir.VectorType(ir.IntType(32), len(places)), places))
+
+
 class _Distinct(ir.MDValue):  # type: ignore[misc]
     """A metadata node that is never merged with an equal one, which llvmlite has no call for."""
 

@@ -16,8 +16,8 @@ from sim.engine.values import compiled, inlined, pick, signed
 from sim.tally import GROUPS, LONGEST_MATCH
 
 # A seating's key has the leader's first seat in its high bits, and a bit for each first seat still in.
-NO_MATCH = -1
 SEATING_KEYS = SEATS << SEATS
+NO_MATCH = -1  # ends a queue
 
 
 @inlined

@@ -6,7 +6,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from sim.engine.lanes import WIDEST_VECTOR, numbers_at, start_of
+from sim.engine.lanes import WIDEST_VECTOR, emit_chosen, numbers_at, start_of
 from sim.engine.memory import copy_bytes
 from sim.engine.table import Table
 from sim.engine.values import CompiledOnly, count_bits, emitted_by, inlined, signed
@@ -19,10 +19,6 @@ _SET_BITS = np.array(
     [int.from_bytes(bytes(bit for bit in range(8) if eight >> bit & 1), "little") for eight in range(256)]
 )
 _BYTE, _INDEX = ir.IntType(8), ir.IntType(32)
-
-
-def _chosen(builder: Any, one: Any, other: Any, places: list[int]) -> Any:
-    return builder.shuffle_vector(one, other, ir.Constant(ir.VectorType(_INDEX, len(places)), places))
 
 
 def _reordered(builder: Any, items: Any, order: Any) -> Any:
@@ -39,9 +35,9 @@ def _reordered_bytes(builder: Any, items: Any, order: Any) -> Any:
     count = items.type.count
     if count == RUN:
         return _reordered(builder, items, order)
-    halves = (_chosen(builder, items, items, list(range(first, count, 2))) for first in (0, 1))
+    halves = (emit_chosen(builder, items, items, list(range(first, count, 2))) for first in (0, 1))
     even, odd = (_reordered_bytes(builder, half, order) for half in halves)
-    return _chosen(builder, even, odd, [place // 2 + place % 2 * count // 2 for place in range(count)])
+    return emit_chosen(builder, even, odd, [place // 2 + place % 2 * count // 2 for place in range(count)])
 
 
 def _emit_shuffle(typing: Any, size: Any, *addresses: Any) -> Any:

@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from sim.engine.lanes import vector_lanes
+from sim.engine.lanes import emit_chosen, vector_lanes
 from sim.engine.values import CompiledOnly, emitted_by
 from sim.expert.network import CEILING, Layer
 
@@ -35,10 +35,6 @@ def packed(layer: Layer, pairs: int, band: int) -> NDArray[np.int32]:
     )
 
 
-def _shuffled(builder: Any, vector: Any, places: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(_WORD, len(places)), places))
-
-
 def _halves(builder: Any, pairs: Any) -> Any:
     count = 2 * pairs.type.count
     return builder.sext(builder.bitcast(pairs, ir.VectorType(_HALF, count)), ir.VectorType(_WORD, count))
@@ -46,7 +42,9 @@ def _halves(builder: Any, pairs: Any) -> Any:
 
 def _pair_products(builder: Any, one: Any, other: Any) -> Any:
     products = builder.mul(_halves(builder, one), _halves(builder, other))
-    even, odd = (_shuffled(builder, products, list(range(half, products.type.count, 2))) for half in (0, 1))
+    even, odd = (
+        emit_chosen(builder, products, products, list(range(half, products.type.count, 2))) for half in (0, 1)
+    )
     return builder.add(even, odd)
 
 
@@ -80,7 +78,7 @@ def _emitter(band: int, activates: bool) -> Any:
             factors, offset = row(builder.add(loop.index, pairs.type(2))), builder.mul(loop.index, step)
             for source, lane_sums in zip(sources, sums, strict=True):
                 pair = builder.load(at(source, ir.VectorType(_WORD, 1), offset), align=WORD)
-                signal = _shuffled(builder, pair, [0] * width)
+                signal = emit_chosen(builder, pair, pair, [0] * width)
                 for factor, summed in zip(factors, lane_sums, strict=True):
                     builder.store(
                         builder.add(builder.load(summed), _pair_products(builder, signal, factor)), summed

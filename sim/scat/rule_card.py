@@ -4,13 +4,13 @@ from sim.card_settings import STAGES, card_arguments
 from sim.engine.values import byte, each, inlined, item, most, pick, position, short
 from sim.glance import own_turns
 from sim.moves import KNOCK, NO_CARD, NOBODY, STOCK, TAKE
+from sim.scat.lookahead import FAR
 from sim.scat.scoring import BEST_SCORE, collected_suit, points_in
 from sim.scat.view import DISCARDS, ScatView
 from sim.strategy import Parameter, strategy
 
 HIGH_CARD = 7  # the least that is worth keeping from a rival
 TIES = 64  # more than there are cards, so a card's number only breaks ties
-FAR = 8000  # beyond any worth
 
 
 @inlined

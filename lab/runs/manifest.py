@@ -80,6 +80,7 @@ class Manifest(Stored):
             by_matches=self.by_matches,
             tables=tuple(tuple(table) for table in self.tables),
             notices=tuple(self.notices),
+            sources=tuple(entrant.sha256 for entrant in self.strategies),
         )
 
     def difference(self, other: Manifest) -> str | None:

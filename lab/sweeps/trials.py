@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lab.sweeps.axes import Over, axes_for
-from lab.tournaments.intervals import ALPHA, Estimate, Floats, critical_value
+from lab.tournaments.intervals import ALPHA, Counts, Estimate, Floats, critical_value, interval
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import play_schedule
 from sim.batch import Schedule
@@ -89,11 +89,16 @@ class Meter:
 
 @dataclass(frozen=True)
 class Trial:
-    """The first entrant's edge, or its share of matches: overall, and in each group of sets."""
+    """The first entrant's edge, or its share of matches: overall, and in each group of sets.
+
+    One set's value lies within a range of `span`, and moves by `step` with a life, point or win.
+    """
 
     estimate: Estimate
     groups: Floats
-    weights: Floats
+    group_sets: Counts
+    span: float
+    step: float
     knock_share: float
 
     @classmethod
@@ -102,30 +107,31 @@ class Trial:
         played = tally.group_sets > 0
         games = players * tally.group_sets[played]
         leads = tally.pair_groups[0, 1:].sum(axis=0)[:, played]
-        alike = result.setup.alike(range(players))
         if result.by_matches:
-            estimate = found.moments.mean(
-                {players: 1}, players * int(tally.win_unit), (0, 1), symmetric=alike
-            )
+            weights, per, even, bounds = {players: 1}, players * tally.win_unit, 1 / players, (0.0, 1.0)
             groups = (leads[1] / (games * tally.win_unit) + 1) / players
         else:
-            span = found.cost_bounds[1] - found.cost_bounds[0]
+            most = found.cost_bounds[1] - found.cost_bounds[0]
             weights = dict.fromkeys(range(players), 1) | {0: 1 - players}
-            estimate = found.moments.mean(weights, players * (players - 1), (-span, span), symmetric=alike)
+            per, even, bounds = players * (players - 1), 0, (-most, most)
             groups = leads[0] / (games * (players - 1))
+        level = even if found.mirrored(range(players)) else None
         return cls(
-            estimate, groups, games / games.sum(), int(tally.knocks[0].sum()) / int(tally.sums[2 * players])
+            found.moments.mean(weights, per, bounds, level=level),
+            groups,
+            tally.group_sets[played],
+            bounds[1] - bounds[0],
+            1 / players,
+            int(tally.knocks[0].sum()) / int(tally.sums[2 * players]),
         )
 
     def lead_over(self, other: "Trial") -> Estimate:
         """The difference from a trial on the same deals, whose shared luck cancels."""
         lead, count = self.estimate.value - other.estimate.value, len(self.groups)
-        if count < 2:
-            return Estimate(lead, -math.inf, math.inf, math.inf)
-        residuals = self.weights * (self.groups - other.groups - lead)
-        error = math.sqrt(float(np.sum(residuals**2)) * count / (count - 1))
-        reach = float(critical_value(count - 1)) * error
-        return Estimate(lead, lead - reach, lead + reach, error)
+        sets = int(self.group_sets.sum())
+        residuals = self.group_sets / sets * (self.groups - other.groups - lead)
+        error = math.sqrt(float(np.sum(residuals**2)) * count / max(count - 1, 1))
+        return interval(lead, error, sets, (-self.span, self.span), self.step, count)
 
 
 def could_be_best(trials: list[Trial]) -> list[bool]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from sim.rules import ScatRules
 from sim.tally import Tally, score_range
 
 RESAMPLES = 200
+LONGEST_LUCKY_TIE = 10
 
 
 class Standing(NamedTuple):
@@ -78,7 +80,7 @@ class Comparisons:
     def standings(self) -> list[Standing]:
         size, moments = self.size, self.moments
         seated = [i for i in range(size) if self.setup.games_per_set(i, i)]
-        alike = self.setup.alike(seated)
+        level = 1 / self.setup.players if self.mirrored(seated) else None
         means = {i: moments.ratio(i, 2 * size + i, self.cost_bounds) for i in seated}
         wins = {
             i: moments.mean(
@@ -86,7 +88,7 @@ class Comparisons:
                 self.setup.games_per_set(i, i),
                 (0, 1),
                 unit=self.tally.win_unit,
-                symmetric=alike,
+                level=level,
             )
             for i in seated
         }
@@ -120,11 +122,11 @@ class Comparisons:
         edges, win_edges = [], []
         for i, j in self.met:
             moments = Moments(self.sets, self.tally.pair_sums[i, j], self.tally.pair_products[i, j])
-            alike = self.setup.alike((i, j))
-            edges.append(moments.ratio(0, 2, (-span, span), symmetric=alike))
+            level = 0 if self.mirrored((i, j)) else None
+            edges.append(moments.ratio(0, 2, (-span, span), level=level))
             win_edges.append(
                 moments.mean(
-                    {1: 1}, self.setup.games_per_set(i, j), (-1, 1), unit=self.tally.win_unit, symmetric=alike
+                    {1: 1}, self.setup.games_per_set(i, j), (-1, 1), unit=self.tally.win_unit, level=level
                 )
             )
         real, win_real = (
@@ -178,17 +180,17 @@ class Comparisons:
             return []
         mix = equilibrium_mix(self._edges(self.tally.pair_sums))
         low, high = np.zeros(self.size), np.ones(self.size)
-        groups = len(self.tally.group_sets)
-        if self.sets >= groups:
-            draws = np.random.default_rng(self.setup.seed).multinomial(
-                groups, [1 / groups] * groups, RESAMPLES
-            )
-            mixes = [equilibrium_mix(self._edges(self.tally.pair_groups @ draw)) for draw in draws]
+        if self.tally.group_sets.all():
+            mixes = [equilibrium_mix(edges) for edges in self._resampled_edges()]
             low, high = np.quantile(mixes, [0.025, 0.975], axis=0)
         return [
             Share(label, float(mix[i]), float(min(low[i], mix[i])), float(max(high[i], mix[i])))
             for i, label in enumerate(self.setup.labels)
         ]
+
+    def mirrored(self, entrants: Iterable[int]) -> bool:
+        """Whether these are copies of one strategy, in too many sets to be level in each by luck."""
+        return self.setup.alike(entrants) and self.sets > LONGEST_LUCKY_TIE
 
     def deciding_edge(self, pair: Pair) -> tuple[Estimate, bool]:
         """A pair's edge in the measure that ranks this tournament, and whether it is significant."""
@@ -216,14 +218,12 @@ class Comparisons:
             return self._elo_ratings()
         totals = np.array([self.tally.pair_groups[pair] for pair in self.met])
         ratings = fit_edge_ratings(self.size, self.met, totals[:, 0], totals[:, 2])
-        if self.setup.alike(range(self.size)):
-            return ratings
         # Groups that happen to agree say nothing of the scatter; the pairs' own intervals allow for that.
         reach = max(pair.edge.high - pair.edge.low for pair in self.pairs)
         return [
             each
             if each.error > 1e-12
-            else Estimate(each.value, each.value - reach, each.value + reach, math.inf)
+            else Estimate(each.value, each.value - reach, each.value + reach, reach and math.inf)
             for each in ratings
         ]
 
@@ -238,6 +238,23 @@ class Comparisons:
         totals = self.tally.sums[self.size : 2 * self.size] / unit
         return fit_elo_ratings(self.setup.tables, self.sets, totals, covariance)
 
+    def _resampled_edges(self) -> Floats:
+        """Matrices of edges that other runs of this size might have found."""
+        random, groups = np.random.default_rng(self.setup.seed), len(self.tally.group_sets)
+        draws = random.multinomial(groups, [1 / groups] * groups, RESAMPLES)
+        edges = np.array([self._edges(self.tally.pair_groups @ draw) for draw in draws])
+        for (i, j), pair in zip(self.met, self.pairs, strict=True):
+            # Resampling cannot move an edge on which the groups happen to agree.
+            error = self.deciding_edge(pair)[0].error
+            if edges[:, i, j].std() < error / 2:
+                edges[:, i, j] += random.normal(0, error, RESAMPLES)
+                edges[:, j, i] = -edges[:, i, j]
+        return edges
+
     def _edges(self, sums: Any) -> Floats:
-        upper = np.triu(sums[:, :, 1] if self.setup.by_matches else sums[:, :, 0] / sums[:, :, 2].clip(1), 1)
-        return np.asarray(upper - upper.T, dtype=np.float64)
+        """The edges in the ranking measure, for a table of two."""
+        if self.setup.by_matches:
+            upper = sums[:, :, 1] / (2 * self.sets * self.tally.win_unit)
+        else:
+            upper = sums[:, :, 0] / sums[:, :, 2].clip(1)
+        return np.asarray(np.triu(upper, 1) - np.triu(upper, 1).T, dtype=np.float64)

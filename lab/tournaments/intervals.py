@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 ALPHA = 0.05
+# An error below this part of what one set can change is rounding, and not scatter.
+ROUNDING = 1e-3
 
 Floats = NDArray[np.float64]
 Counts = NDArray[np.integer[Any]]
@@ -50,9 +52,36 @@ def critical_value(freedom: int, alpha: float = ALPHA) -> float:
     return sum(term / freedom**power for power, term in enumerate(terms))
 
 
+def interval(
+    value: float, error: float, sets: int, bounds: tuple[float, float], step: float, groups: int | None = None
+) -> Estimate:
+    """Student's interval for a mean of independent sets, which keeps a width when they happen to agree.
+
+    `bounds` hold any set's value, and `step` is what one more life, point or win does to it. Give `groups`
+    if the standard `error` was measured between that many groups of the sets.
+    """
+    lowest, highest = map(float, bounds)
+    freedom = (groups or sets) - 1
+    if freedom < 1:
+        return Estimate(value, lowest, highest, math.inf)
+    reach = critical_value(freedom)
+    # This share of sets could be unlike all those seen. It matters when nearly every set gave the same.
+    unseen = -math.expm1(math.log(ALPHA / 2) / sets)
+    surprise = step if error > ROUNDING * step / sets else math.inf
+    below, above = (
+        min(room, max(reach * error, unseen * min(room, surprise)))
+        for room in (value - lowest, highest - value)
+    )
+    return Estimate(value, value - below, value + above, max(error, below / reach, above / reach))
+
+
 @dataclass(frozen=True)
 class Moments:
-    """Sums, and sums of products, of some measures over independent sets."""
+    """Sums, and sums of products, of some measures over independent sets.
+
+    `level` is a value known from symmetry, such as an edge of 0 between copies of one strategy. An estimate
+    has no width only if every set gave just that.
+    """
 
     sets: int
     sums: Counts
@@ -73,20 +102,20 @@ class Moments:
         bounds: tuple[float, float],
         *,
         unit: int = 1,
-        symmetric: bool = False,
+        level: float | None = None,
     ) -> Estimate:
         """A weighted sum of measures, counted in parts of `unit`, for each of the `per` games of a set."""
         scale = self.sets * per * unit
         spread = self.scatter(weights, weights) / scale**2
-        return self._estimate(self.total(weights) / scale, spread, 1 / per, bounds, symmetric)
+        return self._estimate(self.total(weights) / scale, spread, 1 / per, bounds, level)
 
     def ratio(
-        self, top: int, bottom: int, bounds: tuple[float, float], *, symmetric: bool = False
+        self, top: int, bottom: int, bounds: tuple[float, float], *, level: float | None = None
     ) -> Estimate:
         """One measure over another, such as cost over rounds when matches differ in length."""
         residual, below = self.ratio_residual(top, bottom), int(self.sums[bottom])
         spread = self.scatter(residual, residual) / below**4
-        return self._estimate(int(self.sums[top]) / below, spread, self.sets / below, bounds, symmetric)
+        return self._estimate(int(self.sums[top]) / below, spread, self.sets / below, bounds, level)
 
     def ratio_residual(self, top: int, bottom: int) -> dict[int, int]:
         """Weights that, divided by the square of the denominator, give a set's pull on the ratio."""
@@ -102,25 +131,11 @@ class Moments:
         return math.sqrt(self.scatter(weights, weights) / (first_scale * second_scale) ** 2 / (self.sets - 1))
 
     def _estimate(
-        self, value: float, spread: float, step: float, bounds: tuple[float, float], symmetric: bool
+        self, value: float, spread: float, step: float, bounds: tuple[float, float], level: float | None
     ) -> Estimate:
-        """`step` is what one more life, point or win does to a set's value."""
-        lowest, highest = map(float, bounds)
-        if spread == 0 and symmetric and self.sets > 1:
-            # Copies of one strategy: the sets agree because they must, not by luck.
+        if spread == 0 and value == level and self.sets > 1:
             return Estimate(value, value, value, 0.0)
-        if self.sets < 2:
-            return Estimate(value, lowest, highest, math.inf)
-        reach = critical_value(self.sets - 1)
-        error = math.sqrt(spread / (self.sets - 1))
-        # This share of sets could be unlike all those seen. It matters when nearly every set gave the same.
-        unseen = -math.expm1(math.log(ALPHA / 2) / self.sets)
-        surprise = step if spread else math.inf
-        below, above = (
-            min(room, max(reach * error, unseen * min(room, surprise)))
-            for room in (value - lowest, highest - value)
-        )
-        return Estimate(value, value - below, value + above, max(error, below / reach, above / reach))
+        return interval(value, math.sqrt(spread / max(self.sets - 1, 1)), self.sets, bounds, step)
 
 
 def shares(hits: Counts, trials: Counts, replays: float) -> tuple[Floats, Floats, Floats]:

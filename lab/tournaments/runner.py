@@ -46,6 +46,7 @@ def setup_of(schedule: Schedule) -> Setup:
         by_matches=schedule.matches,
         tables=tuple(tuple(table) for table in schedule.tables),
         notices=tuple(dict.fromkeys(entrant.notice for entrant in entrants if entrant.notice)),
+        sources=tuple(entrant.source_hash for entrant in entrants),
     )
 
 

@@ -25,7 +25,9 @@ class Setup:
     seed: int
     by_matches: bool
     tables: tuple[tuple[int, ...], ...]
-    notices: tuple[str, ...] = ()
+    notices: tuple[str, ...]
+    sources: tuple[str | None, ...]
+    """The hash of each entrant's code, or None if it is built in. Two functions can share a name."""
 
     @cached_property
     def meetings(self) -> dict[tuple[int, int], int]:
@@ -42,7 +44,7 @@ class Setup:
 
     def alike(self, entrants: Iterable[int]) -> bool:
         """Whether these entrants are copies of one strategy."""
-        return len({unnumbered(self.labels[entrant]) for entrant in entrants}) == 1
+        return len({(unnumbered(self.labels[each]), self.sources[each]) for each in entrants}) == 1
 
 
 def distinct_labels(names: Iterable[str]) -> tuple[str, ...]:

@@ -40,7 +40,7 @@ def test_a_larger_table_agrees_with_a_tournament(unit):
     expected = own["win_rate"] if unit == "matches" else rivals - own["mean"]
     (trial,) = found.tuning.trials.values()
     assert trial.estimate.value == pytest.approx(expected)
-    assert trial.groups @ trial.weights == pytest.approx(expected)
+    assert np.average(trial.groups, weights=trial.group_sets) == pytest.approx(expected)
 
 
 def test_several_parameters_are_tuned_together():
@@ -57,7 +57,7 @@ def test_contenders_hold_the_truly_best_in_nineteen_sweeps_of_twenty():
     random, truth, kept, sizes = np.random.default_rng(5), np.array([0.01] + [0] * 9 + [-2] * 5), 0, []
     for _ in range(400):
         groups = truth[:, None] + random.normal(size=(15, 31)) + 10 * random.normal(size=31)
-        trials = [Trial(Estimate(row.mean(), 0, 0, 0), row, np.full(31, 1 / 31), 0) for row in groups]
+        trials = [Trial(Estimate(row.mean(), 0, 0, 0), row, np.full(31, 100), 200, 0.5, 0) for row in groups]
         contenders = could_be_best(trials)
         kept += contenders[0]
         sizes.append(sum(contenders[10:]))
@@ -116,6 +116,19 @@ def test_the_smallest_sweep_claims_nothing():
     found = lab.sweep("scat", rounds=1, seed=1)
     assert found.curve["contender"].all()
     assert "cannot tell" in found.verdict
+
+
+def test_a_small_sweep_covers_the_gap_to_the_runner_up():
+    def sweep(rounds, seed):
+        return lab.sweep("scat", against="threshold:25", over={"limit": [22, 23]}, rounds=rounds, seed=seed)
+
+    truth = sweep(400_000, 0).curve.set_index("limit")["value"].diff()[23]
+    covered = []
+    for found in (sweep(20, seed) for seed in range(60)):
+        lead = found.tuning.lead if found.best["limit"] == 23 else -found.tuning.lead
+        assert lead.low < lead.value < lead.high
+        covered.append(lead.low <= truth <= lead.high)
+    assert sum(covered) >= 55
 
 
 @pytest.mark.parametrize(

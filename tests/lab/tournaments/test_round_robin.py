@@ -78,6 +78,22 @@ def test_a_copy_is_labelled_and_exactly_level():
     assert "Cannot be told apart" in repr(result)
 
 
+@pytest.mark.parametrize("size", [{"rounds": 4}, {"matches": 4}])
+def test_copies_that_use_chance_are_never_certain_by_luck(size):
+    for seed in range(40):
+        result = lab.tournament("scat", ["random", "random"], seed=seed, **size)
+        found = result.comparisons
+        estimates = [found.pairs[0].edge, found.pairs[0].win_edge, *found.standings[0][2:5]]
+        assert all(each.low < each.high for each in estimates), seed
+        assert not found.pairs[0].significant
+
+
+def test_strategies_that_tie_on_every_deal_seen_leave_the_equilibrium_open():
+    result = lab.tournament("scat", ["threshold:3", "threshold:4"], rounds=200, seed=1)
+    assert result.pairs.low.item() < result.pairs.edge.item() == 0
+    assert result.equilibrium[["share", "low", "high"]].values.tolist() == [[0.5, 0, 1]] * 2
+
+
 @pytest.mark.parametrize("size", [{"rounds": 1}, {"rounds": 7}, {"matches": 1}, {"matches": 7}])
 @pytest.mark.parametrize(("rules", "players"), [("scat", 2), ("scat", 3), ("golf6", 2)])
 def test_a_tiny_run_has_sound_figures(rules, players, size):

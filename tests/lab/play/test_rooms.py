@@ -177,7 +177,24 @@ def test_names_stay_plain_text(new_club, typed, kept):
     assert Page(new_club(), room=host.screen["at"]).screen["room"]["seats"][0]["name"] == kept
 
 
-@pytest.mark.parametrize("name", ["", "\u200b", "x" * 21, None, "ANN"])
-def test_empty_long_and_taken_names_are_refused(name):
+INVISIBLE = (
+    "\u200b\u200d\u3164\u115f\u1160\uffa0\u2800\u034f\u17b4\u180b\ufe0f\U000e0100\U0001d159\u2065\u3000"
+)
+
+
+@pytest.mark.parametrize("name", ["김", "李", "ß", "7", "?", "❤️", "👩\u200d🚀", "\U0001fae8", "नमस्ते"])
+def test_names_in_any_script_are_kept(name):
+    assert checked_name(name, ["Ann"]) == name
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("", "x" * 21, None, "ANN", "\uff21nn", "\u0301", "\ue000", INVISIBLE),
+        *INVISIBLE,
+        *(f"A{unseen}nn{unseen}" for unseen in INVISIBLE),
+    ],
+)
+def test_blank_long_and_taken_names_are_refused(name):
     with pytest.raises(InputError, match="name"):
         checked_name(name, ["Ann"])

@@ -10,9 +10,9 @@ from sim.rules import Rules
 from sim.strategy import Player, Strategy
 
 LEVELS = {
-    "easy": ("threshold", "Remembers nothing: it goes by its cards, the top discard and the stock’s size."),
-    "medium": ("lookahead", "Counts the cards it has seen, and weighs each draw before it chooses."),
-    "hard": ("expert", "Trained by playing itself. It watches what you pick up, and plays to win the match."),
+    "easy": ("threshold", "Remembers nothing: it goes by its own cards and the top discard."),
+    "medium": ("lookahead", "Counts the cards it has seen, watches what you pick up, and weighs each draw."),
+    "hard": ("expert", "Trained by playing itself. It also knows the score, and plays to win the match."),
 }
 
 

@@ -19,6 +19,7 @@ def pettingzoo_env(
         if error.name not in ("pettingzoo", "gymnasium"):
             raise
         raise InputError(
-            "This needs PettingZoo. Install it with: pip install 'knock-lab[pettingzoo]'"
+            "This needs PettingZoo. Run `uv sync --extra pettingzoo` in Knock Lab's folder, "
+            "or `pip install pettingzoo`."
         ) from None
     return CardTable(rules, players, matches, render_mode)

@@ -77,6 +77,15 @@ def _golf_reason(played: Round, rules: GolfRules, seat: int, hand: Sequence[str]
         why = "with four alike."
     else:
         why = f"with {paired} cards paired." if paired else "with no pair."
-    if penalty := played.result()["scores"][seat] - score(rules, list(hand)):
-        why += f" That includes {figure(penalty)} for ending the round and being beaten."
-    return why
+    return f"{why} {penalty_words(played, seat)}".strip()
+
+
+def penalty_words(played: Round, seat: int) -> str:
+    """Why a seat's score is not that of its cards; nothing if it is."""
+    cards = score(played.rules, played.hands[seat])
+    penalty = played.result()["scores"][seat] - cards
+    if not penalty:
+        return ""
+    return (
+        f"That is {figure(cards)} for the cards and {figure(penalty)} for ending the round and being beaten."
+    )

@@ -48,9 +48,7 @@ def _place(name: str, cards: str, columns: int = 1, mover: bool = False) -> str:
 
 
 def draw_table(moment: "Round", names: list[str]) -> str:
-    from sim.round import score
-
-    golf = moment.rules.game != "scat"
+    golf, scores = moment.rules.game != "scat", moment.result()["scores"]
     places = [
         _place("Stock<br>&nbsp;", f'<div class="card back">{moment.stock_size}</div>'),
         _place("Pile<br>&nbsp;", _card(moment.top)),
@@ -61,7 +59,7 @@ def draw_table(moment: "Round", names: list[str]) -> str:
         ended = ", ended it" if moment.knocker == seat else ""
         places.append(
             _place(
-                f"<b>{escape(names[seat])}</b><br>Seat {seat}, score {score(moment.rules, hand):g}{ended}",
+                f"<b>{escape(names[seat])}</b><br>Seat {seat}, score {scores[seat]:g}{ended}",
                 "".join(map(_card, hand, unseen)),
                 columns=len(hand) // 2 if golf else len(hand),
                 mover=not moment.over and moment.seat == seat,
@@ -88,12 +86,13 @@ def tell_move(before: "Round", after: "Round", names: list[str]) -> str:
 
 
 def tell_result(finished: "Round") -> str:
+    from lab.play.showdown import penalty_words
+
     result = finished.result()
     if "lives_lost" not in result:
-        return (
-            "Final points: "
-            + ", ".join(f"seat {seat} {points}" for seat, points in enumerate(result["scores"]))
-            + "."
+        return " ".join(
+            f"Seat {seat} scores {points}. {penalty_words(finished, seat)}".strip()
+            for seat, points in enumerate(result["scores"])
         )
     losses = [
         f"Seat {seat} loses {'a life' if lost == 1 else 'two lives'} with {result['scores'][seat]:g}."

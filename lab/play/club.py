@@ -89,8 +89,7 @@ class Club:
                     f"This server has all the {'rooms' if is_room else 'games'} it can hold. Try later."
                 )
             self._save(code, 1, table)
-            for oldest in alike[MOST_OF_A_KIND_EACH - 1 :]:
-                self.store.remove(oldest)
+            self.store.remove_spare(alike[MOST_OF_A_KIND_EACH - 1 :])
         return code
 
     def _save(self, code: str, revision: int, table: Table) -> None:

@@ -26,7 +26,7 @@ class MatchTable(Table):
         self.game = Game(rules, len(sitters), secret_seed())
         self.deal = 0
         self.peeked: set[int] = set()
-        self._at_device: int | None = None
+        self._at_device: tuple[object, int] | None = None
         self._computer: Player | None = None
 
     @property
@@ -45,6 +45,10 @@ class MatchTable(Table):
         if any(sitter.holder is None for sitter in self.sitters):
             parts.append(f"{self.opponent} computer")
         return self.rules.title, " · ".join(parts)
+
+    @property
+    def spare(self) -> bool:
+        return self.game.match.over or not (self.game.rounds[1:] or self.game.history.steps)
 
     def state(self) -> dict[str, Any]:
         return {
@@ -84,10 +88,12 @@ class MatchTable(Table):
         own = [player for player in self._own_players(visitor) if player in self.game.seats]
         if len(own) < 2:
             return own[0] if own else None
-        if self.game.mover in own and self.game.mover != self._at_device:
-            # Six-card Golf has nothing that only its owner knows.
-            return self.game.mover if self.rules.game == "golf6" else None
-        return self._at_device
+        mover = self.game.mover
+        holding = self._at_device[1] if self._at_device and self._at_device[0] is visitor.sitting else None
+        # Six-card Golf has nothing that only its owner knows.
+        if mover is None or self.rules.game == "golf6":
+            return mover if mover in own else holding
+        return mover if mover == holding else None
 
     def _peeking(self, player: int | None) -> bool:
         waiting = player is not None and player not in self.peeked
@@ -109,7 +115,7 @@ class MatchTable(Table):
         player = self.game.seats[self.position(visitor).seat]
         play_move(self.game.history, event)
         self.peeked.add(player)
-        self._at_device = player
+        self._at_device = visitor.sitting, player
         self.step += 1
 
     def _advance(self, visitor: Visitor, event: Event) -> None:
@@ -139,8 +145,8 @@ class MatchTable(Table):
 
     def _reveal(self, visitor: Visitor, event: Event) -> None:
         self.check_fresh(event)
-        if self.game.mover in self._own_players(visitor):
-            self._at_device = self.game.mover
+        if self.game.mover is not None and self.game.mover in self._own_players(visitor):
+            self._at_device = visitor.sitting, self.game.mover
 
     def _check_between_rounds(self, event: Event) -> None:
         self.check_fresh(event)
@@ -153,6 +159,9 @@ class MatchTable(Table):
         self._dealt()
 
     def _new_match(self, visitor: Visitor, event: Event) -> None:
+        if not event.get("confirmed"):
+            # Another tab may have begun a match since this one showed the end of the last.
+            self.check_fresh(event)
         self.game = Game(self.rules, len(self.sitters), secret_seed())
         self._dealt()
 

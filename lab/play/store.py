@@ -138,6 +138,12 @@ class Store:
     def remove(self, code: str) -> None:
         self._rows("DELETE FROM tables WHERE code = ?", code)
 
+    def remove_spare(self, codes: Iterable[str]) -> None:
+        """Remove those of these games whose state says that they are spare."""
+        spare = "CASE WHEN json_valid(state) THEN json_extract(state, '$.spare') END"
+        for code in codes:
+            self._rows(f"DELETE FROM tables WHERE code = ? AND {spare}", code)
+
     def remove_older(self, time: float, *, rooms: bool) -> None:
         self._rows("DELETE FROM tables WHERE (kind = 'room') = ? AND touched < ?", rooms, time)
 

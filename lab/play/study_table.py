@@ -51,6 +51,10 @@ class StudyTable(Table):
         place = f"Study {self.number}" if self.number else "A new study"
         return self.study.title, f"{place} · win in {counted(self.study.budget, 'turn')}"
 
+    @property
+    def spare(self) -> bool:
+        return self.number is not None or self._status == "solved"
+
     def state(self) -> dict[str, Any]:
         kept = ("holder", "number", "deal", "moves", "hints", "undos", "hinted", "hinted_from")
         return {name: getattr(self, name) for name in kept} | {"study": self.study.to_json()}

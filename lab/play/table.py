@@ -20,12 +20,16 @@ log = logging.getLogger("knocklab")
 
 @dataclass(frozen=True)
 class Visitor:
-    """Whoever sent an event. `holder` stands for their secret token."""
+    """Whoever sent an event. `holder` stands for their secret token.
+
+    `sitting` is new each time a page comes to a game, when a shared device may be in other hands.
+    """
 
     holder: str
     memory_aid: bool = False
     opponents: Opponents = field(default_factory=Opponents)
     now: float = 0.0
+    sitting: object = None
 
 
 @dataclass(frozen=True)
@@ -71,8 +75,14 @@ class Table(ABC):
     def lesson(self, visitor: Visitor) -> Lesson | None:
         return None
 
+    @property
+    def spare(self) -> bool:
+        """Whether it may make way for newer games, as no play would be lost with it."""
+        return True
+
     def to_json(self) -> dict[str, Any]:
-        return {"format": STATE_FORMAT, "kind": self.kind, "step": self.step, **self.state()}
+        shared = {"format": STATE_FORMAT, "kind": self.kind, "step": self.step, "spare": self.spare}
+        return shared | self.state()
 
     def act(self, visitor: Visitor, event: Event) -> None:
         kind = event.get("type")

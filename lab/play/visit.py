@@ -8,6 +8,7 @@ import secrets
 import threading
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 from lab.play.club import Club, NoSuchTable
@@ -25,7 +26,6 @@ from sim.errors import InputError
 
 _COMPOSER = ThreadPoolExecutor(1, thread_name_prefix="studies")
 _QUICK_POLL, _SLOW_POLL = 0.18, 1.0  # seconds
-_SAVED_SHOWN = 8
 _LONGEST_CODE = 64
 
 
@@ -36,6 +36,7 @@ class Visit:
         self.in_room = False
         self._lock = threading.Lock()
         self._page: object = None
+        self._sitting = object()
         self._acknowledged = 0
         self._notice: dict[str, str] | None = None
         self._sat_down_with: Lobby | None = None
@@ -45,16 +46,12 @@ class Visit:
 
     def answer(self, message: Mapping[str, Any], lobby: Lobby, room: str | None = None) -> dict[str, Any]:
         """Apply the message's event unless it is a repeat. `room` is the code in the page's address."""
-        visitor = Visitor(
-            holder_of(message.get("token")),
-            message.get("memory_aid") is True,
-            lobby.opponents,
-            self.club.clock(),
-        )
+        holder, memory_aid = holder_of(message.get("token")), message.get("memory_aid") is True
         with self._lock:
             if message.get("page") != self._page:
                 self._page, self._acknowledged, self._notice = message.get("page"), 0, None
                 self._go_to(room or message.get("table"), lobby)
+            visitor = Visitor(holder, memory_aid, lobby.opponents, self.club.clock(), self._sitting)
             event = message.get("event")
             try:
                 number = event.get("number") if isinstance(event, dict) else None
@@ -71,7 +68,7 @@ class Visit:
                 self._say(
                     "Something went wrong, and that was not done. Your game is saved; please try again."
                 )
-            screen = self._screen(visitor, lobby)
+            screen = self._screen(replace(visitor, sitting=self._sitting), lobby)
             return {
                 "page": self._page,
                 "acknowledged": self._acknowledged,
@@ -88,7 +85,7 @@ class Visit:
             if isinstance(code, str) and code
             else None
         )
-        self._sat_down_with, self._composing = lobby, None
+        self._sat_down_with, self._composing, self._sitting = lobby, None, object()
 
     def _apply(self, event: Event, visitor: Visitor, lobby: Lobby) -> None:
         match event.get("type"):
@@ -140,7 +137,6 @@ class Visit:
                 self.at = None
         if self.at is None:
             held = self.club.held_by(visitor.holder)
-            held[_SAVED_SHOWN:] = [each for each in held[_SAVED_SHOWN:] if each[1] == "room"]
             saved = [
                 {"table": code, "title": title, "subtitle": subtitle} for code, _, title, subtitle in held
             ]
@@ -176,7 +172,7 @@ class Visit:
         if self._report and self._report[0] != lesson:
             self._report[1].stop()
             self._report = None
-        if self._hint:
+        if self._hint and shown["board"]["legal"]:
             shown["hint"] = self._hint[1].screen()
         shown |= {"coachable": lesson is not None, "coach": self._report and self._report[1].screen()}
         before = self._sat_down_with

@@ -54,9 +54,9 @@ def clicks(person, game, count):
     times = []
     while len(times) < count:
         if person.press("Escape").shows(".showdown"):
-            person.click("New match")
+            person.deal_again()
         elif person.find("stock").is_disabled():
-            person.press("1", "2") if game == "golf6" else person.click("New match")
+            person.press("1", "2") if game == "golf6" else person.deal_again()
         else:
             times.append(timed(person, person.find("stock").click))
             if game == "scat":

@@ -87,7 +87,10 @@ def test_golf_showdown_shows_each_cards_points_and_the_penalty(club):
     assert [card["points"] for card in page.board["seats"][0]["cards"]] == [0, 0, 5, 10]
     row = page.table["showdown"]["rows"][0]
     assert row["score"] == 25
-    assert row["why"] == "with 2 cards paired. That includes 10 for ending the round and being beaten."
+    assert (
+        row["why"]
+        == "with 2 cards paired. That is 15 for the cards and 10 for ending the round and being beaten."
+    )
 
 
 def test_four_card_golf_shows_the_near_cards_once_unless_the_memory_aid_is_on(new_club):
@@ -187,6 +190,28 @@ def test_one_device_hides_every_hand_while_it_is_passed(club):
     page.play("stock", "discard 9C")
     assert (page.table["curtain"], cards_in(page.reply)) == ("Bo", {"9C"})
     assert cards_in(page.do("reveal").reply) == {"2C", "7D", "8D", "9C"}
+
+
+def test_one_device_covers_a_hand_while_the_computer_plays(club):
+    page = Page(club, players=3).do("share_device", names=["Ann", "", "Bo"], opponent="easy")
+    rig(page, "AH 2C 3C KH 7D 4C 9C 8D 5H 4S 3D").do("reveal").play("stock", "discard 9C")
+    assert page.table["computer_pause"]
+    assert cards_in(page.reply) == {"9C"}
+
+
+def test_one_device_covers_the_hand_and_its_hint_on_coming_back(club):
+    page = Page(club, adviser=lambda *_: 1 / 0).do("share_device", names=["Ann", "Bo"], opponent="easy")
+    code = rig(page, DEAL).do("reveal").do("hint").screen["at"]
+    assert page.table["hint"]
+    for back in (Page(club, token=page.token, table=code), page.do("menu").do("resume", table=code)):
+        assert (back.table["curtain"], back.table.get("hint"), cards_in(back.reply)) == ("Ann", None, {"4S"})
+
+
+def test_a_tab_that_is_behind_cannot_wipe_a_match_unasked(club):
+    behind = start(club, "golf6")
+    Page(club, token=behind.token, table=behind.screen["at"]).play("flip 1")
+    assert "moved on" in behind.send("new_match")
+    assert behind.board["moves"] == 1
 
 
 def test_one_device_gives_each_friend_a_peek_in_four_card_golf(club):

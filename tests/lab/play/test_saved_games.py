@@ -119,3 +119,12 @@ def test_a_browser_keeps_its_latest_matches_and_studies_do_not_push_them_out(clu
     codes = [page.do("start", opponent="easy").screen["at"] for _ in range(clubs.MOST_OF_A_KIND_EACH + 1)]
     page.do("study", study=1)
     assert [code for code in codes if club.store.stamp(code)] == codes[1:]
+
+
+def test_a_match_under_way_is_never_pushed_out_by_newer_games(club):
+    page = start(club, "golf6").play("flip 1")
+    running = page.screen["at"]
+    for _ in range(clubs.MOST_OF_A_KIND_EACH + 1):
+        page.do("start", opponent="easy")
+    saved = [each["table"] for each in page.do("menu").screen["lobby"]["saved"]]
+    assert (len(saved), saved[-1]) == (clubs.MOST_OF_A_KIND_EACH + 1, running)

@@ -128,6 +128,7 @@ export const TURN_COMMANDS = {
 export const PAGE_COMMANDS = {
   open: (page, dialog) => page.open(dialog),
   close: (page) => page.open(null),
+  askToReplace: (page, player) => page.open("replace", Number(player)),
   sound() {
     remember("sound", !recall("sound"));
     sound("card");
@@ -144,6 +145,10 @@ export const OTHER_COMMANDS = {
     page.open(null);
     page.post({ type });
   },
+  agree(page, type) {
+    page.post({ type, confirmed: true, player: page.subject });
+    page.open(null);
+  },
   undo: (page) => page.post({ type: "undo" }),
   start: (page, game) => page.post({ type: "start", game, opponent: page.opponent }),
   resume: (page, table) => page.post({ type: "resume", table }),
@@ -152,7 +157,6 @@ export const OTHER_COMMANDS = {
   load: (page, text) => page.post({ type: "load", text }),
   seek: (page, position) => page.post({ type: "seek", position: Number(position) }),
   watch: (page, seat) => page.post({ type: "watch", seat: Number(seat) }),
-  replace: (page, player) => page.post({ type: "replace", player: Number(player) }),
   join: (page) => page.post({ type: "join", name: enteredName(page) }),
   createRoom: (page) => page.post({ type: "create_room", ...seating(page), name: enteredName(page) }),
   shareDevice(page) {

@@ -2,7 +2,7 @@
 
 import { namedPicture, withCards } from "./cards.js";
 import { button, h, plural } from "./dom.js";
-import { opponentChoice } from "./lobby.js";
+import { opponentChoice, savedWays } from "./lobby.js";
 import { bestScore, isUnlocked } from "./memory.js";
 import { scoreWords } from "./panel.js";
 import { NAME_LENGTH, nameField } from "./room.js";
@@ -60,14 +60,14 @@ function scoring({ table: { guide, board } }) {
   ];
 }
 
-const question = (title, text, label, event) => () => [
+const question = (title, text, label, event, refusal = "Keep playing") => [
   title,
   h("p", {}, text),
   h(
     "div",
     { class: "buttons" },
-    button(label, "send", { value: event, kind: "main" }),
-    button("Keep playing", "close", { "data-id": "keep" }),
+    button(label, "agree", { value: event, kind: "main" }),
+    button(refusal, "close", { "data-id": "keep" }),
   ),
 ];
 
@@ -75,7 +75,25 @@ function restart(page) {
   const text = page.table.study
     ? "This attempt ends, and a new one begins with both hints."
     : "The scores are wiped, and the same cards are dealt again from the first round.";
-  return question("Restart?", text, "Yes, restart", "restart")();
+  return question("Restart?", text, "Yes, restart", "restart");
+}
+
+function newMatch({ table }) {
+  const ends = table.kind === "room" ? "This match ends for everyone in the room" : "This match and its scores are wiped";
+  return question("New match?", `${ends}, and fresh cards are dealt.`, "Yes, deal a new match", "new_match");
+}
+
+function quit({ table }) {
+  const text = table
+    ? "The computer takes your seat for good."
+    : "You give up your seat. If nobody else has one, the room closes and its link stops working.";
+  return question("Leave the room?", `${text} To step out and come back, use Menu.`, "Yes, leave", "quit", "Stay");
+}
+
+function replace({ table, subject }) {
+  const { name } = table.scorecard.players[subject];
+  const text = `The computer takes the seat for good, and ${name} cannot come back to it.`;
+  return question(`Play on without ${name}?`, text, "Yes, give it away", "replace", "Keep waiting");
 }
 
 function studyRow({ title, budget }, index) {
@@ -237,18 +255,10 @@ const DIALOGS = {
   device,
   room,
   coach,
-  new_match: question(
-    "New match?",
-    "This match ends for everyone in the room, and fresh cards are dealt.",
-    "Yes, deal a new match",
-    "new_match",
-  ),
-  quit: question(
-    "Leave the room?",
-    "The computer takes your seat for good. To step out and come back, use Menu.",
-    "Yes, leave",
-    "quit",
-  ),
+  new_match: newMatch,
+  quit,
+  replace,
+  saved: ({ screen }) => ["Carry on", savedWays(screen.lobby.saved)],
 };
 
 export function dialog(page) {

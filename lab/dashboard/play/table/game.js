@@ -11,7 +11,7 @@ const toggle = (label, name) =>
   button(label, name, { role: "switch", "aria-checked": recall(name), kind: "switch" });
 
 function toolbar({ table }) {
-  const { kind, board, study, can_restart: canRestart } = table;
+  const { kind, board, study, showdown, can_restart: canRestart } = table;
   const isMatch = !study && kind !== "review";
   return h(
     "header",
@@ -22,7 +22,7 @@ function toolbar({ table }) {
       { class: "tools" },
       button("Menu", "send", { value: "menu" }),
       study && button("Studies", "open", { value: "studies" }),
-      isMatch && canRestart && button("New match", kind === "room" ? "open" : "send", { value: "new_match" }),
+      isMatch && canRestart && button("New match", showdown?.match ? "send" : "open", { value: "new_match" }),
       canRestart && button("Restart", "open", { value: "restart" }),
       kind === "room" && button("Leave room", "open", { value: "quit" }),
       button("Scoring", "open", { value: "scoring" }),

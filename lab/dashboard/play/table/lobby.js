@@ -4,6 +4,7 @@ import { picture } from "./cards.js";
 import { button, h } from "./dom.js";
 import { bestScore } from "./memory.js";
 
+const SAVED_SHOWN = 8;
 const GAME_CARDS = {
   scat: ["AH", "KH", "10H"],
   golf4: [null, null, "KS", "JK"],
@@ -81,16 +82,20 @@ const way = (title, text, command, value) =>
     h("span", {}, text),
   );
 
+export const savedWays = (saved) =>
+  h(
+    "div",
+    { class: "ways" },
+    saved.map(({ table, title, subtitle }) => way(title, subtitle, "resume", table)),
+  );
+
 function savedGames(saved) {
   return h(
     "section",
     { class: "saved" },
     h("h3", {}, "Carry on"),
-    h(
-      "div",
-      { class: "ways" },
-      saved.map(({ table, title, subtitle }) => way(title, subtitle, "resume", table)),
-    ),
+    savedWays(saved.slice(0, SAVED_SHOWN)),
+    saved.length > SAVED_SHOWN && button(`All ${saved.length} saved games`, "open", { value: "saved" }),
   );
 }
 

@@ -15,7 +15,18 @@ import { gameScreen } from "./game.js";
 const NOTICE_MILLISECONDS = 5000;
 const REPEATABLE = ["pick", "seek", "undo", "sound", "memoryAid"];
 const MOVES = ["stock", "take", "knock"];
+const GOING_ON = ["proceed", "confirm"];
+const DOUBLED_MILLISECONDS = 500;
+const FINGER_PIXELS = 24;
 const LARGEST_RECORD_BYTES = 1_000_000;
+
+const viewer = (table) => table?.board.seats.find(({ near }) => near)?.player;
+
+function sceneName(screen) {
+  const { kind, deal, showdown, next } = screen?.table ?? {};
+  if (!kind || kind === "review") return `${screen?.at} ${screen?.room?.seated}`;
+  return [screen.at, deal, viewer(screen.table), !showdown, next?.event].join();
+}
 
 class Page {
   screen = null;
@@ -23,10 +34,12 @@ class Page {
   selected = null;
   cursor = null;
   dialog = null;
+  subject = null;
   notice = "";
   closed = false;
   #wantedFocus = null;
-  #lastClicked = null;
+  #lastPress = { at: 0 };
+  #scene = { name: "", since: 0 };
   #lastNotice = null;
   #steppedAt = 0;
   #timers = {};
@@ -64,15 +77,20 @@ class Page {
   #listen() {
     const { root, modal } = this;
     root.addEventListener("click", (event) => {
-      if (event.target === modal) return this.enter({ name: "close" });
-      const control = event.target.closest("[data-do]");
-      // A double click must not deal twice, nor press whatever appears under the pointer after the first.
-      const repeated =
-        event.detail > 1 && !(control === this.#lastClicked && REPEATABLE.includes(control?.dataset.do));
-      this.#lastClicked = control;
-      if (!control || repeated || control.ariaDisabled === "true") return;
-      if (event.detail && control.closest(".toolbar")) root.focus({ preventScroll: true });
-      this.enter({ name: control.dataset.do, value: control.dataset.value });
+      const control = event.target.closest("[data-do], form .button");
+      if (event.target !== modal && !control) return;
+      const { do: name, value } = control?.dataset ?? { do: "close" };
+      const point = event.detail ? { x: event.clientX, y: event.clientY } : null;
+      const { again, doubled } = this.#press({ key: point ? null : "Enter", point, name, value });
+      if (doubled) return event.preventDefault();
+      if (!name || control?.ariaDisabled === "true") return;
+      if (point && control?.closest(".toolbar")) root.focus({ preventScroll: true });
+      this.enter({ name, value, again });
+    });
+    root.addEventListener("keydown", (event) => {
+      if (event.key === "Tab") this.#press({ key: "Tab" });
+      // A held Enter would press each button that takes the focus in turn.
+      if (event.key === "Enter" && event.repeat) event.preventDefault();
     });
     root.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -85,7 +103,40 @@ class Page {
     });
     modal.addEventListener("close", () => !modal.open && this.enter({ name: "close" }));
     const playing = () => !this.dialog && (this.table !== null || this.link.busy);
-    listenForKeys(root, { playing, enter: (input) => this.enter(input) }, this.#listeners.signal);
+    const enter = (input) => {
+      const key = GOING_ON.includes(input.name) ? "Enter" : `${input.name} ${input.value}`;
+      const { again, doubled } = this.#press({ ...input, key });
+      if (!doubled) this.enter({ ...input, again });
+    };
+    listenForKeys(root, { playing, enter }, this.#listeners.signal);
+  }
+
+  /** Whether a key or tap is the last one `again`, and so soon that it was `doubled` by accident. */
+  #press({ key, point, name, value }) {
+    const [last, at] = [this.#lastPress, performance.now()];
+    const again = point
+      ? Math.hypot(point.x - last.point?.x, point.y - last.point?.y) < FINGER_PIXELS
+      : key === last.key;
+    const carried = this.#scene.since > last.at && at - this.#scene.since < DOUBLED_MILLISECONDS;
+    const repeatable = name === last.name && value === last.value && REPEATABLE.includes(name);
+    const doubleTap = point && !repeatable && at - last.at < DOUBLED_MILLISECONDS;
+    const doubled = again && (carried || doubleTap);
+    if (!doubled) this.#lastPress = { key, point, name, value, at };
+    return { again, doubled };
+  }
+
+  /** A scene ends when the cards are dealt, shown, hidden or handed on, or a dialog opens or closes. */
+  #noteScene() {
+    const name = `${sceneName(this.screen)} ${this.dialog}`;
+    if (name !== this.#scene.name) this.#scene = { name, since: performance.now() };
+  }
+
+  /** What was typed blind may not spend a look or reach the next player, and what was said is not theirs to read. */
+  #leaveScene(was, now) {
+    const guarded = now?.next?.event === "hide" || (now?.kind === "device" && viewer(was) !== viewer(now));
+    this.queue = this.queue.filter(({ name, again }) => !again && !(guarded && name in TURN_COMMANDS));
+    this.voice.replaceChildren();
+    this.notice = "";
   }
 
   async #readRecord(field) {
@@ -152,6 +203,7 @@ class Page {
       remember("table", this.screen.at);
       this.dialog = this.cursor = null;
     }
+    if (sceneName(before) !== sceneName(this.screen)) this.#leaveScene(was, now);
     if (before?.at !== this.screen.at || was?.step !== now?.step) {
       this.selected = null;
       this.#steppedAt = performance.now();
@@ -189,8 +241,9 @@ class Page {
     while (this.voice.childElementCount > 4) this.voice.firstChild.remove();
   }
 
-  open(name) {
+  open(name, subject = null) {
     this.dialog = name;
+    this.subject = subject;
   }
 
   find(id) {
@@ -210,6 +263,7 @@ class Page {
 
   draw() {
     try {
+      this.#noteScene();
       const scope = this.root.getRootNode();
       const hadFocus = this.root.contains(scope.activeElement);
       const notice = this.notice && h("p", { class: "notice" }, this.notice);

@@ -80,6 +80,7 @@ function tell(page, was, moves) {
     if (board.legal.includes("take")) lines.push(`Top discard: ${cardWords(board.top)}.`);
     lines.push(now.prompt);
   }
+  if (now.curtain && now.curtain !== was?.curtain) lines.push(`Pass the device to ${now.curtain}.`);
   if (hint && hint.text !== was?.hint?.text) lines.push(hint.heading, hint.text);
   const text = lines.filter(Boolean).join(" ");
   if (text) page.announce(text);

@@ -92,7 +92,7 @@ function absentBox(absent) {
   return box(
     "Still waiting?",
     absent.map(({ player, name }) =>
-      button(`Give ${name}’s seat to the computer`, "replace", { value: player }),
+      button(`Give ${name}’s seat to the computer`, "askToReplace", { value: player }),
     ),
   );
 }

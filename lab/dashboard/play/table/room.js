@@ -89,7 +89,7 @@ export function waitingRoom({ screen: { room } }) {
             value: "begin",
             kind: "main",
           }),
-        room.seated && button("Leave room", "send", { value: "quit" }),
+        room.seated && button("Leave room", "open", { value: "quit" }),
         button("Menu", "send", { value: "menu" }),
       ),
     ),

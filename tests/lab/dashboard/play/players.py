@@ -70,13 +70,28 @@ class Person:
                 database.execute("SELECT state FROM tables WHERE code = ?", (code,)).fetchone()[0]
             )
 
+    def edit(self, change):
+        """Change this person's saved table behind the server's back."""
+        code = self.sent_screens()[-1]["screen"]["at"]
+        with closing(sqlite3.connect(self.server.environment["KNOCKLAB_GAMES"])) as database, database:
+            database.execute(f"UPDATE tables SET {change} WHERE code = ?", (code,))
+
     def start(self, game, **settings):
         """Start a match in which the first round does not end at the deal."""
         self.open("&".join(f"{name}={value}" for name, value in {"rules": game, **settings}.items()))
         self.click("Easy").find(f"start:{game}").click()
         while self.settle().shows(".showdown"):
-            self.click("New match")
+            self.deal_again()
         return self
+
+    def read(self):
+        """Take in a new screen, so that the next key or tap is not taken for a doubled one."""
+        self.page.wait_for_timeout(550)
+        return self
+
+    def deal_again(self):
+        self.read().click("New match")
+        return self.read().click("Yes, deal a new match") if self.shows("dialog[open]") else self
 
 
 def meet(host, guest, query="", names=("Ann", "Bo")):

@@ -200,7 +200,7 @@ def test_friends_pass_one_device_whose_storage_is_damaged(person):
 
 def test_dialogs_hints_and_the_coach_in_a_browser_without_storage(person):
     person.page.add_init_script(NO_STORAGE)
-    dealt = person.start("golf4").click("New match").hand()
+    dealt = person.start("golf4").deal_again().hand()
     # Enter is for the game, not for the button that the mouse last pressed.
     assert person.press("Enter").hand() == ["back"] * 4
     assert person.click("Restart").click("Yes, restart").hand() == dealt

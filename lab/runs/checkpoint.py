@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
-import zipfile
-import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from lab.runs.files import replacing
-from lab.runs.manifest import Manifest
+from lab.runs.manifest import MANIFEST, Manifest
 from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
+from lab.tournaments.setup import Setup
 from sim.errors import InputError
 from sim.tally import Tally
 
@@ -21,14 +21,15 @@ LARGEST_UNPACKED = 2_000_000_000
 
 
 def write_checkpoint(folder: Path, manifest: Manifest, result: TournamentResult) -> None:
-    progress = {
+    arrays: dict[str, Any] = {
+        "run_manifest": np.array(manifest.model_dump_json().encode()),
         "run_fingerprint": np.array(manifest.fingerprint),
         "run_sets": np.array([result.planned_sets, manifest.sets]),
         "run_precision": np.array(manifest.precision or math.nan),
         "run_seconds": np.array(result.seconds),
     }
     with replacing(folder / CHECKPOINT) as stream:
-        np.savez_compressed(stream, allow_pickle=False, **result.tally.to_arrays(), **progress)
+        np.savez_compressed(stream, **result.tally.to_arrays(), **arrays)
 
 
 def read_checkpoint(folder: Path, manifest: Manifest) -> tuple[TournamentResult, Size] | None:
@@ -37,25 +38,46 @@ def read_checkpoint(folder: Path, manifest: Manifest) -> tuple[TournamentResult,
     if not path.exists():
         return None
     try:
-        with open(path, "rb") as stream, np.load(stream, allow_pickle=False) as packed:
-            if sum(member.file_size for member in packed.zip.infolist()) > LARGEST_UNPACKED:
-                raise ValueError("it unpacks to more than 2 GB")
-            arrays = dict(packed)
-        fingerprint = str(arrays.pop("run_fingerprint"))
-        planned, most = arrays.pop("run_sets").tolist()
-        precision, seconds = float(arrays.pop("run_precision")), float(arrays.pop("run_seconds"))
+        arrays = _unpacked(path)
+        fingerprint, (planned, most) = str(arrays["run_fingerprint"]), map(int, arrays["run_sets"])
+        precision, seconds = float(arrays["run_precision"]), float(arrays["run_seconds"])
         tally = Tally.from_arrays(arrays)
-        if fingerprint != manifest.fingerprint or tally.scores.shape[:2] != (
-            len(setup.labels),
-            setup.players,
-        ):
-            raise ValueError("it belongs to another run")
         if not 0 < tally.sets <= planned:
             raise ValueError("its size is impossible")
-    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
-        cause = "it is no archive of counts" if "pickle" in str(error) else error
+        # The tallies of release 0.1.0 have no copy of their manifest.
+        copy = arrays.get("run_manifest")
+        difference = copy and Manifest.model_validate_json(copy.item()).difference(manifest)
+    except PermissionError as error:
+        raise InputError(f"Cannot read {path} ({error.strerror}).") from None
+    except Exception:  # Which error a spoilt byte causes in zipfile, zlib or numpy cannot be foreseen.
         raise InputError(
-            f"{path} is damaged ({cause}). Restore it from a copy, or delete it and play the run again."
+            f"{path} is damaged. Restore it from a copy, or delete it and play the run again."
         ) from None
+    if fingerprint != manifest.fingerprint or not _fits(tally, setup):
+        difference = difference or "its counts are of other rules, players or deals"
+    if difference:
+        raise InputError(
+            f"{path} belongs to another run than the {MANIFEST} beside it ({difference}). "
+            "Undo any edit of the manifest, or restore both files from a copy."
+        )
     size = Size(most, None if math.isnan(precision) else precision)
     return TournamentResult(setup, tally, planned, seconds), size
+
+
+def _unpacked(path: Path) -> dict[str, Any]:
+    with open(path, "rb") as stream, np.load(stream, allow_pickle=False) as packed:
+        # numpy can stop reading an array before its checksum.
+        if sum(each.file_size for each in packed.zip.infolist()) > LARGEST_UNPACKED or packed.zip.testzip():
+            raise ValueError("it is too large, or fails its checksum")
+        return dict(packed)
+
+
+def _fits(tally: Tally, setup: Setup) -> bool:
+    """Whether the counts have the shapes, the scale and the number of rounds that this setup gives."""
+    empty = Tally.empty(setup.rules, len(setup.labels), setup.players, setup.by_matches)
+    played = tally.match_lengths if setup.by_matches else tally.lengths
+    return (
+        all(np.shape(counts) == np.shape(getattr(tally, name)) for name, counts in vars(empty).items())
+        and tally.lowest_score == empty.lowest_score
+        and played.sum() == tally.sets * setup.players * len(setup.tables)
+    )

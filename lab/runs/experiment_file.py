@@ -16,7 +16,7 @@ from lab.tournaments.goals import Size
 from lab.tournaments.setup import seed_or_fresh
 from sim import parsing
 from sim.cards import parse_rank
-from sim.errors import InputError, quoted
+from sim.errors import InputError, quoted, unknown
 from sim.rules import GolfRules, Rules, load_rules, rules_from_json
 from sim.text import located, read_toml
 
@@ -161,12 +161,14 @@ def _read_cell(stored: dict[str, Any], point: dict[str, Any], folder: Path) -> C
     with located("players"):
         players = rules.check_players(point.get("players", stored.get("players", 2)))
     size = read_size(players, stored.get("rounds"), stored.get("matches"), stored.get("precision"))
-    return Cell({name: _setting(name, rules, players) for name in point}, rules, players, size)
+    return Cell({name: setting_of(name, rules, players) for name in point}, rules, players, size)
 
 
-def _setting(name: str, rules: Rules, players: int) -> Setting:
+def setting_of(name: str, rules: Rules, players: int) -> Setting:
     """A grid value as the rules understood it, however it was spelled."""
     if name.startswith("points.") and isinstance(rules, GolfRules):
         return rules.points[parse_rank(name.removeprefix("points."))]
+    if name not in ("players", "preset", *rules.options):
+        raise unknown("setting", name, rules.options)
     value: Setting = players if name == "players" else rules.spelled(name)
     return value

@@ -14,9 +14,18 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import Field
 
 from lab.runs.checkpoint import CHECKPOINT
-from lab.runs.experiment_file import Experiment, Setting, describe_settings, read_experiment
+from lab.runs.experiment_file import Experiment, Setting, describe_settings, read_experiment, setting_of
 from lab.runs.files import holding
-from lab.runs.manifest import FORMAT, Stored, find_manifest, folder_path, read_raw, validated, write_manifest
+from lab.runs.manifest import (
+    FORMAT,
+    MANIFEST,
+    Stored,
+    find_manifest,
+    folder_path,
+    read_raw,
+    validated,
+    write_manifest,
+)
 from lab.runs.store import all_options, check_unused, open_run, write_tables
 from lab.tournaments.entry import make_schedule
 from lab.tournaments.result import TABLES, TournamentResult
@@ -24,6 +33,7 @@ from lab.tournaments.round_robin import play_tournament
 from lab.tournaments.setup import distinct_labels, seed_or_fresh
 from lab.tournaments.summary import Listing, Summary, cautions, figure, summarise
 from sim.errors import InputError, unknown
+from sim.rules import rules_from_json
 from sim.text import located
 
 if TYPE_CHECKING:
@@ -161,6 +171,15 @@ def open_experiment(folder: str | os.PathLike[str]) -> ExperimentResult:
     runs = [open_run(run_folder(path, 0))]
     while len(runs) < len(manifest.runs) and (run_folder(path, len(runs)) / CHECKPOINT).exists():
         runs.append(open_run(run_folder(path, len(runs))))
+    for index, (point, run) in enumerate(zip(manifest.runs, runs, strict=False)):
+        said = manifest.seed, tuple(manifest.strategies), manifest.by_matches, point.players
+        settings = {name: setting_of(name, run.rules, run.players) for name in point.settings}
+        found = run.seed, run.labels, run.by_matches, run.players
+        if (said, point.settings, rules_from_json(point.rules)) != (found, settings, run.rules):
+            raise InputError(
+                f"{run_folder(path, index)} is not the run that {path / MANIFEST} describes. "
+                "Undo any edit or renaming, or restore the experiment from a copy."
+            )
     return ExperimentResult(manifest.title, tuple(point.settings for point in manifest.runs), tuple(runs))
 
 

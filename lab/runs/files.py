@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,8 @@ from sim.errors import InputError
 
 LOCK = ".lock"
 UNFINISHED = ".unfinished"
+# Windows will not replace a file while another program has it open. These add up to ten seconds.
+PAUSES_FOR_READERS = [0.01 * 2**attempt for attempt in range(10)]
 
 
 @contextmanager
@@ -36,7 +39,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
-            os.replace(draft, path)
+            _replace(draft, path)
         finally:
             with suppress(OSError):
                 draft.unlink()
@@ -66,6 +69,14 @@ def is_unused(folder: Path) -> bool:
     return not folder.exists() or all(
         entry.name == LOCK or entry.name.endswith(UNFINISHED) for entry in folder.iterdir()
     )
+
+
+def _replace(draft: Path, path: Path) -> None:
+    for pause in PAUSES_FOR_READERS:
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(pause)
+    raise PermissionError("it is protected, or another program has it open")
 
 
 def _lock(stream: BinaryIO) -> None:

@@ -30,23 +30,24 @@ def write_rows(
     progress: Callable[[int, int], object] | None = None,
     stop: threading.Event | None = None,
 ) -> bool:
-    """Write the parts that are missing or too short. False if `stop` or Ctrl+C came first."""
+    """Write the parts that are missing, damaged or of another size. False if `stop` or Ctrl+C came first."""
     part_sets = max(PART_ROUNDS // schedule.rounds_a_set, 256)
     try:
         for place, kind in enumerate(kinds):
+            firsts = range(0, sets, part_sets)
+            parts = {folder / kind / f"part-{index:06}.parquet": first for index, first in enumerate(firsts)}
             with writing(folder / kind):
                 (folder / kind).mkdir(exist_ok=True)
-            for first in range(0, sets, part_sets):
+                for stale in set((folder / kind).glob(f"part-{'[0-9]' * 6}.parquet")).difference(parts):
+                    stale.unlink()
+            for path, first in parts.items():
                 if progress:
                     progress(place * sets + first, len(kinds) * sets)
                 if stop and stop.is_set():
                     return False
-                path, end = (
-                    folder / kind / f"part-{first // part_sets:06}.parquet",
-                    min(first + part_sets, sets),
-                )
+                end = min(first + part_sets, sets)
                 span = f"{first}-{end}".encode()
-                if _span(path) != span:
+                if not _holds(path, span):
                     with replacing(path) as stream:
                         _stream(stream, row_tables(schedule, kind, first, end), span)
     except KeyboardInterrupt:
@@ -54,19 +55,21 @@ def write_rows(
     return True
 
 
-def _span(path: Path) -> bytes | None:
+def _holds(path: Path, span: bytes) -> bool:
+    """Whether a part has the rows of these sets, and can be read to its end."""
     try:
-        found: bytes | None = (pq.read_schema(path).metadata or {}).get(SETS_KEY)
-    except (OSError, ValueError):
-        return None
-    return found
+        with pq.ParquetFile(path, page_checksum_verification=True) as part:
+            stored = (part.schema_arrow.metadata or {}).get(SETS_KEY)
+            return bool(stored == span and part.scan_contents() == part.metadata.num_rows)
+    except (OSError, ValueError, pa.ArrowException):
+        return False
 
 
 def _stream(stream: BinaryIO, tables: Iterator[Any], span: bytes) -> None:
     waiting = [next(tables)]
     schema = waiting[0].schema.with_metadata({SETS_KEY: span})
     size = waiting[0].nbytes
-    with pq.ParquetWriter(stream, schema, compression="zstd") as writer:
+    with pq.ParquetWriter(stream, schema, compression="zstd", write_page_checksum=True) as writer:
         for table in tables:
             if size >= ROW_GROUP_BYTES:
                 writer.write_table(pa.concat_tables(waiting))

@@ -8,6 +8,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -26,7 +27,7 @@ from lab.runs.manifest import (
 )
 from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
-from lab.tournaments.runner import Progress, play_until, setup_of
+from lab.tournaments.runner import Progress, next_look, play_until, setup_of
 from lab.tournaments.workers import Workers, open_workers
 from sim.errors import InputError, unknown
 from sim.parsing import word
@@ -71,7 +72,14 @@ def play_stored(
     if find_manifest(folder) is None:
         check_unused(folder)
     with open_workers(schedule, threads, scheduler) as workers, holding(folder):
-        manifest, resume = _begin(folder, _describe(schedule, size, kinds, workers))
+        manifest, resume, earlier_size = _compare(folder, _describe(schedule, size, kinds, workers))
+        if resume and size != earlier_size:
+            if not (look := next_look(size, resume, workers, stop)):
+                return replace(resume, planned_sets=resume.sets + 1)
+            resume = replace(resume, planned_sets=look)
+            write_checkpoint(folder, manifest, resume)
+        if not manifest.finished:
+            write_manifest(folder, manifest)
         kept = time.monotonic()
 
         def keep(result: TournamentResult) -> None:
@@ -83,18 +91,18 @@ def play_stored(
                 progress(result)
 
         result = play_until(size, setup_of(schedule), workers, resume=resume, progress=keep, stop=stop)
-        if manifest.finished:
-            return result
-        write_checkpoint(folder, manifest, result)
+        if not manifest.finished:
+            write_checkpoint(folder, manifest, result)
         if result.partial:
             return result
         write_tables(folder, result.tables())
         if manifest.rows:
             from lab.runs.rows import write_rows
 
-            if not write_rows(folder, schedule, result.sets, manifest.rows, rows_progress, stop):
-                return replace(result, rows_missing=True)
-        write_manifest(folder, manifest.model_copy(update={"finished": True}))
+            whole = write_rows(folder, schedule, result.sets, manifest.rows, rows_progress, stop)
+            result = replace(result, rows_missing=not whole)
+        if manifest.finished == result.partial:
+            write_manifest(folder, manifest.model_copy(update={"finished": not result.partial}))
         return result
 
 
@@ -106,9 +114,14 @@ def check_unused(folder: Path) -> None:
 
 
 def write_tables(folder: Path, tables: Mapping[str, pd.DataFrame]) -> None:
+    """Write those that are missing, damaged or out of date."""
     for name, table in tables.items():
-        with replacing(folder / f"{name}.parquet") as stream:
-            stream.write(table.to_parquet(index=False))
+        path, content = folder / f"{name}.parquet", table.to_parquet(index=False)
+        with suppress(OSError):
+            if path.stat().st_size == len(content) and path.read_bytes() == content:
+                continue
+        with replacing(path) as stream:
+            stream.write(content)
 
 
 def row_kinds(rows: str | Sequence[str]) -> list[str]:
@@ -123,30 +136,24 @@ def all_options(rules: Rules) -> dict[str, object]:
     return {"preset": rules.preset} | {name: rules.spelled(name) for name in rules.options}
 
 
-def _begin(folder: Path, asked: Manifest) -> tuple[Manifest, TournamentResult | None]:
-    """Record what is about to be played, and fetch what has been."""
+def _compare(folder: Path, asked: Manifest) -> tuple[Manifest, TournamentResult | None, Size | None]:
+    """The manifest to play under, what the folder holds of that run, and the size that it was played for."""
     stored = find_manifest(folder)
     if stored is None:
         check_unused(folder)
-        write_manifest(folder, asked)
-        return asked, None
+        return asked, None, None
+    resume, size = read_checkpoint(folder, stored) or (None, None)
     if difference := stored.difference(asked):
         raise InputError(f"{folder} holds a different run ({difference}). Name another folder.")
     asked = asked.model_copy(update={"rows": row_kinds([*stored.rows, *asked.rows])})
-    resume, size = read_checkpoint(folder, stored) or (None, None)
     if resume and resume.sets > asked.sets:
         unit = "matches" if asked.by_matches else "rounds"
         raise InputError(
             f"{folder} already holds {resume.sets * asked.players:,} {unit} for each table, more than were "
             "asked for. Ask for at least that many, or name another folder."
         )
-    if stored.finished and (size, stored.size, stored.rows) == (asked.size, asked.size, asked.rows):
-        return stored, resume
-    if resume and size != asked.size:
-        resume = replace(resume, planned_sets=max(resume.sets, asked.size.next_stage(resume)))
-        write_checkpoint(folder, asked, resume)
-    write_manifest(folder, asked)
-    return asked, resume
+    same = (size, stored.size, stored.rows) == (asked.size, asked.size, asked.rows)
+    return stored if stored.finished and same and resume and not resume.partial else asked, resume, size
 
 
 def _describe(schedule: Schedule, size: Size, rows: list[str], workers: Workers) -> Manifest:

@@ -86,6 +86,24 @@ def play_until(
     return result
 
 
+def next_look(
+    goal: Goal, held: TournamentResult, workers: Workers, stop: threading.Event | None
+) -> int | None:
+    """How far to play on from a result that had another goal, so as to end where a fresh run would.
+
+    The looks that a fresh run takes before that size are played again. None if that was stopped.
+    """
+    look, result = goal.first_stage(), None
+    while look < held.sets:
+        result = play_until(Size(look), held.setup, workers, resume=result, stop=stop)
+        if result.partial:
+            return None
+        look = goal.next_stage(result)
+        if look <= result.sets:  # A fresh run would have ended sooner, but nothing is thrown away.
+            return held.sets
+    return look
+
+
 def _planned(result: TournamentResult, goal: Goal) -> TournamentResult:
     if result.partial:
         return result

@@ -61,6 +61,15 @@ def test_a_stored_experiment_resumes_with_its_own_seed_and_is_never_replaced(fil
         lab.open_run(out)
 
 
+@pytest.mark.parametrize(("old", "new"), [('"seed": 7', '"seed": 8'), ('"min_knock": 23', '"min_knock": 2')])
+def test_an_edited_manifest_of_an_experiment_is_not_believed(file, tmp_path, old, new):
+    lab.run_experiment(file, out=tmp_path / "out")
+    manifest = tmp_path / "out" / "manifest.json"
+    manifest.write_text(manifest.read_text().replace(old, new, 1))
+    with pytest.raises(InputError, match="is not the run that"):
+        lab.open_experiment(manifest)
+
+
 def test_a_grid_over_presets_points_and_mixed_values(file):
     file.write_text(
         'strategies = ["random", "threshold"]\nrounds = 10\n'

@@ -1,5 +1,6 @@
 """A run stored by release 0.1.0. Every later release must open it, so never make it anew."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -24,3 +25,11 @@ def test_it_can_be_extended(tmp_path):
     arguments = {"preset": "scat", "lives": 2}, ["threshold:21", "threshold:25"]
     extended = lab.tournament(*arguments, matches=300, out=shutil.copytree(FIXTURE, tmp_path / "run"))
     assert extended.tally == lab.tournament(*arguments, matches=300, seed=1).tally
+
+
+@pytest.mark.parametrize("edit", [{"rules": {"preset": "golf4"}}, {"by_matches": False}])
+def test_its_manifest_cannot_be_edited_into_another_game(tmp_path, edit):
+    manifest = shutil.copytree(FIXTURE, tmp_path / "run") / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | edit))
+    with pytest.raises(lab.InputError, match="another run"):
+        lab.open_run(manifest)

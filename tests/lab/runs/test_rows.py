@@ -58,6 +58,24 @@ def test_rows_resume_and_extend_without_gaps_or_repeats(tmp_path, monkeypatch):
     assert (tmp_path / "rounds" / "part-000000.parquet").stat().st_ino == first
 
 
+def test_rows_are_mended_and_none_outlive_their_tally(tmp_path, monkeypatch):
+    monkeypatch.setattr(rows, "PART_ROUNDS", 1)
+
+    def play(rounds):
+        lab.tournament("scat", FIELD[:2], rounds=rounds, seed=1, out=tmp_path, rows="rounds")
+        return {path: path.read_bytes() for path in sorted((tmp_path / "rounds").iterdir())}
+
+    whole = play(2000)
+    missing, truncated, flipped, _ = whole
+    missing.unlink()
+    truncated.write_bytes(whole[truncated][:-9])
+    flipped.write_bytes(whole[flipped][:99] + bytes([whole[flipped][99] ^ 1]) + whole[flipped][100:])
+    assert play(2000) == whole
+    (tmp_path / "tally.npz").unlink()
+    play(600)
+    assert len(pd.read_parquet(tmp_path / "rounds")) == 600
+
+
 def test_a_round_that_is_over_at_the_deal_has_no_decisions(tmp_path):
     from sim.round import Round
 

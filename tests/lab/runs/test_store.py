@@ -8,6 +8,7 @@ import threading
 import time
 from itertools import count
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -88,18 +89,18 @@ def test_a_different_run_is_never_replaced(run, changes, cause):
     assert contents(run) == before
 
 
-def test_a_strategy_that_plays_differently_under_the_same_name_is_noticed(run):
+def test_a_strategy_that_plays_differently_under_the_same_name_is_noticed(tmp_path):
     from dataclasses import replace
 
     from sim.roster import find_strategy
 
-    impostor = replace(find_strategy("scat", "threshold:22"), label="threshold:21")
-    manifest = json.loads((run / "manifest.json").read_text())
-    parameters = manifest["strategies"][0]["parameters"]
-    parameters[next(iter(parameters))] = 22
-    (run / "manifest.json").write_text(json.dumps(manifest))
+    rising = find_strategy("scat", "rising:21,4")
+    play(tmp_path, strategies=[rising, "random"])
+    other = find_strategy("scat", "lookahead")
+    other.strategy.parameters = rising.strategy.parameters
+    impostor = replace(rising, strategy=other.strategy)
     with pytest.raises(InputError, match="turn out differently"):
-        play(run, strategies=[impostor, FIELD[1]])
+        play(tmp_path, strategies=[impostor, "random"])
 
 
 def test_somebody_elses_folder_or_file_is_left_alone(tmp_path):
@@ -181,6 +182,9 @@ def test_a_killed_run_resumes_to_the_identical_result(tmp_path):
             lambda data: data.replace(b'"fingerprint": "', b'"fingerprint": "0'),
             "another run",
         ),
+        ("manifest.json", lambda data: data.replace(b'"seed": 1', b'"seed": 2'), "seed: 1 there, 2 here"),
+        ("manifest.json", lambda data: data.replace(b'"min_knock": 0', b'"min_knock": 9'), "min_knock=9"),
+        ("manifest.json", lambda data: data.replace(b"threshold:21", b"expert"), "strategies"),
         ("manifest.json", lambda data: data[:99], "manifest.json"),
         ("manifest.json", lambda data: b"[]", "not the manifest"),
         ("tally.npz", lambda data: data[:999], "damaged"),
@@ -192,6 +196,65 @@ def test_a_damaged_run_is_explained(run, name, spoil, message):
     (run / name).write_bytes(spoil((run / name).read_bytes()))
     with pytest.raises(InputError, match=message):
         lab.open_run(run)
+
+
+def test_a_flipped_bit_in_the_tally_is_noticed_or_harmless(run):
+    expected, data, noticed = lab.open_run(run), (run / "tally.npz").read_bytes(), 0
+    directory = data.index(b"PK\1\2")
+    for place in [*range(60), *range(60, directory, 211), *range(directory, directory + 60), *range(-22, 0)]:
+        spoilt = bytearray(data)
+        spoilt[place] ^= 1 << place % 8
+        (run / "tally.npz").write_bytes(spoilt)
+        try:
+            assert lab.open_run(run).tally == expected.tally
+        except InputError:
+            noticed += 1
+    assert noticed > 60
+
+
+def test_a_tally_holds_no_stray_array(run, monkeypatch):
+    save = np.savez_compressed
+    # numpy 2.0 has no options here, and stores any keyword as an array.
+    monkeypatch.setattr(
+        np, "savez_compressed", lambda file, **named: (names.extend(named), save(file, **named))
+    )
+    names = []
+    result = play(run, rounds=4100)
+    assert {name for name in names if not name.startswith("run_")} == set(result.tally.to_arrays())
+
+
+def test_repeating_a_finished_run_mends_its_tables(run):
+    before = contents(run)
+    (run / "pairs.parquet").unlink()
+    (run / "scores.parquet").write_bytes(before["scores.parquet"][:500])
+    (run / "seats.parquet").write_bytes(before["seats.parquet"][::-1])
+    play(run)
+    assert contents(run) == before
+
+
+@pytest.mark.parametrize("earlier", [{"precision": 0.01}, {"precision": 0.1}, {"rounds": 30_000}])
+def test_a_run_extended_to_a_precision_equals_a_fresh_one(tmp_path, earlier):
+    play(tmp_path, **{"rounds": None} | earlier)
+    finer = play(tmp_path, rounds=None, precision=0.005)
+    assert finer.tally == play(None, rounds=None, precision=0.005).tally
+    assert play(tmp_path, rounds=None, precision=0.01).tally == finer.tally
+
+
+def test_a_file_that_a_reader_holds_as_on_windows_is_waited_for(run, monkeypatch):
+    replace, attempts = os.replace, count(1)
+
+    def busy(draft, path):
+        if next(attempts) % 3:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(draft, path)
+
+    monkeypatch.setattr(os, "replace", busy)
+    monkeypatch.setattr(files, "PAUSES_FOR_READERS", [0] * 3)
+    play(run, rounds=5000)
+    monkeypatch.setattr(files, "PAUSES_FOR_READERS", [0] * 2)
+    with pytest.raises(InputError, match="another program has it open"):
+        play(run, rounds=6000)
+    assert lab.open_run(run).rounds == 5000
 
 
 def test_a_folder_without_a_run_is_explained(tmp_path):

@@ -12,6 +12,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import lru_cache
 from importlib.metadata import version
+from operator import call
 from typing import TYPE_CHECKING, Any
 
 from lab.tournaments.workers import Workers, first_chunk
@@ -40,11 +41,13 @@ def cluster_workers(schedule: Schedule, address: str) -> Iterator[Workers]:
     try:
         # A task's result and not scattered data, which could not be made again once its worker died.
         packed = client.submit(bytes, cloudpickle.dumps(schedule))
+        # Only a worker unpacks the function, so the scheduler needs no Knock Lab.
+        play = client.submit(pickle.loads, pickle.dumps(_play))
         release = version("knock-lab")
 
         def submit(first: int, sets: int) -> Future[tuple[Tally, float]]:
             promise: Future[tuple[Tally, float]] = Future()
-            task = client.submit(_play, packed, release, first, sets, pure=False, priority=-first)
+            task = client.submit(call, play, packed, release, first, sets, pure=False, priority=-first)
             task.add_done_callback(lambda done: _fetch(done, promise))
             return promise
 
@@ -54,7 +57,9 @@ def cluster_workers(schedule: Schedule, address: str) -> Iterator[Workers]:
 
         # Compiling is no part of a tournament's seconds, so each worker does it first.
         warming = [
-            client.submit(_play, packed, release, 0, 1, pure=False, workers=[name], allow_other_workers=True)
+            client.submit(
+                call, play, packed, release, 0, 1, pure=False, workers=[name], allow_other_workers=True
+            )
             for name in client.nthreads()
         ]
         client.gather(warming)
@@ -66,11 +71,18 @@ def cluster_workers(schedule: Schedule, address: str) -> Iterator[Workers]:
         )
     except ModuleNotFoundError as error:
         raise InputError(
-            f"A Dask worker lacks the module {error.name!r}. Install it on every worker."
+            f"A Dask worker lacks the module {error.name!r}. Every worker needs Knock Lab, "
+            "and whatever your strategies import."
         ) from None
-    except (CancelledError, KilledWorker, CommClosedError) as error:
+    except Exception as error:
+        # A client that has lost its scheduler fails in many ways.
+        if client.status == "running" and not isinstance(
+            error, CancelledError | KilledWorker | CommClosedError
+        ):
+            raise
+        cause = "kept losing workers" if isinstance(error, KilledWorker) else "was lost"
         raise InputError(
-            f"The Dask cluster failed ({type(error).__name__}); its logs say why. "
+            f"The Dask cluster {cause}; its logs say why. "
             "A run stored with --out goes on from where it was when you start it again."
         ) from None
     finally:
@@ -91,7 +103,9 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask. Install it with: pip install 'knock-lab[dask]'") from None
+        raise InputError(
+            "--scheduler needs Dask. Install it by running this in Knock Lab's folder: uv sync --extra dask"
+        ) from None
     if not isinstance(address, str) or not address.strip():  # Dask would start a cluster of its own.
         raise InputError(
             f"The scheduler must be an address like tcp://127.0.0.1:8786, not {quoted(address)}."

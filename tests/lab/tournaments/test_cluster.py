@@ -71,3 +71,29 @@ def test_a_scheduler_that_does_not_answer_is_explained(monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="Cannot reach a Dask scheduler"):
             lab.tournament("scat", FIELD, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+
+
+def test_the_scheduler_is_sent_nothing_that_needs_the_package(client):
+    class Watch(distributed.SchedulerPlugin):
+        def update_graph(self, scheduler, *, keys, **_):
+            needed.extend(scheduler.tasks[key].run_spec.func.__module__ for key in keys)
+
+    needed = []
+    client.cluster.scheduler.add_plugin(Watch(), name="watch")
+    lab.tournament("scat", FIELD, rounds=8, scheduler=client.scheduler.address)
+    client.cluster.scheduler.remove_plugin("watch")
+    assert set(needed) == {"builtins", "_pickle", "_operator"}
+
+
+def test_a_client_that_closes_midway_is_explained(client, monkeypatch):
+    opened, connect = [], cluster._connect
+    monkeypatch.setattr(cluster, "_connect", lambda address: opened.append(connect(address)) or opened[0])
+    monkeypatch.setattr(cluster, "CLUSTER_CHUNK_SECONDS", 0.01)
+    with pytest.raises(InputError, match="cluster was lost"):
+        lab.tournament(
+            "scat",
+            FIELD,
+            rounds="1B",
+            scheduler=client.scheduler.address,
+            progress=lambda _: opened[0].close(),
+        )

@@ -6,21 +6,30 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from lab.sweeps.search import OPENING_POINTS, Axis, opening_size, spread
+from sim.card_settings import STAGES
 from sim.errors import InputError, quoted, unknown
 from sim.parsing import key_name, whole_number
 from sim.rules import Rules, ScatRules
-from sim.strategy import Player
+from sim.strategy import Parameter, Player
 
 Over = Mapping[str, Iterable[int] | int | str | None]
 
 MOST_POINTS = 10_000
 _LOWEST_USEFUL_KNOCK = 16
 _MOST_THRESHOLDS = 32
+_KNOCK_SCORES = ("limit", "start", *STAGES)
 _SPAN = re.compile(r"(-?[0-9]{1,9})\s*\.\.\s*(-?[0-9]{1,9})(?:\s*:\s*([0-9]{1,9}))?")
 
 
 def is_threshold(player: Player) -> bool:
-    return player.label.partition(":")[0] == "threshold"
+    return player.source_hash is None and player.strategy.name == "threshold"
+
+
+def lowest_value(rules: Rules, player: Player, parameter: Parameter) -> int:
+    """Its declared low, or for a score to knock on, the least that the rules let knock."""
+    if isinstance(rules, ScatRules) and player.source_hash is None and parameter.name in _KNOCK_SCORES:
+        return max(parameter.low, rules.min_knock)
+    return parameter.low
 
 
 def axes_for(rules: Rules, player: Player, over: Over | None) -> list[Axis]:
@@ -40,16 +49,18 @@ def axes_for(rules: Rules, player: Player, over: Over | None) -> list[Axis]:
     each = math.floor(OPENING_POINTS ** (1 / free) + 1e-9) if free else 0
     axes = []
     for (name, parameter), own in zip(declared.items(), player.arguments, strict=True):
-        whole = range(parameter.low, parameter.high + 1)
+        allowed = range(lowest_value(rules, player, parameter), parameter.high + 1)
         if name not in asked:
             axes.append(Axis(name, [own], [own]))
         elif (values := asked[name]) is not None:
-            listed = _listed(name, values, whole)
-            axes.append(Axis(name, listed, listed))
+            given = _listed(name, values, range(parameter.low, allowed.stop))
+            listed = sorted({max(value, allowed.start) for value in given})
+            raised = f"A knock needs {allowed.start} here, so any lower {name} was raised to that."
+            axes.append(Axis(name, listed, listed, raised if given != listed else None))
         elif is_threshold(player):
-            axes.append(_threshold_axis(name, rules, whole))
+            axes.append(_threshold_axis(name, rules, allowed))
         else:
-            axes.append(Axis(name, whole, spread(whole, each) if each > 1 else [own]))
+            axes.append(Axis(name, allowed, spread(allowed, each) if each > 1 else [max(own, allowed.start)]))
     if opening_size(axes) > MOST_POINTS:
         raise InputError(
             f"That is {opening_size(axes):,} combinations, over the limit of {MOST_POINTS:,}. "
@@ -60,9 +71,7 @@ def axes_for(rules: Rules, player: Player, over: Over | None) -> list[Axis]:
 
 def _threshold_axis(name: str, rules: Rules, whole: range) -> Axis:
     if isinstance(rules, ScatRules):
-        # Thresholds below the least score that may knock all play alike.
-        allowed = range(rules.min_knock, whole.stop)
-        return Axis(name, allowed, [value for value in allowed if value >= _LOWEST_USEFUL_KNOCK])
+        return Axis(name, whole, [value for value in whole if value >= _LOWEST_USEFUL_KNOCK])
     # From a very good layout to worse than an average deal. The search walks on if the best is at an end.
     average = rules.hand_size * sum(rules.points[:13]) / 13
     low = max(whole.start, min(0, round(average) - 10))

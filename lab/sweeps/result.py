@@ -15,6 +15,7 @@ from lab.sweeps.tuning import CONFIRMATION_FACTOR, Tuning
 from lab.tournaments.intervals import Estimate
 from lab.tournaments.summary import figure
 from sim.rules import Rules
+from sim.tally import score_range
 
 _ADVICE = {
     "scat": "knock as soon as your hand scores {} or more",
@@ -22,6 +23,7 @@ _ADVICE = {
     "golf6": "go out as soon as it leaves your layout at {} points or fewer",
 }
 _HARDLY_EVER = 0.02
+_WORST_SCAT_HAND = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,8 +74,8 @@ class SweepResult:
 
     @property
     def notices(self) -> list[str]:
-        players = (self.tuning.player, self.tuning.rival)
-        return list(dict.fromkeys(player.notice for player in players if player.notice))
+        sources = (self.tuning.player, self.tuning.rival, *self.tuning.axes)
+        return list(dict.fromkeys(each.notice for each in sources if each.notice))
 
     @cached_property
     def curve(self) -> pd.DataFrame:
@@ -99,15 +101,31 @@ class SweepResult:
         rivals = (
             self.against if self.plan.players == 2 else f"{self.plan.players - 1} players of {self.against}"
         )
-        if not is_threshold(self.tuning.player):
-            settings = ", ".join(f"{name} = {self.best[name]}" for name in self.tuning.swept)
-            advice = f"the best setting found is {settings}"
-        elif self.tuning.knock_share < _HARDLY_EVER:
-            act = "go out" if self.rules.game == "golf6" else "knock"
-            advice = f"the best fixed rule is to wait for a rival to {act} (threshold {self.tuning.best[0]})"
+        first, *others = self.tuning.trials.values()
+        settings = ", ".join(f"{name} = {self.best[name]}" for name in self.tuning.swept)
+        if is_threshold(self.tuning.player):
+            advice = f"the best fixed rule is {self._rule()}"
+        elif others and all((trial.groups == first.groups).all() for trial in others):
+            advice = f"every setting tried did just as well as {settings}"
         else:
-            advice = "the best fixed rule is to " + _ADVICE[self.rules.game].format(self.tuning.best[0])
+            advice = f"the best setting found is {settings}"
         return f"Against {rivals}, {advice}: on fresh deals that {self._outcome()}."
+
+    def _rule(self) -> str:
+        """The winning threshold as a rule that a player can follow."""
+        (limit,), (lowest, highest) = self.tuning.best, score_range(self.rules)
+        act = "go out" if self.rules.game == "golf6" else "knock"
+        if self.rules.game == "scat":
+            never, always = limit >= highest, limit <= _WORST_SCAT_HAND
+        else:
+            never, always = limit < lowest, limit >= highest
+        if never:
+            return f"never to {act} by choice (threshold {limit})"
+        if always:
+            return f"to {act} at the first chance (threshold {limit})"
+        if self.tuning.knock_share < _HARDLY_EVER and self.plan.sets >= 1 / _HARDLY_EVER:
+            return f"hardly ever to {act} (threshold {limit})"
+        return "to " + _ADVICE[self.rules.game].format(limit)
 
     def _outcome(self) -> str:
         found = self.confirmed

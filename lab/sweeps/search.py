@@ -19,6 +19,7 @@ class Axis:
     name: str
     values: Sequence[int]
     opening: Sequence[int]
+    notice: str | None = None
 
 
 def spread(values: Sequence[int], most: int) -> list[int]:

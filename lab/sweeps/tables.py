@@ -23,8 +23,8 @@ def summarise(
 ) -> Summary:
     tuning = result.tuning
     size = (
-        f"{len(tuning.trials)} candidates, {tuning.rounds:,} rounds in {tuning.seconds:,.2f} s, "
-        f"seed {result.seed}."
+        f"{len(tuning.trials)} candidate{'s' * (len(tuning.trials) > 1)}, "
+        f"{tuning.rounds:,} rounds in {tuning.seconds:,.2f} s, seed {result.seed}."
     )
     parts: list[str | Listing] = [size, _curve(result), result.sentence, result.verdict]
     if replies:

@@ -112,6 +112,38 @@ def test_the_command_prints_every_part_for_a_person(knocklab):
     )
 
 
+@pytest.mark.parametrize(
+    ("strategy", "over"),
+    [
+        ("threshold", {"limit": [10, 20, 30]}),
+        ("threshold", None),
+        ("rising", None),
+        ("rising", {"start": "0..30"}),
+    ],
+)
+def test_no_candidate_knocks_below_the_minimum(strategy, over):
+    rules = {"preset": "scat", "min_knock": 30}
+    found = lab.sweep(rules, strategy, against="threshold:25", over=over, rounds=2000, seed=1)
+    assert min(point[0] for point in found.tuning.trials) == 30
+    assert any("raised" in notice for notice in found.notices) == bool(over)
+    assert ("every setting tried did just as well" in found.sentence) == (strategy == "rising" and not over)
+
+
+@pytest.mark.parametrize(
+    ("rules", "limit", "words"),
+    [
+        ("scat", 31, "never to knock"),
+        ("scat", 0, "knock at the first chance"),
+        ("scat", 30, "scores 30 or more"),
+        ("golf4", -60, "never to knock"),
+        ("golf4", -7, "hardly ever to knock"),
+        ("golf4", 150, "knock at the first chance"),
+    ],
+)
+def test_an_extreme_threshold_is_put_as_a_rule_that_can_be_followed(rules, limit, words):
+    assert words in lab.sweep(rules, against="threshold", over={"limit": limit}, rounds=2000, seed=1).sentence
+
+
 def test_the_smallest_sweep_claims_nothing():
     found = lab.sweep("scat", rounds=1, seed=1)
     assert found.curve["contender"].all()

@@ -1,12 +1,12 @@
 """Repeat a small experiment many times, to show what a 95% interval does and does not promise."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-from lab.tournaments.intervals import Floats, critical_value
+from lab.tournaments.comparisons import cost_bounds
+from lab.tournaments.intervals import Counts, Moments
 from lab.tournaments.setup import sets_for
 from sim.batch import Schedule
 from sim.block import Block
@@ -18,6 +18,11 @@ REPEATS = 100
 # The reference is this many times as long as one repeat, so its own error is a thirtieth of theirs.
 REFERENCE_FACTOR = 1000
 _PARTS = 5
+
+
+def usual_pair(rules: Rules) -> tuple[str, str]:
+    """Two simple strategies that often differ. With six cards, both by default go out at once."""
+    return "rising", "threshold:5" if rules.game == "golf6" else "threshold"
 
 
 def repeat_experiment(
@@ -37,15 +42,16 @@ def repeat_experiment(
     sets = sets_for(rounds, players)
     batch = REPEATS * sets
 
-    def play(first_deals: list[int]) -> Floats:
-        """Each set's mean edge, where the deals for `own` in seat s start at `first_deals[s]`."""
-        total = np.zeros(batch)
+    def play(first_deals: list[int]) -> Counts:
+        """Each set's total lead over the rivals. The deals for `own` in seat s start at `first_deals[s]`."""
+        total = np.zeros(batch, np.int64)
         for start in range(0, batch, LANES):
             offsets = np.arange(start, min(start + LANES, batch))
             for seat, first in enumerate(first_deals):
                 seats = [own if place == seat else rival for place in range(players)]
-                total[offsets] += Block(rules, players, seed, first + offsets).play_out(seats).edges(seat)
-        return total / players
+                costs = Block(rules, players, seed, first + offsets).play_out(seats).costs.astype(np.int64)
+                total[offsets] += costs.sum(axis=1) - players * costs[:, seat]
+        return total
 
     samples = {
         True: play([0] * players),
@@ -58,16 +64,12 @@ def repeat_experiment(
         length = REFERENCE_FACTOR // _PARTS * sets
         costs += schedule.play((1 + players) * batch + part * length, length).sums[:players]
     reference = float(costs[1:].mean() - costs[0]) / (REFERENCE_FACTOR * sets * players)
-    tables = []
+    lowest, highest = cost_bounds(rules)
+    rows = []
     for duplicate, sample in samples.items():
-        runs = sample.reshape(REPEATS, sets)
-        edge = runs.mean(axis=1)
-        reach = critical_value(sets - 1) * runs.std(axis=1, ddof=1) / math.sqrt(sets)
-        columns = {"edge": edge, "low": edge - reach, "high": edge + reach, "reference": reference}
-        missed = np.abs(edge - reference) > reach + 1e-12
-        tables.append(
-            pd.DataFrame(
-                {"duplicate": duplicate, "repeat": range(1, REPEATS + 1), **columns, "missed": missed}
+        for repeat, leads in enumerate(sample.reshape(REPEATS, sets, 1), 1):
+            edge, low, high, _ = Moments(sets, leads.sum(axis=0), leads.T @ leads).mean(
+                {0: 1}, players * (players - 1), (lowest - highest, highest - lowest)
             )
-        )
-    return pd.concat(tables, ignore_index=True)
+            rows.append((duplicate, repeat, edge, low, high, reference, not low <= reference <= high))
+    return pd.DataFrame(rows, columns=["duplicate", "repeat", "edge", "low", "high", "reference", "missed"])

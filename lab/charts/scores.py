@@ -15,7 +15,14 @@ _SUBJECTS = {
     "match_rounds": ("How long matches last", "Rounds in the match", "matches"),
     "match_total": ("Totals at the end of the match", "Match total (points)", "totals"),
 }
-_SPLITS = {"strategy": "by strategy", "seat": "by seat", "knocked": "by who ended it", "ending": "by ending"}
+_SPLITS = {
+    "strategy": "by strategy",
+    "seat": "by seat",
+    "knocked": "by who knocked or went out",
+    "finish": "by who ended it",
+    "ending": "by ending",
+}
+_FINISHES = {"knocked": "Knocked or went out", "thirty_one": "Made 31", "other": "The other players"}
 _DASHES = ("solid", "dash", "dot", "dashdot")
 _VISIBLE_TAIL = 0.0005
 
@@ -82,6 +89,8 @@ def _series(table: pd.DataFrame, by: str | None) -> list[tuple[str, str, pd.Data
         names = [seat_name(int(seat), len(keys)) for seat in keys]
     elif by == "knocked":
         names = ["Knocked or went out" if knocked else "Did not" for knocked in keys]
+    elif by == "finish":
+        names = [_FINISHES[key] for key in keys]
     return [
         (name, colour, table[table[by] == key])
         for key, name, colour in zip(keys, names, colours, strict=True)

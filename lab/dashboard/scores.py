@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from lab.charts.scores import coverage_chart, distribution_chart
-from lab.coverage import REPEATS, repeat_experiment
+from lab.coverage import REPEATS, repeat_experiment, usual_pair
 from lab.dashboard import address, jobs, roster, warming
 from lab.dashboard.display import show_chart
 from lab.dashboard.guard import guard, plain
@@ -22,7 +22,7 @@ from sim.rules import ScatRules
 
 # Shared among the tables, when the tournament on show has no matches of its own.
 EXTRA_MATCHES = 30_000
-_SPLITS = {"strategy": "Strategy", "seat": "Seat", "knocked": "Knocker or not", "none": "Nothing"}
+_SPLITS = {"strategy": "Strategy", "seat": "Seat", "knocked": "Who ended it", "none": "Nothing"}
 
 
 def render(settings: Settings) -> None:
@@ -55,7 +55,8 @@ def _show_distributions(shown: source.Shown) -> None:
     with left:
         show(with_exact(result.dealt_scores, result.rules), "dealt-scores")
     with right:
-        show(result.distribution("score", () if split == "none" else str(split)), "final-scores")
+        by = {"none": (), "knocked": "finish"}.get(str(split), str(split))
+        show(result.distribution("score", by), "final-scores")
     left, right = st.columns(2, gap="medium")
     with left:
         show(result.lengths, "round-lengths")
@@ -87,14 +88,13 @@ def _show_lesson(settings: Settings) -> None:
     st.subheader("What does a 95% interval promise?", anchor=False)
     st.markdown(
         f"Below, one small experiment is run {REPEATS} times on different cards. Each run estimates "
-        "the same edge "
-        "and draws its own interval, and about 1 interval in 20 should miss the truth. Both charts use the "
-        "same number of rounds; with duplicate deals each deal is replayed with the players in the other "
-        "seats, so much of the luck of the cards cancels."
+        "the same edge and draws its own interval, and about 1 interval in 20 should miss the truth. Both "
+        "charts use the same number of rounds; with duplicate deals each deal is replayed with the players "
+        "in the other seats, so much of the luck of the cards cancels."
     )
     with st.container(horizontal=True):
-        first = pick_in_address("The edge of", "lesson_a", "rising", settings)
-        second = pick_in_address("Over", "lesson_b", "threshold", settings)
+        first = pick_in_address("The edge of", "lesson_a", usual_pair(settings.rules)[0], settings)
+        second = pick_in_address("Over", "lesson_b", usual_pair(settings.rules)[1], settings)
         sizes = [100, 400, 1600]
         rounds = st.selectbox(
             "Rounds in a run", sizes, width=140, **address.one_of("lesson_rounds", sizes, 400).widget()
@@ -109,6 +109,11 @@ def _show_lesson(settings: Settings) -> None:
     repeats = jobs.result_of("lesson", (settings, first, second, rounds), work, "Repeating the experiment")
     if repeats is None:
         return
+    if (repeats[repeats["duplicate"]]["edge"] == 0).mean() > 0.5:
+        st.info(
+            "These two play nearly every deal alike, so most runs with duplicate deals see no difference. "
+            "Such a run's interval must allow for a rare, large one, which makes it wide and seldom wrong."
+        )
     unit = settings.rules.cost_unit
     for column, duplicate in zip(st.columns(2, gap="medium"), (False, True), strict=True):
         with column:

@@ -14,7 +14,7 @@ from lab.tournaments.equilibrium import equilibrium_mix, find_cycles
 from lab.tournaments.intervals import Estimate, Floats, Moments, told_apart
 from lab.tournaments.ratings import fit_edge_ratings, fit_elo_ratings
 from lab.tournaments.setup import Setup
-from sim.rules import ScatRules
+from sim.rules import Rules, ScatRules
 from sim.tally import Tally, score_range
 
 RESAMPLES = 200
@@ -59,6 +59,11 @@ class Share(NamedTuple):
     high: float
 
 
+def cost_bounds(rules: Rules) -> tuple[float, float]:
+    """Bounds on what one round can cost."""
+    return (0, rules.failed_knock_lives) if isinstance(rules, ScatRules) else score_range(rules)
+
+
 class Comparisons:
     """Each table is worked out when first asked for, as plain tuples: the command line needs no pandas."""
 
@@ -68,13 +73,8 @@ class Comparisons:
         self.size = len(setup.labels)
         self.sets = tally.sets
         self.moments = Moments(self.sets, tally.sums, tally.products)
+        self.cost_bounds = cost_bounds(setup.rules)
         self.met = [(i, j) for i, j in setup.meetings if i < j]
-
-    @cached_property
-    def cost_bounds(self) -> tuple[float, float]:
-        """Bounds on what one round can cost."""
-        rules = self.setup.rules
-        return (0, rules.failed_knock_lives) if isinstance(rules, ScatRules) else score_range(rules)
 
     @cached_property
     def standings(self) -> list[Standing]:

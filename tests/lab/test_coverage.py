@@ -1,7 +1,7 @@
 import pytest
 
 import lab
-from lab.coverage import repeat_experiment
+from lab.coverage import repeat_experiment, usual_pair
 from sim.roster import find_strategy
 from sim.rules import PRESETS
 
@@ -19,3 +19,18 @@ def test_about_one_interval_in_twenty_misses_and_duplicates_are_narrower(players
     first = lab.sweep(rules, own, against=rival, over={"limit": 23}, players=players, rounds=600, seed=1)
     columns = ["edge", "low", "high"]
     assert list(repeats.loc[0, columns]) == pytest.approx(list(first.curve.loc[0, ["value", *columns[1:]]]))
+
+
+@pytest.mark.parametrize("rules", PRESETS.values(), ids=PRESETS)
+def test_the_lesson_as_it_opens_has_a_few_misses(rules):
+    own, rival = (find_strategy(rules, spec) for spec in usual_pair(rules))
+    repeats = repeat_experiment(rules, own, rival, 2, 400, seed=31)
+    assert repeats.groupby("duplicate")["missed"].sum().between(1, 11).all()
+    widths = (repeats["high"] - repeats["low"]).groupby(repeats["duplicate"]).mean()
+    assert widths[True] < 0.8 * widths[False]
+
+
+def test_intervals_hold_for_strategies_that_hardly_ever_differ():
+    rules = PRESETS["golf6"]
+    own, rival = (find_strategy(rules, spec) for spec in ("threshold:34", "threshold:24"))
+    assert repeat_experiment(rules, own, rival, 2, 400, seed=31)["missed"].sum() < 16

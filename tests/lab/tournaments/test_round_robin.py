@@ -53,6 +53,14 @@ def test_the_tables_agree_with_each_other(result):
     assert result.match_totals.empty
 
 
+def test_hands_of_31_are_counted_among_those_that_ended_the_round(result):
+    hands = result.distribution("score", "finish").query("count > 0").groupby("finish")
+    assert hands.score.min()["thirty_one"] == 31
+    assert hands.score.max()["other"] < 31
+    assert hands["count"].sum()["knocked"] == result.knocks.knocks.sum()
+    assert hands["count"].sum().sum() == 2 * result.rounds
+
+
 def test_golf_scores_average_to_the_standings():
     result = lab.tournament("golf4", ["threshold:12", "random"], matches=300, seed=2)
     means = result.standings.set_index("strategy")["mean"]

@@ -122,12 +122,11 @@ def _show_further(question: Question, found: SweepResult) -> None:
     def part(name: str, doing: str, work: Callable[[Job[Part]], Part], detail: str = "") -> Part | None:
         return jobs.result_of(f"sweep-{name}", (question, detail), work, doing)
 
-    replies: Replies | None = part(
-        "replies", "Playing them against each other", lambda job: found.replies(job.report)
-    )
-    if replies is None:
-        return
-    _show_replies(replies, found)
+    if len(found.curve) > 1:
+        replies = part("replies", "Playing them against each other", lambda job: found.replies(job.report))
+        if replies is None:
+            return
+        _show_replies(replies, found)
     knocks = part("knocks", "Counting the knocks that held", lambda job: found.knocks(job.report))
     if knocks is None:
         return

@@ -22,6 +22,7 @@ LARGEST_UNPACKED = 2_000_000_000
 
 def write_checkpoint(folder: Path, manifest: Manifest, result: TournamentResult) -> None:
     arrays: dict[str, Any] = {
+        **result.tally.to_arrays(),
         "run_manifest": np.array(manifest.model_dump_json().encode()),
         "run_fingerprint": np.array(manifest.fingerprint),
         "run_sets": np.array([result.planned_sets, manifest.sets]),
@@ -29,7 +30,7 @@ def write_checkpoint(folder: Path, manifest: Manifest, result: TournamentResult)
         "run_seconds": np.array(result.seconds),
     }
     with replacing(folder / CHECKPOINT) as stream:
-        np.savez_compressed(stream, **result.tally.to_arrays(), **arrays)
+        np.savez_compressed(stream, **arrays)
 
 
 def read_checkpoint(folder: Path, manifest: Manifest) -> tuple[TournamentResult, Size] | None:

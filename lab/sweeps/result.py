@@ -74,8 +74,9 @@ class SweepResult:
 
     @property
     def notices(self) -> list[str]:
-        sources = (self.tuning.player, self.tuning.rival, *self.tuning.axes)
-        return list(dict.fromkeys(each.notice for each in sources if each.notice))
+        tuning = self.tuning
+        notices = [tuning.player.notice, tuning.rival.notice, *(axis.notice for axis in tuning.axes)]
+        return list(dict.fromkeys(filter(None, notices)))
 
     @cached_property
     def curve(self) -> pd.DataFrame:

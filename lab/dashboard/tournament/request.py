@@ -9,7 +9,6 @@ from lab.dashboard import address, roster
 from lab.dashboard.address import Setting
 from lab.dashboard.commands import command_line
 from lab.dashboard.settings import Settings
-from sim.rules import ScatRules
 
 MOST = {"rounds": 200_000_000, "matches": 10_000_000}
 MOST_ENTRANTS = 12
@@ -60,8 +59,9 @@ class Request:
 
 
 def usual_strategies(settings: Settings) -> tuple[str, ...]:
-    thresholds = ("threshold:21", "threshold:25") if isinstance(settings.rules, ScatRules) else ("threshold",)
-    return (*thresholds, "rising", "lookahead")
+    # With six cards, plain `threshold` plays just as `rising` does.
+    thresholds = {"scat": ("threshold:21", "threshold:25"), "golf6": ("threshold:5",)}
+    return (*thresholds.get(settings.rules.game, ("threshold",)), "rising", "lookahead")
 
 
 def usual_request(settings: Settings) -> Request:

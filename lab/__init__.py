@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from lab.runs.experiments import open_experiment as open_experiment
     from lab.runs.experiments import run_experiment as run_experiment
     from lab.runs.report import write_report as write_report
+    from lab.runs.round_robin import tournament as tournament
     from lab.runs.store import open_run as open_run
     from lab.sweeps.result import SweepResult as SweepResult
     from lab.sweeps.sweep import sweep as sweep
     from lab.tournaments.duels import DuelResult as DuelResult
     from lab.tournaments.duels import duel as duel
     from lab.tournaments.result import TournamentResult as TournamentResult
-    from lab.tournaments.round_robin import tournament as tournament
     from lab.training.exploiting import ExploitResult as ExploitResult
     from lab.training.exploiting import exploit as exploit
     from lab.training.self_play import train as train
@@ -43,7 +43,7 @@ _HOMES = {
     "open_run": "lab.runs.store",
     "run_experiment": "lab.runs.experiments",
     "sweep": "lab.sweeps.sweep",
-    "tournament": "lab.tournaments.round_robin",
+    "tournament": "lab.runs.round_robin",
     "write_report": "lab.runs.report",
     "ExploitResult": "lab.training.exploiting",
     "exploit": "lab.training.exploiting",

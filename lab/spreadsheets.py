@@ -19,7 +19,7 @@ def safe_cell(value: Any) -> Any:
 
 
 def to_csv(frame: "pd.DataFrame") -> str:
-    """A table as CSV without its index. Text is quoted, so that no separator inside it starts a new cell."""
+    """CSV without the index. Text is quoted, so that no separator inside it starts a new cell."""
     import csv
 
     safe = frame.astype(object).map(safe_cell).rename(columns=safe_cell)

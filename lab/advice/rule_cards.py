@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from lab.advice.maps import KnockMap, band_edge, knock_map, measures_of
+from lab.runs.round_robin import tournament
 from lab.sweeps.search import Axis, Point, search
-from lab.tournaments.round_robin import tournament
 from sim.card_settings import FORMAT, STAGES, shipped_cards
 from sim.errors import InputError
 from sim.golf.rule_card import stage_of

@@ -104,7 +104,7 @@ def _trim_tails(figure: go.Figure, table: pd.DataFrame, of: str) -> None:
     figure.update_xaxes(range=[body.min() - 1, body.max() + 1])
 
 
-def coverage_chart(repeats: pd.DataFrame, unit: str, duplicate: bool) -> go.Figure:
+def misses_chart(repeats: pd.DataFrame, unit: str, duplicate: bool) -> go.Figure:
     """One half of the table from `repeat_experiment`. Both halves get the same scale."""
     own = repeats[repeats["duplicate"] == duplicate]
     reach = float((own["high"] - own["low"]).mean()) / 2

@@ -53,7 +53,7 @@ def command(
 
     Every candidate plays the same deals, and the winner is played again on fresh ones.
     """
-    from lab.sweeps import surveys, tables
+    from lab.sweeps import summary, surveys
     from lab.sweeps.result import SweepResult
     from lab.sweeps.sweep import plan_sweep
     from lab.sweeps.tuning import tune
@@ -77,7 +77,7 @@ def command(
         held = result.knocks(report) if knocks else None
         trends = {what: result.across(what, progress=report) for what in varied}
     if not as_json:
-        common.print_rich(tables.summarise(result, grid, held, trends))
+        common.print_rich(summary.summarise(result, grid, held, trends))
         return
     found: dict[str, Any] = result.to_json()
     if grid:
@@ -85,7 +85,7 @@ def command(
     if held is not None:
         found["knocks"] = held.to_dict("records")
     if trends:
-        found["across"] = {what: table.to_dict("records") for what, table in trends.items()}
+        found["across"] = {what: frame.to_dict("records") for what, frame in trends.items()}
     common.print_json(found)
 
 

@@ -41,7 +41,7 @@ def command(
 
     Every combination of them plays the same deals from every seat. Ctrl+C prints the results so far.
     """
-    from lab.tournaments.round_robin import plan_tournament, play_tournament
+    from lab.runs.round_robin import plan_tournament, play_tournament
     from lab.tournaments.summary import summarise
 
     loaded = common.read_rules(rules, settings)

@@ -6,8 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from lab.charts.scores import coverage_chart, distribution_chart
-from lab.coverage import REPEATS, repeat_experiment, usual_pair
+from lab.charts.scores import distribution_chart, misses_chart
 from lab.dashboard import address, jobs, roster, warming
 from lab.dashboard.display import show_chart
 from lab.dashboard.guard import guard, plain
@@ -16,6 +15,7 @@ from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
 from lab.dashboard.tournament import source
 from lab.exact_scores import with_exact
+from lab.interval_lesson import REPEATS, repeat_experiment, usual_pair
 from lab.tournaments.result import TournamentResult
 from sim.batch import Schedule
 from sim.rules import ScatRules
@@ -48,8 +48,8 @@ def _show_distributions(shown: source.Shown) -> None:
     st.caption(plain(f"From the tournament of {', '.join(result.labels)}."))
     source.describe(shown)
 
-    def show(table: pd.DataFrame, name: str) -> None:
-        show_chart(distribution_chart(table, cumulative=view == "Cumulative"), table, name)
+    def show(frame: pd.DataFrame, name: str) -> None:
+        show_chart(distribution_chart(frame, cumulative=view == "Cumulative"), frame, name)
 
     left, right = st.columns(2, gap="medium")
     with left:
@@ -119,5 +119,5 @@ def _show_lesson(settings: Settings) -> None:
         with column:
             name = "intervals-duplicate" if duplicate else "intervals-plain"
             show_chart(
-                coverage_chart(repeats, unit, duplicate), repeats[repeats["duplicate"] == duplicate], name
+                misses_chart(repeats, unit, duplicate), repeats[repeats["duplicate"] == duplicate], name
             )

@@ -26,10 +26,10 @@ from lab.runs.manifest import (
     validated,
     write_manifest,
 )
-from lab.runs.store import all_options, check_unused, open_run, write_tables
+from lab.runs.round_robin import play_tournament
+from lab.runs.store import all_options, check_unused, open_run, write_frames
 from lab.tournaments.entry import make_schedule
-from lab.tournaments.result import TABLES, TournamentResult
-from lab.tournaments.round_robin import play_tournament
+from lab.tournaments.result import FRAMES, TournamentResult
 from lab.tournaments.setup import distinct_labels, seed_or_fresh
 from lab.tournaments.summary import Listing, Summary, cautions, figure, summarise
 from sim.errors import InputError, unknown
@@ -80,20 +80,20 @@ class ExperimentResult:
         return self.table("pairs")
 
     def table(self, name: str) -> pd.DataFrame:
-        """One table of every run, stacked, with a column in front for each setting."""
+        """One DataFrame of every run, stacked, with a column in front for each setting."""
         import pandas as pd
 
-        if name not in TABLES:
-            raise unknown("table", name, TABLES)
+        if name not in FRAMES:
+            raise unknown("table", name, FRAMES)
         # A column of numbers and words, as for four_alike = [-6, "off"], is all text.
         worded = {key for point in self.settings for key, value in point.items() if isinstance(value, str)}
         parts: list[pd.DataFrame] = []
         for point, run in self._played():
-            table = getattr(run, name).copy()
+            frame = getattr(run, name).copy()
             for place, (key, value) in enumerate(point.items()):
-                column = f"option_{key}" if key in table else key
-                table.insert(place, column, str(value) if key in worded else value)
-            parts.append(table)
+                column = f"option_{key}" if key in frame else key
+                frame.insert(place, column, str(value) if key in worded else value)
+            parts.append(frame)
         return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
 
     def to_json(self) -> dict[str, Any]:
@@ -247,7 +247,7 @@ def play_experiment(
                 raise
         result = ExperimentResult(experiment.title, settings, tuple(runs))
         if folder and not result.partial:
-            write_tables(folder, {name: result.table(name) for name in TABLES})
+            write_frames(folder, {name: result.table(name) for name in FRAMES})
             write_manifest(folder, manifest.model_copy(update={"finished": True}))
     return result
 

@@ -1,12 +1,13 @@
 """Writing so that a kill or a full disk leaves each file either as it was or complete."""
 
 import os
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+from filelock import FileLock, Timeout
 
 from sim.errors import InputError
 
@@ -49,16 +50,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def holding(folder: Path) -> Iterator[None]:
     """Be the only writer of a folder. The system frees the lock however the process ends."""
+    lock = FileLock(folder / LOCK, timeout=0)
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        lock = open(folder / LOCK, "ab")  # noqa: SIM115
-    with lock:
         try:
-            _lock(lock)
-        except (BlockingIOError, PermissionError):
+            held = lock.acquire()
+        except Timeout:
             raise InputError(f"Another run is writing to {folder}. Wait for it, or choose another.") from None
-        except OSError:
-            pass  # Some network file systems have no locks.
+    with held:
         for draft in [*folder.glob(f".*{UNFINISHED}"), *folder.glob(f"*/.*.parquet.*{UNFINISHED}")]:
             draft.unlink(missing_ok=True)
         yield
@@ -77,17 +76,6 @@ def _replace(draft: Path, path: Path) -> None:
             return os.replace(draft, path)
         time.sleep(pause)
     raise PermissionError("it is protected, or another program has it open")
-
-
-def _lock(stream: BinaryIO) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(stream.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def _flush_folder(folder: Path) -> None:

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lab.runs.files import replacing, writing
-from lab.runs.row_tables import row_tables
+from lab.runs.row_batches import row_batches
 from sim.batch import Schedule
 
 PART_ROUNDS = 1 << 18
@@ -49,7 +49,7 @@ def write_rows(
                 span = f"{first}-{end}".encode()
                 if not _holds(path, span):
                     with replacing(path) as stream:
-                        _stream(stream, row_tables(schedule, kind, first, end), span)
+                        _stream(stream, row_batches(schedule, kind, first, end), span)
     except KeyboardInterrupt:
         return False
     return True
@@ -65,15 +65,15 @@ def _holds(path: Path, span: bytes) -> bool:
         return False
 
 
-def _stream(stream: BinaryIO, tables: Iterator[Any], span: bytes) -> None:
-    waiting = [next(tables)]
+def _stream(stream: BinaryIO, batches: Iterator[Any], span: bytes) -> None:
+    waiting = [next(batches)]
     schema = waiting[0].schema.with_metadata({SETS_KEY: span})
     size = waiting[0].nbytes
     with pq.ParquetWriter(stream, schema, compression="zstd", write_page_checksum=True) as writer:
-        for table in tables:
+        for batch in batches:
             if size >= ROW_GROUP_BYTES:
                 writer.write_table(pa.concat_tables(waiting))
                 waiting, size = [], 0
-            waiting.append(table)
-            size += table.nbytes
+            waiting.append(batch)
+            size += batch.nbytes
         writer.write_table(pa.concat_tables(waiting))

@@ -27,8 +27,8 @@ from lab.runs.manifest import (
 )
 from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
-from lab.tournaments.runner import Progress, next_look, play_until, setup_of
-from lab.tournaments.workers import Workers, open_workers
+from lab.tournaments.runner import Progress, next_look, open_workers, play_until, setup_of
+from lab.tournaments.workers import Workers
 from sim.errors import InputError, unknown
 from sim.parsing import word
 from sim.rules import RULES_VERSION, Rules
@@ -95,7 +95,7 @@ def play_stored(
             write_checkpoint(folder, manifest, result)
         if result.partial:
             return result
-        write_tables(folder, result.tables())
+        write_frames(folder, result.tables())
         if manifest.rows:
             from lab.runs.rows import write_rows
 
@@ -113,10 +113,10 @@ def check_unused(folder: Path) -> None:
         raise InputError(f"{folder} is in use for something else. Name a new or empty folder.")
 
 
-def write_tables(folder: Path, tables: Mapping[str, pd.DataFrame]) -> None:
+def write_frames(folder: Path, frames: Mapping[str, pd.DataFrame]) -> None:
     """Write those that are missing, damaged or out of date."""
-    for name, table in tables.items():
-        path, content = folder / f"{name}.parquet", table.to_parquet(index=False)
+    for name, frame in frames.items():
+        path, content = folder / f"{name}.parquet", frame.to_parquet(index=False)
         with suppress(OSError):
             if path.stat().st_size == len(content) and path.read_bytes() == content:
                 continue

@@ -1,4 +1,4 @@
-"""What a sweep found, in figures, tables and one sentence."""
+"""What a sweep found, in figures, DataFrames and one sentence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

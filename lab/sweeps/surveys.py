@@ -36,8 +36,8 @@ def play_knocks(plan: Plan, tuning: Tuning, progress: Progress | None) -> pd.Dat
         for point in points
     )
     pooled = reduce(lambda total, more: replace(total, tally=total.tally + more.tally), results)
-    table = pooled.knock_outcomes(("strategy", "turn", "score"))
-    return table[table["strategy"] == pooled.labels[0]].drop(columns="strategy").reset_index(drop=True)
+    knocks = pooled.knock_outcomes(("strategy", "turn", "score"))
+    return knocks[knocks["strategy"] == pooled.labels[0]].drop(columns="strategy").reset_index(drop=True)
 
 
 def surveyable(rules: Rules, by_matches: bool) -> list[str]:

@@ -65,7 +65,7 @@ def cost_bounds(rules: Rules) -> tuple[float, float]:
 
 
 class Comparisons:
-    """Each table is worked out when first asked for, as plain tuples: the command line needs no pandas."""
+    """Each part is worked out when first asked for, as plain tuples: the command line needs no pandas."""
 
     def __init__(self, setup: Setup, tally: Tally) -> None:
         self.setup = setup

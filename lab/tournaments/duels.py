@@ -9,14 +9,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from lab.counts import MAX_COUNT, parse_count
+from lab.tournaments.confidence_sequence import confidence_sequence
 from lab.tournaments.entry import Count, make_schedule, small_number
 from lab.tournaments.intervals import ALPHA, Estimate
 from lab.tournaments.result import TournamentResult
-from lab.tournaments.runner import play_until, setup_of
-from lab.tournaments.sequence import confidence_sequence
+from lab.tournaments.runner import open_workers, play_until, setup_of
 from lab.tournaments.setup import sets_for
 from lab.tournaments.summary import Summary, cautions, describe_size, figure
-from lab.tournaments.workers import open_workers
 from sim.errors import InputError
 from sim.rules import RulesSpec, ScatRules
 

@@ -22,7 +22,7 @@ def equilibrium_mix(edges: ArrayLike) -> Floats:
     """
     matrix = np.asarray(edges, dtype=np.float64)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or not matrix.size:
-        raise InputError("An equilibrium needs a square table of edges.")
+        raise InputError("An equilibrium needs a square matrix of edges.")
     if not np.isfinite(matrix).all():
         raise InputError("An equilibrium needs an edge for every pair of strategies.")
     matrix = (matrix - matrix.T) / 2

@@ -1,25 +1,21 @@
-"""What a tournament found: figures, tidy DataFrames and JSON."""
+"""What a tournament found: tidy DataFrames, JSON and a summary."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from lab.tournaments.comparisons import Comparisons, Pair, Share
+from lab.tournaments.comparisons import Pair, Share
+from lab.tournaments.figures import Figures
 from lab.tournaments.intervals import Estimate
-from lab.tournaments.setup import Setup
 from lab.tournaments.summary import summarise
-from sim.moves import ENDINGS
-from sim.rules import Rules
-from sim.tally import Tally
 
 if TYPE_CHECKING:
     import pandas as pd
 
-TABLES = (
+FRAMES = (
     "standings",
     "pairs",
     "seats",
@@ -34,97 +30,11 @@ TABLES = (
 )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class TournamentResult:
+class TournamentResult(Figures):
     """The result of `lab.tournament`. Every interval is a 95% one, computed over sets of replayed deals.
 
     Each DataFrame is made when first asked for. `tables()` gives them all.
     """
-
-    setup: Setup
-    tally: Tally
-    planned_sets: int
-    seconds: float
-    rows_missing: bool = False
-
-    @property
-    def rules(self) -> Rules:
-        return self.setup.rules
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        """The entrants, in the order they were listed."""
-        return self.setup.labels
-
-    @property
-    def players(self) -> int:
-        return self.setup.players
-
-    @property
-    def seed(self) -> int:
-        return self.setup.seed
-
-    @property
-    def by_matches(self) -> bool:
-        """Whether whole matches were played; if so, they decide the ranking and the win rates."""
-        return self.setup.by_matches
-
-    @property
-    def notices(self) -> tuple[str, ...]:
-        """What the entrants had to say, such as that a policy was trained for other rules."""
-        return self.setup.notices
-
-    @property
-    def cost_unit(self) -> str:
-        return self.rules.cost_unit
-
-    @property
-    def sets(self) -> int:
-        """How many deals, or matches, were played at every table in every rotation."""
-        return int(self.tally.sets)
-
-    @property
-    def rounds(self) -> int:
-        """Rounds played, over all tables."""
-        return int(self.tally.lengths.sum())
-
-    @property
-    def matches(self) -> int:
-        """Matches played, over all tables."""
-        return self.sets * self.players * len(self.setup.tables) if self.by_matches else 0
-
-    @property
-    def partial(self) -> bool:
-        """Whether play was stopped early, or is still going on."""
-        return self.sets < self.planned_sets or self.rows_missing
-
-    @property
-    def fraction(self) -> float:
-        """How much of the plan has been played, from 0 to 1."""
-        return self.sets / self.planned_sets
-
-    @property
-    def rounds_per_second(self) -> float:
-        return self.rounds / self.seconds if self.seconds else 0.0
-
-    @property
-    def turns_per_round(self) -> float:
-        counts = self.tally.lengths.sum(axis=(0, 2)).tolist()
-        return float(sum(turns * count for turns, count in enumerate(counts)) / self.rounds)
-
-    @property
-    def turn_limit_rounds(self) -> int:
-        """Rounds that nobody ended, and that were scored as they stood."""
-        return int(self.tally.lengths[ENDINGS.index("turn_limit")].sum())
-
-    @property
-    def cycles(self) -> list[tuple[str, ...]]:
-        """Rings in which each entrant significantly beats the next, and the last beats the first."""
-        return self.comparisons.cycles
-
-    @cached_property
-    def comparisons(self) -> Comparisons:
-        return Comparisons(self.setup, self.tally)
 
     @cached_property
     def standings(self) -> pd.DataFrame:
@@ -203,7 +113,7 @@ class TournamentResult:
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Every DataFrame, by name."""
-        return {name: getattr(self, name) for name in TABLES}
+        return {name: getattr(self, name) for name in FRAMES}
 
     def to_json(self) -> dict[str, Any]:
         """What `knocklab tournament --json` prints. An end of an interval that is unbounded is None."""

@@ -6,13 +6,14 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lab.tournaments.goals import Goal, Size
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.setup import Setup, distinct_labels
-from lab.tournaments.workers import Workers, open_workers
+from lab.tournaments.workers import Workers, count_threads, thread_workers
 
 if TYPE_CHECKING:
     from sim.batch import Schedule
@@ -34,6 +35,17 @@ def play_schedule(
     """Play the first `sets` sets of any schedule. After `stop` or Ctrl+C the result is `partial`."""
     with open_workers(schedule, threads, scheduler) as workers:
         return play_until(Size(sets), setup_of(schedule), workers, progress=progress, stop=stop)
+
+
+def open_workers(
+    schedule: Schedule, threads: int | None, scheduler: str | None
+) -> AbstractContextManager[Workers]:
+    count = count_threads(threads)
+    if scheduler is None:
+        return thread_workers(schedule, count)
+    from lab.tournaments.cluster import cluster_workers
+
+    return cluster_workers(schedule, scheduler)
 
 
 def setup_of(schedule: Schedule) -> Setup:

@@ -1,6 +1,4 @@
-"""A result in words and small tables, the same for a terminal, a notebook and a report."""
-
-from __future__ import annotations
+"""A result in words and listings, the same for a terminal, a notebook and a report."""
 
 import io
 import math
@@ -8,18 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Table
 from rich.text import Text
 
+from lab.tournaments.figures import Figures
 from lab.tournaments.intervals import Estimate
 from lab.tournaments.setup import seat_name
-
-if TYPE_CHECKING:
-    from lab.tournaments.result import TournamentResult
 
 FEW_SETS = 100
 MOST_PAIRS = 28
@@ -28,7 +23,7 @@ MOST_CYCLES = 3
 
 @dataclass(frozen=True)
 class Listing:
-    """A table of text. The first `names` columns hold words, the rest figures."""
+    """Rows of text. The first `names` columns hold words, the rest figures."""
 
     title: str
     header: Sequence[str]
@@ -36,12 +31,12 @@ class Listing:
     names: int
 
     def to_rich(self) -> Table:
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         for place, name in enumerate(self.header):
-            table.add_column(_plain(name), justify="left" if place < self.names else "right", overflow="fold")
+            drawn.add_column(_plain(name), justify="left" if place < self.names else "right", overflow="fold")
         for row in self.rows:
-            table.add_row(*map(_plain, row))
-        return table
+            drawn.add_row(*map(_plain, row))
+        return drawn
 
     def to_html(self) -> str:
         def line(tag: str, cells: Sequence[str]) -> str:
@@ -61,7 +56,7 @@ class Listing:
 
 @dataclass(frozen=True)
 class Summary:
-    """A title, then sentences and tables. Names stay text in every form."""
+    """A title, then sentences and listings. Names stay text in every form."""
 
     title: str
     parts: Sequence[str | Listing]
@@ -104,7 +99,7 @@ def figure(estimate: Estimate, *, scale: float = 1, unit: str = "", sign: str = 
     return f"{value:{sign}z.{digits}f}{unit} ({low:z.{digits}f} to {high:z.{digits}f})"
 
 
-def describe_size(result: TournamentResult) -> str:
+def describe_size(result: Figures) -> str:
     matches = f"{result.matches:,} matches, " if result.by_matches else ""
     return (
         f"{matches}{result.rounds:,} rounds in {result.seconds:,.{3 if result.seconds < 1 else 1}f} s, "
@@ -112,7 +107,7 @@ def describe_size(result: TournamentResult) -> str:
     )
 
 
-def cautions(result: TournamentResult) -> list[str]:
+def cautions(result: Figures) -> list[str]:
     """What a reader should know before trusting the figures."""
     lines = list(result.notices)
     if result.turn_limit_rounds:
@@ -122,7 +117,7 @@ def cautions(result: TournamentResult) -> list[str]:
     return lines
 
 
-def summarise(result: TournamentResult) -> Summary:
+def summarise(result: Figures) -> Summary:
     parts: list[str | Listing] = [describe_size(result)]
     if result.rows_missing:
         parts.append("Partial result: every round was played, but not all their rows are stored.")
@@ -141,7 +136,7 @@ def _plain(text: str, style: str = "") -> Text:
     return Text("".join(letter if letter.isprintable() else "?" for letter in text), style=style)
 
 
-def _standings(result: TournamentResult) -> Listing:
+def _standings(result: Figures) -> Listing:
     won = "Matches won" if result.by_matches else "Rounds won"
     cost = "Lives lost" if result.cost_unit == "lives" else "Points"
     return Listing(
@@ -161,7 +156,7 @@ def _standings(result: TournamentResult) -> Listing:
     )
 
 
-def _verdicts(result: TournamentResult) -> list[str]:
+def _verdicts(result: Figures) -> list[str]:
     found = result.comparisons
     ties = [
         f"{row.strategy} and {below.strategy}"
@@ -186,7 +181,7 @@ def _verdicts(result: TournamentResult) -> list[str]:
     return lines
 
 
-def _pairs(result: TournamentResult) -> Listing | str:
+def _pairs(result: Figures) -> Listing | str:
     found = result.comparisons
     if len(found.pairs) > MOST_PAIRS:
         return f"The edges of all {len(found.pairs)} pairs are in `pairs`, in the JSON or in Python."
@@ -200,7 +195,7 @@ def _pairs(result: TournamentResult) -> Listing | str:
     return Listing("Edges, head to head", header, rows, names=2)
 
 
-def _seats(result: TournamentResult) -> Listing:
+def _seats(result: Figures) -> Listing:
     game = "match" if result.by_matches else "round"
     return Listing(
         "Seats in the first round" if result.by_matches else "Seats",

@@ -87,17 +87,8 @@ def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
 
 
 @contextmanager
-def open_workers(
-    schedule: Schedule, threads: int | None = None, scheduler: str | None = None
-) -> Iterator[Workers]:
-    """Threads, or a Dask cluster, with the engine ready. Leaving abandons whatever is still being played."""
-    count = count_threads(threads)
-    if scheduler is not None:
-        from lab.tournaments.cluster import cluster_workers
-
-        with cluster_workers(schedule, scheduler) as workers:
-            yield workers
-        return
+def thread_workers(schedule: Schedule, count: int) -> Iterator[Workers]:
+    """Threads, with the engine ready. Leaving abandons whatever is still being played."""
     schedule.prepare()
     abandon = threading.Event()
 

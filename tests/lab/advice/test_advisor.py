@@ -13,7 +13,7 @@ from lab.advice.outlook import match_chances
 from lab.advice.position import describe
 from lab.advice.story import story_of
 from lab.advice.valuing import Question, answer
-from lab.tournaments.round_robin import tournament
+from lab.runs.round_robin import tournament
 from sim.block import Block
 from sim.errors import InputError
 from sim.roster import find_strategy

@@ -13,7 +13,7 @@ from lab.advice.card_words import wording_of
 from lab.advice.maps import KnockMap, knock_map
 from lab.advice.probing import probe
 from lab.advice.rule_cards import derive_card, fit_bars, shipped_card, store_card
-from lab.tournaments.round_robin import tournament
+from lab.runs.round_robin import tournament
 from sim.block import Block
 from sim.errors import InputError
 from sim.moves import KNOCK

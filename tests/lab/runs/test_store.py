@@ -118,7 +118,7 @@ def test_only_one_process_writes_a_run(run):
 
 @pytest.mark.parametrize("extending", [False, True])
 def test_a_disk_that_fills_at_any_write_loses_nothing(finished, tmp_path, monkeypatch, extending):
-    monkeypatch.setattr("lab.tournaments.result.TABLES", ("pairs", "seats"))
+    monkeypatch.setattr("lab.tournaments.result.FRAMES", ("pairs", "seats"))
     expected, flush = play(None, rounds=6000), os.fsync
     for allowed in count():
         out, writes = tmp_path / str(allowed), count()

@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from lab.tournaments.confidence_sequence import confidence_sequence
 from lab.tournaments.duels import judge
-from lab.tournaments.sequence import confidence_sequence
 
 DUELS = 200
 

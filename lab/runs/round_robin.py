@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 from lab.tournaments.entry import Count, make_schedule, read_size
 from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
-from lab.tournaments.runner import Progress, play_until, setup_of
-from lab.tournaments.workers import open_workers
+from lab.tournaments.runner import Progress, open_workers, play_until, setup_of
 from sim.errors import InputError
 from sim.rules import RulesSpec
 

@@ -1,4 +1,4 @@
-"""A sweep as sentences and small tables, for a terminal."""
+"""A sweep as sentences and listings, for a terminal."""
 
 import math
 from collections.abc import Mapping
@@ -31,7 +31,7 @@ def summarise(
         parts += [_replies(result, replies), replies.sentence]
     if knocks is not None:
         parts.append(_knocks(knocks))
-    parts += [_trend(result, what, table) for what, table in trends.items()]
+    parts += [_trend(result, what, frame) for what, frame in trends.items()]
     parts += ["Each ± or range is a 95% interval.", *result.notices]
     return Summary(f"Sweep of {result.rules}, {result.plan.players} players", parts)
 
@@ -83,7 +83,7 @@ def _knocks(knocks: pd.DataFrame) -> Listing:
     return Listing(title, ["Score", *map(str, turns)], rows, names=0)
 
 
-def _trend(result: SweepResult, what: str, table: pd.DataFrame) -> Listing:
+def _trend(result: SweepResult, what: str, frame: pd.DataFrame) -> Listing:
     rows = [
         [
             str(row[what]).lower(),
@@ -92,6 +92,6 @@ def _trend(result: SweepResult, what: str, table: pd.DataFrame) -> Listing:
             f"{row['best_low']} to {row['best_high']}",
             _value(result, row),
         ]
-        for row in table.to_dict("records")
+        for row in frame.to_dict("records")
     ]
     return Listing(f"By {what}", [what, "Parameter", "Best", "Could be", _heading(result)], rows, names=2)

@@ -1,7 +1,7 @@
 import pytest
 
 import lab
-from lab.coverage import repeat_experiment, usual_pair
+from lab.interval_lesson import repeat_experiment, usual_pair
 from sim.roster import find_strategy
 from sim.rules import PRESETS
 

@@ -1,4 +1,4 @@
-"""The rounds of a schedule, played again block by block, as Arrow tables of rounds or decisions."""
+"""The rounds of a schedule, played again block by block, as batches of Arrow rows for rounds or decisions."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ class Seated:
         )
 
 
-def row_tables(schedule: Schedule, kind: str, first: int, end: int) -> Iterator[Any]:
+def row_batches(schedule: Schedule, kind: str, first: int, end: int) -> Iterator[Any]:
     """The rows of sets `first` up to `end`, a block at a time."""
     play = _round_rows if kind == "rounds" else _decision_rows
     for opening in _openings(schedule, first, end):
@@ -66,9 +66,9 @@ def row_tables(schedule: Schedule, kind: str, first: int, end: int) -> Iterator[
         while blocks:
             played = []
             for seated in blocks:
-                table, outcome = play(schedule, seated)
+                batch, outcome = play(schedule, seated)
                 played.append((seated, outcome))
-                yield table
+                yield batch
             blocks = _next_rounds(played) if schedule.matches else []
 
 
@@ -139,10 +139,10 @@ def _decision_rows(schedule: Schedule, seated: Seated) -> tuple[Any, Outcome]:
     outcome = block.outcome()
     if not steps:  # Every deal here was a 31. Others lend the columns, without their rows.
         return _decision_rows(schedule, replace(seated, deals=seated.deals + 1))[0].slice(0, 0), outcome
-    return _decision_table(schedule, seated, steps, outcome), outcome
+    return _decision_batch(schedule, seated, steps, outcome), outcome
 
 
-def _decision_table(schedule: Schedule, seated: Seated, steps: list[dict[str, Any]], outcome: Outcome) -> Any:
+def _decision_batch(schedule: Schedule, seated: Seated, steps: list[dict[str, Any]], outcome: Outcome) -> Any:
     order = np.argsort(np.concatenate([step["lane"] for step in steps]), kind="stable")
     made = {name: np.concatenate([step[name] for step in steps])[order] for name in steps[0]}
     lanes, seats = made.pop("lane"), made["view_seat"]

@@ -5,9 +5,9 @@ Those modules import the engine and pandas inside the function, so that `--help`
 
 import atexit
 import gc
-import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -43,23 +43,16 @@ BAD_INPUT = 2
 
 
 class _Commands(TyperGroup):
-    """Ends any command the same way on bad input or a closed pipe."""
+    """Ends any command the same way on bad input."""
 
     def invoke(self, ctx: Any) -> Any:
         try:
-            result = super().invoke(ctx)
-            sys.stdout.flush()
+            return super().invoke(ctx)
         except InputError as error:
             notice(f"Error: {error}")
             raise typer.Exit(BAD_INPUT) from None
-        except BrokenPipeError:
-            # The reader, such as `head`, has enough. Python would complain again when it flushes at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except BrokenPipeError:  # The reader, such as `head`, has enough.
             raise typer.Exit() from None
-        except OSError as error:  # such as a full disk
-            notice(f"Error: {error}")
-            raise typer.Exit(1) from None
-        return result
 
 
 app = typer.Typer(
@@ -99,10 +92,26 @@ for _name in COMMANDS:
 
 def main() -> None:
     """Run the command line."""
-    for stream in (sys.stdout, sys.stderr):
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
         # A redirected stream on Windows has no suit symbols, which must not end a finished run.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+        getattr(sys, name).reconfigure(errors="replace")
     # Collecting numba's many objects on the way out would keep the prompt waiting.
     atexit.register(gc.freeze)
-    app(prog_name="knocklab")
+    try:
+        try:
+            app(prog_name="knocklab")
+        finally:
+            with suppress(BrokenPipeError):
+                sys.stdout.flush()
+    except OSError as error:  # such as a full disk
+        notice(f"Error: {error}")
+        sys.exit(1)
+    finally:
+        # Python would complain of what could not be written when it flushes once more at exit.
+        for stream in (sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except OSError:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -5,7 +5,7 @@ import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -78,7 +78,8 @@ def say(text: object = "") -> None:
 
 def notice(text: object) -> None:
     """Print a line on stderr, where it does not spoil JSON."""
-    print(printable(text), file=sys.stderr, flush=True)
+    with suppress(OSError):  # The result may still have a reader.
+        print(printable(text), file=sys.stderr, flush=True)
 
 
 def compiling_notice(game: str) -> None:

@@ -114,3 +114,22 @@ def test_a_reader_that_stops_early_causes_no_complaint():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a shell and /dev/full")
+@pytest.mark.parametrize(
+    ("line", "status", "complaint"),
+    [
+        ("rules >&-", 0, ""),
+        ("--help >&- <&- 2>&-", 0, ""),
+        ("rules skat 2>&-", 2, ""),
+        ("rules skat 2>/dev/full", 2, ""),
+        ("replay - <&-", 2, "There is no record"),
+        ("rules >/dev/full", 1, "No space left"),
+        ("--help >/dev/full", 1, "No space left"),
+    ],
+)
+def test_a_closed_or_full_stream_gives_no_traceback(line, status, complaint):
+    ran = subprocess.run(f"'{sys.executable}' -m lab.cli {line}", shell=True, capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout, len(ran.stderr.splitlines())) == (status, "", bool(complaint))
+    assert complaint in ran.stderr

@@ -15,6 +15,10 @@ def command(
     port: Annotated[
         int | None, typer.Option(metavar="P", min=1, max=65535, help="By default the first free from 8501.")
     ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Answer to this name too, such as a proxy's. May be repeated."),
+    ] = None,
     strategies: Annotated[
         list[str] | None,
         typer.Option(
@@ -30,7 +34,7 @@ def command(
 ) -> None:
     """Start the dashboard: tournaments, when to knock, scores, the advisor and play."""
     from lab.dashboard import roster, stored_runs
-    from lab.dashboard.server import serve
+    from lab.dashboard.server import is_loopback, serve
 
     if strategies:
         roster.offer(strategies, compiled=not uncompiled)
@@ -39,7 +43,7 @@ def command(
 
     def announce(url: str) -> None:
         notice(f"Knock Lab is at {url} (Ctrl+C stops it).")
-        if host not in ("127.0.0.1", "localhost", "::1"):
+        if not is_loopback(host):
             notice("Anyone who can reach this address can use it.")
 
-    serve(host, port, open_browser=browser and sys.stderr.isatty(), announce=announce)
+    serve(host, port, allow_host or [], open_browser=browser and sys.stderr.isatty(), announce=announce)

@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from lab.charts import theme
-from lab.charts.theme import as_text, error_bars, new_figure, with_interval
+from lab.charts.theme import as_text, error_bars, new_figure, with_interval, wrapped
 from lab.tournaments.setup import seat_name
 
 # The title, the axis and what is counted, for each thing that `TournamentResult.distribution` counts.
@@ -48,7 +48,7 @@ def distribution_chart(table: pd.DataFrame, *, cumulative: bool = False) -> go.F
         shared = {
             "x": own[of],
             "y": value,
-            "name": as_text(name),
+            "name": wrapped(name) if by == "strategy" else as_text(name),
             "legendgroup": name,
             "hovertext": with_interval(value, low, high, percent=True),
             "hovertemplate": "%{hovertext}",

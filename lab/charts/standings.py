@@ -1,6 +1,6 @@
 """Charts of a tournament. `unit` is the result's `cost_unit`: lives or points."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import pandas as pd
@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from lab.charts import theme
 from lab.charts.cells import add_cells
-from lab.charts.theme import as_text, error_bars, new_figure, with_interval
+from lab.charts.theme import as_text, error_bars, new_figure, with_interval, wrapped
 from lab.tournaments.setup import seat_name
 
 ENDING_NAMES = {
@@ -29,6 +29,12 @@ def _measure(unit: str, by_matches: bool) -> tuple[list[str], str]:
     return ["mean", "low", "high"], f"{COSTS[unit]} a round (lower is better)"
 
 
+def _height(labels: Collection[str]) -> int:
+    """Room for a row for each strategy, however long its name."""
+    more_lines = max(wrapped(label).count("<br>") for label in labels)
+    return max(280, 110 + 38 * len(labels)) + 12 * more_lines * (len(labels) + 1)
+
+
 def standings_chart(standings: pd.DataFrame, unit: str, by_matches: bool = False) -> go.Figure:
     """A result's `standings`, best at the top."""
     columns, axis = _measure(unit, by_matches)
@@ -38,7 +44,7 @@ def standings_chart(standings: pd.DataFrame, unit: str, by_matches: bool = False
         "have moved each figure (95% interval).",
         x=axis,
         y="Strategy",
-        height=max(280, 110 + 38 * len(standings)),
+        height=_height(standings["strategy"]),
     )
     value, low, high = (standings[name] for name in columns)
     hovers = with_interval(value, low, high, percent=by_matches)
@@ -47,7 +53,7 @@ def standings_chart(standings: pd.DataFrame, unit: str, by_matches: bool = False
         one = slice(row, row + 1)
         figure.add_scatter(
             x=list(value[one]),
-            y=[as_text(label)],
+            y=[wrapped(label)],
             mode="markers",
             marker={"color": colours[label], "size": 11},
             error_x=error_bars(value[one], low[one], high[one], colours[label]) | {"width": 9},
@@ -102,7 +108,8 @@ def head_to_head_chart(
     head_to_head: pd.DataFrame, unit: str, by_matches: bool = False, order: Sequence[str] | None = None
 ) -> go.Figure:
     """A result's `head_to_head`, with the strategies in `order` from the top left."""
-    names = [as_text(name) for name in (head_to_head["a"].unique() if order is None else order)]
+    labels = list(head_to_head["a"].unique() if order is None else order)
+    names = [wrapped(label) for label in labels]
     value, low, high, measure = _edges(head_to_head, unit, by_matches)
     sure = head_to_head["win_significant" if by_matches else "significant"]
     figure = new_figure(
@@ -111,9 +118,9 @@ def head_to_head_chart(
         "brackets could be luck, allowing for the number of pairs compared.",
         x="Against",
         y="Strategy",
-        height=max(280, 110 + 38 * len(names)),
+        height=_height(labels),
     )
-    rows, rivals = head_to_head["a"].map(as_text), head_to_head["b"].map(as_text)
+    rows, rivals = head_to_head["a"].map(wrapped), head_to_head["b"].map(wrapped)
     digits = theme.places(low, high, most=3 if unit == "lives" and not by_matches else 2)
     cells = pd.DataFrame({"x": rivals, "y": rows, "value": value, "sure": sure})
     cells["text"] = [

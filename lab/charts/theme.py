@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 import textwrap
 from collections.abc import Iterable
 from typing import Any
@@ -28,6 +29,7 @@ _HOME_COLOURS = {
     "expert": RED,
     "card": PURPLE,
 }
+_NAME_WIDTH = 16
 _AXIS = {"gridcolor": "#E6E6E6", "zeroline": False, "automargin": True, "title": {"standoff": 10}}
 _TEMPLATE = go.layout.Template(
     layout={
@@ -66,6 +68,16 @@ def faded(colour: str, opacity: float = 0.2) -> str:
 def as_text(name: object) -> str:
     """A user's name for something, made safe for plotly, which reads tags in labels."""
     return html.escape(str(name), quote=False)
+
+
+def wrapped(name: object) -> str:
+    """A name as `as_text` gives it, in lines short enough to leave a phone room for the chart."""
+    lines = [""]
+    for piece in re.findall(rf"[^,:_]{{1,{_NAME_WIDTH}}}[,:_]*|.", str(name)):
+        if len(lines[-1] + piece) > _NAME_WIDTH and lines[-1]:
+            lines.append("")
+        lines[-1] += piece
+    return "<br>".join(map(as_text, lines))
 
 
 def new_figure(title: str, *, x: str, y: str, note: str = "", height: int = 340) -> go.Figure:

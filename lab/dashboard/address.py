@@ -1,17 +1,23 @@
 """Settings kept in the page's address, so that a link reproduces a view.
 
-The address is the one copy: each run reads it, and a widget writes to it when it is changed.
+The session holds the address, and the browser's copy is read only on arrival and after Back or Forward:
+a quick second click still carries the address from before the first. The browser is told once, at the end of
+a run, so that one action is one step of its history.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 Value = TypeVar("Value")
 LONGEST_VALUE = 600
+_following = ContextVar("following", default=False)
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Setting(Generic[Value]):
 
     def read(self) -> Value:
         """The value in the address. A bad one is dropped, with a notice that does not repeat it."""
-        text = st.query_params.get(self.name)
+        text = parameters().get(self.name)
         if text is None:
             return self.default
         try:
@@ -34,28 +40,33 @@ class Setting(Generic[Value]):
                 raise ValueError("too long")
             return self.parse(text.strip())
         except ValueError:
-            del st.query_params[self.name]
+            forget(self.name)
             st.session_state.setdefault("rejected-settings", []).append(self.name)
             return self.default
 
     def write(self, value: Value) -> None:
         if value == self.default and not self.spell_default:
             forget(self.name)
-        elif st.query_params.get(self.name) != self.spell(value):
-            st.query_params[self.name] = self.spell(value)
+        else:
+            parameters()[self.name] = self.spell(value)
 
-    def widget(self, then: Callable[[], None] | None = None) -> dict[str, Any]:
-        """The keyword arguments that tie a widget to this setting; `then` runs after each change."""
-        key = f"setting-{self.name}"
-        hold(key, self.read())
+    def widget(self, then: Callable[[], None] | None = None, **default: Any) -> dict[str, Any]:
+        """The keyword arguments that `tie` a widget to this setting; `then` runs after each change."""
 
-        def changed() -> None:
+        def changed(value: Value) -> None:
             st.session_state["left-the-link"] = True
-            self.write(st.session_state[key])
+            self.write(value)
             if then:
                 then()
 
-        return {"key": key, "on_change": changed}
+        return tie(f"setting-{self.name}", self.read(), changed, **default)
+
+    def select(
+        self, label: str, choices: Sequence[Value], then: Callable[[], None] | None = None, **looks: Any
+    ) -> Value:
+        """Draw a list to choose this setting from."""
+        st.selectbox(label, choices, **looks, **self.widget(then, index=choices.index(self.read())))
+        return self.read()
 
 
 def one_of(name: str, choices: Sequence[Value], default: Value | None = None) -> Setting[Value]:
@@ -88,10 +99,57 @@ def hold(key: str, value: object) -> None:
     st.session_state[key] = value
 
 
+def tie(key: str, value: Any, changed: Callable[[Any], object], /, **default: Any) -> dict[str, Any]:
+    """The keyword arguments for a widget that shows `value` and passes the visitor's changes to `changed`.
+
+    `default` is `value` as the widget takes it, such as `index=3`. With it the value need not be sent on
+    every run, which could undo a choice that is on its way from the browser.
+    """
+    state, ties = st.session_state, st.session_state.setdefault("ties", {})
+    if not default or key not in state or state[key] != value:
+        hold(key, value)
+        default = {}
+    ties[key] = value, changed
+    return {"key": key, "on_change": catch_up, **default}
+
+
+def catch_up() -> None:
+    """Pass on every change to a tied widget, also one whose own run was cut short by the next click."""
+    state, ties = st.session_state, st.session_state.get("ties", {})
+    for key, (shown, changed) in list(ties.items()):
+        if (value := state.get(key, shown)) != shown:
+            changed(value)
+            ties[key] = value, changed
+
+
+def parameters() -> dict[str, str]:
+    """The address as this visitor last set it."""
+    held: dict[str, str] = st.session_state.setdefault("address", st.query_params.to_dict())
+    return held
+
+
+@contextmanager
+def followed() -> Iterator[None]:
+    """Go round the page, and round each fragment that changes the address, as that reruns by itself."""
+    run = get_script_run_ctx()
+    if run is None or _following.get():
+        yield
+        return
+    catch_up()
+    if run.is_history_navigation:
+        st.session_state["address"] = st.query_params.to_dict()
+    outside = _following.set(True)
+    try:
+        yield
+    finally:
+        _following.reset(outside)
+    if st.query_params.to_dict() != parameters():
+        st.query_params.from_dict(parameters())
+
+
 def forget(*names: str) -> None:
     for name in names:
-        if name in st.query_params:
-            del st.query_params[name]
+        parameters().pop(name, None)
 
 
 def rejected() -> list[str]:

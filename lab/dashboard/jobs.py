@@ -1,17 +1,21 @@
 """Work in the background, so that a page never waits for a simulation.
 
 Each visitor has their own jobs, so one's Stop never reaches another. Finished results are shared.
+A job outlasts a short disconnect, and a page that is loaded again takes it over.
 """
 
 import os
 import sys
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from lab.dashboard import roster
 from lab.dashboard.guard import guard, log, show_failure
@@ -22,6 +26,7 @@ Result = TypeVar("Result")
 
 MOST_AT_ONCE = 8
 MOST_SECONDS = 600
+MOST_SECONDS_AWAY = 60
 MOST_REMEMBERED = 32
 POLL_SECONDS = 0.4
 # Work that takes less is shown in the same repaint, with no progress bar in between.
@@ -29,6 +34,7 @@ PATIENCE_SECONDS = 0.5
 
 _places = threading.Semaphore(MOST_AT_ONCE)
 _running: set["Job[Any]"] = set()
+_unfinished: set["Job[Any]"] = set()
 _finished: OrderedDict[Hashable, Any] = OrderedDict()
 _finished_lock = threading.Lock()
 
@@ -47,10 +53,14 @@ class Job(Generic[Result]):
         self.so_far: Result | None = None
         self.error: Exception | None = None
         self.timed_out = False
+        self.visitor = _visitor()
+        self._deadline = float("inf")
         with _finished_lock:
             self.result: Result | None = None if afresh else _finished.get(key)
         if self.result is None:
+            _unfinished.add(self)
             threading.Thread(target=self._run, args=[work], name="knocklab-job", daemon=True).start()
+            threading.Thread(target=self._mind, name="knocklab-job-minder", daemon=True).start()
         else:
             self.done.set()
 
@@ -62,9 +72,7 @@ class Job(Generic[Result]):
                 self.done.set()
                 return
         self.note = ""
-        timer = threading.Timer(MOST_SECONDS, self._time_out)
-        timer.daemon = True
-        timer.start()
+        self._deadline = time.monotonic() + MOST_SECONDS
         _running.add(self)
         try:
             self.result = work(self)
@@ -77,14 +85,21 @@ class Job(Generic[Result]):
                 log.exception("Failure in a background job")
             self.error = error
         finally:
-            timer.cancel()
             _running.remove(self)
             _places.release()
             self.done.set()
 
-    def _time_out(self) -> None:
-        self.timed_out = True
-        self.stop.set()
+    def _mind(self) -> None:
+        """Stop work that takes too long, or whose visitor stays away."""
+        last_seen = time.monotonic()
+        while not self.done.wait(POLL_SECONDS):
+            now = time.monotonic()
+            if _is_connected(self.visitor):
+                last_seen = now
+            self.timed_out = now > self._deadline
+            if self.timed_out or now - last_seen > MOST_SECONDS_AWAY:
+                self.stop.set()
+        _unfinished.remove(self)
 
     def report(self, fraction: float) -> None:
         """Note the progress of work that has nothing to keep if it is stopped, and end it if so."""
@@ -122,14 +137,25 @@ def _remember(key: Hashable, result: object) -> None:
             _finished.popitem(last=False)
 
 
-def _stop_all(jobs: dict[str, Job[Any]]) -> None:
-    for job in list(jobs.values()):
-        job.stop.set()
+def _visitor() -> str:
+    run = get_script_run_ctx()
+    return run.session_id if run else ""
 
 
-@st.cache_resource(scope="session", on_release=_stop_all, show_spinner=False)
-def _stop_when_visitor_leaves(_jobs: dict[str, Job[Any]]) -> dict[str, Job[Any]]:
-    return _jobs
+def _is_connected(visitor: str) -> bool:
+    try:
+        return runtime.get_instance().is_active_session(visitor)
+    except RuntimeError:  # The page is run without a server.
+        return True
+
+
+def _take_over(key: Hashable) -> Job[Any] | None:
+    """The job for `key` that a page left behind, if any."""
+    for job in list(_unfinished):
+        if job.key == key and not job.stop.is_set() and not _is_connected(job.visitor):
+            job.visitor = _visitor()
+            return job
+    return None
 
 
 def job_for(
@@ -137,15 +163,20 @@ def job_for(
 ) -> Job[Result]:
     """This visitor's job for `key`, started if need be. A slot holds one job: a new key stops the old one."""
     jobs: dict[str, Job[Any]] = st.session_state.setdefault("jobs", {})
-    job = jobs.get(slot)
+    job = jobs[slot] if slot in jobs and jobs[slot].visitor == _visitor() else None
     key = (slot, key, roster.edition())
     if job is None or job.key != key or afresh:
         if job:
             job.stop.set()
-        job = jobs[slot] = Job(key, work, afresh=afresh)
-        _stop_when_visitor_leaves(jobs)
+        job = jobs[slot] = (None if afresh else _take_over(key)) or Job(key, work, afresh=afresh)
         job.done.wait(PATIENCE_SECONDS)
     return job
+
+
+def keep_as(slot: str, key: Hashable, job: Job[Any]) -> None:
+    """File what a stopped job has done under the key of the smaller task that it amounts to."""
+    job.key = (slot, key, roster.edition())
+    _remember(job.key, job.result)
 
 
 def result_of(slot: str, key: Hashable, work: Callable[[Job[Result]], Result], doing: str) -> Result | None:

@@ -26,6 +26,11 @@ _STYLE = """<style>
 [class*="st-key-chart-"] h5 { padding: .5rem 0 .75rem; }
 [data-testid="stButtonGroup"] button { min-height: 2.5rem; }
 .st-key-draft-strategies { min-width: min(100%, 24rem); }
+/* With the focus this box would take a line, and on giving it up move Run from under the finger. */
+.st-key-draft-strategies input { position: absolute; }
+[data-testid="stTable"] td:first-child *, [data-testid="stMarkdownContainer"] :is(h4, h5),
+[data-testid="stCaptionContainer"] { overflow-wrap: anywhere; }
+[data-testid="stTable"] td:first-child { min-width: 7.5rem; }
 @media (max-width: 480px) {
   [role="tablist"] { gap: .7rem; }
   [role="tab"] p { font-size: .85rem; }
@@ -39,7 +44,7 @@ def main() -> None:
     # Widgets' callbacks run outside every guard.
     st.set_option("client.showErrorDetails", "none")
     st.html(_STYLE)
-    with guard("the page"):
+    with address.followed(), guard("the page"):
         settings = choose_settings()
         notices = st.container()
         for problem in roster.problems():
@@ -55,7 +60,7 @@ def main() -> None:
 
 def _show_tabs(settings: Settings) -> None:
     chosen = replace(address.one_of("tab", list(TABS)), spell_default=True)
-    if "room" in st.query_params and "tab" not in st.query_params:
+    if "room" in address.parameters() and "tab" not in address.parameters():
         chosen.write("Play")
     for tab, (label, module) in zip(st.tabs(list(TABS), **chosen.widget()), TABS.items(), strict=True):
         if tab.open:

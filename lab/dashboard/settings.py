@@ -38,28 +38,27 @@ def choose_settings() -> Settings:
     rules = load_rules(usual, {option.name: setting.read() for option, setting in house_rules.items()})
 
     def game_changed() -> None:
-        address.forget(*set(st.query_params) - _OF_ANY_GAME)
+        address.forget(*set(address.parameters()) - _OF_ANY_GAME)
         players.write(min(players.read(), PRESETS[preset.read()].max_players))
 
     with st.container(horizontal=True, vertical_alignment="center", key="masthead"):
         st.title("Knock Lab", anchor=False, width="content")
-        st.selectbox(
+        preset.select(
             "Game",
             list(PRESETS),
             format_func=lambda name: PRESETS[name].title + " (31)" * (name == "scat"),
             label_visibility="collapsed",
             filter_mode=None,
             width=200,
-            **preset.widget(then=game_changed),
+            then=game_changed,
         )
-        st.selectbox(
+        players.select(
             "Players",
             range(MIN_PLAYERS, usual.max_players + 1),
             format_func="{} players".format,
             label_visibility="collapsed",
             filter_mode=None,
             width=120,
-            **players.widget(),
         )
         if (panel := st.popover("House rules", key="house-rules", on_change="rerun")).open:
             with panel:
@@ -123,15 +122,14 @@ def _points_form(option: Option, setting: Setting[Any]) -> None:
 
 def _seed_form() -> None:
     # A text box, because a browser's numbers cannot hold every 64-bit seed.
-    def changed() -> None:
-        typed = st.session_state["typed-seed"].strip()
-        if re.fullmatch("[0-9]{1,20}", typed) and int(typed) < 2**64:
+    def changed(typed: str) -> None:
+        if re.fullmatch("[0-9]{1,20}", typed.strip()) and int(typed) < 2**64:
             SEED.write(int(typed))
         else:
             st.toast("A seed is a whole number of up to 19 digits.")
 
-    address.hold("typed-seed", str(SEED.read()))
-    st.text_input("Seed", key="typed-seed", on_change=changed)
+    seed = str(SEED.read())
+    st.text_input("Seed", **address.tie("typed-seed", seed, changed, value=seed))
     st.caption(
         "The seed decides every shuffle in the analysis, so the same link always shows the same figures. "
         "Games in the Play tab are shuffled afresh."

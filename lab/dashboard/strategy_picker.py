@@ -8,6 +8,7 @@ from lab.dashboard import address, roster
 from lab.dashboard.address import Setting
 from lab.dashboard.guard import plain
 from lab.dashboard.settings import Settings
+from sim.errors import InputError
 
 
 def strategy_setting(name: str, default: str, settings: Settings) -> Setting[str]:
@@ -16,38 +17,45 @@ def strategy_setting(name: str, default: str, settings: Settings) -> Setting[str
 
 
 def pick_strategy(label: str, key: str, spec: str, settings: Settings, chosen: Callable[[str], None]) -> None:
-    """Show `spec` as a list of names and a box for each parameter, and pass any change to `chosen`."""
+    """Show `spec` as a list of names and a box for each parameter, and pass any change to `chosen`.
+
+    The boxes take any number, as a browser would keep quiet about one that it refused. `chosen` checks it.
+    """
     offered = roster.offered(settings.rules)
     name = roster.name_in(settings.rules, spec)
     parameters = offered[name].parameters
     keys = [f"{key}-{name}-{parameter.name}" for parameter in parameters]
 
-    def renumbered() -> None:
+    def renamed(new: str) -> None:
+        chosen(roster.usable(settings.rules, new))
+
+    def renumbered(_: int) -> None:
         chosen(f"{name}:{','.join(str(st.session_state[each]) for each in keys)}")
 
-    address.hold(key, name)
-    st.selectbox(
-        label,
-        list(offered),
-        key=key,
-        on_change=lambda: chosen(roster.usable(settings.rules, st.session_state[key])),
-        help=plain(offered[name].description),
-        width=170,
-    )
-    arguments = roster.find(settings.rules, spec, settings.players).arguments
-    for parameter, value, each in zip(parameters, arguments, keys, strict=True):
-        address.hold(each, int(value))
+    tied = address.tie(key, name, renamed, index=list(offered).index(name))
+    st.selectbox(label, list(offered), help=plain(offered[name].description), width=170, **tied)
+    try:
+        numbers = [int(each) for each in roster.find(settings.rules, spec, settings.players).arguments]
+    except InputError:
+        numbers = [int(each) for each in spec.rpartition(":")[2].split(",")]
+    for parameter, number, each in zip(parameters, numbers, keys, strict=True):
         st.number_input(
             plain(f"Its {parameter.name.replace('_', ' ')}"),
-            parameter.low,
-            parameter.high,
-            key=each,
-            on_change=renumbered,
+            step=1,
+            help=f"From {parameter.low} to {parameter.high}.",
             width=130,
+            **address.tie(each, number, renumbered, value=number),
         )
 
 
 def pick_in_address(label: str, name: str, default: str, settings: Settings) -> str:
     setting = strategy_setting(name, default, settings)
-    pick_strategy(label, f"pick-{name}", setting.read(), settings, setting.write)
+
+    def chosen(spec: str) -> None:
+        try:
+            setting.write(roster.checked(settings.rules, spec))
+        except InputError as error:
+            st.toast(plain(error), duration="long")
+
+    pick_strategy(label, f"pick-{name}", setting.read(), settings, chosen)
     return setting.read()

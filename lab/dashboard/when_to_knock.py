@@ -84,15 +84,11 @@ def _ask(settings: Settings) -> Question:
     tunable = {name: each for name, each in roster.offered(settings.rules).items() if each.parameters}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         tune = address.one_of("tune", list(tunable), "threshold")
-        strategy = st.selectbox(
-            "Tune", list(tunable), width=150, **tune.widget(lambda: address.forget("over"))
-        )
+        strategy = tune.select("Tune", list(tunable), lambda: address.forget("over"), width=150)
         parameters = [parameter.name for parameter in tunable[strategy].parameters]
         parameter = parameters[0]
         if len(parameters) > 1:
-            parameter = st.selectbox(
-                "Parameter", parameters, width=150, **address.one_of("over", parameters).widget()
-            )
+            parameter = address.one_of("over", parameters).select("Parameter", parameters, width=150)
         against = pick_in_address("Against", "against", USUAL_RIVAL, settings)
         measures = {"rounds": "Edge", "matches": "Matches won"}
         unit = st.segmented_control(
@@ -104,12 +100,11 @@ def _ask(settings: Settings) -> Question:
         )
         usual = USUAL_ROUNDS[settings.rules.game] // (ROUNDS_TO_A_MATCH if unit == "matches" else 1)
         scales = [0.1, 1, 10]
-        scale = st.selectbox(
+        scale = address.one_of("sweep_size", scales, 1).select(
             f"{str(unit).capitalize()} for each",
             scales,
             format_func=lambda scale: f"{round(scale * usual):,}",
             width=150,
-            **address.one_of("sweep_size", scales, 1).widget(),
         )
     return Question(
         settings, roster.usable(settings.rules, strategy), parameter, against, str(unit), round(scale * usual)
@@ -135,12 +130,11 @@ def _show_further(question: Question, found: SweepResult) -> None:
     else:
         show_chart(charts.holds_chart(knocks, found.rules), knocks, "knocks-held")
     options = surveyable(found.rules, found.plan.by_matches)
-    house_rule = st.selectbox(
+    house_rule = address.one_of("across", options, _TELLING_RULE[found.rules.game]).select(
         "House rule to vary",
         options,
         format_func=lambda name: found.rules.options[name].meaning,
         width=420,
-        **address.one_of("across", options, _TELLING_RULE[found.rules.game]).widget(),
     )
     for column, slot, what in zip(
         st.columns(2, gap="medium"), ("players", "rule"), ("players", house_rule), strict=True

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from lab.dashboard import roster, warming
+from lab.dashboard import address, roster, warming
 from lab.dashboard.guard import log, show_failure
 from lab.dashboard.settings import Settings
 from lab.play.club import Club
@@ -41,6 +41,7 @@ def _club(path: Path) -> Club:
 
 
 @st.fragment
+@address.followed()
 def _show_table(lobby: Lobby) -> None:
     try:
         data = _answer(lobby)
@@ -61,9 +62,9 @@ def _answer(lobby: Lobby) -> dict[str, Any]:
     if _VISIT not in st.session_state:
         st.session_state[_VISIT] = Visit(club, partial(ask_advisor, compile_apart=warming.compile_apart))
     visit: Visit = st.session_state[_VISIT]
-    reply = visit.answer(message, lobby, st.query_params.get("room"))
+    reply = visit.answer(message, lobby, address.parameters().get("room"))
     if not visit.in_room:
-        st.query_params.pop("room", None)
-    elif visit.at and st.query_params.get("room") != visit.at:
-        st.query_params["room"] = visit.at
+        address.forget("room")
+    elif visit.at:
+        address.parameters()["room"] = visit.at
     return {"reply": reply}

@@ -37,6 +37,7 @@ def moments(
 
 
 @st.fragment
+@address.followed()
 @guard("the example round")
 def show_example(result: TournamentResult) -> None:
     st.markdown("##### Watch a round", anchors=False)
@@ -92,15 +93,9 @@ def _is_offered(rules: Rules, label: str) -> bool:
 def _choose_seat(seat: int, labels: list[str], players: int) -> str:
     # The address holds a place in the list, which stays valid when the strategies change.
     setting = address.whole_number(f"seat{seat}", seat, 0, 999)
-    key = f"example-seat-{seat}"
-    address.hold(key, labels[setting.read() % len(labels)])
-    return st.selectbox(
-        seat_name(seat, players),
-        labels,
-        key=key,
-        on_change=lambda: setting.write(labels.index(st.session_state[key])),
-        width=170,
-    )
+    shown = labels[setting.read() % len(labels)]
+    tied = address.tie(f"example-seat-{seat}", shown, lambda label: setting.write(labels.index(label)))
+    return str(st.selectbox(seat_name(seat, players), labels, width=170, **tied))
 
 
 def _choose_step(last: int, round_shown: object) -> int:

@@ -1,10 +1,15 @@
 """The form that sets up a tournament. Nothing is played, and the address stays, until Run is pressed."""
 
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from lab.counts import parse_count
 from lab.dashboard import address, roster, stored_runs
-from lab.dashboard.guard import plain
+from lab.dashboard.guard import guard, plain
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_strategy
 from lab.dashboard.tournament import source
@@ -13,87 +18,100 @@ from lab.tournaments.setup import distinct_labels, unnumbered
 from sim.errors import InputError
 
 
+@dataclass
+class Draft:
+    """What the form holds. It outlasts the widgets, whose state goes when another tab is opened."""
+
+    preset: str
+    strategies: list[str] = field(default_factory=list)
+    unit: str = ""
+    count: str = ""
+    addition: str = "threshold"
+    problem: str = ""
+    _followed: dict[str, object] = field(default_factory=dict)
+
+    def follow(self, request: Request) -> None:
+        """Take over each part that has changed in the address, as it does with Back."""
+        labels = list(distinct_labels(request.listed))
+        parts = {"strategies": labels, "unit": request.unit, "count": f"{request.count:,}"}
+        vars(self).update({name: now for name, now in parts.items() if self._followed.get(name) != now})
+        self._followed = dict(parts)
+
+    def widget(self, name: str, default: str) -> dict[str, Any]:
+        """Tie a widget to a part. `default` is that widget's word for its first value."""
+        value = getattr(self, name)
+        return address.tie(f"draft-{name}", value, partial(self._change, name), **{default: value})
+
+    def _change(self, name: str, value: Any) -> None:
+        setattr(self, name, value)
+        if name == "unit":
+            self.count = f"{USUAL_COUNT[value]:,}"
+
+
 def show_form(settings: Settings) -> None:
-    runs = source.run_setting()
-    if len(names := [source.NEW, *stored_runs.named()]) > 1:
-        st.selectbox("Show", names, width=360, **runs.widget())
-        if runs.read() != source.NEW:
-            return
-    state = st.session_state
+    names = [source.NEW, *stored_runs.named()]
+    if len(names) > 1 and source.run_setting().select("Show", names, width=360) != source.NEW:
+        return
+    if "draft" not in st.session_state or st.session_state["draft"].preset != settings.rules.preset:
+        st.session_state["draft"] = Draft(settings.rules.preset)
+    draft: Draft = st.session_state["draft"]
     request = read_request(settings)
-    # The draft starts again from the address when that changes, or when the tab has been away.
-    origin = (settings.rules.preset, request.listed, request.unit, request.count)
-    if state.get("draft-origin") != origin or "draft-strategies" not in state:
-        state["draft-origin"] = origin
-        state["draft-strategies"] = list(distinct_labels(request.listed))
-        state["draft-unit"] = request.unit
-        state["draft-count"] = f"{request.count:,}"
-        state["draft-addition"] = "threshold"
-    for key in ("draft-strategies", "draft-unit", "draft-count"):
-        address.hold(key, state[key])
+    draft.follow(request)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.multiselect(
             "Strategies",
-            list(dict.fromkeys([*state["draft-strategies"], *roster.offered(settings.rules)])),
-            key="draft-strategies",
+            list(dict.fromkeys([*draft.strategies, *roster.offered(settings.rules)])),
             select_all=False,
+            filter_mode=None,
             wrap=True,
+            **draft.widget("strategies", "default"),
         )
         if (panel := st.popover("Add one", icon=":material/tune:", key="adding", on_change="rerun")).open:
             with panel:
-                _addition_form(settings)
+                _addition_form(draft, settings)
         st.segmented_control(
-            "Play",
-            ["rounds", "matches"],
-            format_func=str.capitalize,
-            required=True,
-            key="draft-unit",
-            on_change=lambda: state.update({"draft-count": f"{USUAL_COUNT[state['draft-unit']]:,}"}),
+            "Play", list(MOST), format_func=str.capitalize, required=True, **draft.widget("unit", "default")
         )
-        unit = state["draft-unit"]
         st.text_input(
             "For each table",
-            key="draft-count",
-            help="Such as 50000 or 2M. Every combination of the strategies gets a table. The "
-            "dashboard plays "
-            f"at most {MOST[unit]:,} {unit} in all.",
+            help="Such as 50000 or 2M. Every combination of the strategies gets a table. "
+            f"The dashboard plays at most {MOST[draft.unit]:,} {draft.unit} in all.",
             width=140,
+            **draft.widget("count", "value"),
         )
-        st.button("Run", type="primary", icon=":material/play_arrow:", on_click=_run, args=(settings,))
-    if problem := state.pop("draft-problem", None):
-        st.warning(plain(problem))
+        st.button("Run", type="primary", icon=":material/play_arrow:", on_click=_run, args=(draft, settings))
+    if draft.problem:
+        st.warning(plain(draft.problem))
+        draft.problem = ""
     if request.strategies != request.listed:
         st.caption(f"The strategies are taken again in turn to fill {settings.players} seats.")
 
 
-def _addition_form(settings: Settings) -> None:
-    state = st.session_state
-    spec = state["draft-addition"]
-
+def _addition_form(draft: Draft, settings: Settings) -> None:
     def add() -> None:
-        state["draft-strategies"] = list(distinct_labels([*_drafted(), state["draft-addition"]]))
-        state["adding"] = False
+        address.catch_up()
+        with suppress(InputError):  # The panel stays open, and says why.
+            added = roster.checked(settings.rules, draft.addition)
+            draft.strategies = list(distinct_labels([*map(unnumbered, draft.strategies), added]))
+            st.session_state["adding"] = False
 
     with st.container(horizontal=True):
-        pick_strategy(
-            "Strategy", "addition", spec, settings, lambda new: state.update({"draft-addition": new})
-        )
-    st.caption(plain(roster.offered(settings.rules)[roster.name_in(settings.rules, spec)].description))
+        pick_strategy("Strategy", "addition", draft.addition, settings, partial(setattr, draft, "addition"))
+    name = roster.name_in(settings.rules, draft.addition)
+    st.caption(plain(roster.offered(settings.rules)[name].description))
     st.button("Add to the tournament", on_click=add)
+    with guard("the strategy"):
+        roster.checked(settings.rules, draft.addition)
 
 
-def _drafted() -> tuple[str, ...]:
-    return tuple(map(unnumbered, st.session_state["draft-strategies"]))
-
-
-def _run(settings: Settings) -> None:
-    state = st.session_state
+def _run(draft: Draft, settings: Settings) -> None:
+    address.catch_up()
     try:
-        if not _drafted():
+        if not draft.strategies:
             raise InputError("Choose at least one strategy.")
-        listed = tuple(roster.checked(settings.rules, spec) for spec in _drafted())
-        count = parse_count(state["draft-count"], f"The number of {state['draft-unit']}")
+        listed = tuple(roster.checked(settings.rules, unnumbered(label)) for label in draft.strategies)
+        count = parse_count(draft.count, f"The number of {draft.unit}")
     except InputError as error:
-        state["draft-problem"] = str(error)
+        draft.problem = str(error)
     else:
-        source.start(Request(settings, listed, state["draft-unit"], count))
+        source.start(Request(settings, listed, draft.unit, count))

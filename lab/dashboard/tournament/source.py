@@ -1,6 +1,6 @@
 """Where the result on show comes from: a stored run, the shipped run, or play in the background."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
@@ -107,6 +107,10 @@ def show_source(settings: Settings) -> Shown | None:
     result = job.result.result
     origin = f"Played in {result.seconds:,.2f} s, at {result.rounds_per_second:,.0f} rounds a second."
     if result.partial:
+        # The address now names what was played, so a reload or a link shows this and plays no more.
+        request = replace(request, count=result.sets * result.players)
+        request.write()
+        jobs.keep_as("tournament", request, job)
         cause = f"Stopped at the limit of {jobs.MOST_SECONDS // 60} minutes" if job.timed_out else "Stopped"
         origin = f"{cause} after {result.fraction:.1%} of the plan; what was played is kept. {origin}"
     return Shown(result, request, origin)

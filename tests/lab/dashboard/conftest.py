@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from tests.lab.dashboard.serving import running
+from tests.lab.dashboard.serving import PATIENCE, running
 
 APP = Path(__file__).parents[3] / "app.py"
 
@@ -13,6 +13,20 @@ def server(tmp_path_factory):
     """One dashboard for all browser tests. A test that kills it should start its own with `running`."""
     with running(tmp_path_factory.mktemp("server")) as started:
         yield started
+
+
+@pytest.fixture
+def visit(server, new_page):
+    """`visit("tab=scores", width=390)` opens that address in Chromium. `script` runs first."""
+
+    def open_at(query="", script="", **options):
+        page = new_page(**options)
+        page.set_default_timeout(PATIENCE)
+        page.add_init_script(script or ";")
+        page.goto(f"{server.url}/?{query}")
+        return page
+
+    return open_at
 
 
 @pytest.fixture

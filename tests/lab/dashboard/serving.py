@@ -7,6 +7,9 @@ import sys
 import time
 from contextlib import contextmanager
 
+# Milliseconds: long enough for a first compile on a busy machine.
+PATIENCE = 300_000
+
 
 def unused_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:

@@ -6,20 +6,6 @@ from playwright.sync_api import expect
 
 import lab
 
-# Long enough for a first compile on a busy machine.
-PATIENCE = 300_000
-
-
-@pytest.fixture
-def visit(server, new_page):
-    def open_at(query="", **options):
-        page = new_page(**options)
-        page.set_default_timeout(PATIENCE)
-        page.goto(f"{server.url}/?{query}")
-        return page
-
-    return open_at
-
 
 def chart(page, name):
     found = page.locator(f".st-key-chart-{name}")

@@ -132,3 +132,12 @@ def test_the_example_is_the_round_that_the_engine_played(preset):
     names = ["<b>", "b", "c"]
     assert all(tell_move(before, after, names) for before, after in pairwise(steps))
     assert "&lt;b&gt;" in draw_table(steps[1], names)
+
+
+def test_a_job_ends_when_its_visitor_stays_away(open_app, monkeypatch):
+    monkeypatch.setitem(MOST, "rounds", 10**12)
+    job = open_app(strategies=PAIR, count="1e11").session_state["jobs"]["tournament"]
+    monkeypatch.setattr("lab.dashboard.jobs._is_connected", lambda visitor: False)
+    assert not job.stop.wait(1)
+    monkeypatch.setattr("lab.dashboard.jobs.MOST_SECONDS_AWAY", 0)
+    assert job.done.wait(300)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
-from lab.advice.belief import Standing
+from lab.advice.belief import NoDeal, Standing
 from lab.advice.position import Cards, describe
 from lab.advice.result import Advice
-from lab.advice.story import Story, story_of
+from lab.advice.story import Story, story_of, without_reading
 from lab.advice.valuing import Question, answer
 from sim.block import Block
 from sim.engine.kernels import Kernel
@@ -52,7 +53,7 @@ def advise(
     """
     rules = load_rules(rules)
     players = rules.check_players(players)
-    story = describe(
+    stories = describe(
         rules,
         hand,
         top,
@@ -64,8 +65,8 @@ def advise(
         knocked=knocked,
         rivals=rivals,
     )
-    standing = read_standing(rules, players, story.seat, lives, totals, rounds_left)
-    return _ask(story, against, standing, standing is not None, samples, seed)
+    standing = read_standing(rules, players, stories[0].seat, lives, totals, rounds_left)
+    return _ask(stories, against, standing, samples, seed)
 
 
 def advise_round(
@@ -78,15 +79,14 @@ def advise_round(
 ) -> Advice:
     """Value the moves of the seat to move, from only what that seat has seen.
 
-    In a match everyone plays on with the lives or totals in mind. `for_match` adds the chance of winning
-    it, and ranks the moves by that.
+    `for_match` adds the chance of winning the match, and ranks the moves by that where it separates them.
     """
     if played.over:
         raise InputError("The round is over, so there is no move to make. Leave out its last moves.")
     if for_match and played.standing is None:
         raise InputError("This round is not part of a match. Give it a standing, or leave out for_match.")
-    standing = None if played.standing is None else Standing(tuple(played.standing), played.rounds_left)
-    return _ask(story_of(played), against, standing, for_match, samples, seed)
+    standing = Standing(tuple(played.standing), played.rounds_left) if for_match and played.standing else None
+    return _ask([story_of(played)], against, standing, samples, seed)
 
 
 def read_standing(
@@ -129,12 +129,19 @@ def tables_for(
 
 
 def _ask(
-    story: Story, against: Rival, standing: Standing | None, for_match: bool, samples: int | None, seed: int
+    stories: Sequence[Story], against: Rival, standing: Standing | None, samples: int | None, seed: int
 ) -> Advice:
-    tables = tables_for(story.rules, against, story.players, for_match)
+    """The answer for the first of the stories that deals can be found for, if need be `without_reading`."""
+    tables = tables_for(stories[0].rules, against, stories[0].players, standing is not None)
     if samples is not None:
         samples = whole_number(samples, "The number of samples", 1, MOST_SAMPLES)
-    return answer(Question(story, tables, standing, for_match, samples, check_seed(seed)))
+    refusals = []
+    for story in chain(stories, map(without_reading, stories)):
+        try:
+            return answer(Question(story, tables, standing, samples, check_seed(seed)))
+        except NoDeal as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
 
 
 def kernels(rules: Rules, against: Rival = PLAYS_ON, players: int = 2) -> list[Kernel]:

@@ -85,6 +85,8 @@ class _Filter:
     def run(self) -> Belief:
         for index, step in enumerate(self.story.steps):
             self._resample()
+            if step.phase == "draw" and self.block.turn == 1:
+                self.block.table["turn"] += self.story.skipped
             if step.phase == "draw":
                 self._draw(index, step)
             else:
@@ -152,10 +154,11 @@ class _Filter:
     def _draw(self, index: int, step: Step) -> None:
         block, story = self.block, self.story
         moves = np.full(self.lanes, DRAWS[step.move or "stock"], np.int8)
+        due = story.steps[index + 1].throws if index + 1 < len(story.steps) else None
         if step.judged:
             chosen = block.choose(self.seats[step.seat])
             if step.move is None:
-                moves[chosen == TAKE] = TAKE
+                moves[(chosen == TAKE) & (due is None or self._holds(step.seat, due))] = TAKE
             self._judge(chosen == moves)
         if step.move in ("stock", None):
             left = self._in_stock()
@@ -164,7 +167,6 @@ class _Filter:
             else:
                 size = int(block.row("stock_size").min()) or story.deck_size - len(story.dealt)
                 left -= self._reserved(index + 1, size - (step.move is not None))[:, None]
-                due = story.steps[index + 1].throws if index + 1 < len(story.steps) else None
                 if due is not None:
                     self._insist(left, due, step.seat)
                 cards, weights = self._hidden(left, step.card, step.seat, index)
@@ -180,10 +182,12 @@ class _Filter:
 
     def _insist(self, left: NDArray[np.float32], card: int, seat: int) -> None:
         """A seat that is about to throw a card that it does not hold can only be drawing it."""
-        holds = (np.minimum(self.block.row("hand")[:, seat], JOKER) == card).any(axis=1)
         wanted = left[card].copy()
-        left *= holds
+        left *= self._holds(seat, card)
         left[card] = wanted
+
+    def _holds(self, seat: int, card: int) -> NDArray[np.bool_]:
+        return np.asarray((np.minimum(self.block.row("hand")[:, seat], JOKER) == card).any(axis=1))
 
     def _place(self, index: int, step: Step) -> None:
         block = self.block

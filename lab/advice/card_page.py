@@ -4,6 +4,7 @@ from html import escape
 
 from lab.advice.card_words import PLAYING, CardWords, wording_of
 from lab.advice.rule_cards import RuleCard
+from sim.rules import Rules
 
 _STYLE = """
 @page { margin: 18mm }
@@ -32,9 +33,9 @@ def _bar_table(words: CardWords) -> str:
     return "<table>" + "".join(f"<tr>{row}</tr>" for row in (steps, *rows)) + "</table>"
 
 
-def card_page(card: RuleCard) -> str:
+def card_page(card: RuleCard, played: Rules | None = None) -> str:
     """A page of HTML that needs no other file."""
-    words = wording_of(card)
+    words = wording_of(card, played)
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'

@@ -8,7 +8,7 @@ from sim.card_settings import STAGES
 from sim.golf.reading import FAIR_CARD
 from sim.golf.rule_card import stage_of
 from sim.golf.scoring import mean_card
-from sim.rules import GolfRules, Rules
+from sim.rules import GolfRules, Rules, ScatRules
 from sim.scat.rule_card import HIGH_CARD
 from sim.scat.scoring import BEST_SCORE
 
@@ -35,7 +35,8 @@ class CardWords(NamedTuple):
     cost: str
 
 
-def wording_of(card: RuleCard) -> CardWords:
+def wording_of(card: RuleCard, played: Rules | None = None) -> CardWords:
+    """Where the rules `played` forbid a knock, the card does not ask for it."""
     rules, settings = card.rules, card.settings
     act = "go out" if rules.game == "golf6" else "knock"
     if isinstance(rules, GolfRules):
@@ -51,7 +52,8 @@ def wording_of(card: RuleCard) -> CardWords:
         f"from {card.rounds:,} two-player rounds of {rules})."
     )
     title, heading = f"{rules.title}: when to {act}", f"{act.capitalize()} on this {measure}"
-    return CardWords(title, heading, *_CLUES[rules.game], _bars(rules, settings), knocking, playing, cost)
+    bars = _bars(played or rules, settings)
+    return CardWords(title, heading, *_CLUES[rules.game], bars, knocking, playing, cost)
 
 
 def _bars(rules: Rules, settings: dict[str, int]) -> dict[str, list[str]]:
@@ -59,6 +61,8 @@ def _bars(rules: Rules, settings: dict[str, int]) -> dict[str, list[str]]:
     game, shift, rows = rules.game, settings["shift"], {}
     allowed = card_parameters(rules)[STAGES[0]]
     by_turn = {turn: settings[STAGES[stage_of(turn, game == "golf6")]] for turn in range(1, _LONG_ROUND + 1)}
+    if isinstance(rules, ScatRules) and not rules.first_turn_knock:
+        by_turn[1] = BEST_SCORE
     for _, run in groupby(by_turn, by_turn.get):
         first, *_, last = [*run] * 2
         if last == _LONG_ROUND:
@@ -66,8 +70,9 @@ def _bars(rules: Rules, settings: dict[str, int]) -> dict[str, list[str]]:
         else:
             turns = f"Turn {first}" if first == last else f"Turns {first}–{last}"
         moved = [by_turn[first] + shift * step for step in range(len(_CLUES[game][1]))]
-        if game == "scat":
-            moved = [min(each, max(by_turn[first], BEST_SCORE - 1)) for each in moved]
+        if isinstance(rules, ScatRules):
+            moved = [max(min(each, max(by_turn[first], BEST_SCORE - 1)), rules.min_knock) for each in moved]
+            moved = moved if rules.first_turn_knock or first > 1 else [BEST_SCORE] * len(moved)
         never = by_turn[first] in (allowed.low, allowed.high) and game != "scat"
         rows[turns] = [
             "never" if never or (game, each) == ("scat", BEST_SCORE) else str(each).replace("-", "−")

@@ -20,7 +20,7 @@ from sim.errors import InputError, unknown
 from sim.golf.rule_card import MOST_FACE_DOWN, MOST_PICKED_UP
 from sim.parsing import whole_number
 from sim.round import check_seed
-from sim.rules import Rules, RulesSpec, load_rules
+from sim.rules import Rules, RulesSpec, ScatRules, load_rules
 
 FEWEST_POSITIONS = 100
 RESAMPLINGS = 400
@@ -66,7 +66,10 @@ class KnockMap:
         value = cells["gain"] / cells["reach"]
         strays = groups["gain"] - groups["reach"] * value.reindex(groups.droplevel("group").index).to_numpy()
         spread = np.sqrt((strays**2).groupby(["turn", by]).sum() * GROUPS / (GROUPS - 1))
-        margin = STUDENTS_T * spread / cells["reach"]
+        # Positions that all agree do not prove certainty: the rule of three bounds what they may have missed.
+        margin = (STUDENTS_T * spread / cells["reach"]).where(
+            lambda found: found > 1e-9, 3 / cells["positions"]
+        )
         found = pd.DataFrame({"value": value, "low": value - margin, "high": value + margin})
         found["positions"] = cells["positions"]
         widely_seen = groups.groupby(["turn", by]).size() >= GROUPS * 3 // 4
@@ -124,7 +127,12 @@ class KnockMap:
         by = str(cells.columns[1])
         mapped = cells.loc[cells["turn"] == turn, by]
         # A bar beyond every cell marks where the positions run out, not where the gain does.
-        if len(mapped) and not (mapped < bar if self.higher_is_better(by) else mapped > bar).any():
+        lowest_legal = isinstance(self.rules, ScatRules) and self.rules.min_knock
+        if (
+            len(mapped)
+            and not lowest_legal
+            and not (mapped < bar if self.higher_is_better(by) else mapped > bar).any()
+        ):
             return f"any {by} shown"
         measure = "a lead of " if by == "lead" else "" if self.rules.game == "scat" else "an estimate of "
         side = "or more" if self.higher_is_better(by) else "or less"

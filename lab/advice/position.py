@@ -6,7 +6,8 @@ way that ends with these cards, and leaves the rivals' turns to their strategy.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from lab.advice.story import CAST_OFF, HIDDEN, Step, Story
 from sim.cards import JOKER, card_name, check_cards, parse_cards
@@ -67,10 +68,14 @@ def describe(
     threw: Cards | None = None,
     knocked: bool = False,
     rivals: Sequence[Cards] | str = (),
-) -> Story:
-    """The story of a described position, or an InputError that says why no round leads to it."""
-    rules.check_players(players)
-    turn = whole_number(turn, "turn", 1, TURN_LIMIT)
+) -> list[Story]:
+    """Stories of a described position, the fullest first, or an InputError that says why it cannot be.
+
+    Once the stock may have run out, the past depends on takes and reshuffles that the description leaves
+    open. Further stories then tell only of the latest turns.
+    """
+    last_turns = players - 1 if isinstance(rules, GolfRules) and rules.last_turn else knocked
+    turn = whole_number(turn, "turn", 1, TURN_LIMIT + last_turns)
     me = (turn - 1) % players
     layouts = _layouts(rules, players, me, hand, [rivals] if isinstance(rivals, str) else rivals)
     top_card = _one_card(top, "the top discard")
@@ -86,6 +91,53 @@ def describe(
     check_cards(on_table, rules.jokers)
     if not knocked and throws[-1:] != [top_card] and turn > 1:
         throws = [*throws, top_card]
+    tell = partial(_tell, rules, layouts, on_table, top_card, drawn_card, knocked, players)
+
+    def draws_before(turn: int) -> int:
+        """Those of the player before this one."""
+        return len(range((turn - 2) % players + 1, turn - knocked, players))
+
+    stock = 52 + rules.jokers - players * rules.hand_size - 1
+    if turn <= stock:
+        return [tell(turn, takes, throws)]
+    one_stock = not isinstance(rules, GolfRules) and rules.empty_stock == "showdown"
+    if one_stock and takes is not None and draws_before(turn) - len(takes) + takes.count(FROM_STOCK) > stock:
+        raise InputError(f"The rival cannot have drawn from the stock so often: it has {stock} cards.")
+    stories, refusals, spans = [], [], (stock, max(stock // 2, 3 * players), 6 * players)
+    for kept in dict.fromkeys(_like(turn, most, players) for most in (turn, *spans)):
+        start = -draws_before(kept) if kept < turn else 0
+        try:
+            story = tell(kept, takes and takes[start:], throws[start:])
+        except InputError as refusal:
+            refusals.append(refusal)
+            continue
+        notice = (
+            f"The stock may have run out by turn {turn}, so this advice goes by the last {kept - 1} turns."
+        )
+        stories.append(replace(story, skipped=turn - kept, notice=notice) if kept < turn else story)
+    if not stories:
+        raise refusals[0]
+    return stories
+
+
+def _like(turn: int, most: int, players: int) -> int:
+    """The latest turn up to `most` that belongs to the same seat as `turn`."""
+    return min(turn, most - (most - turn) % players)
+
+
+def _tell(
+    rules: Rules,
+    layouts: dict[int, list[int]],
+    on_table: list[int],
+    top_card: int,
+    drawn_card: int | None,
+    knocked: bool,
+    players: int,
+    turn: int,
+    takes: list[int] | None,
+    throws: list[int],
+) -> Story:
+    me = (turn - 1) % players
     mentions = [*on_table, *(takes or ()), *(throws if knocked else throws[:-1])]
     past = _Past(rules, players, turn, follow_jokers=mentions.count(JOKER) > rules.jokers)
     if knocked:
@@ -165,6 +217,8 @@ def _add_rival(past: _Past, takes: list[int] | None, throws: list[int]) -> None:
                 f"By turn {past.turn} the rival has drawn {_times(len(turns))}, so they cannot have {verb} "
                 f"{_times(len(cards))}{' (the top discard counts)' * (verb == 'thrown')}. Check the turn."
             )
+    tossing = isinstance(past.rules, GolfRules) and past.rules.toss_taken
+    takes, throws = _last_visits(takes, throws, 1 if tossing else 2)
     for turn, card in zip(reversed(turns), reversed(throws), strict=False):
         if card != HIDDEN:
             past.throw(turn, card)
@@ -175,12 +229,21 @@ def _add_rival(past: _Past, takes: list[int] | None, throws: list[int]) -> None:
             past.draws[turn] = "stock" if card == FROM_STOCK else "take"
         if card >= 0:
             past.throw(turn - 1, card)
-            tossing = isinstance(past.rules, GolfRules) and past.rules.toss_taken
             if past.thrown.get(turn) == card != JOKER and not tossing:
                 raise InputError(
                     f"The rival cannot take {card_name(card)} and throw it on the same turn. "
                     "If they took it earlier, add a - for each draw from the stock since."
                 )
+
+
+def _last_visits(takes: list[int] | None, throws: list[int], away: int) -> tuple[list[int] | None, list[int]]:
+    """Forget the past of a card that the rival threw and took back, `away` or more of their turns later."""
+    takes, throws = takes and list(takes), list(throws)
+    for back, card in enumerate(reversed(takes or ()), 1):
+        if takes and 0 <= card < JOKER and card in throws[: 1 - back - away]:
+            throws[:-back] = [HIDDEN if thrown == card else thrown for thrown in throws[:-back]]
+            takes[:-back] = [HIDDEN if taken == card else taken for taken in takes[:-back]]
+    return takes, throws
 
 
 def _times(count: int) -> str:

@@ -1,33 +1,44 @@
 """The advice in one sentence."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
-from lab.advice.result import MoveValue
+from lab.advice.result import Chance, MoveValue
 from sim.golf.scoring import UNKNOWN
-from sim.moves import TOSS
-from sim.round import Round
+from sim.round import Round, score
 from sim.scat.view import ScatView
+
+RISKY = 0.25  # a knock that loses fewer showdowns than this is not turned down for its risk
+SMALL_GAIN = 2
 
 
 def reason_for(moves: Sequence[MoveValue], position: Round, unit: str) -> str:
-    """The best move, a fact about it, and how it compares with the next best."""
+    """The best move, a fact that speaks for it if there is one, and how it compares with the next best."""
     best = moves[0]
-    order = _words(best.move, position)[0]
+    order, this = _words(best.move, position)
     opening = order[0].upper() + order[1:]
     if len(moves) == 1:
         return f"{opening}: it is the only legal move."
     second = moves[1]
-    other = _words(second.move, position)[1]
-    if best.match_chance and second.match_chance and second.match_behind_ci and second.match_behind_ci[0] > 0:
-        chances = f"{best.match_chance.value:.1%} of the time, against {second.match_chance.value:.1%}"
-        comparison = f"you win the match {chances} by {other}"
-    elif second.behind_ci[0] > 0:
-        comparison = (
-            f"it is worth {second.behind:.{3 if second.behind < 0.01 else 2}f} {unit} more than {other}"
-        )
+    other, fact = _words(second.move, position)[1], _fact(best, second, position)
+    if best.match_chance and second.match_chance and second.behind_in_match:
+        higher, lower = _told_apart(100 * best.match_chance.value, 100 * second.match_chance.value, 1)
+        comparison = f"{this} wins the match {higher}% of the time, against {lower}% for {other}"
+    elif second.behind_in_round:
+        gain, when = _told_apart(second.behind, 0, 2)[0], " in this round" * bool(best.match_chance)
+        comparison = f"{this} is worth {gain} {unit} more{when} than {other}"
+    elif second.dominated_by:
+        comparison = f"{other} can never do better"
     else:
-        return f"{opening}: {_fact(moves, position)}, though {other} is about as good."
-    return f"{opening}: {_fact(moves, position)}, and {comparison}."
+        return f"{opening}{f': {fact}' if fact else ''}, though {other} is about as good."
+    return f"{opening}: {f'{fact}, and ' if fact else ''}{comparison}."
+
+
+def _told_apart(first: float, second: float, digits: int) -> tuple[str, str]:
+    """Two different numbers, with as many digits as it takes to show that."""
+    while round(first, digits) == round(second, digits):
+        digits += 1
+    return f"{first:.{digits}f}", f"{second:.{digits}f}"
 
 
 def _words(move: str, position: Round) -> tuple[str, str]:
@@ -46,39 +57,61 @@ def _words(move: str, position: Round) -> tuple[str, str]:
     return f"{order} {rest}".strip(), f"{noun} {rest}".strip()
 
 
-def _fact(moves: Sequence[MoveValue], position: Round) -> str:
-    best, view = moves[0], position.view()
-    number = next(number for number, words in position.numbered_moves().items() if words == best.move)
-    now = view.score if isinstance(view, ScatView) else view.estimate
-    if best.showdown:
-        held = f"your {now}" if best.move == "knock" and isinstance(view, ScatView) else "your layout"
+def _share(chance: Chance) -> str:
+    """Only what is certain is called 0% or 100%."""
+    words = f"{chance.value:.0%}"
+    certain = chance.ci[0] == chance.ci[1] and chance.value in (0, 1)
+    return words if certain else {"0%": "under 1%", "100%": "over 99%"}.get(words, words)
+
+
+def _fact(best: MoveValue, second: MoveValue, position: Round) -> str | None:
+    """Something that the player can check, and that favours `best` over `second`."""
+    is_scat = isinstance(position.view(), ScatView)
+    if best.showdown and not second.showdown:
+        if best.showdown.win.value <= best.showdown.lose.value:
+            return None
+        held = f"your {score(position.rules, position.hands[position.seat])}" if is_scat else "your layout"
         going_out = "" if best.move == "knock" else "that goes out, "
-        wins, loses = best.showdown.win.value, best.showdown.lose.value
-        return f"{going_out}{held} wins {wins:.0%} of showdowns and loses {loses:.0%}"
-    if isinstance(view, ScatView):
-        if position.phase == "discard":
-            return f"that leaves you {view.scores_after[number]}"
-        if best.move == "take":
-            return _change("score", now, view.score_with_top)
-        helps = view.top_helps
-    else:
-        if position.phase == "flip":
-            return "every face-down card is equally unknown, so only its neighbours matter"
-        if position.phase == "swap" and number != TOSS:
-            blind = "it replaces a card that you have not seen and " if view.layout[number] == UNKNOWN else ""
-            return blind + _change("estimate", now, now + view.changes[number])[3 * bool(blind) :]
-        if best.move == "take":
-            return "in its best slot " + _change("estimate", now, now + view.best_change)
-        helps = view.best_change < 0
-    for entry in moves:
-        if entry.showdown and (entry is moves[1] or entry.move == "knock"):
-            ending = "a knock" if entry.move == "knock" else "going out"
-            return f"{ending} now would lose {entry.showdown.lose.value:.0%} of showdowns"
+        wins, loses = _share(best.showdown.win), _share(best.showdown.lose)
+        return f"{going_out}{held} wins {wins} of showdowns and loses {loses}"
+    if second.showdown and not best.showdown and second.showdown.lose.value >= RISKY:
+        ending = "a knock" if second.move == "knock" else "going out"
+        return f"{ending} now would lose {_share(second.showdown.lose)} of showdowns"
+    return (_scat_fact if is_scat else _golf_fact)(best.move, second.move, position)
+
+
+def _scat_fact(best: str, second: str, position: Round) -> str | None:
+    rules, hand = position.rules, position.hands[position.seat]
+    if position.drawn:
+        kept, instead = (
+            score(rules, {*hand, position.drawn} - {move.removeprefix("discard ")}) for move in (best, second)
+        )
+        rather = f" rather than {instead}" * (kept > instead)
+        return f"that leaves you {kept}{rather}" if kept >= instead else None
+    now = score(rules, hand)
+    with_top = max(score(rules, [*pair, str(position.top)]) for pair in combinations(hand, 2))
+    if best == "take":
+        return f"it raises your score from {now} to {with_top}" if with_top > now else None
+    return _passed_over(position, with_top - now) if second == "take" else None
+
+
+def _golf_fact(best: str, second: str, position: Round) -> str | None:
+    view = position.view()
+    assert not isinstance(view, ScatView)
+    word, _, slot = best.partition(" ")
+    if word not in ("swap", "take"):
+        return _passed_over(position, -view.best_change) if word == "toss" or second == "take" else None
+    change = view.changes[int(slot) - 1] if slot else view.best_change
+    if change < 0:
+        lowers = f"lowers your estimate from {view.estimate} to {view.estimate + change}".replace("-", "−")
+        return f"that {lowers}" if slot else f"in its best slot it {lowers}"
+    blind = slot and view.layout[int(slot) - 1] == UNKNOWN
+    return "that replaces a card that you have not seen" if blind else None
+
+
+def _passed_over(position: Round, gain: float) -> str | None:
+    """Why the card on offer is not worth keeping, if what it would `gain` says so."""
     card = position.drawn or position.top
-    return f"the {card} {'adds too little' if helps else 'does not improve your cards'}"
-
-
-def _change(measure: str, before: int, after: int) -> str:
-    if before == after:
-        return f"it keeps your {measure} at {before}"
-    return f"it {'raises' if after > before else 'lowers'} your {measure} from {before} to {after}"
+    if gain <= 0:
+        return f"the {card} does not improve your cards"
+    return f"the {card} would improve your cards by only {gain:g}" if gain <= SMALL_GAIN else None

@@ -44,6 +44,17 @@ class MoveValue:
     showdown: Showdown | None = None
     match_chance: Chance | None = None
     match_behind_ci: Interval | None = None
+    dominated_by: str | None = None
+    """A move that does at least as well as this one whatever the hidden cards are, and may do better."""
+
+    @property
+    def behind_in_match(self) -> bool:
+        """Whether this move is clearly less likely to win the match than the best."""
+        return self.match_behind_ci is not None and self.match_behind_ci[0] > 0
+
+    @property
+    def behind_in_round(self) -> bool:
+        return self.behind_ci[0] > 0
 
 
 class ScoreShare(NamedTuple):
@@ -55,7 +66,8 @@ class ScoreShare(NamedTuple):
 
 @dataclass(frozen=True)
 class Advice:
-    """Every legal move, best first: by the chance of winning the match if that was asked for, else by value.
+    """Every legal move, best first: by the chance of winning the match where that is known to differ, then by
+    value. A move comes after any that dominates it.
 
     `rival_scores` is what the deciding rival's cards score now: the lowest score among the rivals.
     """

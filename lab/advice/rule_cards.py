@@ -16,7 +16,7 @@ from sim.card_settings import FORMAT, STAGES, shipped_cards
 from sim.errors import InputError
 from sim.golf.rule_card import stage_of
 from sim.roster import built_in
-from sim.rules import Rules, load_rules
+from sim.rules import Rules, ScatRules, load_rules
 from sim.strategy import Parameter
 
 SHIFTS = range(-12, 13)
@@ -109,7 +109,8 @@ def derive_card(
     axes = [Axis(one.name, range(one.low, one.high + 1), [one.default]) for one in chosen]
 
     def arguments(bars: Bars, habits: Point) -> tuple[int, ...]:
-        settings = dict(zip([*STAGES, *HABITS[rules.game]], [*bars.by_stage, *habits], strict=True))
+        legal = [max(bar, rules.min_knock) if isinstance(rules, ScatRules) else bar for bar in bars.by_stage]
+        settings = dict(zip([*STAGES, *HABITS[rules.game]], [*legal, *habits], strict=True))
         settings |= {"shift": bars.shift, "by_lead": int(bars.by == "lead")}
         return tuple(settings.get(name, 0) for name in parameters)
 

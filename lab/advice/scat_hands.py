@@ -57,6 +57,7 @@ def can_be_inferred(story: Story) -> bool:
     return (
         isinstance(story.rules, ScatRules)
         and story.players <= MOST_PLAYERS
+        and not story.notice
         and draws <= DECK - len(story.dealt)
         and all(step.move is not None or step.throws is not None for step in story.steps)
     )

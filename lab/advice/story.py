@@ -1,6 +1,6 @@
 """A round so far, as one seat knows it. It holds no card that the seat has not seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from sim.cards import parse_card
@@ -35,7 +35,8 @@ class Step:
 class Story:
     """`dealt` is the hands in the order of the deal, then the first card of the pile.
 
-    `kept` names cards that rivals must not throw at a step that leaves the choice to them.
+    `kept` names cards that rivals must not throw at a step that leaves the choice to them. `skipped` turns
+    went before the first step and left no trace. `notice` says what the story leaves out, if anything.
     """
 
     rules: Rules
@@ -44,10 +45,17 @@ class Story:
     dealt: tuple[int, ...]
     steps: tuple[Step, ...]
     kept: frozenset[int] = frozenset()
+    skipped: int = 0
+    notice: str | None = None
 
     @property
     def deck_size(self) -> int:
         return 52 + self.rules.jokers
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it has more turns than the stock had cards."""
+        return sum(step.phase == "draw" for step in self.steps) > self.deck_size - len(self.dealt)
 
 
 def story_of(round_: "Round") -> Story:
@@ -88,3 +96,49 @@ def story_of(round_: "Round") -> Story:
 
     steps = [Step(s.seat, s.phase, s.move, name(place), s.throws, s.judged) for s, place in told]
     return Story(rules, players, me, tuple(map(name, range(players * size + 1))), tuple(steps))
+
+
+def without_reading(story: Story) -> Story:
+    """The story with the rivals' moves spelled out in the plainest way, and only a knock taken as evidence.
+
+    Deals that fit it are easy to find, however many rivals there are and however they played.
+    """
+    # Cards are followed by their place in this list.
+    cards, dealt = [*story.dealt, *(step.card for step in story.steps)], len(story.dealt)
+    hands = [list(range(seat, dealt - 1, story.players)) for seat in range(story.players)]
+    top = drawn = dealt - 1
+    # Stocks are numbered from 0. A card that is buried in the pile can only come back from the next.
+    stock_at, stock_of, draws = dict.fromkeys(range(dealt), 0), dict[int, int](), 0
+    moves = []
+    for place, step in enumerate(story.steps, dealt):
+        move, hand = step.move, hands[step.seat]
+        if step.phase == "draw":
+            move = move or "stock"
+            drawn = place if move == "stock" else top
+            if move == "stock":
+                stock_at[place] = draws // (story.deck_size - dealt)
+                stock_of[cards[top]], draws = stock_at[place] + 1, draws + 1
+        elif step.phase == "place":
+            if move is None:
+                held, wanted = [drawn, *hand], step.throws
+                unnamed = [at for at in held if cards[at] < 0]
+                if wanted is None:
+                    top = [*unnamed, *hand][0]
+                else:
+                    fitting = [at for at in held if cards[at] == wanted]
+                    fitting += [at for at in unnamed if stock_at[at] == stock_of.get(wanted, 0)]
+                    if not fitting:
+                        return story
+                    top, cards[fitting[0]] = fitting[0], wanted
+                move = "toss" if top == drawn else f"swap {hand.index(top) + 1}"
+            top = drawn
+            if move != "toss":
+                top, hand[int(move[-1]) - 1] = hand[int(move[-1]) - 1], drawn
+        moves.append(move)
+    steps = [
+        Step(step.seat, step.phase, move, card, judged=step.judged and move == "knock")
+        for step, move, card in zip(story.steps, moves, cards[dealt:], strict=True)
+    ]
+    notice = "No deal explains the rivals' draws and discards, so this advice reads nothing into them."
+    notice = f"{story.notice or ''} {notice}".strip()
+    return replace(story, dealt=tuple(cards[:dealt]), steps=tuple(steps), notice=notice)

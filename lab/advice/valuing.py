@@ -1,12 +1,14 @@
 """Values the moves at the end of a story by trying each one on the same sampled deals."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lab.advice.belief import Belief, NoDeal, Standing, believe
+from lab.advice.dominance import dominators
 from lab.advice.first_knock import can_be_enumerated, first_knock, join
 from lab.advice.outlook import match_chances
 from lab.advice.reason import reason_for
@@ -16,7 +18,9 @@ from lab.advice.story import Story
 from lab.tournaments.workers import side_by_side
 from sim.block import Block, Outcome
 from sim.engine.lanes import LANES
-from sim.moves import BY_THIRTY_ONE, KNOCK
+from sim.moves import BY_THIRTY_ONE, KNOCK, PLACE
+from sim.rules import ScatRules
+from sim.scat.scoring import BEST_SCORE
 from sim.scat.view import ScatView
 from sim.strategy import Player
 
@@ -38,7 +42,7 @@ class Question:
     story: Story
     tables: dict[int, tuple[Player, Player]]
     standing: Standing | None = None
-    for_match: bool = False
+    """With one, the moves are ranked by the chance of winning the match."""
     samples: int | None = None
     seed: int = 0
     exact: bool = True
@@ -50,13 +54,88 @@ class Question:
         return [pair[seat != self.story.seat] for seat in range(self.story.players)]
 
 
+class _Trials(NamedTuple):
+    """Every legal move played out on the same deals. Arrays are by group, then by move."""
+
+    beliefs: list[Belief]
+    legal: dict[int, str]
+    samples: int
+    exact: NDArray[np.bool_]
+    """By move, as is `knocks`."""
+    knocks: NDArray[np.bool_]
+    values: Floats
+    own_scores: Floats
+    endings: Floats
+    """First by ahead, level and behind."""
+    matches: Floats | None
+
+
 def answer(question: Question) -> Advice:
+    """Values come from play for the round alone. All else comes from play for the match, if there is one."""
+    story = question.story
+    for_round = _try_all(replace(question, standing=None))
+    trials = _try_all(question) if question.standing else for_round
+    block, numbers = trials.beliefs[0].block, list(trials.legal)
+    values, matches, names = for_round.values, trials.matches, list(trials.legal.values())
+    # Samples that all agree do not prove certainty: the rule of three bounds what they may have missed.
+    unseen = 3 / trials.samples
+    better = [
+        [numbers.index(other) for other in others] for others in dominators(story, block, numbers).values()
+    ]
+    sign = 1 if isinstance(story.rules, ScatRules) else -1
+    merits = list(zip(values.mean(axis=0), sign * for_round.own_scores.mean(axis=0), strict=True))
+    order, moves = _ranked(merits, matches, better, unseen), []
+    for index in order:
+        gap = unseen * (index != order[0])
+        chances = (_chance(part[:, index], unseen * (not trials.exact[index])) for part in trials.endings)
+        moves.append(
+            MoveValue(
+                names[index],
+                *_estimate(values[:, index], unseen * (not for_round.exact[index])),
+                bool(for_round.exact[index]),
+                *_estimate(values[:, order[0]] - values[:, index], gap),
+                Showdown(*chances) if trials.knocks[index] else None,
+                None if matches is None else _chance(matches[:, index], unseen),
+                None if matches is None else _estimate(matches[:, order[0]] - matches[:, index], gap)[1],
+                next((names[other] for other in order if other in better[index]), None),
+            )
+        )
+    position = block.round(0)
+    view, unit = position.view(), story.rules.cost_unit
+    return Advice(
+        tuple(moves),
+        reason_for(moves, position, unit),
+        unit,
+        view.score + view.half_point / 2 if isinstance(view, ScatView) else view.estimate,
+        _rival_scores(trials.beliefs, story.seat),
+        question.tables[story.players][1].label,
+        trials.samples,
+        question.seed,
+        _notice(question, trials.beliefs),
+    )
+
+
+def _ranked(
+    merits: Sequence[tuple[float, float]], matches: Floats | None, better: list[list[int]], unseen: float
+) -> list[int]:
+    """Each place goes to the most merit among the moves that none left dominates or beats in the match."""
+
+    def beats(one: int, other: int) -> bool:
+        return matches is not None and _estimate(matches[:, one] - matches[:, other], unseen)[1][0] > 0
+
+    left, order = list(range(len(merits))), []
+    while left:
+        sound = [move for move in left if set(better[move]).isdisjoint(left)]
+        unbeaten = [move for move in sound if not any(beats(other, move) for other in sound)]
+        order.append(max(unbeaten, key=merits.__getitem__))
+        left.remove(order[-1])
+    return order
+
+
+def _try_all(question: Question) -> _Trials:
     story, seat = question.story, question.story.seat
     beliefs = _beliefs(question)
-    position = beliefs[0].block.round(0)
-    legal = position.numbered_moves()
-    if not legal:
-        raise NoDeal("The round is over, so there is no move to make.")
+    legal = beliefs[0].block.round(0).numbered_moves()
     wanted = question.samples or ROLLOUTS[story.rules.game] * 2 // story.players // len(legal)
 
     def try_group(group: int) -> tuple[list[Outcome], NDArray[np.bool_]]:
@@ -64,58 +143,24 @@ def answer(question: Question) -> Advice:
 
     tried = list(side_by_side(try_group, range(GROUPS)))
     outcome = join([part for parts, _ in tried for part in parts])
-    shape = (GROUPS, len(tried[0][0]), len(legal), -1)
-    samples = len(outcome.turns) // len(legal)
 
     def by_group(values: NDArray[Any]) -> Floats:
-        return np.asarray(values.reshape(shape).mean(axis=(1, 3)))
+        return np.asarray(values.reshape(GROUPS, len(tried[0][0]), len(legal), -1).mean(axis=(1, 3)))
 
-    values = by_group(outcome.edges(seat))
+    values, exact = by_group(outcome.edges(seat)), np.zeros(len(legal), bool)
     endings = np.stack([by_group(part) for part in _endings(story, outcome)])
-    exact = None
-    if question.exact and can_be_enumerated(story) and KNOCK in legal:
-        exact = first_knock(story, question.seats[1], question.standing)
-    if exact:
-        values[:, KNOCK] = exact[0].edges(seat) @ exact[1]
-        endings[:, :, KNOCK] = (_endings(story, exact[0]) @ exact[1])[:, None]
+    countable = question.exact and can_be_enumerated(story) and KNOCK in legal
+    if countable and (counted := first_knock(story, question.seats[1], question.standing)):
+        exact[KNOCK], values[:, KNOCK] = True, counted[0].edges(seat) @ counted[1]
+        endings[:, :, KNOCK] = (_endings(story, counted[0]) @ counted[1])[:, None]
     matches = None
-    if question.for_match and question.standing:
+    if question.standing:
         table, which = match_chances(
             story.rules, outcome, seat, question.standing.rounds_left, question.tables, GROUPS, question.seed
         )
         matches = by_group(np.take_along_axis(table, which.reshape(GROUPS, -1), axis=1))
-
-    order = np.lexsort([-values.mean(axis=0), *([] if matches is None else [-matches.mean(axis=0)])])
-    moves = []
-    for index in order:
-        known = bool(exact) and index == KNOCK
-        # Samples that all agree do not prove certainty: the rule of three bounds what they may have missed.
-        least = 0.0 if known else 3 / samples
-        showdown = Showdown(*(_chance(part[:, index], least) for part in endings))
-        moves.append(
-            MoveValue(
-                list(legal.values())[index],
-                *_estimate(values[:, index], least),
-                bool(known),
-                *_estimate(values[:, order[0]] - values[:, index]),
-                showdown if tried[0][1][index] else None,
-                None if matches is None else _chance(matches[:, index], 3 / samples),
-                None if matches is None else _estimate(matches[:, order[0]] - matches[:, index])[1],
-            )
-        )
-    view = position.view()
-    unit = story.rules.cost_unit
-    return Advice(
-        tuple(moves),
-        reason_for(moves, position, unit),
-        unit,
-        view.score + view.half_point / 2 if isinstance(view, ScatView) else view.estimate,
-        _rival_scores(beliefs, seat),
-        question.tables[story.players][1].label,
-        samples,
-        question.seed,
-        _notice(question, beliefs),
-    )
+    samples, own_scores = len(outcome.turns) // len(legal), by_group(outcome.scores[:, seat])
+    return _Trials(beliefs, legal, samples, exact, tried[0][1], values, own_scores, endings, matches)
 
 
 def _beliefs(question: Question) -> list[Belief]:
@@ -131,7 +176,8 @@ def _beliefs(question: Question) -> list[Belief]:
         try:
             found.append(believe(story, question.seats, question.standing, lanes, [question.seed, attempt]))
         except NoDeal:
-            if attempt + 1 - len(found) > SPARE_FILTERS:
+            # A story that outlasts the stock is slow to fail, and a simpler one can take its place.
+            if attempt + 1 - len(found) > (SPARE_FILTERS if found or not story.is_long else 1):
                 raise
         if len(found) == GROUPS:
             break
@@ -153,8 +199,20 @@ def _try_moves(
         trial.reseed([question.seed, group, 2, part], np.tile(np.arange(each), len(moves)))
         trial.play(np.repeat(moves, each))
         knocks = trial.row("knocker")[::each] == question.story.seat
+        _keep_most(trial, question)
         outcomes.append(trial.play_out(question.seats))
     return outcomes, knocks
+
+
+def _keep_most(trial: Block, question: Question) -> None:
+    """Make a Scat discard that ends the round the best one. `expert` is careless when it expects to lose."""
+    seat = question.story.seat
+    if not isinstance(trial.rules, ScatRules) or (trial.seat, trial.decision) != (seat, PLACE) or trial.over:
+        return
+    view, moves = trial.views(), trial.choose(question.seats[seat])
+    plain = (view.knocker == 0) & (view.scores_after.max(axis=1) < BEST_SCORE)
+    moves[trial.moving] = np.where(plain, view.best_discard, moves[trial.moving])
+    trial.play(moves)
 
 
 def _endings(story: Story, outcome: Outcome) -> NDArray[np.bool_]:
@@ -164,14 +222,14 @@ def _endings(story: Story, outcome: Outcome) -> NDArray[np.bool_]:
     return np.array([lead > 0, lead == 0, lead < 0])
 
 
-def _estimate(groups: Floats, least_reach: float = 0.0) -> tuple[float, Interval]:
+def _estimate(groups: Floats, least_reach: float) -> tuple[float, Interval]:
     alike = bool((groups == groups[0]).all())
     mean = float(groups[0] if alike else groups.mean())
     reach = max(0.0 if alike else STUDENTS_T * float(groups.std(ddof=1)) / GROUPS**0.5, least_reach)
     return mean, (mean - reach, mean + reach)
 
 
-def _chance(groups: Floats, least_reach: float = 0.0) -> Chance:
+def _chance(groups: Floats, least_reach: float) -> Chance:
     mean, (low, high) = _estimate(groups, least_reach)
     return Chance(mean, (max(low, 0.0), min(high, 1.0)))
 
@@ -180,13 +238,15 @@ def _rival_scores(beliefs: list[Belief], seat: int) -> tuple[ScoreShare, ...]:
     lowest = np.array(
         [np.delete(belief.block.outcome().scores, seat, axis=1).min(axis=1) for belief in beliefs]
     )
-    chances = {float(score): _chance((lowest == score).mean(axis=1)) for score in np.unique(lowest)}
+    chances = {
+        float(score): _chance((lowest == score).mean(axis=1), 3 / lowest.size) for score in np.unique(lowest)
+    }
     return tuple(ScoreShare(score, chance.value, *chance.ci) for score, chance in chances.items())
 
 
 def _notice(question: Question, beliefs: list[Belief]) -> str | None:
     pair = question.tables[question.story.players]
-    notices = [player.notice for player in pair if player.notice]
+    notices = [notice for notice in (*(player.notice for player in pair), question.story.notice) if notice]
     if np.mean([belief.unexplained for belief in beliefs]) > MUCH_UNEXPLAINED:
         notices.append(
             f"A rival made a move that {pair[1].label} would hardly ever make, so their cards are "

@@ -1,11 +1,20 @@
 """Advice as the text of a table, for the command line and the dashboard alike."""
 
+import math
+
 from lab.advice.result import Advice, Chance
+
+
+def span_words(low: float, high: float, digits: int, sign: str = "") -> str:
+    """An interval. One with some width is rounded outwards rather than shown with none."""
+    if low < high and round(low, digits) == round(high, digits):
+        low, high = math.floor(low * 10**digits) / 10**digits, math.ceil(high * 10**digits) / 10**digits
+    return f"{low:{sign}z.{digits}f} to {high:{sign}z.{digits}f}"
 
 
 def chance_words(chance: Chance) -> str:
     low, high = chance.ci
-    return f"{chance.value:.1%}" + ("" if low == high else f" ({100 * low:.1f} to {100 * high:.1f})")
+    return f"{chance.value:.1%}" + ("" if low == high else f" ({span_words(100 * low, 100 * high, 1)})")
 
 
 def move_table(advice: Advice) -> tuple[list[str], list[list[str]]]:
@@ -14,10 +23,9 @@ def move_table(advice: Advice) -> tuple[list[str], list[list[str]]]:
     headings = ["Move", f"Edge ({advice.unit})", "Interval", "Behind the best"]
     rows = []
     for entry in advice.moves:
-        interval = (
-            "exact" if entry.exact else "{:+z.{digits}f} to {:+z.{digits}f}".format(*entry.ci, digits=digits)
-        )
-        behind = f"{entry.behind:z.{digits}f} ± {entry.behind_ci[1] - entry.behind:.{digits}f}"
+        interval = "exact" if entry.exact else span_words(*entry.ci, digits, "+")
+        reach = max(entry.behind_ci[1] - entry.behind, 10**-digits)
+        behind = f"{entry.behind:z.{digits}f} ± {reach:.{digits}f}"
         rows.append(
             [entry.move, f"{entry.value:+z.{digits}f}", interval, "" if entry is advice.best else behind]
         )

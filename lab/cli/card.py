@@ -49,7 +49,7 @@ def command(
             common.notice(
                 f"This is the card for {rule_set.preset}. Add --derive for one that fits your rules."
             )
-    words = wording_of(card)
+    words = wording_of(card, rule_set)
     if as_json:
         figures = {"gives_up": card.gives_up, "ci": card.ci, "rounds": card.rounds, "seed": card.seed}
         wording = {
@@ -71,6 +71,6 @@ def command(
         store_card(card, store)
     if out:
         try:
-            out.write_text(card_page(card), encoding="utf-8")
+            out.write_text(card_page(card, rule_set), encoding="utf-8")
         except OSError as error:
             raise InputError(f"Cannot write {out}: {error.strerror}.") from None

@@ -159,7 +159,7 @@ def _lives(settings: Settings) -> tuple[int, ...] | None:
 
 def _show_card(settings: Settings) -> None:
     card = shipped_card(settings.rules.preset)
-    words = wording_of(card)
+    words = wording_of(card, settings.rules)
     with st.container(border=True):
         st.markdown("##### The rule card", anchors=False)
         st.markdown(f"**{words.heading}**")
@@ -177,7 +177,7 @@ def _show_card(settings: Settings) -> None:
             st.caption(plain(f"This card was made for two players and the usual rules of {card.rules}."))
         st.download_button(
             "Download to print",
-            card_page(card),
+            card_page(card, settings.rules),
             file_name=f"{card.rules.preset}-rule-card.html",
             mime="text/html",
             on_click="ignore",

@@ -13,7 +13,7 @@ from sim.roster import built_in
 from sim.round import Round
 
 if TYPE_CHECKING:
-    from lab.advice import Advice
+    from lab.advice.result import Advice, MoveValue
 
 Adviser = Callable[[Round, str | None], "Advice"]
 CompileApart = Callable[[str, Callable[[], bool], Callable[[], object]], None]
@@ -33,7 +33,7 @@ def ask_advisor(position: Round, rival: str | None, compile_apart: CompileApart 
         compile_apart(
             rules.game, partial(advice.ready, rules, *against), partial(advice.prepare, rules, *against)
         )
-    return advice.advise_round(position, *against)
+    return advice.advise_round(position, *against, for_match=position.standing is not None)
 
 
 class Valuing:
@@ -83,9 +83,7 @@ class Hint(Valuing):
         advice = self.found[0]
         note = "Only advice: it uses what you can know, so it cannot see what is coming."
         if len(advice.moves) > 1:
-            note += (
-                f" Lead over the next best move, with its 95% interval: {_gap(advice, advice.moves[1].move)}."
-            )
+            note += f" Lead over the next best move, with its 95% interval: {_gap(advice, advice.moves[1])}."
         return {
             "heading": "Advice:",
             "text": with_symbols(advice.reason),
@@ -123,7 +121,8 @@ class Report(Valuing):
             )
         note = (
             "Each move is judged by what could be known at the time, not by how the cards fell. "
-            "A cost is the edge given up in this round, on average, with its 95% interval."
+            "A cost is the chance of winning the match that a move gave up or, where that is too close to "
+            "call, its edge in this round. Intervals are 95%."
         )
         notices = dict.fromkeys(advice.notice for advice in found if advice.notice)
         return {
@@ -135,15 +134,18 @@ class Report(Valuing):
 
     def _row(self, position: Round, move: str, advice: "Advice") -> dict[str, Any]:
         chosen = advice.value_of(move)
-        low, high = chosen.behind_ci
-        amount = _gap(advice, move)
-        better = move_words(advice.best.move)
-        if move == advice.best.move or low == high == 0:
+        amount, better = _gap(advice, chosen), move_words(advice.best.move)
+        if chosen is advice.best:
             grade, verdict = "best", "The best move."
-        elif low > 0:
-            grade, verdict = "costly", f"Better to {better}; this cost {amount}."
+        elif chosen.behind_in_match or chosen.behind_in_round:
+            grade, verdict = "costly", f"Better to {better}; your move cost {amount}."
+        elif chosen.dominated_by:
+            grade = "costly"
+            verdict = f"Better to {move_words(chosen.dominated_by)}, which is never worse and may do better."
+        elif chosen.behind == 0 and chosen.match_chance == advice.best.match_chance:
+            grade, verdict = "best", f"As good as “{better}”."
         else:
-            grade, verdict = "close", f"Too close to call: behind “{better}” by {amount}."
+            grade, verdict = "close", f"Too close to call: the lead of “{better}” is {amount}."
         who = f"{self._pupils[position.seat]} · " if len(self._pupils) > 1 else ""
         return {
             "turn": who + _own_turn(position),
@@ -152,15 +154,30 @@ class Report(Valuing):
             "played": move_words(move),
             "verdict": verdict,
             "grade": grade,
-            "cost": chosen.behind,
+            "cost": [_match_cost(advice, chosen), chosen.behind],
         }
 
 
-def _gap(advice: "Advice", move: str) -> str:
-    """How far a move is behind the best, and how sure that is."""
-    chosen = advice.value_of(move)
-    interval = "exact" if chosen.exact and advice.best.exact else "{:.2f} to {:.2f}".format(*chosen.behind_ci)
-    return f"{chosen.behind:.2f} {advice.unit} ({interval})".replace("-", "−")
+def _match_cost(advice: "Advice", chosen: "MoveValue") -> float:
+    """The chance of winning the match that a move gives up, or 0 where that is too close to call."""
+    best, own = advice.best.match_chance, chosen.match_chance
+    return best.value - own.value if best and own and chosen.behind_in_match else 0.0
+
+
+def _gap(advice: "Advice", chosen: "MoveValue") -> str:
+    """How far a move is behind the best, in the match if that separates them, and how sure that is."""
+    from lab.advice.words import span_words
+
+    # A move can rank lower for the match's sake although it is ahead in the round.
+    if chosen.match_behind_ci and (chosen.behind_in_match or chosen.behind_ci[1] < 0):
+        low, high = (100 * end for end in chosen.match_behind_ci)
+        digits = 1 if abs(low + high) >= 1 else 2
+        amount = f"{(low + high) / 2:z.{digits}f} wins in 100 matches ({span_words(low, high, digits)})"
+    else:
+        digits = 2 if abs(chosen.behind) >= 0.01 else 3
+        span = span_words(*chosen.behind_ci, digits)
+        amount = f"{chosen.behind:z.{digits}f} {advice.unit} in this round ({span})"
+    return amount.replace("-", "−")
 
 
 def _own_turn(position: Round) -> str:

@@ -78,7 +78,7 @@ def test_the_first_turn_knock_equals_a_count_over_every_hand_and_draw():
 def test_the_sampled_knock_agrees_with_the_exact_one(options, against):
     rules = load_rules("scat", options)
     exact = advise(rules, "QD 7D 8C", "9H", against=against, samples=FEW).value_of("knock")
-    estimate = sampled(describe(rules, "QD 7D 8C", "9H", 1), against).value_of("knock")
+    estimate = sampled(describe(rules, "QD 7D 8C", "9H", 1)[0], against).value_of("knock")
     assert (exact.exact, estimate.exact) == (True, False)
     assert estimate.ci[1] - estimate.ci[0] < 0.06
     assert near(exact.value, estimate)
@@ -290,7 +290,7 @@ def test_more_lives_mean_a_better_chance_from_either_seat():
         ("scat", {"hand": "AH KH JK"}, "no jokers"),
         ("scat", {"hand": "AH KH QH"}, "is 31"),
         ("scat", {"turn": 0}, "turn"),
-        ("scat", {"turn": 90, "took": "-"}, "cannot get past turn"),
+        ("scat", {"turn": 92, "took": "-"}, "it has 45 cards"),
         ("scat", {"knocked": True}, "before turn 1"),
         ("scat", {"threw": "2C"}, "has drawn no card"),
         ("scat", {"turn": 3, "took": "2C 3C"}, "has drawn one card"),

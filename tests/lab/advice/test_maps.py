@@ -228,3 +228,17 @@ def test_the_card_command_writes_a_page(knocklab, tmp_path):
     assert shown["strategy"] in path.read_text(encoding="utf-8")
     assert knocklab("card", "golf4", "--seed", "1").exit_code == 2
     assert knocklab("card", "golf4", "--out", str(tmp_path / "missing" / "card.html")).exit_code == 2
+
+
+def test_no_map_or_card_asks_for_a_forbidden_knock(knocklab):
+    rules = load_rules("scat", {"min_knock": 25, "first_turn_knock": False})
+    found = knock_map(rules, "threshold:25")
+    assert (found.tally["score"].min(), found.tally["turn"].min()) == (25, 2)
+    assert "any score" not in found.sentence()
+    shown = json.loads(knocklab("card", *rules.arguments(), "--json").stdout)
+    assert shown["bars"] == {"Turn 1": ["never", "never"], "Turn 2 on": ["25", "27"]}
+
+
+def test_a_cell_whose_positions_all_agree_still_has_a_width():
+    cells = planted([20]).cells()
+    assert (cells["low"] < cells["high"]).all()

@@ -1,7 +1,14 @@
+import re
 import threading
+import time
+
+import pytest
 
 from lab.advice import advise_round
-from lab.play.coach import ask_advisor
+from lab.play.coach import Report, ask_advisor
+from lab.play.history import History
+from lab.play.table import Lesson
+from sim.round import Round
 from tests.lab.play.pages import Page, rig
 
 # You hold A♥ K♥ 2♣ against 3♣ 7♦ 8♠, and the Q♥ on the pile would make 31.
@@ -69,3 +76,34 @@ def test_the_coach_shows_only_the_golf_cards_known_at_the_time(club):
     rig(page, "2C 3C 4C 5C QC 7C JC 9C 8D KD").play("knock").do("advance", hurry=True)
     (row,) = page.do("coach").wait().table["coach"]["rows"]
     assert (row["cards"], row["grade"]) == ([None, None, "QC", "JC"], "costliest")
+
+
+def last_row(position, moves, adviser):
+    """The coach's word on the last of the moves."""
+    history = History(position)
+    for move in moves:
+        history.play(move)
+    report = Report(Lesson(history, {history.round.movers[-1]: "You"}, "threshold"), adviser)
+    while report.pending:
+        time.sleep(0.01)
+    return report.screen()["rows"][-1]
+
+
+@pytest.mark.parametrize(
+    ("discard", "grade"), [("9D", "best"), ("KC", "best"), ("9H", "costliest"), ("JH", "costliest")]
+)
+def test_the_coach_does_not_praise_a_lower_hand_that_was_lost_anyway(discard, grade):
+    position = Round("scat", cards="AS 9H KS JH 9S 9D 2D KC")
+    row = last_row(position, ["knock", "stock", f"discard {discard}"], quick)
+    assert row["grade"] == grade
+    assert ("never worse" in row["verdict"]) == (grade != "best")
+
+
+def test_in_a_match_the_coach_counts_the_chance_of_winning_it():
+    # Far ahead in the last round, a knock gives up a point or two but all risk as well.
+    def row(move):
+        position = Round("golf4", cards="5C 6C 7C 8C 2H 3C KS 4C 9S 9D", standing=[20, 50])
+        return last_row(position, [move], ask_advisor)
+
+    assert row("knock")["grade"] == "best"
+    assert re.match(r"Better to knock; your move cost [\d.]+ wins in 100 matches", row("stock")["verdict"])

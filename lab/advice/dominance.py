@@ -1,0 +1,76 @@
+"""Which moves can never do better than another, whatever the rivals hold and however they play.
+
+That can be told only where a move ends the round before a rival moves again. Until then a worse hand may pay,
+by keeping a card from them. So the moves are compared by the player's own final score, deal by deal.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lab.advice.belief import NoDeal, believe
+from lab.advice.story import Story, without_reading
+from sim.block import Block
+from sim.engine.lanes import LANES
+from sim.moves import FLIP, PLACE
+from sim.rules import Rules, ScatRules
+from sim.scat.scoring import BEST_SCORE
+
+BLOCKS = 4  # enough deals that two given cards, such as both jokers, turn up in two given slots
+
+Scores = NDArray[np.float64]
+
+
+def dominators(story: Story, block: Block, moves: Sequence[int]) -> dict[int, list[int]]:
+    """For each move, those that do as well on every deal and better on some. `block` fits the story."""
+    finals = {move: scores for move in moves if (scores := _final_scores(block, move)) is not None}
+    for more in _any_deals(story) if len(finals) > 1 else ():
+        added = {move: _final_scores(more, move) for move in finals}
+        finals = {move: np.hstack([finals[move], new]) for move, new in added.items() if new is not None}
+
+    def covers(move: int, other: int) -> bool:
+        return any(never_worse(story.rules, scores, finals[other]).all() for scores in finals[move])
+
+    found: dict[int, list[int]] = {move: [] for move in moves}
+    for move, other in permutations(finals, 2):
+        if covers(other, move) and not covers(move, other):
+            found[move].append(other)
+    return found
+
+
+def _any_deals(story: Story) -> Iterator[Block]:
+    """Deals that owe nothing to the rivals' strategy, which would rule some out."""
+    plain = without_reading(story)
+    plain = replace(plain, steps=tuple(replace(step, judged=False) for step in plain.steps))
+    for seed in range(BLOCKS if plain.notice != story.notice else 0):
+        with suppress(NoDeal):
+            yield believe(plain, (), None, LANES, [seed]).block
+
+
+def _final_scores(block: Block, move: int) -> Scores | None:
+    """The mover's score by way of finishing the turn and by lane, or None if the round may go on."""
+    seat, turn, after = block.seat, block.turn, block.copy()
+    after.play(move)
+    if after.over:
+        return after.outcome().scores[None, :, seat]
+    if after.turn != turn or after.decision not in (PLACE, FLIP) or not after.moving.all() or not turn:
+        return None
+    ways = []
+    for way in np.flatnonzero(after.legal().all(axis=0)):
+        if (scores := _final_scores(after, int(way))) is None:
+            return None
+        ways.append(scores[:1])  # Turning a card up changes no score.
+    return np.vstack(ways)
+
+
+def never_worse(rules: Rules, score: Scores, other: Scores) -> NDArray[np.bool_]:
+    """Whether ending on `score` does at least as well as ending on `other`, against any cards."""
+    if not isinstance(rules, ScatRules):
+        return score <= other
+    # A knocker loses one life to 31, but may lose two to a lower hand.
+    spares_knocker = (score == BEST_SCORE) & (rules.min_knock < other) & (other < BEST_SCORE)
+    return np.asarray((score >= other) & ~(spares_knocker & (rules.failed_knock_lives > 1)))

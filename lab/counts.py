@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from sim.errors import InputError, quoted
-from sim.parsing import word
+from sim.core.errors import InputError, quoted
+from sim.formats.parsing import word
 
 MAX_COUNT = 10**15
 

@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sim.cards import JOKER, RANK_NAMES, SUIT_NAMES
-from sim.golf.scoring import SMALL_LAYOUT, layout_score, pair_rules
-from sim.rules import GolfRules, Rules, RulesSpec, ScatRules, load_rules
-from sim.scat.scoring import hand_halves
+from sim.core.cards import JOKER, RANK_NAMES, SUIT_NAMES
+from sim.games.golf.rules import GolfRules
+from sim.games.golf.scoring import SMALL_LAYOUT, layout_score
+from sim.games.scat.rules import ScatRules
+from sim.games.scat.scoring import hand_halves
+from sim.rules import Rules, RulesSpec, load_rules
 
 _RANKS = range(len(RANK_NAMES))
 
@@ -58,7 +60,7 @@ def _layout_ways(rules: GolfRules) -> NDArray[np.int16]:
 
 
 def _layout_scores(rules: GolfRules) -> NDArray[np.int16]:
-    pairing = pair_rules(rules)
+    pairing = rules.pairing
 
     @cache
     def score(ranks: tuple[int, ...]) -> int:

@@ -8,11 +8,11 @@ import pandas as pd
 from lab.tournaments.comparisons import cost_bounds
 from lab.tournaments.intervals import Counts, Moments
 from lab.tournaments.setup import sets_for
-from sim.batch import Schedule
-from sim.block import Block
-from sim.engine.lanes import LANES
+from sim.jit.lanes import LANES
+from sim.play.block import Block
+from sim.play.schedule import Schedule
 from sim.rules import Rules
-from sim.strategy import Player
+from sim.strategies.strategy import Player
 
 REPEATS = 100
 # The reference is this many times as long as one repeat, so its own error is a thirtieth of theirs.

@@ -9,14 +9,16 @@ from lab.advice.position import Cards, describe
 from lab.advice.result import Advice
 from lab.advice.story import Story, story_of, without_reading
 from lab.advice.valuing import Question, answer
-from sim.block import Block
-from sim.engine.kernels import Kernel
-from sim.errors import InputError
-from sim.parsing import whole_number
-from sim.roster import find_strategy
-from sim.round import Round, check_seed, check_standing
-from sim.rules import Rules, RulesSpec, ScatRules, load_rules
-from sim.strategy import Player, Strategy
+from sim.core.errors import InputError
+from sim.formats.parsing import whole_number
+from sim.games.scat.rules import ScatRules
+from sim.jit.kernels import Kernel
+from sim.jit.kernels import prepare as prepare_kernels
+from sim.play.block import Block
+from sim.play.round import Round, check_seed, check_standing
+from sim.rules import Rules, RulesSpec, load_rules
+from sim.strategies.roster import find_strategy
+from sim.strategies.strategy import Player, Strategy
 
 Rival = str | Strategy | Player
 PLAYS_ON = "expert"
@@ -149,12 +151,6 @@ def kernels(rules: Rules, against: Rival = PLAYS_ON, players: int = 2) -> list[K
     return Block.kernels(rules, [find_strategy(rules, spec, players) for spec in (PLAYS_ON, against)])
 
 
-def ready(rules: Rules, against: Rival = PLAYS_ON) -> bool:
-    """Whether advice can be given without compiling."""
-    return all(kernel.ready for kernel in kernels(rules, against))
-
-
 def prepare(rules: Rules, against: Rival = PLAYS_ON) -> None:
     """Compile or load all that advice needs."""
-    for kernel in kernels(rules, against):
-        _ = kernel.address
+    prepare_kernels(kernels(rules, against))

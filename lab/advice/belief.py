@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab.advice.story import CAST_OFF, Step, Story
-from sim.block import Block
-from sim.cards import JOKER, card_name
-from sim.errors import InputError
-from sim.moves import DRAWN, KNOCK, NO_CARD, STOCK, TAKE, TOSS
-from sim.rules import ScatRules
-from sim.scat.scoring import THIRTY_ONE, hand_halves
-from sim.strategy import Player
+from sim.core.cards import JOKER, card_name
+from sim.core.errors import InputError
+from sim.core.moves import DRAWN, KNOCK, NO_CARD, STOCK, TAKE, TOSS
+from sim.games.scat.rules import ScatRules
+from sim.games.scat.scoring import THIRTY_ONE, hand_halves
+from sim.play.block import Block
+from sim.strategies.strategy import Player
 
 # Jokers are alike, so cards are counted by kind, the last kind being any joker.
 KINDS = JOKER + 1

@@ -4,13 +4,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from lab.advice.rule_cards import RuleCard, card_parameters
-from sim.card_settings import STAGES
-from sim.golf.reading import FAIR_CARD
-from sim.golf.rule_card import stage_of
-from sim.golf.scoring import mean_card
-from sim.rules import GolfRules, Rules, ScatRules
-from sim.scat.rule_card import HIGH_CARD
-from sim.scat.scoring import BEST_SCORE
+from sim.games.golf.rules import GolfRules
+from sim.games.golf.strategies.outlook import FAIR_CARD
+from sim.games.golf.strategies.rule_card import stage_of
+from sim.games.scat.rules import ScatRules
+from sim.games.scat.scoring import BEST_SCORE
+from sim.games.scat.strategies.rule_card import HIGH_CARD
+from sim.games.shipped_cards import STAGES
+from sim.rules import Rules
 
 PLAYING = "Drawing and discarding"
 _LONG_ROUND = 30
@@ -95,7 +96,7 @@ def _scat_playing(settings: dict[str, int]) -> list[str]:
 
 
 def _golf_knocking(rules: GolfRules, settings: dict[str, int]) -> list[str]:
-    counting = f"Your count is your score with {mean_card(rules)} for each card that you have not seen."
+    counting = f"Your count is your score with {rules.mean_card} for each card that you have not seen."
     counting += (
         " Your lead is your rival's count less yours; below zero, you are behind." * settings["by_lead"]
     )

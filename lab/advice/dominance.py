@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 
 from lab.advice.belief import NoDeal, believe
 from lab.advice.story import Story, without_reading
-from sim.block import Block
-from sim.engine.lanes import LANES
-from sim.moves import FLIP, PLACE
-from sim.rules import Rules, ScatRules
-from sim.scat.scoring import BEST_SCORE
+from sim.core.moves import FLIP, PLACE
+from sim.games.scat.rules import ScatRules
+from sim.games.scat.scoring import BEST_SCORE
+from sim.jit.lanes import LANES
+from sim.play.block import Block
+from sim.rules import Rules
 
 BLOCKS = 4  # enough deals that two given cards, such as both jokers, turn up in two given slots
 

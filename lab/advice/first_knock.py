@@ -11,13 +11,12 @@ from lab.advice.belief import Standing
 from lab.advice.scat_hands import every_hand, halves_table
 from lab.advice.story import Story
 from lab.tournaments.workers import side_by_side
-from sim.block import Block, Outcome
-from sim.cards import JOKER
-from sim.compiling import NO_MOVE
-from sim.engine.lanes import LANES
-from sim.moves import KNOCK, NO_CARD, STOCK, TAKE
-from sim.rules import ScatRules
-from sim.strategy import Player
+from sim.core.cards import JOKER
+from sim.core.moves import KNOCK, NO_CARD, NO_MOVE, STOCK, TAKE
+from sim.games.scat.rules import ScatRules
+from sim.jit.lanes import LANES
+from sim.play.block import Block, Outcome
+from sim.strategies.strategy import Player
 
 Result = TypeVar("Result")
 

@@ -16,11 +16,12 @@ from lab.advice.outlook import match_chances
 from lab.advice.probing import Probe, probe
 from lab.advice.valuing import GROUPS, STUDENTS_T
 from lab.tournaments.workers import side_by_side
-from sim.errors import InputError, unknown
-from sim.golf.rule_card import MOST_FACE_DOWN, MOST_PICKED_UP
-from sim.parsing import whole_number
-from sim.round import check_seed
-from sim.rules import Rules, RulesSpec, ScatRules, load_rules
+from sim.core.errors import InputError, unknown
+from sim.formats.parsing import whole_number
+from sim.games.golf.strategies.rule_card import MOST_FACE_DOWN, MOST_PICKED_UP
+from sim.games.scat.rules import ScatRules
+from sim.play.round import check_seed
+from sim.rules import Rules, RulesSpec, load_rules
 
 FEWEST_POSITIONS = 100
 RESAMPLINGS = 400

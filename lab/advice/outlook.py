@@ -10,11 +10,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.block import Block, Outcome
-from sim.engine.lanes import LANES
 from sim.engine.turns import next_leader
-from sim.rules import Rules, ScatRules
-from sim.strategy import Player
+from sim.games.scat.rules import ScatRules
+from sim.jit.lanes import LANES
+from sim.play.block import Block, Outcome
+from sim.rules import Rules
+from sim.strategies.strategy import Player
 
 SCAT_MATCHES = 8_000  # at a table of two; larger tables get fewer, as their matches are far longer
 GOLF_ROUNDS = 8_192

@@ -10,11 +10,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from lab.advice.story import CAST_OFF, HIDDEN, Step, Story
-from sim.cards import JOKER, card_name, check_cards, parse_cards
-from sim.errors import InputError
-from sim.parsing import whole_number
-from sim.rules import TURN_LIMIT, GolfRules, Rules
-from sim.text import located
+from sim.core.cards import JOKER, card_name, check_cards, parse_cards
+from sim.core.errors import InputError
+from sim.core.moves import TURN_LIMIT
+from sim.formats.parsing import whole_number
+from sim.formats.text import located
+from sim.games.golf.rules import GolfRules
+from sim.rules import Rules
 
 Cards = str | Sequence[str]
 

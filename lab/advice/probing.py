@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.block import Block, Outcome
-from sim.engine.lanes import LANES
-from sim.golf.rule_card import MOST_FACE_DOWN, MOST_PICKED_UP
-from sim.golf.scoring import UNKNOWN
-from sim.golf.simple import NEVER, TAKE_GAIN
-from sim.moves import DRAW, KNOCK, NOBODY, PLACE, STOCK, TAKE, TOSS
+from sim.core.moves import DRAW, KNOCK, NOBODY, PLACE, STOCK, TAKE, TOSS
+from sim.games.golf.scoring import UNKNOWN
+from sim.games.golf.strategies.rule_card import MOST_FACE_DOWN, MOST_PICKED_UP
+from sim.games.golf.strategies.simple import NEVER, TAKE_GAIN
+from sim.jit.lanes import LANES
+from sim.play.block import Block, Outcome
 from sim.rules import Rules
-from sim.strategy import Player
+from sim.strategies.strategy import Player
 
 LAST_TURN = {"scat": 8, "golf4": 8, "golf6": 15}
 # With fewer rounds still going than this, their copies would say more about them than about the turn.

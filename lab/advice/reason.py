@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from lab.advice.result import Chance, MoveValue
-from sim.golf.scoring import UNKNOWN
-from sim.round import Round, score
-from sim.scat.view import ScatView
+from sim.games.golf.scoring import UNKNOWN
+from sim.games.scat.view import ScatView
+from sim.play.round import Round, score
 
 RISKY = 0.25  # a knock that loses fewer showdowns than this is not turned down for its risk
 SMALL_GAIN = 2

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sim.errors import unknown
+from sim.core.errors import unknown
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,12 +12,13 @@ import pandas as pd
 from lab.advice.maps import KnockMap, band_edge, knock_map, measures_of
 from lab.runs.round_robin import tournament
 from lab.sweeps.search import Axis, Point, search
-from sim.card_settings import FORMAT, STAGES, shipped_cards
-from sim.errors import InputError
-from sim.golf.rule_card import stage_of
-from sim.roster import built_in
-from sim.rules import Rules, ScatRules, load_rules
-from sim.strategy import Parameter
+from sim.core.errors import InputError
+from sim.games.decisions import Parameter
+from sim.games.golf.strategies.rule_card import stage_of
+from sim.games.scat.rules import ScatRules
+from sim.games.shipped_cards import FORMAT, STAGES, shipped_cards
+from sim.rules import Rules, load_rules
+from sim.strategies.roster import built_in
 
 SHIFTS = range(-12, 13)
 NUDGES = range(-6, 7)

@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 
 from lab.advice.belief import DRAWS, SLIP, Belief, Standing, cast_off_weights
 from lab.advice.story import Step, Story
-from sim.block import Block
-from sim.cards import DECK
-from sim.engine.lanes import LANES
-from sim.moves import DRAWN, KNOCK, NO_CARD, STOCK
-from sim.rules import Rules, ScatRules
-from sim.scat.scoring import THIRTY_ONE
-from sim.strategy import Player
+from sim.core.cards import DECK
+from sim.core.moves import DRAWN, KNOCK, NO_CARD, STOCK
+from sim.games.scat.rules import ScatRules
+from sim.games.scat.scoring import THIRTY_ONE
+from sim.jit.lanes import LANES
+from sim.play.block import Block
+from sim.rules import Rules
+from sim.strategies.strategy import Player
 
 MOST_PLAYERS = 5  # With more, hands drawn for each rival apart nearly always share a card.
 MOST_TRIES = 40

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from sim.cards import parse_card
+from sim.core.cards import parse_card
 from sim.rules import Rules
 
 if TYPE_CHECKING:
-    from sim.round import Round
+    from sim.play.round import Round
 
 # What stands in for a card that the story does not name.
 HIDDEN = -1

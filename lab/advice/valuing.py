@@ -16,13 +16,13 @@ from lab.advice.result import Advice, Chance, Interval, MoveValue, ScoreShare, S
 from lab.advice.scat_hands import can_be_inferred, infer_hands
 from lab.advice.story import Story
 from lab.tournaments.workers import side_by_side
-from sim.block import Block, Outcome
-from sim.engine.lanes import LANES
-from sim.moves import BY_THIRTY_ONE, KNOCK, PLACE
-from sim.rules import ScatRules
-from sim.scat.scoring import BEST_SCORE
-from sim.scat.view import ScatView
-from sim.strategy import Player
+from sim.core.moves import BY_THIRTY_ONE, KNOCK, PLACE
+from sim.games.scat.rules import ScatRules
+from sim.games.scat.scoring import BEST_SCORE
+from sim.games.scat.view import ScatView
+from sim.jit.lanes import LANES
+from sim.play.block import Block, Outcome
+from sim.strategies.strategy import Player
 
 # Lanes of one filter share ancestors, so intervals come from the scatter between independent filters.
 GROUPS = 16

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lab.tournaments.runner import play_schedule
-from sim.batch import Schedule
-from sim.block import Block
-from sim.compiling import step_kernel
-from sim.engine.lanes import LANES
-from sim.roster import find_strategy
+from sim.games.kernels import step_kernel
+from sim.jit.lanes import LANES
+from sim.play.block import Block
+from sim.play.schedule import Schedule
 from sim.rules import Rules
+from sim.strategies.roster import find_strategy
 
 # The pairs that the C yardstick's figures are for.
 THRESHOLDS = {"scat": (21, 25), "golf4": (8, 12), "golf6": (10, 20)}
@@ -90,7 +90,7 @@ def measure_dealing(rules: Rules, seconds: float) -> Rate:
     for _ in range(REPEATS):
         deals, started = 0, time.perf_counter()
         while (took := time.perf_counter() - started) < seconds / REPEATS:
-            deal(block.table)
+            deal(block.state)
             deals += LANES
         repeats.append(deals / took)
     return Rate.of(repeats, 0)

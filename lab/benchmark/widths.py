@@ -2,8 +2,8 @@
 
 import re
 
-from sim.engine.kernels import Kernel
-from sim.engine.lanes import LOOP_NAME
+from sim.jit.kernels import Kernel
+from sim.jit.lanes import LOOP_NAME
 
 _NODE = re.compile(r"^!(\d+) = (?:distinct )?!\{(.*)\}$", re.MULTILINE)
 _NAME = re.compile(rf'!"{re.escape(LOOP_NAME)}_?(\w+)"')
@@ -15,7 +15,7 @@ _PIECEMEAL = re.compile(r"^\s+store i\d+ |^pred\.", re.MULTILINE)
 
 def loop_widths(kernel: Kernel) -> dict[str, int]:
     """By the name of the function that the loop calls. This compiles the kernel afresh."""
-    code = kernel.compile().inspect_llvm()
+    code = kernel.compile().get_llvm_str()
     nodes = dict(_NODE.findall(code))
     widths: dict[str, list[int]] = {}
     for block in code.split("\n\n"):

@@ -7,8 +7,8 @@ from lab.charts import theme
 from lab.charts.cells import add_cells
 from lab.charts.theme import as_text, error_bars, new_figure, with_interval
 from lab.tournaments.intervals import Estimate
+from sim.engine.job import LAST_KNOCK_TURN
 from sim.rules import Rules
-from sim.tally import LAST_KNOCK_TURN
 
 
 def _value_axis(unit: str) -> str:

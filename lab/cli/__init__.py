@@ -14,8 +14,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from lab.cli.common import notice
-from sim.errors import InputError
+from lab.cli.common import compiling_bar, notice
+from sim.core.errors import InputError
 
 # In the order that --help lists them.
 COMMANDS = [
@@ -47,7 +47,8 @@ class _Commands(TyperGroup):
 
     def invoke(self, ctx: Any) -> Any:
         try:
-            return super().invoke(ctx)
+            with compiling_bar():
+                return super().invoke(ctx)
         except InputError as error:
             notice(f"Error: {error}")
             raise typer.Exit(BAD_INPUT) from None

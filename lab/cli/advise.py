@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from lab.cli import common
-from sim import records, text
-from sim.errors import InputError
+from sim.core.errors import InputError
+from sim.formats import text
+from sim.play import records
 from sim.rules import Rules
 
 if TYPE_CHECKING:
     from lab.advice import Advice
-    from sim.round import Round
+    from sim.play.round import Round
 
 
 def _option(metavar: str, meaning: str) -> Any:
@@ -59,7 +60,7 @@ def command(
     """Value every legal move in a position."""
     from lab import advice
     from lab.counts import parse_count
-    from sim.roster import find_strategy
+    from sim.strategies.roster import find_strategy
 
     rule_set = common.read_rules(rules, settings)
     position: dict[str, Any] = {"hand": hand, "top": top, "turn": turn, "players": players, "drawn": drawn}
@@ -74,8 +75,7 @@ def command(
     seats = played.players if played else rule_set.check_players(position.get("players", 2))
     player = find_strategy(rule_set, against, seats, compiled=not uncompiled)
     deals = None if samples is None else parse_count(samples, "samples")
-    if not advice.ready(rule_set):
-        common.compiling_notice(rule_set.game)
+    advice.prepare(rule_set, player)
     if played:
         found = advice.advise_round(played, player, for_match=bool(played.standing), samples=deals, seed=seed)
     else:

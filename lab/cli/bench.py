@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from lab.cli import common, playing
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 GAMES = ["scat", "golf4", "golf6"]
 
@@ -36,13 +36,12 @@ def command(
     from lab.benchmark.rates import Rate, measure, measure_dealing, works
     from lab.benchmark.widths import loop_widths
     from lab.tournaments.workers import count_threads
-    from sim.engine.lanes import vector_lanes
+    from sim.jit.processor import vector_lanes
 
     if math.isnan(seconds):
         raise InputError("--seconds must be a number.")
     chosen = [common.read_rules(spec) for spec in presets or GAMES]
     plans = [(rules, list(works(rules, count_threads(threads), strategies or []))) for rules in chosen]
-    playing.announce_compiling([work.schedule for _, plan in plans for work in plan], None)
     rows: list[dict[str, Any]] = []
     with common.progress_bar("Measuring") as report:
         for rules, plan in plans:

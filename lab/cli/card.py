@@ -7,7 +7,7 @@ import typer
 
 from lab.cli import common
 from lab.tournaments.setup import seed_or_fresh
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 
 def command(

@@ -5,17 +5,20 @@ import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sim.errors import InputError, quoted
-from sim.parsing import key_name
+from sim.core.errors import InputError, quoted
+from sim.formats.parsing import key_name
+from sim.jit.progress import watching
 from sim.rules import PRESETS, Rules, load_rules
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.progress import Progress
 
 MAX_SEED = 2**64 - 1
 
@@ -82,11 +85,6 @@ def notice(text: object) -> None:
         print(printable(text), file=sys.stderr, flush=True)
 
 
-def compiling_notice(game: str) -> None:
-    """Explain the wait of a first run."""
-    notice(f"Compiling the {game} engine for this computer. Later runs start at once.")
-
-
 def print_json(value: Any) -> None:
     """Print one line of strict JSON, in which a number that is not finite is null."""
     try:
@@ -131,23 +129,56 @@ def print_rich(*parts: Any) -> None:
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
-@contextmanager
-def progress_bar(label: str = "Playing") -> Iterator[Callable[[int, int | None], None]]:
-    """Yield `report(done, total)`, which moves a bar on stderr if that is a terminal. `total` may be None."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
+@cache
+def _bars() -> "Progress":
     from rich import progress
 
-    with progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
+    return progress.Progress(
         progress.BarColumn(),
         progress.TaskProgressColumn(),
         progress.TextColumn("{task.completed:,.0f}", markup=False),
         progress.TimeRemainingColumn(),
+        progress.TextColumn("{task.description}", markup=False),
         console=console(stderr=True),
         transient=True,
         redirect_stdout=False,
-    ) as bar:
-        task = bar.add_task(printable(label), total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    )
+
+
+@contextmanager
+def progress_bar(label: str = "Playing") -> Iterator[Callable[..., None]]:
+    """Yield `report(done, total, label=None)`, which moves a bar on stderr if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    bars = _bars()
+    task = bars.add_task(printable(label), total=None)
+    bars.start()
+    try:
+        yield lambda done, total, label=None: bars.update(
+            task, completed=done, total=total, description=label
+        )
+    finally:
+        bars.remove_task(task)
+        if not bars.tasks:
+            bars.stop()
+
+
+@contextmanager
+def compiling_bar() -> Iterator[None]:
+    """Explain any wait for the compiler: with a bar on a terminal, and elsewhere in a line."""
+    with ExitStack() as shown:
+        reports: list[Callable[..., None]] = []
+
+        def watch(done: int, count: int, words: str) -> None:
+            if not reports:
+                reports.append(shown.enter_context(progress_bar()))
+                if not sys.stderr.isatty():
+                    notice(f"{words}.")
+            reports[0](done, count, printable(words))
+            if not words:
+                reports.clear()
+                shown.close()
+
+        with watching(watch):
+            yield

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from lab.cli import common, playing
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 
 def command(
@@ -55,7 +55,6 @@ def command(
     rules = common.read_rules(names[0] if len(names) == 3 else "scat", settings)
     schedule = make_schedule(rules, names[-2:], 2, seed, matches is not None, compiled=not uncompiled)
     goal = plan_duel(schedule, margin, alpha, rounds if matches is None else matches)
-    playing.announce_compiling([schedule], scheduler)
     with common.progress_bar("Playing rounds") as report:
         result = play_duel(
             schedule,

@@ -33,15 +33,14 @@ def command(
     as_json: common.JsonOption = False,
 ) -> None:
     """Compare knocking with playing on, by score and turn."""
-    from lab.advice import ready
+    from lab.advice import prepare
     from lab.advice.maps import check_filters, knock_map
-    from sim.roster import find_strategy
+    from sim.strategies.roster import find_strategy
 
     rule_set = common.read_rules(rules, settings)
     rival = find_strategy(rule_set, against, rule_set.check_players(players), compiled=not uncompiled)
     check_filters(rule_set, players, seat, clue, by)
-    if not ready(rule_set):
-        common.compiling_notice(rule_set.game)
+    prepare(rule_set, rival)
     with common.progress_bar("Mapping") as report:
         found = knock_map(
             rule_set,

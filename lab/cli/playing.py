@@ -1,13 +1,10 @@
 """What the commands that play tournaments share."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from lab.cli.common import compiling_notice, notice
-
-if TYPE_CHECKING:
-    from sim.batch import Schedule
+from lab.cli.common import notice
 
 INTERRUPTED = 130
 
@@ -21,12 +18,6 @@ OutOption = Annotated[
     str | None,
     typer.Option("--out", metavar="DIR", help="Store the run here. Run again to resume or extend it."),
 ]
-
-
-def announce_compiling(schedules: "list[Schedule]", scheduler: str | None) -> None:
-    if scheduler is None:
-        for game in dict.fromkeys(each.rules.game for each in schedules if not each.compiled):
-            compiling_notice(game)
 
 
 def finish(partial: bool, out: str | None) -> None:

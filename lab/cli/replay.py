@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lab.cli import common
-from sim import records, text
+from sim.formats import text
+from sim.play import records
 
 if TYPE_CHECKING:
-    from sim.round import Round
+    from sim.play.round import Round
 
 _ENDINGS = {
     "knock": "a knock",

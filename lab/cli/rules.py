@@ -5,8 +5,9 @@ from typing import Annotated, Any
 import typer
 
 from lab.cli import common
-from sim.errors import InputError
-from sim.rules import MIN_PLAYERS, PRESET_DESCRIPTIONS, PRESETS, Rules
+from sim.core.errors import InputError
+from sim.games.rules import MIN_PLAYERS
+from sim.rules import PRESETS, Rules
 
 
 def command(
@@ -35,7 +36,7 @@ def _described(rules: Rules) -> dict[str, Any]:
     return {
         "preset": rules.preset,
         "game": rules.game,
-        "description": PRESET_DESCRIPTIONS[rules.preset],
+        "description": rules.description,
         "players": [MIN_PLAYERS, rules.max_players],
         "options": {name: rules.spelled(name) for name in rules.options},
     }
@@ -51,7 +52,7 @@ def _show_presets() -> None:
     common.print_table(
         ["Preset", "Players", "Game"],
         [
-            (name, f"{MIN_PLAYERS} to {rules.max_players}", PRESET_DESCRIPTIONS[name])
+            (name, f"{MIN_PLAYERS} to {rules.max_players}", rules.description)
             for name, rules in PRESETS.items()
         ],
     )

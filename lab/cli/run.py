@@ -22,7 +22,6 @@ def command(
 
     experiment = read_experiment(file)
     schedules = plan_experiment(experiment, seed, out, not uncompiled)
-    playing.announce_compiling(schedules, scheduler)
     with common.progress_bar(f"Playing {len(schedules)} tournaments") as report:
         result = play_experiment(
             experiment,

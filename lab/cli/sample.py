@@ -7,7 +7,7 @@ import typer
 from lab.cli import common
 from lab.counts import parse_count
 from lab.tournaments.setup import seed_or_fresh
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 
 def command(
@@ -34,10 +34,8 @@ def command(
         raise InputError(f"List a strategy for each seat: {wanted} players need {wanted}, not {seats}.")
     chosen.check_players(seats)
 
-    from sim.games import GAMES
-    from sim.lineup import kernels_of
-    from sim.roster import find_strategy
-    from sim.sampling import sample
+    from sim.play.sampling import sample
+    from sim.strategies.roster import find_strategy
 
     seated = [find_strategy(chosen, spec, seats, compiled=not uncompiled) for spec in strategies]
     for message in dict.fromkeys(player.notice for player in seated if player.notice):
@@ -45,7 +43,5 @@ def command(
     if seed is None:
         seed = seed_or_fresh(None)
         common.notice(f"Seed {seed}")
-    if not all(kernel.ready for kernel in kernels_of(GAMES[chosen.game], seated)):
-        common.compiling_notice(chosen.game)
     for record in sample(chosen, seated, count, seed):
         common.print_json(record)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from lab.cli import common
-from sim.cards import card_name, parse_cards
+from sim.core.cards import card_name, parse_cards
 
 
 def command(
@@ -20,7 +20,7 @@ def command(
     chosen = common.read_rules(rules, settings)
     names = [card_name(card) for card in parse_cards(" ".join(cards))]
 
-    from sim.round import score
+    from sim.play.round import score
 
     points = score(chosen, names)
     if as_json:

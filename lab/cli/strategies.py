@@ -5,8 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from lab.cli import common
-from sim.errors import InputError
-from sim.options import OPTIONS
+from sim.core.errors import InputError
+from sim.games.registry import GAMES
 from sim.rules import Rules
 
 
@@ -21,7 +21,7 @@ def command(
     """List the built-in strategies and their parameters."""
     if rules is None and settings:
         raise InputError("--set needs rules to change, as in: knocklab strategies scat --set lives=5")
-    chosen = [common.read_rules(spec, settings) for spec in (OPTIONS if rules is None else [rules])]
+    chosen = [common.read_rules(spec, settings) for spec in (GAMES if rules is None else [rules])]
     if as_json:
         common.print_json([strategy for each in chosen for strategy in _described(each)])
         return
@@ -33,7 +33,7 @@ def command(
 
 
 def _described(rules: Rules) -> list[dict[str, Any]]:
-    from sim.roster import built_in
+    from sim.strategies.roster import built_in
 
     return [
         {

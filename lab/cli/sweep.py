@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from lab.cli import common, playing
-from sim.errors import InputError, quoted
+from sim.core.errors import InputError, quoted
 
 
 def command(
@@ -66,7 +66,6 @@ def command(
     varied = [surveys.check_surveyable(plan, what) for what in across or ()]
     if replies:
         plan.only_parameter()
-    playing.announce_compiling([plan.schedule(plan.player, plan.rival, 0)], None)
     with common.progress_bar("Sweeping") as bar:
 
         def report(fraction: float) -> None:

@@ -48,7 +48,6 @@ def command(
     schedule, size = plan_tournament(
         loaded, strategies, players, rounds, matches, precision, seed, out, not uncompiled
     )
-    playing.announce_compiling([schedule], scheduler)
     per_set = schedule.players * len(schedule.tables)
     with common.progress_bar("Playing matches" if schedule.matches else "Playing rounds") as report:
         result = play_tournament(

@@ -34,11 +34,11 @@ def command(
     """
     from lab.training.learning import course_kernels
     from lab.training.self_play import train
+    from sim.jit.kernels import prepare
 
     chosen = common.read_rules(rules, settings)
     out, started = out or f"{chosen.preset}-{chosen.check_players(players)}.npz", time.perf_counter()
-    if not all(kernel.ready for kernel in course_kernels(chosen, None)):
-        common.compiling_notice(chosen.game)
+    prepare(course_kernels(chosen, None))
     try:
         with common.progress_bar("Self-play rounds") as report:
             train(chosen, out, players=players, rounds=rounds, seed=seed, start=start, progress=report)

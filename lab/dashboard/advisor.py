@@ -1,17 +1,16 @@
 """The Advisor tab: describe a position and have every move valued."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from lab.advice import Advice, advise, prepare, ready
+from lab.advice import Advice, advise, prepare
 from lab.advice.advisor import PLAYS_ON
 from lab.advice.words import move_table, showdown_sentences
 from lab.charts.advice import moves_chart, rival_chart
-from lab.dashboard import address, jobs, roster, warming
+from lab.dashboard import address, jobs, roster
 from lab.dashboard.card_picker import Box, show_box, show_deck, text_setting, typed_in
 from lab.dashboard.commands import command_line
 from lab.dashboard.display import show_chart
@@ -19,9 +18,10 @@ from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
-from sim.errors import InputError
-from sim.rules import TURN_LIMIT, ScatRules
-from sim.strategy import Player
+from sim.core.errors import InputError
+from sim.core.moves import TURN_LIMIT
+from sim.games.scat.rules import ScatRules
+from sim.strategies.strategy import Player
 
 # The first position shown: a hand, the top discard, and the player's own turn.
 _EXAMPLES = {
@@ -41,9 +41,7 @@ _RIVAL_EXAMPLES = (
 def ready_rival(settings: Settings, against: str, job: Job[Any]) -> Player:
     """The rivals' player, with all that it and `expert` need compiled away from the page."""
     rules, rival = settings.rules, roster.find(settings.rules, against, settings.players)
-    # A child process knows only the built-in strategies, so a user's compiles here on first use.
-    name = rival.strategy.name if rival.source_hash is None else PLAYS_ON
-    warming.compile_apart(rules.game, partial(ready, rules, name), partial(prepare, rules, name), job)
+    prepare(rules, rival)
     return rival
 
 

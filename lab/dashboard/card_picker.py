@@ -10,8 +10,8 @@ from lab.advice.position import FROM_STOCK, read_cards
 from lab.advice.story import HIDDEN
 from lab.dashboard import address
 from lab.dashboard.address import Setting
-from sim.cards import JOKER, JOKER_RANK, RANK_NAMES, SUIT_SYMBOLS, card_name
-from sim.errors import InputError
+from sim.core.cards import JOKER, JOKER_RANK, RANK_NAMES, SUIT_SYMBOLS, card_name
+from sim.core.errors import InputError
 
 _TARGET = "picker-target"
 _SIGNS = {HIDDEN: "?", FROM_STOCK: "-"}

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 log = logging.getLogger("knocklab")
 

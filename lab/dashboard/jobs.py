@@ -20,7 +20,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from lab.dashboard import roster
 from lab.dashboard.guard import guard, log, show_failure
 from lab.tournaments.workers import count_threads
-from sim.errors import InputError
+from sim.core.errors import InputError
+from sim.jit.progress import watching
 
 Result = TypeVar("Result")
 
@@ -75,7 +76,8 @@ class Job(Generic[Result]):
         self._deadline = time.monotonic() + MOST_SECONDS
         _running.add(self)
         try:
-            self.result = work(self)
+            with watching(lambda done, count, words: setattr(self, "note", words)):
+                self.result = work(self)
             if not self.stop.is_set():
                 _remember(self.key, self.result)
         except Stopped:

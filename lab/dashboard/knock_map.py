@@ -22,8 +22,9 @@ from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
 from lab.tournaments.setup import seat_name
-from sim.paths import data_folder
-from sim.rules import PRESETS, ScatRules
+from sim.core.paths import data_folder
+from sim.games.scat.rules import ScatRules
+from sim.rules import PRESETS
 
 ANY = "any"
 _EFFORTS = {1: "Quick", 5: "Finer", 25: "Finest"}

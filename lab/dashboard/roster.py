@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sim.errors import InputError, unknown
+from sim.core.errors import InputError, unknown
 from sim.rules import Rules
 
 if TYPE_CHECKING:
-    from sim.own.strategies import OwnStrategy
-    from sim.strategy import Player, Strategy
+    from sim.strategies.strategy import Player, Strategy
+    from sim.strategies.users.strategies import UsersStrategy
 
 VARIABLE = "KNOCKLAB_STRATEGIES"
 UNCOMPILED_VARIABLE = "KNOCKLAB_UNCOMPILED"
@@ -38,8 +38,8 @@ def _short_name(path: Path) -> str:
     return re.sub(r"\s", "_", path.name)
 
 
-def _load(path: Path) -> "dict[str, OwnStrategy]":
-    from sim.own.files import load
+def _load(path: Path) -> "dict[str, UsersStrategy]":
+    from sim.strategies.users.files import load
 
     return load(path, compiled=os.environ.get(UNCOMPILED_VARIABLE) != "1")
 
@@ -60,8 +60,8 @@ def edition() -> tuple[str | None, ...]:
     return tuple(own.source_hash for own in _own().values())
 
 
-def _own() -> "dict[str, OwnStrategy]":
-    found: dict[str, OwnStrategy] = {}
+def _own() -> "dict[str, UsersStrategy]":
+    found: dict[str, UsersStrategy] = {}
     for path in _files():
         with suppress(InputError):
             found |= {f"{_short_name(path)}:{name}": own for name, own in _load(path).items()}
@@ -70,7 +70,7 @@ def _own() -> "dict[str, OwnStrategy]":
 
 def offered(rules: Rules) -> "dict[str, Strategy]":
     """The strategies for these rules, by name: the built-in ones, then those of the files."""
-    from sim.roster import built_in
+    from sim.strategies.roster import built_in
 
     return built_in(rules) | {
         name: own.for_rules(rules) for name, own in _own().items() if rules.game in own.games
@@ -94,7 +94,7 @@ def name_in(rules: Rules, spec: str) -> str:
 
 def find(rules: Rules, spec: str, players: int = 2) -> "Player":
     """The player for an offered name, with any parameters after a colon."""
-    from sim.roster import player_of
+    from sim.strategies.roster import player_of
 
     name = name_in(rules, spec)
     return player_of(offered(rules)[name], rules, players, name, spec[len(name) + 1 :])

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from lab.charts.scores import distribution_chart, misses_chart
-from lab.dashboard import address, jobs, roster, warming
+from lab.dashboard import address, jobs, roster
 from lab.dashboard.display import show_chart
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.jobs import Job
@@ -17,8 +17,7 @@ from lab.dashboard.tournament import source
 from lab.exact_scores import with_exact
 from lab.interval_lesson import REPEATS, repeat_experiment, usual_pair
 from lab.tournaments.result import TournamentResult
-from sim.batch import Schedule
-from sim.rules import ScatRules
+from sim.games.scat.rules import ScatRules
 
 # Shared among the tables, when the tournament on show has no matches of its own.
 EXTRA_MATCHES = 30_000
@@ -103,7 +102,6 @@ def _show_lesson(settings: Settings) -> None:
     def work(job: Job[pd.DataFrame]) -> pd.DataFrame:
         rules, players = settings.rules, settings.players
         own, rival = (roster.find(rules, spec, players) for spec in (first, second))
-        warming.prepare(Schedule(rules, [own] + [rival] * (players - 1), players, 0), job)
         return repeat_experiment(rules, own, rival, players, rounds, settings.seed, job.report)
 
     repeats = jobs.result_of("lesson", (settings, first, second, rounds), work, "Repeating the experiment")

@@ -15,7 +15,7 @@ from streamlit import net_util
 
 from lab.dashboard.page import main
 from lab.dashboard.tournament import rehearse
-from sim.errors import InputError, quoted
+from sim.core.errors import InputError, quoted
 
 USUAL_PORTS = range(8501, 8601)
 LOOPBACK_NAMES = ["localhost", "127.0.0.1", "::1"]

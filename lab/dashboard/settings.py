@@ -9,13 +9,14 @@ import streamlit as st
 from lab.dashboard import address
 from lab.dashboard.address import Setting
 from lab.dashboard.guard import plain
-from sim.cards import RANK_NAMES
-from sim.options import OPTIONS, Option
-from sim.rules import MIN_PLAYERS, PRESET_DESCRIPTIONS, PRESETS, Rules, load_rules
+from sim.core.cards import RANK_NAMES
+from sim.games.options import Option
+from sim.games.rules import MIN_PLAYERS
+from sim.rules import PRESETS, Rules, load_rules
 
 DEFAULT_SEED = 31
 SEED = address.whole_number("seed", DEFAULT_SEED, 0, 2**64 - 1)
-_OPTION_NAMES = {name for options in OPTIONS.values() for name in options}
+_OPTION_NAMES = {name for rules in PRESETS.values() for name in rules.options}
 # The rest of the address means something else in another game, so a change of game drops it.
 _OF_ANY_GAME = {"tab", "rules", "players", "seed", "room", "view", "split", "unit", "measure"}
 
@@ -88,7 +89,7 @@ def _option_setting(usual: Rules, option: Option) -> Setting[Any]:
 
 
 def _house_rules_form(usual: Rules, house_rules: dict[Option, Setting[Any]]) -> None:
-    st.caption(plain(PRESET_DESCRIPTIONS[usual.preset]))
+    st.caption(plain(usual.description))
     for option, setting in house_rules.items():
         numbers = list(range(option.low, option.high + 1))
         if option.kind == "switch":

@@ -12,7 +12,7 @@ from lab.runs.manifest import MANIFEST, folder_path, read_raw
 from lab.runs.store import open_run
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.setup import distinct_labels
-from sim.paths import data_folder
+from sim.core.paths import data_folder
 
 VARIABLE = "KNOCKLAB_RUNS"
 SHIPPED = data_folder() / "first-run"

@@ -8,7 +8,7 @@ from lab.dashboard import address, roster
 from lab.dashboard.address import Setting
 from lab.dashboard.guard import plain
 from lab.dashboard.settings import Settings
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 
 def strategy_setting(name: str, default: str, settings: Settings) -> Setting[str]:

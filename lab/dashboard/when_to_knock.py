@@ -7,7 +7,7 @@ from typing import TypeVar
 import streamlit as st
 
 from lab import charts
-from lab.dashboard import address, jobs, knock_map, roster, warming
+from lab.dashboard import address, jobs, knock_map, roster
 from lab.dashboard.commands import command_line
 from lab.dashboard.display import explain_intervals, show_chart
 from lab.dashboard.guard import guard, plain
@@ -18,7 +18,6 @@ from lab.sweeps.replies import Replies
 from lab.sweeps.result import SweepResult
 from lab.sweeps.surveys import surveyable
 from lab.sweeps.sweep import USUAL_RIVAL, USUAL_ROUNDS, sweep
-from sim.batch import Schedule
 
 Part = TypeVar("Part")
 
@@ -38,7 +37,6 @@ class Question:
     def answer(self, job: Job[SweepResult]) -> SweepResult:
         rules, players, matches = self.settings.rules, self.settings.players, self.unit == "matches"
         own, rival = (roster.find(rules, spec, players) for spec in (self.strategy, self.against))
-        warming.prepare(Schedule(rules, [own] + [rival] * (players - 1), players, 0, matches), job)
         return sweep(
             rules,
             own,

@@ -9,7 +9,7 @@ from lab.play import telling
 from lab.play.history import History
 from lab.play.scoring import best_suit, card_marks
 from lab.play.words import card_words, sentence
-from sim.rules import ScatRules
+from sim.games.scat.rules import ScatRules
 
 NEAR_SLOTS = (2, 3)
 _RECENT_STEPS = 24

@@ -16,8 +16,8 @@ from lab.play.room import Room
 from lab.play.store import Store, StoreError
 from lab.play.study_table import StudyTable
 from lab.play.table import STATE_FORMAT, Event, Table, Visitor
-from sim import parsing
-from sim.errors import InputError
+from sim.core.errors import InputError
+from sim.formats import parsing
 
 DAY = 24 * 60 * 60
 ROOM_LIFE = DAY

@@ -3,36 +3,28 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from lab.play.table import Lesson, log
 from lab.play.words import card_words, move_words, sentence, with_symbols
-from sim.errors import InputError
-from sim.roster import built_in
-from sim.round import Round
+from sim.core.errors import InputError
+from sim.play.round import Round
+from sim.strategies.roster import built_in
 
 if TYPE_CHECKING:
     from lab.advice.result import Advice, MoveValue
 
 Adviser = Callable[[Round, str | None], "Advice"]
-CompileApart = Callable[[str, Callable[[], bool], Callable[[], object]], None]
 _WORKERS = ThreadPoolExecutor(2, thread_name_prefix="advice")
 
 
-def ask_advisor(position: Round, rival: str | None, compile_apart: CompileApart | None = None) -> "Advice":
-    """The advisor's values. For people and for users' own strategies it assumes `expert`.
-
-    `compile_apart` runs the first compilation in another process, as here it would freeze every table.
-    """
+def ask_advisor(position: Round, rival: str | None) -> "Advice":
+    """The advisor's values. For people and for users' own strategies it assumes `expert`."""
     from lab import advice  # Slow to import, and a game can begin without it.
 
     rules = position.rules
     against = [rival] if rival and rival in built_in(rules) else []
-    if compile_apart:
-        compile_apart(
-            rules.game, partial(advice.ready, rules, *against), partial(advice.prepare, rules, *against)
-        )
+    advice.prepare(rules, *against)
     return advice.advise_round(position, *against, for_match=position.standing is not None)
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from lab.play.history import History
-from sim.cards import DECK
-from sim.dealing import DEALING_VERSION
-from sim.errors import InputError
-from sim.match import Match
-from sim.rules import RULES_VERSION, Rules, ScatRules
+from sim.core.cards import DECK
+from sim.core.errors import InputError
+from sim.engine.dealing import DEALING_VERSION
+from sim.games.scat.rules import ScatRules
+from sim.play.match import Match
+from sim.rules import RULES_VERSION, Rules
 
 
 def secret_seed() -> int:

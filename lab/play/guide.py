@@ -5,9 +5,11 @@ from typing import Any
 
 from lab.play.scoring import SUIT_WORDS, best_suit, card_marks, is_four_alike
 from lab.play.words import counted, figure
-from sim.cards import RANK_NAMES
-from sim.round import score
-from sim.rules import GolfRules, Rules, ScatRules
+from sim.core.cards import RANK_NAMES
+from sim.games.golf.rules import GolfRules
+from sim.games.scat.rules import ScatRules
+from sim.play.round import score
+from sim.rules import Rules
 
 _EXAMPLES = {
     "scat": ["KS 6S 9D", "4C 5C AD", "8C 8D 8H", "AH QH 10H"],

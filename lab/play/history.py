@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sim.round import Round
+from sim.play.round import Round
 
 
 @dataclass(frozen=True)

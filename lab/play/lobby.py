@@ -13,9 +13,10 @@ from lab.play.study_table import StudyTable
 from lab.play.table import Event
 from lab.play.words import table_terms
 from lab.studies import shipped_studies
-from sim import parsing
-from sim.errors import InputError, unknown
-from sim.rules import GAME_TITLES, PRESETS, Rules
+from sim.core.errors import InputError, unknown
+from sim.formats import parsing
+from sim.games.registry import GAMES
+from sim.rules import PRESETS, Rules
 
 _AIMS = {
     "scat": "Gather 31 in one suit, or knock when you think you are ahead.",
@@ -39,8 +40,8 @@ class Lobby:
 
     def _terms(self, event: Event) -> tuple[Rules, int]:
         game = event.get("game", self.rules.game)
-        if not isinstance(game, str) or game not in GAME_TITLES:
-            raise unknown("game", game, GAME_TITLES)
+        if not isinstance(game, str) or game not in GAMES:
+            raise unknown("game", game, GAMES)
         rules = self.rules if game == self.rules.game else PRESETS[game]
         return rules, rules.check_players(event.get("players", min(self.players, rules.max_players)))
 

@@ -10,10 +10,11 @@ from lab.play.opponents import LEVELS, strategy_name
 from lab.play.seats import Sitter
 from lab.play.table import Event, Lesson, Table, Visitor, play_move
 from lab.play.words import listed, table_terms
-from sim.errors import InputError
-from sim.round import Round
-from sim.rules import GolfRules, Rules, rules_from_json
-from sim.strategy import Player
+from sim.core.errors import InputError
+from sim.games.golf.rules import GolfRules
+from sim.play.round import Round
+from sim.rules import Rules, rules_from_json
+from sim.strategies.strategy import Player
 
 COMPUTER_PAUSE = 0.55
 """Seconds before each of the computer's moves, so that a person can follow them."""

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sim.errors import unknown
-from sim.roster import built_in, find_strategy
+from sim.core.errors import unknown
 from sim.rules import Rules
-from sim.strategy import Player, Strategy
+from sim.strategies.roster import built_in, find_strategy
+from sim.strategies.strategy import Player, Strategy
 
 LEVELS = {
     "easy": ("threshold", "Remembers nothing: it goes by its own cards and the top discard."),

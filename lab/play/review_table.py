@@ -9,9 +9,10 @@ from lab.play.board import Sight
 from lab.play.history import History
 from lab.play.seats import LONGEST_NAME, checked_name
 from lab.play.table import Event, Lesson, Table, Visitor
-from sim import parsing, records, text
-from sim.errors import InputError
-from sim.round import Round
+from sim.core.errors import InputError
+from sim.formats import parsing, text
+from sim.play import records
+from sim.play.round import Round
 
 MOST_ROUNDS = 50
 

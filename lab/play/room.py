@@ -7,7 +7,7 @@ from lab.play.match_table import MatchTable
 from lab.play.seats import Sitter, checked_name, seat_computers
 from lab.play.table import Event, Visitor
 from lab.play.words import listed, table_terms
-from sim.errors import InputError
+from sim.core.errors import InputError
 from sim.rules import Rules
 
 PATIENCE_SECONDS = 120

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sim.cards import parse_card
-from sim.golf.scoring import pair_rules, slot_points
-from sim.round import score
-from sim.rules import GolfRules, Rules, ScatRules
+from sim.core.cards import parse_card
+from sim.games.golf.rules import GolfRules
+from sim.games.golf.scoring import slot_points
+from sim.games.scat.rules import ScatRules
+from sim.play.round import score
+from sim.rules import Rules
 
 _COURT_POINTS = {"J": 10, "Q": 10, "K": 10, "A": 11}
 SUIT_WORDS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
@@ -27,7 +29,7 @@ def _ranks(cards: Sequence[str]) -> tuple[int, ...]:
 
 def paired_slots(rules: GolfRules, cards: Sequence[str]) -> set[int]:
     # Were every card worth 1, the paired ones would be those that score nothing.
-    ranks, ones, pairing = _ranks(cards), (1,) * len(cards), pair_rules(rules)
+    ranks, ones, pairing = _ranks(cards), (1,) * len(cards), rules.pairing
     return {slot for slot in range(len(cards)) if not slot_points(slot, ranks, ones, pairing)}
 
 
@@ -45,6 +47,6 @@ def card_marks(rules: Rules, cards: Sequence[str]) -> list[dict[str, Any]]:
     ranks, paired = _ranks(cards), paired_slots(rules, cards)
     alone = tuple(rules.points[rank] for rank in ranks)
     return [
-        {"points": int(slot_points(slot, ranks, alone, pair_rules(rules))), "paired": slot in paired}
+        {"points": int(slot_points(slot, ranks, alone, rules.pairing)), "paired": slot in paired}
         for slot in range(len(cards))
     ]

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 LONGEST_NAME = 20
 _TOKEN = re.compile(r"[0-9a-f]{32}")

@@ -6,8 +6,10 @@ from typing import Any
 from lab.play.history import History
 from lab.play.scoring import SUIT_WORDS, best_suit, is_four_alike, paired_slots
 from lab.play.words import counted, figure, listed
-from sim.round import Round, score
-from sim.rules import TURN_LIMIT, GolfRules, ScatRules
+from sim.core.moves import TURN_LIMIT
+from sim.games.golf.rules import GolfRules
+from sim.games.scat.rules import ScatRules
+from sim.play.round import Round, score
 
 
 def showdown(history: History, names: Sequence[str], seat: int | None) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from platformdirs import user_data_path
 
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 SCHEMA_VERSION = 1
 _SCHEMA = f"""

@@ -8,8 +8,8 @@ from lab.play.history import History
 from lab.play.table import Event, Table, Visitor, play_move
 from lab.play.words import counted, move_words, sentence
 from lab.studies import Study, shipped_studies
-from sim.errors import InputError
-from sim.round import Round
+from sim.core.errors import InputError
+from sim.play.round import Round
 from sim.rules import load_rules
 
 HINTS = 2

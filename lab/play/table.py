@@ -11,7 +11,7 @@ from lab.play.guide import guide
 from lab.play.history import History
 from lab.play.opponents import Opponents
 from lab.play.showdown import showdown
-from sim.errors import InputError, quoted
+from sim.core.errors import InputError, quoted
 
 STATE_FORMAT = 1
 Event = Mapping[str, Any]

@@ -21,8 +21,8 @@ from lab.play.seats import holder_of
 from lab.play.study_table import StudyTable
 from lab.play.table import Event, Table, Visitor, log
 from lab.studies import Study, new_study, shipped_studies
-from sim import parsing
-from sim.errors import InputError
+from sim.core.errors import InputError
+from sim.formats import parsing
 
 _COMPOSER = ThreadPoolExecutor(1, thread_name_prefix="studies")
 _QUICK_POLL, _SLOW_POLL = 0.18, 1.0  # seconds

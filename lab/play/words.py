@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from sim.cards import with_symbol
+from sim.core.cards import with_symbol
 from sim.rules import Rules
 
 _CARD = re.compile(r"(?:\bthe )?\b((?:10|[2-9JQKA])[CDHS]|JK)\b")

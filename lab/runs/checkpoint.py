@@ -13,8 +13,8 @@ from lab.runs.manifest import MANIFEST, Manifest
 from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.setup import Setup
-from sim.errors import InputError
-from sim.tally import Tally
+from sim.core.errors import InputError
+from sim.play.tally import Tally
 
 CHECKPOINT = "tally.npz"
 LARGEST_UNPACKED = 2_000_000_000

@@ -14,11 +14,12 @@ from lab.runs.store import row_kinds
 from lab.tournaments.entry import read_size
 from lab.tournaments.goals import Size
 from lab.tournaments.setup import seed_or_fresh
-from sim import parsing
-from sim.cards import parse_rank
-from sim.errors import InputError, quoted, unknown
-from sim.rules import GolfRules, Rules, load_rules, rules_from_json
-from sim.text import located, read_toml
+from sim.core.cards import parse_rank
+from sim.core.errors import InputError, quoted, unknown
+from sim.formats import parsing
+from sim.formats.text import located, read_toml
+from sim.games.golf.rules import GolfRules
+from sim.rules import Rules, load_rules, rules_from_json
 
 FORMAT = 1
 MOST_CELLS = 999
@@ -66,7 +67,7 @@ def read_experiment(file: str | os.PathLike[str]) -> Experiment:
     stored = read_toml(path)
     with located(path):
         parsing.check_format(stored.get("format", FORMAT), FORMAT, "experiment")
-        stored = parsing.table(stored, "An experiment", KEYS)
+        stored = parsing.mapping(stored, "An experiment", KEYS)
         grid = _read_grid(stored)
         if "rules" not in stored and "preset" not in grid:
             raise InputError("The key 'rules' is missing. Add a line such as rules = \"scat\".")
@@ -108,7 +109,7 @@ def _texts(listed: object, name: str) -> tuple[str, ...]:
 
 
 def _read_grid(stored: dict[str, Any]) -> dict[str, list[Any]]:
-    grid = parsing.table(stored.get("grid", {}), "grid")
+    grid = parsing.mapping(stored.get("grid", {}), "grid")
     with located("grid"):
         if isinstance(grid.get("points"), dict):
             grid |= {f"points.{rank}": listed for rank, listed in grid.pop("points").items()}

@@ -32,14 +32,14 @@ from lab.tournaments.entry import make_schedule
 from lab.tournaments.result import FRAMES, TournamentResult
 from lab.tournaments.setup import distinct_labels, seed_or_fresh
 from lab.tournaments.summary import Listing, Summary, cautions, figure, summarise
-from sim.errors import InputError, unknown
+from sim.core.errors import InputError, unknown
+from sim.formats.text import located
 from sim.rules import rules_from_json
-from sim.text import located
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from sim.batch import Schedule
+    from sim.play.schedule import Schedule
 
 
 class Point(Stored):

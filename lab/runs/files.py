@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 LOCK = ".lock"
 UNFINISHED = ".unfinished"

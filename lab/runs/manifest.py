@@ -12,10 +12,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from lab.runs.files import replacing
 from lab.tournaments.goals import Size
 from lab.tournaments.setup import Setup
-from sim.errors import InputError
-from sim.parsing import check_format
+from sim.core.errors import InputError
+from sim.formats.parsing import check_format
+from sim.formats.text import MEGABYTE, located, parse_json, read_text
 from sim.rules import rules_from_json
-from sim.text import MEGABYTE, located, parse_json, read_text
 
 FORMAT = 1
 MANIFEST = "manifest.json"

@@ -15,7 +15,7 @@ from lab.runs.files import replacing
 from lab.runs.manifest import Manifest, find_manifest, folder_path
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.summary import Listing, summarise
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 # Browsers crawl with many more charts than these runs have.
 MOST_RUNS_WITH_CHARTS = 12

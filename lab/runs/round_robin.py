@@ -11,12 +11,12 @@ from lab.tournaments.entry import Count, make_schedule, read_size
 from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import Progress, open_workers, play_until, setup_of
-from sim.errors import InputError
+from sim.core.errors import InputError
 from sim.rules import RulesSpec
 
 if TYPE_CHECKING:
-    from sim.batch import Schedule
-    from sim.roster import StrategySpec
+    from sim.play.schedule import Schedule
+    from sim.strategies.roster import StrategySpec
 
 
 def tournament(

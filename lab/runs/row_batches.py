@@ -12,13 +12,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from lab.tournaments.setup import distinct_labels
-from sim.batch import Schedule
-from sim.block import Block, Outcome
-from sim.engine.lanes import LANES
+from sim.core.moves import ENDINGS
 from sim.engine.turns import next_leader
-from sim.games import rounds_in_match, starting_standing
-from sim.moves import ENDINGS
-from sim.seating import orders
+from sim.jit.lanes import LANES
+from sim.play.block import Block, Outcome
+from sim.play.schedule import Schedule
+from sim.play.seating import orders
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Seated:
     number: int = 0
 
     def deal(self, schedule: Schedule) -> Block:
-        rounds_left = max(rounds_in_match(schedule.rules) - self.number - 1, 0) if schedule.matches else 0
+        rounds_left = max(schedule.rules.rounds_in_match - self.number - 1, 0) if schedule.matches else 0
         return Block(
             schedule.rules,
             len(self.entrants),
@@ -77,7 +76,7 @@ def _openings(schedule: Schedule, first: int, end: int) -> Iterator[Seated]:
     for start in range(first, end, period * LANES):
         for deal in range(start, min(start + period, end)):
             deals = np.arange(deal, min(start + period * LANES, end), period, dtype=np.int64)
-            standing = np.full((len(deals), players), starting_standing(schedule.rules), np.int16)
+            standing = np.full((len(deals), players), schedule.rules.starting_standing, np.int16)
             for table, rotation in product(range(len(schedule.tables)), range(players)):
                 seats = schedule.seating(table, deal, rotation)
                 yield Seated(table, rotation, deals, seats, standing if schedule.matches else None)

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 
 from lab.runs.files import replacing, writing
 from lab.runs.row_batches import row_batches
-from sim.batch import Schedule
+from sim.play.schedule import Schedule
 
 PART_ROUNDS = 1 << 18
 ROW_GROUP_BYTES = 16_000_000

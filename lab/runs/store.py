@@ -29,14 +29,14 @@ from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import Progress, next_look, open_workers, play_until, setup_of
 from lab.tournaments.workers import Workers
-from sim.errors import InputError, unknown
-from sim.parsing import word
+from sim.core.errors import InputError, unknown
+from sim.formats.parsing import word
 from sim.rules import RULES_VERSION, Rules
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from sim.batch import Schedule
+    from sim.play.schedule import Schedule
 
 CHECKPOINT_SECONDS = 5.0
 FINGERPRINT_SETS = 128
@@ -157,7 +157,7 @@ def _compare(folder: Path, asked: Manifest) -> tuple[Manifest, TournamentResult 
 
 
 def _describe(schedule: Schedule, size: Size, rows: list[str], workers: Workers) -> Manifest:
-    from sim.dealing import DEALING_VERSION
+    from sim.engine.dealing import DEALING_VERSION
 
     setup = setup_of(schedule)
     strategies = [

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from lab.studies import themes
 from lab.studies.study import LONGEST_BUDGET, Study
 from lab.studies.themes import Puzzle, Theme
-from sim.cards import DECK, card_name
-from sim.errors import InputError
-from sim.scat.solver import Position, Solver, points
+from sim.core.cards import DECK, card_name
+from sim.core.errors import InputError
+from sim.games.scat.solver import Position, Solver, points
 
 DEALT = 7
 LONGEST_PRELUDE = 70

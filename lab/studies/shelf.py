@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lab.studies.generator import LADDER, course_study
 from lab.studies.study import Study
-from sim.errors import InputError
-from sim.parsing import check_format
-from sim.paths import data_folder
+from sim.core.errors import InputError
+from sim.core.paths import data_folder
+from sim.formats.parsing import check_format
 
 FORMAT = 1
 SHIPPED_SEED = 31

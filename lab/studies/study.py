@@ -3,12 +3,12 @@
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from sim.cards import parse_card
-from sim.errors import InputError
-from sim.scat.solver import Position, Solver
+from sim.core.cards import parse_card
+from sim.core.errors import InputError
+from sim.games.scat.solver import Position, Solver
 
 if TYPE_CHECKING:
-    from sim.round import Round
+    from sim.play.round import Round
 
 LONGEST_BUDGET = 4
 
@@ -51,7 +51,7 @@ class Study:
 
     def start(self) -> "Round":
         """A fresh attempt."""
-        from sim.round import Round  # Listing the studies needs no engine.
+        from sim.play.round import Round  # Listing the studies needs no engine.
         from sim.rules import load_rules
 
         attempt = Round(load_rules("scat"), cards=self.record["cards"])

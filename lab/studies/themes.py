@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from sim.scat.scoring import card_points
-from sim.scat.solver import Hand, Line, Position, Solver, Turn, points
+from sim.games.scat.scoring import card_points
+from sim.games.scat.solver import Hand, Line, Position, Solver, Turn, points
 
 
 @dataclass(frozen=True)

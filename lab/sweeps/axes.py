@@ -6,11 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from lab.sweeps.search import OPENING_POINTS, Axis, opening_size, spread
-from sim.card_settings import STAGES
-from sim.errors import InputError, quoted, unknown
-from sim.parsing import key_name, whole_number
-from sim.rules import Rules, ScatRules
-from sim.strategy import Parameter, Player
+from sim.core.errors import InputError, quoted, unknown
+from sim.formats.parsing import key_name, whole_number
+from sim.games.decisions import Parameter
+from sim.games.scat.rules import ScatRules
+from sim.games.shipped_cards import STAGES
+from sim.rules import Rules
+from sim.strategies.strategy import Player
 
 Over = Mapping[str, Iterable[int] | int | str | None]
 

@@ -9,8 +9,8 @@ import pandas as pd
 from lab.sweeps.trials import Meter, Plan, Progress, Trial
 from lab.sweeps.tuning import Tuning
 from lab.tournaments.intervals import Estimate, told_apart
-from sim.batch import Schedule
-from sim.strategy import Player
+from sim.play.schedule import Schedule
+from sim.strategies.strategy import Player
 
 GRID_SIZE = 16
 LARGE_TABLE_GRID_SIZE = 10

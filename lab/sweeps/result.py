@@ -15,7 +15,6 @@ from lab.sweeps.tuning import CONFIRMATION_FACTOR, Tuning
 from lab.tournaments.intervals import Estimate
 from lab.tournaments.summary import figure
 from sim.rules import Rules
-from sim.tally import score_range
 
 _ADVICE = {
     "scat": "knock as soon as your hand scores {} or more",
@@ -114,7 +113,7 @@ class SweepResult:
 
     def _rule(self) -> str:
         """The winning threshold as a rule that a player can follow."""
-        (limit,), (lowest, highest) = self.tuning.best, score_range(self.rules)
+        (limit,), (lowest, highest) = self.tuning.best, self.rules.score_range
         act = "go out" if self.rules.game == "golf6" else "knock"
         if self.rules.game == "scat":
             never, always = limit >= highest, limit <= _WORST_SCAT_HAND

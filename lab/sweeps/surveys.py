@@ -10,9 +10,10 @@ import pandas as pd
 from lab.sweeps.search import spread
 from lab.sweeps.trials import Meter, Plan, Progress
 from lab.sweeps.tuning import Tuning, tune
-from sim.errors import InputError, unknown
-from sim.parsing import key_name
-from sim.rules import MIN_PLAYERS, Rules, load_rules
+from sim.core.errors import InputError, unknown
+from sim.formats.parsing import key_name
+from sim.games.rules import MIN_PLAYERS
+from sim.rules import Rules, load_rules
 
 MOST_SETTINGS = 5
 MOST_KNOCKERS = 24

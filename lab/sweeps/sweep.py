@@ -6,8 +6,8 @@ from lab.sweeps.trials import Plan, Progress
 from lab.sweeps.tuning import tune
 from lab.tournaments.entry import read_size
 from lab.tournaments.setup import seed_or_fresh
-from sim.roster import StrategySpec, find_strategy
 from sim.rules import RulesSpec, load_rules
+from sim.strategies.roster import StrategySpec, find_strategy
 
 USUAL_RIVAL = "lookahead"
 # For each candidate. A round of Golf takes longer, and tells more.

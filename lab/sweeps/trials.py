@@ -11,10 +11,10 @@ from lab.sweeps.axes import Over, axes_for
 from lab.tournaments.intervals import ALPHA, Counts, Estimate, Floats, critical_value, interval
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import play_schedule
-from sim.batch import Schedule
-from sim.errors import InputError
+from sim.core.errors import InputError
+from sim.play.schedule import Schedule
 from sim.rules import Rules
-from sim.strategy import Player
+from sim.strategies.strategy import Player
 
 Progress = Callable[[float], object]
 

@@ -6,7 +6,7 @@ from lab.sweeps.axes import axes_for, is_threshold
 from lab.sweeps.search import Axis, Point, opening_size, search
 from lab.sweeps.trials import Meter, Plan, Progress, Trial, could_be_best
 from lab.tournaments.intervals import Estimate
-from sim.strategy import Player
+from sim.strategies.strategy import Player
 
 CONFIRMATION_FACTOR = 2
 

@@ -16,11 +16,11 @@ from operator import call
 from typing import TYPE_CHECKING, Any
 
 from lab.tournaments.workers import Workers, first_chunk
-from sim.errors import InputError, quoted
-from sim.tally import Tally
+from sim.core.errors import InputError, quoted
+from sim.play.tally import Tally
 
 if TYPE_CHECKING:
-    from sim.batch import Schedule
+    from sim.play.schedule import Schedule
 
 # A round trip through the scheduler takes some milliseconds, and a lost worker loses only this much.
 CLUSTER_CHUNK_SECONDS = 2.0

@@ -14,8 +14,9 @@ from lab.tournaments.equilibrium import equilibrium_mix, find_cycles
 from lab.tournaments.intervals import Estimate, Floats, Moments, told_apart
 from lab.tournaments.ratings import fit_edge_ratings, fit_elo_ratings
 from lab.tournaments.setup import Setup
-from sim.rules import Rules, ScatRules
-from sim.tally import Tally, score_range
+from sim.games.scat.rules import ScatRules
+from sim.play.tally import Tally
+from sim.rules import Rules
 
 RESAMPLES = 200
 LONGEST_LUCKY_TIE = 10
@@ -61,7 +62,7 @@ class Share(NamedTuple):
 
 def cost_bounds(rules: Rules) -> tuple[float, float]:
     """Bounds on what one round can cost."""
-    return (0, rules.failed_knock_lives) if isinstance(rules, ScatRules) else score_range(rules)
+    return (0, rules.failed_knock_lives) if isinstance(rules, ScatRules) else rules.score_range
 
 
 class Comparisons:

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from lab.tournaments.intervals import Counts, shares
 from lab.tournaments.setup import Setup
-from sim.errors import InputError, unknown
-from sim.moves import ENDINGS
-from sim.tally import Tally
+from sim.core.errors import InputError, unknown
+from sim.core.moves import ENDINGS
+from sim.play.tally import Tally
 
 DISTRIBUTIONS = ("score", "dealt_score", "turns", "ending", "match_rounds", "match_total")
 THIN_KNOCKS = 30

@@ -16,12 +16,13 @@ from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import open_workers, play_until, setup_of
 from lab.tournaments.setup import sets_for
 from lab.tournaments.summary import Summary, cautions, describe_size, figure
-from sim.errors import InputError
-from sim.rules import RulesSpec, ScatRules
+from sim.core.errors import InputError
+from sim.games.scat.rules import ScatRules
+from sim.rules import RulesSpec
 
 if TYPE_CHECKING:
-    from sim.batch import Schedule
-    from sim.roster import StrategySpec
+    from sim.play.schedule import Schedule
+    from sim.strategies.roster import StrategySpec
 
 Verdict = Literal["better", "worse", "equivalent", "undecided"]
 

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from lab.counts import MAX_COUNT, parse_count
 from lab.tournaments.goals import Size
 from lab.tournaments.setup import seed_or_fresh, sets_for
-from sim.errors import InputError, quoted
-from sim.parsing import word
+from sim.core.errors import InputError, quoted
+from sim.formats.parsing import word
 from sim.rules import RulesSpec, load_rules
 
 if TYPE_CHECKING:
-    from sim.batch import Schedule
-    from sim.roster import StrategySpec
+    from sim.play.schedule import Schedule
+    from sim.strategies.roster import StrategySpec
 
 DEFAULT_ROUNDS = 1_000_000
 
@@ -40,8 +40,8 @@ def make_schedule(
         raise InputError(f"Give the strategies as a list, such as [{quoted(strategies)}, 'random'].")
     checked_seed = seed_or_fresh(seed)
 
-    from sim.batch import Schedule
-    from sim.roster import find_strategy
+    from sim.play.schedule import Schedule
+    from sim.strategies.roster import find_strategy
 
     entrants = [
         find_strategy(loaded, strategy, seats, folder=folder, compiled=compiled) for strategy in strategies

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lab.tournaments.intervals import Floats
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 MOST_FOR_TRIPLES = 7
 

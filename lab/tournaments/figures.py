@@ -5,9 +5,9 @@ from functools import cached_property
 
 from lab.tournaments.comparisons import Comparisons
 from lab.tournaments.setup import Setup
-from sim.moves import ENDINGS
+from sim.core.moves import ENDINGS
+from sim.play.tally import Tally
 from sim.rules import Rules
-from sim.tally import Tally
 
 
 @dataclass(frozen=True, eq=False, repr=False)

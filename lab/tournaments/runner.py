@@ -16,7 +16,7 @@ from lab.tournaments.setup import Setup, distinct_labels
 from lab.tournaments.workers import Workers, count_threads, thread_workers
 
 if TYPE_CHECKING:
-    from sim.batch import Schedule
+    from sim.play.schedule import Schedule
 
 Progress = Callable[[TournamentResult], object]
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sim.parsing import whole_number
+from sim.formats.parsing import whole_number
 
 if TYPE_CHECKING:
     from sim.rules import Rules

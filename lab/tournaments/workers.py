@@ -12,11 +12,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from sim.parsing import whole_number
-from sim.tally import Tally
+from sim.formats.parsing import whole_number
+from sim.play.tally import Tally
 
 if TYPE_CHECKING:
-    from sim.batch import Schedule
+    from sim.play.schedule import Schedule
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

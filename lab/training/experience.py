@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab.training.model import Floats, Model
-from sim.block import Block
-from sim.engine.lanes import ROW
-from sim.expert.features import feature_kernel, input_count
-from sim.expert.inputs import NO_OUTPUT
-from sim.expert.policy import VALUE
-from sim.moves import MOST_MOVES
-from sim.strategy import Player
+from sim.core.moves import MOST_MOVES
+from sim.games.network_inputs import NO_OUTPUT
+from sim.jit.lanes import ROW
+from sim.play.block import Block
+from sim.strategies.expert.features import feature_kernel, input_count
+from sim.strategies.expert.policy import VALUE
+from sim.strategies.strategy import Player
 
 ILLEGAL = np.float32(-1e4)
 # How much of a move's result is read from what happened later, rather than from the model's next estimate.
@@ -48,7 +48,7 @@ class Experience:
 
 def read_columns(block: Block, finer: bool, lanes: NDArray[np.intp]) -> NDArray[np.int8]:
     rows = np.empty((MOST_MOVES + input_count(block.game, finer), ROW), np.int8)
-    feature_kernel(block.game, finer)(block.table, rows)
+    feature_kernel(block.game, finer)(block.state, rows)
     return np.ascontiguousarray(rows.take(lanes, axis=1).T)
 
 

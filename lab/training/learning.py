@@ -8,16 +8,16 @@ from lab.training.experience import Experience, play_block, preferences, with_re
 from lab.training.model import Model
 from lab.training.showdowns import showdowns
 from lab.training.stakes import rewards, some_standings
-from sim import lineup
-from sim.block import Block
-from sim.engine.kernels import Kernel
-from sim.engine.lanes import LANES
-from sim.expert.features import feature_kernel
-from sim.expert.policy import OUTPUTS, VALUE
-from sim.games import GAMES
-from sim.moves import FLIP, MOST_MOVES
+from sim.core.moves import FLIP, MOST_MOVES
+from sim.games.registry import GAMES
+from sim.jit.kernels import Kernel
+from sim.jit.lanes import LANES
+from sim.play import lineup
+from sim.play.block import Block
 from sim.rules import Rules
-from sim.strategy import Player
+from sim.strategies.expert.features import feature_kernel
+from sim.strategies.expert.policy import OUTPUTS, VALUE
+from sim.strategies.strategy import Player
 
 BLOCKS = 3
 ROUNDS_A_LESSON = BLOCKS * LANES

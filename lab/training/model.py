@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.expert.inputs import ONE
-from sim.expert.network import CEILING, UNIT
-from sim.expert.policy import OUTPUTS, VALUE
+from sim.games.network_inputs import ONE
+from sim.jit.vectors import CEILING
+from sim.strategies.expert.network import UNIT
+from sim.strategies.expert.policy import OUTPUTS, VALUE
 
 Floats = NDArray[np.float32]
 

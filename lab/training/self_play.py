@@ -13,13 +13,13 @@ from lab.counts import parse_count
 from lab.tournaments.setup import seed_or_fresh
 from lab.training.learning import ROUNDS_A_LESSON, Course, study
 from lab.training.model import Model
-from sim import text
-from sim.errors import InputError
-from sim.expert.features import input_count
-from sim.expert.player import policy_player
-from sim.expert.policy import POLICY_SUFFIX, Policy, load_policy, read_arrays
-from sim.games import GAMES
+from sim.core.errors import InputError
+from sim.formats import text
+from sim.games.registry import GAMES
 from sim.rules import Rules, RulesSpec, load_rules
+from sim.strategies.expert.features import input_count
+from sim.strategies.expert.player import policy_player
+from sim.strategies.expert.policy import POLICY_SUFFIX, Policy, load_policy, read_arrays
 
 Progress = Callable[[int, int], None]
 

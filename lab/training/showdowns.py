@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sim.block import Block, Outcome
-from sim.golf.scoring import UNKNOWN
+from sim.games.golf.scoring import UNKNOWN
+from sim.play.block import Block, Outcome
 
 SHOWDOWNS = 8
 
@@ -19,7 +19,7 @@ def showdowns(block: Block, random: np.random.Generator) -> Iterator[Outcome]:
     if block.rules.game != "golf6":  # the other games end with few such cards, or none
         yield block.outcome()
         return
-    hands, deck = block.row("hand"), int(block.table["deck_size"])
+    hands, deck = block.row("hand"), int(block.state["deck_size"])
     # After a reshuffle the stock's cards are known not to be those face down.
     unseen = (block.row("known") == UNKNOWN) & (block.row("dealt") <= deck)[:, None, None]
     lanes, seats, slots = np.nonzero(unseen)

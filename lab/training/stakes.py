@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammainc, gammaln
 
-from sim.block import Outcome
-from sim.rules import Rules, ScatRules
+from sim.games.scat.rules import ScatRules
+from sim.play.block import Outcome
+from sim.rules import Rules
 
 MOST_LIVES = 10
 GOLF_UNIT = 10.0  # points that count as much as a life, so that both games learn at the same rates

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from sim.errors import InputError
+from sim.core.errors import InputError
 from sim.rules import RulesSpec
 
 if TYPE_CHECKING:

@@ -8,12 +8,12 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from sim.errors import IllegalMove, InputError, quoted, unknown
-from sim.match import Match
-from sim.moves import MOST_MOVES
-from sim.own.views import features
-from sim.round import Round, check_seed
+from sim.core.errors import IllegalMove, InputError, quoted, unknown
+from sim.core.moves import MOST_MOVES
+from sim.play.match import Match
+from sim.play.round import Round, check_seed
 from sim.rules import RulesSpec, load_rules
+from sim.strategies.users.views import features
 
 LARGEST_NUMBER = 2**15  # no field of a view is wider than 16 bits
 DECISIONS = (("draw",), ("discard", "swap"), ("flip",))

@@ -1,1 +1,1 @@
-"""The lockstep machinery that both games share. Private: programs use what `sim` itself exports."""
+"""The lockstep machinery that all games share."""

@@ -1,79 +1,87 @@
 """What the driver is asked to do, where it finds things, and its working rows."""
 
-from typing import Any
-
-import numpy as np
-
-from sim.engine.lanes import ROW
-from sim.engine.table import SEATS
-
-Job = Any
+from sim.core.moves import TURN_LIMIT
+from sim.engine.state import SEATS
+from sim.jit.lanes import ROW
+from sim.jit.structs import NestedRows, Row, Rows, Struct, array
 
 COST, WINS, ROUNDS = range(3)
 MEASURES = 3
 
-# Addresses of kernels and arrays.
-KERNELS = ("deal", "advance", "showdown")
-PLANS = ("strategies", "arguments", "tables", "orders")
-SCRATCH = ("entrant_rows", "pair_rows", "queues")
-TALLIES = (
-    "group_sets",
-    "sums",
-    "products",
-    "seat_sums",
-    "seat_products",
-    "pair_sums",
-    "pair_products",
-    "pair_groups",
-    "scores",
-    "dealt",
-    "lengths",
-    "knocks",
-    "match_lengths",
-    "match_totals",
-)
-NUMBERS = (
-    "entrants",
-    "players",
-    "table_count",
-    "order_count",
-    "first_set",
-    "sets",
-    "lanes",
-    "win_unit",
-    "lowest_score",  # as the table holds it
-    "lowest_knock",
-    "score_cells",
-    "knock_cells",
-    "rounds_in_match",
-    "starting_standing",
-    "lowest_total",
-    "total_cells",
-)
-JOB = np.dtype(
-    [
-        # By set. A chair is a place in the table's list of entrants.
-        ("chair_rows", "i4", (SEATS, MEASURES, ROW)),
-        ("seat_rows", "i4", (2 * SEATS, ROW)),
-        ("outcome", "i4", (ROW,)),
-        ("set_number", "u8", (ROW,)),
-        ("set_group", "i1", (ROW,)),
-        # By lane.
-        ("cell", "u4", (ROW,)),
-        ("other_cell", "u4", (ROW,)),
-        ("packed", "i4", (ROW,)),
-        ("match_dealt", "u2", (ROW,)),  # whose round the lane is dealt
-        ("match_ended", "u2", (ROW,)),  # whose round it holds after compaction
-        # By match, and by seat in its first round.
-        ("standing", "i2", (SEATS, ROW)),
-        ("match_cost", "i4", (SEATS, ROW)),
-        ("rounds_played", "u4", (ROW,)),
-        ("next_in_queue", "i2", (ROW,)),
-        ("chair", "i8", (SEATS,)),  # by seat in the first round
-        ("first_seat", "i8", (SEATS,)),  # by seat in this round
-        ("entrant", "i8", (SEATS,)),  # by seat in this round
-        ("at_table", "i8", (SEATS,)),  # by chair
-        *((name, "i8") for name in KERNELS + PLANS + SCRATCH + TALLIES + NUMBERS),
-    ],
-    align=True,
-)
+# Set d is in group d % GROUPS. A prime, so that no group favours an order of seating.
+GROUPS = 31
+LAST_KNOCK_TURN = 30
+TURN_CELLS = TURN_LIMIT + SEATS  # a knock on the last turn is followed by the rivals' turns
+LONGEST_MATCH = 200
+"""Longer matches are played in full, and counted as this long."""
+
+
+class Job(Struct):
+    """A chair is a place in a table's list of entrants."""
+
+    # By set.
+    chair_rows: NestedRows = array("i4", SEATS, MEASURES, ROW)
+    seat_rows: Rows = array("i4", 2 * SEATS, ROW)
+    outcome: Row = array("i4", ROW)
+    set_number: Row = array("u8", ROW)
+    set_group: Row = array("i1", ROW)
+    # By lane.
+    cell: Row = array("u4", ROW)
+    other_cell: Row = array("u4", ROW)
+    packed: Row = array("i4", ROW)
+    match_dealt: Row = array("u2", ROW)  # whose round the lane is dealt
+    match_ended: Row = array("u2", ROW)  # whose round it holds after compaction
+    # By match, and by seat in its first round.
+    standing: Rows = array("i2", SEATS, ROW)
+    match_cost: Rows = array("i4", SEATS, ROW)
+    rounds_played: Row = array("u4", ROW)
+    next_in_queue: Row = array("i2", ROW)
+
+    chair: Row = array("i8", SEATS)  # by seat in the first round
+    first_seat: Row = array("i8", SEATS)  # by seat in this round
+    entrant: Row = array("i8", SEATS)  # by seat in this round
+    at_table: Row = array("i8", SEATS)  # by chair
+
+    # The addresses of kernels, of the plan, and of working space.
+    deal: int
+    advance: int
+    showdown: int
+    strategies: int
+    arguments: int
+    tables: int
+    orders: int
+    entrant_rows: int
+    pair_rows: int
+    queues: int
+    # The addresses of a tally's arrays.
+    group_sets: int
+    sums: int
+    products: int
+    seat_sums: int
+    seat_products: int
+    pair_sums: int
+    pair_products: int
+    pair_groups: int
+    scores: int
+    dealt: int
+    lengths: int
+    knocks: int
+    match_lengths: int
+    match_totals: int
+
+    entrants: int
+    players: int
+    table_count: int
+    order_count: int
+    first_set: int
+    sets: int
+    lanes: int
+    win_unit: int
+    lowest_score: int  # in the game's `score_step`
+    lowest_knock: int
+    score_cells: int
+    knock_cells: int
+    rounds_in_match: int
+    starting_standing: int
+    lowest_total: int
+    total_cells: int

@@ -6,14 +6,15 @@ A match that loses a player waits in a queue until those with more players are d
 import numpy as np
 
 from sim.engine.counting import count_dealt, count_rounds
-from sim.engine.job import COST, ROUNDS, WINS, Job
-from sim.engine.lanes import call_at, each_lane, numbers_at
-from sim.engine.moments import pair_rows_at, row_at
+from sim.engine.job import COST, GROUPS, LONGEST_MATCH, ROUNDS, WINS, Job
 from sim.engine.playing import play_out
-from sim.engine.table import SEATS, Table
+from sim.engine.state import SEATS, State
+from sim.engine.sums import pair_rows_at, row_at
 from sim.engine.turns import next_leader, seat_after
-from sim.engine.values import compiled, inlined, pick, signed
-from sim.tally import GROUPS, LONGEST_MATCH
+from sim.jit.lanes import each_lane
+from sim.jit.marks import compiled, inlined
+from sim.jit.memory import call_at, numbers_at
+from sim.jit.values import pick, signed
 
 # A seating's key has the leader's first seat in its high bits, and a bit for each first seat still in.
 SEATING_KEYS = SEATS << SEATS
@@ -38,40 +39,40 @@ def _call_queue(job: Job, key: int, count: int) -> int:
 
 
 @compiled
-def _seat_matches(table: Table, job: Job, key: int, count: int) -> None:
-    table.players, table.count, matches = 0, count, job.match_dealt
-    table.rounds_left = max(job.rounds_in_match - job.rounds_played[matches[0]] - 1, 0)  # alike in Golf
+def _seat_matches(state: State, job: Job, key: int, count: int) -> None:
+    state.players, state.count, matches = 0, count, job.match_dealt
+    state.rounds_left = max(job.rounds_in_match - job.rounds_played[matches[0]] - 1, 0)  # alike in Golf
     for step in range(job.players):
         first_seat = seat_after(key >> job.players, step, job.players)
         if key >> first_seat & 1:
-            seat = table.players
+            seat = state.players
             job.first_seat[seat], job.entrant[seat] = first_seat, job.at_table[job.chair[first_seat]]
-            table.players += 1
-            standing, before = table.standing[seat], job.standing[first_seat]
+            state.players += 1
+            standing, before = state.standing[seat], job.standing[first_seat]
             for lane in range(count):
                 standing[lane] = before[matches[lane]]
     for lane in range(count):
         match = matches[lane]
-        table.deal[lane], table.group[lane] = job.set_number[match], job.set_group[match]
-        table.round_number[lane] = job.rounds_played[match]
+        state.deal[lane], state.group[lane] = job.set_number[match], job.set_group[match]
+        state.round_number[lane] = job.rounds_played[match]
         job.rounds_played[match] += 1
 
 
 @compiled
-def _next_key(table: Table, job: Job, staying: int) -> int:
-    key = job.first_seat[next_leader(staying, table.players)] << job.players
-    for seat in range(table.players):
+def _next_key(state: State, job: Job, staying: int) -> int:
+    key = job.first_seat[next_leader(staying, state.players)] << job.players
+    for seat in range(state.players):
         key |= (staying >> seat & 1) << job.first_seat[seat]
     return int(key)
 
 
 @compiled
-def _retire(table: Table, job: Job, staying: int, match: int) -> None:
+def _retire(state: State, job: Job, staying: int, match: int) -> None:
     """Close the accounts of those who leave. A pair is compared over the rounds that both played."""
     rounds = job.rounds_played[match]
-    for seat in range(table.players):
+    for seat in range(state.players):
         chair, cost = job.chair[job.first_seat[seat]], job.match_cost[job.first_seat[seat], match]
-        for other in range(table.players):
+        for other in range(state.players):
             if job.entrant[seat] < job.entrant[other] and not (staying >> seat) & (staying >> other) & 1:
                 rows = pair_rows_at(job, job.entrant[seat], job.entrant[other])
                 row_at(rows, COST)[match] += job.match_cost[job.first_seat[other], match] - cost
@@ -83,39 +84,39 @@ def _retire(table: Table, job: Job, staying: int, match: int) -> None:
 
 
 @compiled
-def _crown(table: Table, job: Job, winners: int, match: int, lane: int) -> None:
-    group, count, length = table.group[lane], 0, min(signed(job.rounds_played[match]), LONGEST_MATCH)
+def _crown(state: State, job: Job, winners: int, match: int, lane: int) -> None:
+    group, count, length = state.group[lane], 0, min(signed(job.rounds_played[match]), LONGEST_MATCH)
     numbers_at(job.match_lengths, np.int64)[length * GROUPS + group] += 1
-    for seat in range(table.players):
+    for seat in range(state.players):
         count += winners >> seat & 1
     share = job.win_unit if count == 1 else job.win_unit // count
-    for seat in range(table.players):
+    for seat in range(state.players):
         first_seat, won = job.first_seat[seat], share * (winners >> seat & 1)
         job.chair_rows[job.chair[first_seat], WINS, match] += won
         job.seat_rows[job.players + first_seat, match] += won
         if job.total_cells:
-            cell = job.entrant[seat] * job.total_cells + table.standing_after[seat, lane] - job.lowest_total
+            cell = job.entrant[seat] * job.total_cells + state.standing_after[seat, lane] - job.lowest_total
             numbers_at(job.match_totals, np.int64)[cell * GROUPS + group] += 1
 
 
 @inlined
-def _gather_flags(table: Table, job: Job, seat: int, lane: int) -> None:
+def _gather_flags(state: State, job: Job, seat: int, lane: int) -> None:
     """Bits by seat: in `cell` for who stays in, and in `other_cell` for who has won."""
-    job.cell[lane] = pick(seat == 0, 0, job.cell[lane]) | table.stays_in[seat, lane] << seat
-    job.other_cell[lane] = pick(seat == 0, 0, job.other_cell[lane]) | table.wins_match[seat, lane] << seat
+    job.cell[lane] = pick(seat == 0, 0, job.cell[lane]) | state.stays_in[seat, lane] << seat
+    job.other_cell[lane] = pick(seat == 0, 0, job.other_cell[lane]) | state.wins_match[seat, lane] << seat
 
 
 @compiled
-def _carry_over(table: Table, job: Job) -> int:
+def _carry_over(state: State, job: Job) -> int:
     """Returns how many matches go on with the same players, and lines them up for the next deal."""
-    count, everyone = table.count, (1 << table.players) - 1
+    count, everyone = state.count, (1 << state.players) - 1
     matches, changed = job.match_ended, job.packed
     for lane in range(count):
-        matches[lane] = job.match_dealt[np.uint16(table.origin[lane])]
-    for seat in range(table.players):
-        each_lane(_gather_flags, count, table, job, seat)
+        matches[lane] = job.match_dealt[np.uint16(state.origin[lane])]
+    for seat in range(state.players):
+        each_lane(_gather_flags, count, state, job, seat)
         standing, cost = job.standing[job.first_seat[seat]], job.match_cost[job.first_seat[seat]]
-        after, lost = table.standing_after[seat], table.cost[seat]
+        after, lost = state.standing_after[seat], state.cost[seat]
         for lane in range(count):
             standing[matches[lane]] = after[lane]
             cost[matches[lane]] += lost[lane]
@@ -127,33 +128,33 @@ def _carry_over(table: Table, job: Job) -> int:
         lane = changed[index]
         match, staying, winners = matches[lane], signed(job.cell[lane]), signed(job.other_cell[lane])
         if winners:
-            _crown(table, job, winners, match, lane)
+            _crown(state, job, winners, match, lane)
         else:
-            _join_queue(job, _next_key(table, job, staying), match)
-        _retire(table, job, 0 if winners else staying, match)
+            _join_queue(job, _next_key(state, job, staying), match)
+        _retire(state, job, 0 if winners else staying, match)
     return int(count - changes)
 
 
 @compiled
-def _play_on(table: Table, job: Job, key: int, count: int, counts_deal: bool) -> None:
+def _play_on(state: State, job: Job, key: int, count: int, counts_deal: bool) -> None:
     """Play until each match has ended or lost a player. Those who wait join as the lead goes round."""
     count = _call_queue(job, key, count)
     while count:
-        _seat_matches(table, job, key, count)
-        call_at(job.deal, table)
+        _seat_matches(state, job, key, count)
+        call_at(job.deal, state)
         if counts_deal:
-            call_at(job.showdown, table)
-            count_dealt(table, job)
-        play_out(table, job)
-        if table.illegal:
+            call_at(job.showdown, state)
+            count_dealt(state, job)
+        play_out(state, job)
+        if state.illegal:
             return
-        count_rounds(table, job)
-        key, counts_deal = _next_key(table, job, (1 << table.players) - 1), False
-        count = _call_queue(job, key, _carry_over(table, job))
+        count_rounds(state, job)
+        key, counts_deal = _next_key(state, job, (1 << state.players) - 1), False
+        count = _call_queue(job, key, _carry_over(state, job))
 
 
 @compiled
-def play_matches(table: Table, job: Job, count: int, counts_deal: bool) -> None:
+def play_matches(state: State, job: Job, count: int, counts_deal: bool) -> None:
     """Play the block's matches with the entrants in the chairs that `job.chair` gives."""
     for match in range(count):
         job.match_dealt[match], job.rounds_played[match] = match, 0
@@ -163,7 +164,7 @@ def play_matches(table: Table, job: Job, count: int, counts_deal: bool) -> None:
     # Losing a player lowers the bits of those still in, so no match joins a queue that has been passed.
     for still_in in range((1 << job.players) - 1, 0, -1):
         for leader in range(job.players):
-            _play_on(table, job, leader << job.players | still_in, count, counts_deal and count > 0)
-            if table.illegal:
+            _play_on(state, job, leader << job.players | still_in, count, counts_deal and count > 0)
+            if state.illegal:
                 return
             count = 0

@@ -1,36 +1,36 @@
-"""The parts of a round that Scat and Golf share: its start, knocking, the end of a turn, who is lowest."""
+"""The parts of a round that all games share: its start, knocking, the end of a turn, who is lowest."""
 
 from typing import Any
 
-from sim.dealing import deal_cards, fill_stock, set_keys
-from sim.engine.lanes import each_lane
-from sim.engine.table import Table
-from sim.engine.values import bits, byte, compiled, inlined, pick, short, spliced
-from sim.moves import BY_TURN_LIMIT, DRAW, NO_CARD, NOBODY, OVER, WAIT
-from sim.rules import TURN_LIMIT
+from sim.core.moves import BY_TURN_LIMIT, DRAW, NO_CARD, NOBODY, OVER, TURN_LIMIT, WAIT
+from sim.engine.dealing import deal_cards, fill_stock, set_keys
+from sim.engine.state import State
+from sim.jit.lanes import each_lane
+from sim.jit.marks import compiled, inlined, spliced
+from sim.jit.values import bits, byte, pick, short
 
 
 @inlined
-def _clear(table: Table, count: int, deck_size: int, lane: int) -> None:
-    fill_stock(table, deck_size, lane)
-    table.origin[lane] = lane
-    table.phase[lane] = pick(short(lane) < count, DRAW, OVER)
-    table.knocker[lane] = NOBODY
-    table.drawn[lane] = NO_CARD
-    table.dealt[lane] = table.turns[lane] = table.taken[lane] = table.ending[lane] = 0
-    table.knock_turn[lane] = table.knock_score[lane] = 0
+def _clear(state: State, count: int, deck_size: int, lane: int) -> None:
+    fill_stock(state, deck_size, lane)
+    state.origin[lane] = lane
+    state.phase[lane] = pick(short(lane) < count, DRAW, OVER)
+    state.knocker[lane] = NOBODY
+    state.drawn[lane] = NO_CARD
+    state.dealt[lane] = state.turns[lane] = state.taken[lane] = state.ending[lane] = 0
+    state.knock_turn[lane] = state.knock_score[lane] = 0
 
 
 @inlined
-def open_round(table: Table) -> None:
+def open_round(state: State) -> None:
     """Deal the first `count` lanes and give seat 0 the first turn."""
-    table.width = table.live = table.count
-    table.seat = table.flips_left = table.illegal = 0
-    table.turn = 1
-    table.decision = DRAW
-    set_keys(table)
-    each_lane(_clear, table.count, table, short(table.count), table.deck_size)
-    deal_cards(table)
+    state.width = state.live = state.count
+    state.seat = state.flips_left = state.illegal = 0
+    state.turn = 1
+    state.decision = DRAW
+    set_keys(state)
+    each_lane(_clear, state.count, state, short(state.count), state.deck_size)
+    deal_cards(state)
 
 
 @inlined
@@ -53,55 +53,55 @@ def rival_in_seat(seat: int, now: Any) -> int:
 
 
 @spliced
-def note_knock(table: Table, now: Any, knocks: bool, score: int, lane: int) -> None:
+def note_knock(state: State, now: Any, knocks: bool, score: int, lane: int) -> None:
     """Remember who knocked or went out, when and on what."""
-    table.knocker[lane] = pick(knocks, byte(now.seat), table.knocker[lane])
-    table.knock_turn[lane] = pick(knocks, bits(now.turn), table.knock_turn[lane])
-    table.knock_score[lane] = pick(knocks, short(score), table.knock_score[lane])
+    state.knocker[lane] = pick(knocks, byte(now.seat), state.knocker[lane])
+    state.knock_turn[lane] = pick(knocks, bits(now.turn), state.knock_turn[lane])
+    state.knock_score[lane] = pick(knocks, short(score), state.knock_score[lane])
 
 
 @spliced
-def finish(table: Table, ends: bool, ending: int, lane: int) -> None:
-    table.phase[lane] = pick(ends, OVER, table.phase[lane])
-    table.ending[lane] = pick(ends, byte(ending), table.ending[lane])
+def finish(state: State, ends: bool, ending: int, lane: int) -> None:
+    state.phase[lane] = pick(ends, OVER, state.phase[lane])
+    state.ending[lane] = pick(ends, byte(ending), state.ending[lane])
 
 
 @inlined
-def end_turn(table: Table, now: Any, after_last_turns: int, lane: int) -> bool:
+def end_turn(state: State, now: Any, after_last_turns: int, lane: int) -> bool:
     """End the round if play is back at the knocker or at the turn limit. Returns whether it goes on."""
-    waiting, knocker = table.phase[lane] == WAIT, table.knocker[lane]
+    waiting, knocker = state.phase[lane] == WAIT, state.knocker[lane]
     back_at_knocker = knocker == byte(seat_after(now.seat, 1, now.players))
     ends = waiting & (back_at_knocker | ((knocker == NOBODY) & (now.turn >= TURN_LIMIT)))
     goes_on = waiting & (not ends)
-    table.phase[lane] = pick(goes_on, DRAW, OVER)
-    table.ending[lane] = pick(
-        ends, pick(back_at_knocker, byte(after_last_turns), BY_TURN_LIMIT), table.ending[lane]
+    state.phase[lane] = pick(goes_on, DRAW, OVER)
+    state.ending[lane] = pick(
+        ends, pick(back_at_knocker, byte(after_last_turns), BY_TURN_LIMIT), state.ending[lane]
     )
-    table.drawn[lane] = NO_CARD
-    table.taken[lane] = 0
+    state.drawn[lane] = NO_CARD
+    state.taken[lane] = 0
     return bool(goes_on)
 
 
 @inlined
-def pass_turn(table: Table) -> None:
-    table.seat = seat_after(table.seat, 1, table.players)
-    table.turn += 1
-    table.decision = DRAW
+def pass_turn(state: State) -> None:
+    state.seat = seat_after(state.seat, 1, state.players)
+    state.turn += 1
+    state.decision = DRAW
 
 
 @inlined
-def _compare(table: Table, rows: Any, seat: int, lane: int) -> None:
-    value, lowest = rows[seat, lane], table.lowest[lane]
+def _compare(state: State, rows: Any, seat: int, lane: int) -> None:
+    value, lowest = rows[seat, lane], state.lowest[lane]
     lower = (seat == 0) | (value < lowest)
-    table.lowest[lane] = pick(lower, value, lowest)
-    table.at_lowest[lane] = pick(lower, 1, byte(table.at_lowest[lane] + (value == lowest)))
+    state.lowest[lane] = pick(lower, value, lowest)
+    state.at_lowest[lane] = pick(lower, 1, byte(state.at_lowest[lane] + (value == lowest)))
 
 
 @compiled
-def find_lowest(table: Table, rows: Any) -> None:
+def find_lowest(state: State, rows: Any) -> None:
     """Set `lowest` to the least of the seats' `rows`, and `at_lowest` to how many have it."""
-    for seat in range(table.players):
-        each_lane(_compare, table.count, table, rows, seat)
+    for seat in range(state.players):
+        each_lane(_compare, state.count, state, rows, seat)
 
 
 @inlined

@@ -1,8 +1,9 @@
 """The cards that a seat cannot place: those in the stock, and those in hands that it has not seen."""
 
-from sim.dealing import CARDS_A_ROW, ROWS, bit_of
-from sim.engine.table import Table
-from sim.engine.values import bits, byte, each, inlined, pick, total
+from sim.engine.dealing import CARDS_A_ROW, ROWS, bit_of
+from sim.engine.state import State
+from sim.jit.marks import inlined
+from sim.jit.values import bits, byte, each, pick, total
 
 
 @inlined
@@ -31,11 +32,11 @@ def _row_of(cards: tuple[int, ...], row: int) -> int:
 
 
 @inlined
-def _unseen_row(row: int, table: Table, hidden: tuple[tuple[int, ...], ...], lane: int) -> int:
-    return bits(table.stock[row, lane] | total(each(_row_of, hidden, row)))
+def _unseen_row(row: int, state: State, hidden: tuple[tuple[int, ...], ...], lane: int) -> int:
+    return bits(state.stock[row, lane] | total(each(_row_of, hidden, row)))
 
 
 @inlined
-def unseen_rows(table: Table, hidden: tuple[tuple[int, ...], ...], lane: int) -> tuple[int, ...]:
+def unseen_rows(state: State, hidden: tuple[tuple[int, ...], ...], lane: int) -> tuple[int, ...]:
     """The set of the stock and the `hidden` cards of each hand, where NO_CARD adds nothing."""
-    return each(_unseen_row, ROWS, table, each(_as_set, hidden), lane)
+    return each(_unseen_row, ROWS, state, each(_as_set, hidden), lane)

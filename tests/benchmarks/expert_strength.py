@@ -9,7 +9,7 @@ import sys
 
 import lab
 import sim
-from sim.roster import built_in
+from sim.strategies.roster import built_in
 
 TUNING_SEED, FRESH_SEED = 1, 2
 TABLES = {"scat": [2, 3, 4], "golf4": [2], "golf6": [2], "golf6-classic": [2], "golf6-flip": [2, 4]}

@@ -21,7 +21,7 @@ from sim import (
     plays,
     plays_blocks,
 )
-from sim.batch import Schedule
+from sim.play.schedule import Schedule
 
 
 def scat_threshold(view, limit=21):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lab.counts import parse_count
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 
 @pytest.mark.parametrize(

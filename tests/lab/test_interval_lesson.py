@@ -2,8 +2,8 @@ import pytest
 
 import lab
 from lab.interval_lesson import repeat_experiment, usual_pair
-from sim.roster import find_strategy
 from sim.rules import PRESETS
+from sim.strategies.roster import find_strategy
 
 
 @pytest.mark.parametrize("players", [2, 3])

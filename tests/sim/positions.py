@@ -1,6 +1,6 @@
 """Rounds with chosen cards, played in the product and in the reference side by side."""
 
-from sim.round import Round
+from sim.play.round import Round
 from sim.rules import load_rules
 from tests import reference
 from tests.reference.table import deck

@@ -6,12 +6,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from sim.batch import Schedule
-from sim.match import Match
-from sim.roster import find_strategy
+from sim.play.match import Match
+from sim.play.sampling import sample
+from sim.play.schedule import Schedule
+from sim.play.tally import ENDINGS
 from sim.rules import load_rules
-from sim.sampling import sample
-from sim.tally import ENDINGS
+from sim.strategies.roster import find_strategy
 from tests import reference
 from tests.reference import match as reference_match
 from tests.sim.positions import assert_same

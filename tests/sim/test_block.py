@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from sim.block import Block
-from sim.cards import parse_card, parse_cards
-from sim.errors import IllegalMove, InputError
-from sim.moves import KNOCK, STOCK
-from sim.roster import find_strategy
-from sim.round import Round
+from sim.core.cards import parse_card, parse_cards
+from sim.core.errors import IllegalMove, InputError
+from sim.core.moves import KNOCK, STOCK
+from sim.play.block import Block
+from sim.play.round import Round
+from sim.play.seating import orders
 from sim.rules import PRESETS
-from sim.seating import orders
+from sim.strategies.roster import find_strategy
 
 SCAT = PRESETS["scat"]
 

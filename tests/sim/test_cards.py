@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.cards import JOKER, card_name, check_cards, parse_card, parse_cards
-from sim.errors import InputError
+from sim.core.cards import JOKER, card_name, check_cards, parse_card, parse_cards
+from sim.core.errors import InputError
 
 SUIT_SPELLINGS = {"C": "Cc♣♧", "D": "Dd♦♢", "H": "Hh♥♡❤", "S": "Ss♠♤"}
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.batch import Schedule
-from sim.errors import InputError
-from sim.roster import built_in, find_strategy
-from sim.round import Round
+from sim.core.errors import InputError
+from sim.play.round import Round
+from sim.play.sampling import sample
+from sim.play.schedule import Schedule
 from sim.rules import PRESETS
-from sim.sampling import sample
+from sim.strategies.roster import built_in, find_strategy
 from tests import reference
 from tests.sim.variants import VARIANTS
 

@@ -5,16 +5,16 @@ import pytest
 from scipy.stats import chisquare
 
 import lab
-from sim.batch import Schedule
-from sim.block import Block
-from sim.dealing import DEALING_VERSION
-from sim.errors import IllegalMove
-from sim.moves import STOCK, TAKE
-from sim.roster import find_strategy
-from sim.round import Round
+from sim.core.errors import IllegalMove
+from sim.core.moves import STOCK, TAKE
+from sim.engine.dealing import DEALING_VERSION
+from sim.play.block import Block
+from sim.play.round import Round
+from sim.play.sampling import sample
+from sim.play.schedule import Schedule
 from sim.rules import PRESETS
-from sim.sampling import sample
-from sim.strategy import strategy
+from sim.strategies.roster import find_strategy
+from sim.strategies.strategy import strategy
 
 TABLES = [("scat", 2, False), ("scat", 3, True), ("golf4", 4, False), ("golf6-flip", 2, True)]
 ENTRANTS = ["random", "threshold:21", "threshold:25", "threshold:10"]

@@ -3,11 +3,11 @@
 import pytest
 
 from sim import find_strategy, load_rules
-from sim.arithmetic import quotient
-from sim.batch import Schedule
-from sim.round import Round
+from sim.jit.arithmetic import quotient
+from sim.play.round import Round
+from sim.play.sampling import sample
+from sim.play.schedule import Schedule
 from sim.rules import PRESETS
-from sim.sampling import sample
 from tests.sim.positions import Both
 
 

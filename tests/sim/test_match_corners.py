@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.match import Match
+from sim.play.match import Match
 from sim.rules import load_rules
 from tests.sim.positions import in_dealing_order
 

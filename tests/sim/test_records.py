@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.errors import IllegalMove, InputError
-from sim.records import parse_record, read_move, read_records, replay
-from sim.round import Round
+from sim.core.errors import IllegalMove, InputError
+from sim.play.records import parse_record, read_move, read_records, replay
+from sim.play.round import Round
 from sim.rules import PRESETS
 from tests.sim.positions import Both
 

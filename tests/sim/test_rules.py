@@ -3,8 +3,8 @@ import pickle
 
 import pytest
 
-from sim.cards import RANK_NAMES
-from sim.errors import InputError
+from sim.core.cards import RANK_NAMES
+from sim.core.errors import InputError
 from sim.rules import PRESETS, load_rules, rules_from_json
 from tests.reference import rules as reference
 from tests.sim.variants import VARIANTS, label

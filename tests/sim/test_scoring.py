@@ -5,8 +5,8 @@ from itertools import combinations, product
 
 import pytest
 
-from sim.errors import InputError
-from sim.round import score
+from sim.core.errors import InputError
+from sim.play.round import score
 from sim.rules import load_rules
 from tests.reference import golf, scat
 from tests.reference.rules import read_rules

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sim.batch import Schedule
-from sim.match import Match
-from sim.moves import ENDINGS
-from sim.roster import find_strategy
-from sim.round import Round
+from sim.core.moves import ENDINGS
+from sim.engine.job import GROUPS
+from sim.play.match import Match
+from sim.play.round import Round
+from sim.play.schedule import Schedule
+from sim.play.tally import Tally
 from sim.rules import load_rules
-from sim.tally import GROUPS, Tally
+from sim.strategies.roster import find_strategy
 
 SEED, FIRST, SETS = 3, 29, 4
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim import text
-from sim.errors import InputError
+from sim.core.errors import InputError
+from sim.formats import text
 from sim.rules import load_rules
 
 HOUSE = '# Café rules\npreset = "scat"\nlives = 5\ncounty = false\nthree_of_a_kind = 30.5\n'

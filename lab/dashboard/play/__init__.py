@@ -1,12 +1,12 @@
 """The Play tab: carries messages between the card table in the browser and `lab.play`."""
 
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from lab.dashboard import address, roster, warming
+from lab.dashboard import address, roster
 from lab.dashboard.guard import log, show_failure
 from lab.dashboard.settings import Settings
 from lab.play.club import Club
@@ -60,7 +60,7 @@ def _answer(lobby: Lobby) -> dict[str, Any]:
         # The loader asks with a new value each time; sending that back makes the data new to it as well.
         return {"files": _table_files(), "asked": message}
     if _VISIT not in st.session_state:
-        st.session_state[_VISIT] = Visit(club, partial(ask_advisor, compile_apart=warming.compile_apart))
+        st.session_state[_VISIT] = Visit(club, ask_advisor)
     visit: Visit = st.session_state[_VISIT]
     reply = visit.answer(message, lobby, address.parameters().get("room"))
     if not visit.in_room:

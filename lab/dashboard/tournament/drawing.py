@@ -3,10 +3,10 @@
 from html import escape
 from typing import TYPE_CHECKING
 
-from sim.cards import with_symbol
+from sim.core.cards import with_symbol
 
 if TYPE_CHECKING:
-    from sim.round import Round
+    from sim.play.round import Round
 
 _STYLE = """<style>
 .example { background: #14603f; color: #fff; border-radius: 12px; padding: 16px; display: flex;

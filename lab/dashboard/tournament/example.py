@@ -11,11 +11,11 @@ from lab.dashboard.guard import guard, plain
 from lab.dashboard.tournament.drawing import draw_table, tell_move, tell_result
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.setup import seat_name, unnumbered
-from sim.errors import InputError
+from sim.core.errors import InputError
 from sim.rules import Rules
 
 if TYPE_CHECKING:
-    from sim.round import Round
+    from sim.play.round import Round
 
 _LAST_DEAL = 10**15
 
@@ -25,7 +25,7 @@ def moments(
     rules: Rules, specs: tuple[str, ...], seed: int, deal: int, edition: object = None
 ) -> "tuple[Round, ...]":
     """The round at the deal and after each move. `edition` only keeps the cache honest."""
-    from sim.round import Round
+    from sim.play.round import Round
 
     players = [roster.find(rules, spec, len(specs)) for spec in specs]
     now = Round(rules, len(specs), seed=seed, deal=deal)

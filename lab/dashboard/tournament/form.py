@@ -15,7 +15,7 @@ from lab.dashboard.strategy_picker import pick_strategy
 from lab.dashboard.tournament import source
 from lab.dashboard.tournament.request import MOST, USUAL_COUNT, Request, read_request
 from lab.tournaments.setup import distinct_labels, unnumbered
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 
 @dataclass

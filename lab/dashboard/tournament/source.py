@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from lab.charts.standings import narrowing_chart, standings_chart
-from lab.dashboard import address, jobs, roster, stored_runs, warming
+from lab.dashboard import address, jobs, roster, stored_runs
 from lab.dashboard.address import Setting
 from lab.dashboard.display import show_chart
 from lab.dashboard.guard import guard, plain
@@ -54,12 +54,11 @@ def run_setting() -> Setting[str]:
 
 def play(request: Request, job: Job[Played]) -> Played:
     from lab.tournaments.runner import play_schedule
-    from sim.batch import Schedule
+    from sim.play.schedule import Schedule
 
     settings = request.settings
     entrants = [roster.find(settings.rules, spec, settings.players) for spec in request.strategies]
     schedule = Schedule(settings.rules, entrants, settings.players, settings.seed, request.unit == "matches")
-    warming.prepare(schedule, job)
     history: list[pd.DataFrame] = []
 
     def progress(result: TournamentResult) -> None:

@@ -14,11 +14,11 @@ from lab.advice.position import describe
 from lab.advice.story import story_of
 from lab.advice.valuing import Question, answer
 from lab.runs.round_robin import tournament
-from sim.block import Block
-from sim.errors import InputError
-from sim.roster import find_strategy
-from sim.round import Round
+from sim.core.errors import InputError
+from sim.play.block import Block
+from sim.play.round import Round
 from sim.rules import load_rules
+from sim.strategies.roster import find_strategy
 
 SCAT = load_rules("scat")
 FEW = 1_500

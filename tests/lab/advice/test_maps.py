@@ -14,12 +14,12 @@ from lab.advice.maps import KnockMap, knock_map
 from lab.advice.probing import probe
 from lab.advice.rule_cards import derive_card, fit_bars, shipped_card, store_card
 from lab.runs.round_robin import tournament
-from sim.block import Block
-from sim.errors import InputError
-from sim.moves import KNOCK
-from sim.roster import find_strategy
-from sim.round import Round
+from sim.core.errors import InputError
+from sim.core.moves import KNOCK
+from sim.play.block import Block
+from sim.play.round import Round
 from sim.rules import PRESETS, load_rules
+from sim.strategies.roster import find_strategy
 
 SCAT = load_rules("scat")
 

@@ -12,7 +12,7 @@ from lab.advice.advisor import tables_for
 from lab.advice.story import story_of, without_reading
 from lab.advice.valuing import Question, answer
 from lab.advice.words import move_table, showdown_sentences
-from sim.round import Round, score
+from sim.play.round import Round, score
 from sim.rules import load_rules
 
 RESHUFFLING = {"preset": "scat", "empty_stock": "reshuffle"}

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from sim.batch import Schedule
+from sim.play.schedule import Schedule
 from tests.lab.dashboard.pages import charts, settle, words
 
 THRESHOLDS = {"strategies": "threshold:9 threshold:22", "lesson_a": "threshold:9"}

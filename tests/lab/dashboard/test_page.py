@@ -8,7 +8,7 @@ import pytest
 
 from lab.dashboard import roster, server
 from lab.dashboard.guard import plain
-from sim.errors import InputError
+from sim.core.errors import InputError
 from sim.rules import PRESETS
 from tests.lab.dashboard.pages import address, charts, settle, words
 

@@ -12,9 +12,9 @@ from lab.dashboard.tournament.drawing import draw_table, tell_move
 from lab.dashboard.tournament.example import moments
 from lab.dashboard.tournament.request import MOST
 from lab.dashboard.tournament.source import SHIPPED_REQUEST
-from sim.batch import Schedule
+from sim.play.sampling import sample
+from sim.play.schedule import Schedule
 from sim.rules import PRESETS
-from sim.sampling import sample
 from tests.lab.dashboard.pages import address, button, charts, settle, words
 
 PAIR = "threshold:21 threshold:25"

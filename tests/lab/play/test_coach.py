@@ -8,7 +8,7 @@ from lab.advice import advise_round
 from lab.play.coach import Report, ask_advisor
 from lab.play.history import History
 from lab.play.table import Lesson
-from sim.round import Round
+from sim.play.round import Round
 from tests.lab.play.pages import Page, rig
 
 # You hold A♥ K♥ 2♣ against 3♣ 7♦ 8♠, and the Q♥ on the pile would make 31.

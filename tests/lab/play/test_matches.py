@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from lab.play.opponents import Opponents
-from sim import records
-from sim.errors import IllegalMove
-from sim.roster import find_strategy
+from sim.core.errors import IllegalMove
+from sim.play import records
 from sim.rules import PRESETS
+from sim.strategies.roster import find_strategy
 from tests.lab.play.pages import Page, cards_in, rig
 
 # You hold A♥ K♥ 9♣ against 2♣ 7♦ 8♦. The pile has the 4♠, and the stock begins 3♦ 5♠ 6♠.

@@ -5,7 +5,7 @@ import pytest
 from lab.play import club as clubs
 from lab.play.room import PATIENCE_SECONDS
 from lab.play.seats import checked_name
-from sim.errors import InputError
+from sim.core.errors import InputError
 from tests.lab.play.pages import Page, cards_in, rig
 
 DEAL = "AH 2C KH 7D 9C 8D 4S 3D 5S 6S"

@@ -7,7 +7,7 @@ import pytest
 
 import lab
 from lab.runs.experiment_file import read_experiment
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 EXPERIMENT = """\
 title = "Café rules"

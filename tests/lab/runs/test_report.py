@@ -3,7 +3,7 @@ import json
 import pytest
 
 import lab
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 

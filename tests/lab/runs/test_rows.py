@@ -6,8 +6,8 @@ import pytest
 
 import lab
 from lab.runs import rows
-from sim.errors import InputError
-from sim.moves import KNOCK
+from sim.core.errors import InputError
+from sim.core.moves import KNOCK
 
 FIELD = ["random", "threshold:22", "threshold:25"]
 
@@ -77,7 +77,7 @@ def test_rows_are_mended_and_none_outlive_their_tally(tmp_path, monkeypatch):
 
 
 def test_a_round_that_is_over_at_the_deal_has_no_decisions(tmp_path):
-    from sim.round import Round
+    from sim.play.round import Round
 
     seed = next(seed for seed in range(10_000) if Round("scat", seed=seed).over)
     lab.tournament("scat", FIELD[:2], rounds=2, seed=seed, out=tmp_path, rows="decisions")

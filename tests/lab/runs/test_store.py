@@ -15,7 +15,7 @@ import pytest
 import lab
 from lab.runs import files, store
 from lab.tournaments import runner, workers
-from sim.errors import InputError
+from sim.core.errors import InputError
 from sim.rules import PRESETS, rules_from_json
 
 FIELD = ["threshold:21", "threshold:25"]
@@ -92,7 +92,7 @@ def test_a_different_run_is_never_replaced(run, changes, cause):
 def test_a_strategy_that_plays_differently_under_the_same_name_is_noticed(tmp_path):
     from dataclasses import replace
 
-    from sim.roster import find_strategy
+    from sim.strategies.roster import find_strategy
 
     rising = find_strategy("scat", "rising:21,4")
     play(tmp_path, strategies=[rising, "random"])

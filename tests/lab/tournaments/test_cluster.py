@@ -8,8 +8,8 @@ import pytest
 import lab
 import sim
 from lab.tournaments import cluster, runner
-from sim.errors import InputError
-from sim.roster import find_strategy
+from sim.core.errors import InputError
+from sim.strategies.roster import find_strategy
 
 distributed = pytest.importorskip("distributed")
 

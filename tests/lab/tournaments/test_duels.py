@@ -1,7 +1,7 @@
 import pytest
 
 import lab
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 
 @pytest.mark.parametrize("rules", ["scat", "golf4"])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lab.tournaments.equilibrium import equilibrium_mix, find_cycles
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 
 def test_uneven_rock_paper_scissors():

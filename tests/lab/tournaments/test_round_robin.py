@@ -6,7 +6,7 @@ import pytest
 
 import lab
 from lab.tournaments import runner, workers
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 FIELD = ["threshold:21", "random", "threshold:25"]
 

@@ -9,9 +9,9 @@ import lab
 from lab.training import self_play
 from lab.training.model import Model
 from lab.training.stakes import golf_chances, scat_chances
-from sim.errors import InputError
-from sim.expert.policy import OUTPUTS, load_policy
-from sim.paths import data_folder
+from sim.core.errors import InputError
+from sim.core.paths import data_folder
+from sim.strategies.expert.policy import OUTPUTS, load_policy
 
 
 def test_the_gradient_is_the_slope_of_the_outputs():

@@ -5,8 +5,8 @@ import pytest
 
 import lab
 from sim import IllegalMove, find_strategy
-from sim.match import Match
-from sim.round import Round
+from sim.play.match import Match
+from sim.play.round import Round
 
 checks = pytest.importorskip("pettingzoo.test")
 TABLES = [("scat", 2), ("scat", 5), ("golf4", 3), ("golf6", 2), ("golf6-flip", 4)]

@@ -12,12 +12,13 @@ import numpy as np
 import pytest
 
 from lab.benchmark.widths import loop_widths
-from sim.compiling import step_kernel
-from sim.engine import kernels
-from sim.engine.kernels import Kernel, pointer_to
-from sim.engine.lanes import each_lane, vector_lanes
-from sim.engine.values import inlined
-from sim.games import GAMES
+from sim.games.kernels import step_kernel
+from sim.games.registry import GAMES
+from sim.jit import kernels
+from sim.jit.kernels import Kernel, pointer_to
+from sim.jit.lanes import each_lane
+from sim.jit.marks import inlined
+from sim.jit.processor import vector_lanes
 
 
 @pytest.fixture

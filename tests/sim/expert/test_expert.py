@@ -8,18 +8,18 @@ import pytest
 import lab
 from lab.training.experience import read_columns
 from lab.training.model import Model
-from sim.block import Block
-from sim.errors import InputError
-from sim.expert.features import column_of
-from sim.expert.inputs import NO_OUTPUT
-from sim.expert.network import CEILING, LARGEST_INPUT, LARGEST_SUM, LARGEST_WEIGHT
-from sim.expert.player import nearest_policy
-from sim.expert.policy import load_policy
-from sim.moves import MOST_MOVES
-from sim.paths import data_folder
-from sim.roster import find_strategy
-from sim.round import Round
+from sim.core.errors import InputError
+from sim.core.moves import MOST_MOVES
+from sim.core.paths import data_folder
+from sim.games.network_inputs import NO_OUTPUT
+from sim.play.block import Block
+from sim.play.round import Round
 from sim.rules import PRESETS, load_rules
+from sim.strategies.expert.features import column_of
+from sim.strategies.expert.network import CEILING, LARGEST_INPUT, LARGEST_SUM, LARGEST_WEIGHT
+from sim.strategies.expert.player import nearest_policy
+from sim.strategies.expert.policy import load_policy
+from sim.strategies.roster import find_strategy
 
 FILES = sorted((data_folder() / "policies").glob("*.npz"))
 TABLES = [("scat", 3), *((preset, players) for preset in PRESETS for players in (2, 4))]
@@ -62,7 +62,7 @@ def test_rounding_the_network_changes_few_moves(preset):
 def test_finer_features_extend_the_experts_and_show_nothing_hidden(preset):
     played, player = Round(preset, 3, seed=6), find_strategy(preset, "expert", 3)
     while not played.over:
-        decision, other = played._table.decision, played.redeal(played.seat, 1)
+        decision, other = played._state.decision, played.redeal(played.seat, 1)
         coarse, finer = (column_of(player.game, played.view(), decision, fine) for fine in (False, True))
         assert len(finer) > len(coarse)
         assert np.array_equal(finer[: len(coarse)], coarse)
@@ -74,9 +74,9 @@ def test_from_behind_it_wins_more_matches_than_if_it_played_only_for_the_round()
     def wins(sees_totals, seed):
         block = Block(PRESETS["golf4"], 2, seed, 2048, standing=[60, 50])
         while not block.over:
-            block.table["in_match"] = sees_totals or block.seat == 1
+            block.state["in_match"] = sees_totals or block.seat == 1
             block.play(player)
-        block.table["in_match"] = True
+        block.state["in_match"] = True
         return block.outcome().wins_match[:, 0].astype(int)
 
     player = find_strategy("golf4", "expert")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.round import score
+from sim.play.round import score
 from sim.rules import load_rules
 from tests.sim.positions import Both
 

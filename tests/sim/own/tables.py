@@ -1,8 +1,8 @@
 """Ways to see how a strategy plays."""
 
 from sim import find_strategy, load_rules
-from sim.batch import Schedule
-from sim.round import Round
+from sim.play.round import Round
+from sim.play.schedule import Schedule
 
 
 def tally(spec, rules="scat", players=2, sets=60, matches=False, **options):

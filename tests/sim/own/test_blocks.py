@@ -19,7 +19,7 @@ from sim import (
     load_rules,
     plays_blocks,
 )
-from sim.block import Block
+from sim.play.block import Block
 from tests.benchmarks.own_strategies import scat_blocks
 from tests.sim.own.tables import moves, tally
 

@@ -8,7 +8,7 @@ import pickle
 import pytest
 
 from sim import InputError, find_strategy
-from sim.own.files import load
+from sim.strategies.users.files import load
 from tests.sim.own.tables import moves, tally
 
 CAUTIOUS = """\

@@ -11,9 +11,9 @@ import pytest
 
 import sim
 from sim import KNOCK, NO_CARD, STOCK, TAKE, IllegalMove, InputError, Parameter, find_strategy, plays
-from sim.engine.lanes import vector_lanes
-from sim.own.compiled import _jitted
-from sim.scat.scoring import card_points
+from sim.games.scat.scoring import card_points
+from sim.jit.processor import vector_lanes
+from sim.strategies.users.compiling import _jitted
 from tests.benchmarks.own_strategies import golf_threshold, scat_rising, scat_threshold
 from tests.sim.own.tables import moves, tally
 

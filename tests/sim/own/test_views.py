@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from sim import GolfView, ScatView, find_strategy, load_rules
-from sim.block import Block
-from sim.own.views import as_block, one_by_one
+from sim.play.block import Block
+from sim.strategies.users.views import as_block, one_by_one
 
 PAGE = (Path(__file__).parents[3] / "docs" / "strategies.md").read_text(encoding="utf-8")
 

@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from lab.studies import shipped_studies
-from sim import records
+from sim.play import records
 from tests.lab.dashboard.play.players import Person, meet
 from tests.lab.dashboard.serving import running
 from tests.lab.play.pages import cards_in

@@ -1,0 +1,5 @@
+"""What `lab` raises for bad input."""
+
+from sim.core.errors import InputError
+
+__all__ = ["InputError"]

@@ -1,0 +1,1 @@
+"""Cards, moves, errors and folders: what every other layer is written in."""

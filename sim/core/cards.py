@@ -1,0 +1,110 @@
+"""Cards as small integers, and their names as people type them.
+
+A card is `4 * rank + suit`. Ranks 0 to 12 are 2 to 10, J, Q, K, A; suits 0 to 3 are clubs, diamonds, hearts
+and spades. Jokers are 52 to 55, which makes their rank 13.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from sim.core.errors import InputError, quoted
+
+DECK = JOKER = 52  # the cards without jokers, and so the first joker
+ACE, JOKER_RANK = 12, 13
+RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "JK")
+SUIT_NAMES = ("C", "D", "H", "S")
+SUIT_SYMBOLS = ("♣", "♦", "♥", "♠")
+
+_NAMES = (*(rank + suit for rank in RANK_NAMES[:JOKER_RANK] for suit in SUIT_NAMES), *["JK"] * 4)
+_BY_NAME = {name: card for card, name in enumerate(_NAMES[: JOKER + 1])}
+_RANK_WORDS = "TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING ACE JOKER"
+_RANKS = {
+    "T": RANK_NAMES.index("10"),
+    **{name: rank for rank, name in enumerate(RANK_NAMES)},
+    **{word: rank for rank, word in enumerate(_RANK_WORDS.split())},
+}
+# Phones add a variation selector to a suit, and copied text carries zero-width marks.
+_INVISIBLE = "\ufe0e\ufe0f\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_PLAIN = str.maketrans("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", _INVISIBLE)
+_CARD = re.compile(r"JOKER|JK|🃏|(10|[2-9TJQKA])\s*([CDHS])")
+_GAP = re.compile(r"[\s,;]*")
+_WORD = re.compile(r"[^\s,;]*")
+_HOW = "Write a rank (2-10, J, Q, K, A) and a suit (C, D, H, S), such as AH or 10C, or JK for a joker."
+
+
+def card_name(card: int) -> str:
+    """The name that records use, such as `AH`, `10C` or `JK`."""
+    if not 0 <= card < len(_NAMES):
+        raise InputError(f"No card has the number {card}: cards are 0 to {len(_NAMES) - 1}.")
+    return _NAMES[card]
+
+
+def with_symbol(name: str) -> str:
+    """`10C` as `10♣`."""
+    return name[:-1] + SUIT_SYMBOLS[SUIT_NAMES.index(name[-1])]
+
+
+def parse_cards(text: str | Iterable[str]) -> list[int]:
+    """Read cards such as `AH KH 10C`, `ah,kh,tc`, `A♥ K♥ 10♣` or `AhKhTc`, or a list of names."""
+    if not isinstance(text, str):
+        return [parse_card(name) for name in text]
+    plain = unicodedata.normalize("NFKC", text).translate(_PLAIN).upper()
+    cards = []
+    position = _end_of(_GAP, plain, 0)
+    word_start = position
+    while position < len(plain):
+        found = _CARD.match(plain, position)
+        if not found:
+            word = plain[word_start : _end_of(_WORD, plain, position)]
+            raise InputError(f"{quoted(word)} is not a card. {_HOW}")
+        rank, suit = found.groups()
+        cards.append(4 * _RANKS[rank] + SUIT_NAMES.index(suit) if rank else JOKER)
+        position = _end_of(_GAP, plain, found.end())
+        if position > found.end():
+            word_start = position
+    return cards
+
+
+def parse_card(text: str) -> int:
+    """Read exactly one card. Every joker is read as `JOKER`."""
+    if not isinstance(text, str):
+        raise InputError(f"{quoted(text)} is not a card. {_HOW}")
+    if text in _BY_NAME:
+        return _BY_NAME[text]
+    cards = parse_cards(text)
+    if len(cards) != 1:
+        raise InputError(f"Expected one card, but {quoted(text)} has {len(cards)}. {_HOW}")
+    return cards[0]
+
+
+def parse_rank(text: object) -> int:
+    """Read a rank such as `7`, `T`, `q`, `king` or `joker`."""
+    name = str(text).strip().upper()
+    if name not in _RANKS:
+        raise InputError(f"{quoted(text)} is not a rank. Choose from: {', '.join(RANK_NAMES)}.")
+    return _RANKS[name]
+
+
+def check_cards(cards: Iterable[int], jokers: int) -> list[int]:
+    """Refuse cards that one deck with this many jokers cannot hold.
+
+    Returns the cards with the jokers numbered 52, 53, ... so that all differ.
+    """
+    distinct: list[int] = []
+    next_joker = JOKER
+    for card in cards:
+        if card >= JOKER:
+            if next_joker == JOKER + jokers:
+                deck = {0: "no jokers", 1: "only one joker"}.get(jokers, f"only {jokers} jokers")
+                raise InputError(f"Too many jokers: under these rules the deck has {deck}.")
+            card, next_joker = next_joker, next_joker + 1
+        elif card in distinct:
+            raise InputError(f"{card_name(card)} is repeated, but the deck has only one. Change one of them.")
+        distinct.append(card)
+    return distinct
+
+
+def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
+    found = pattern.match(text, start)
+    return found.end() if found else start

@@ -1,0 +1,193 @@
+"""Which card comes next. It depends only on the seed, the deal's number and how many cards went before.
+
+The stock is a set, held as one bit a card. A draw takes the card at a random place in it, so nothing is
+shuffled ahead and cards that are never drawn cost nothing.
+"""
+
+from sim.core.cards import JOKER
+from sim.core.moves import DRAW, NO_CARD, STOCK
+from sim.engine.state import STOCK_ROWS, State
+from sim.jit.lanes import each_lane
+from sim.jit.marks import compiled, inlined
+from sim.jit.values import bits, byte, count_bits, each, pick, single, wide, word
+
+# Stored runs and matches hold this number. A change to the cards that a seed gives needs a new one.
+DEALING_VERSION = 1
+
+ROWS = tuple(range(STOCK_ROWS))
+CARDS_A_ROW = 8
+PLACE_BITS = 26  # times a stock of up to 56, this still fits 32 bits
+COIN_BITS = 24  # what a 32-bit float holds exactly
+FIRST_COIN = 1 << 20  # cards count from 0, so coin flips never meet their numbers
+
+
+@inlined
+def _scramble(value: int) -> int:
+    """The finaliser of SplitMix64."""
+    value = wide((value ^ value >> wide(30)) * wide(0xBF58476D1CE4E5B9))
+    value = wide((value ^ value >> wide(27)) * wide(0x94D049BB133111EB))
+    return value ^ value >> wide(31)
+
+
+@inlined
+def _random_word(state: State, counter: int, lane: int) -> int:
+    """Number `counter` of the lane's deal. Only its high bits are well mixed."""
+    value = word(state.key_low[lane] ^ word(counter * 0x9E3779B9))
+    value = word(word(value ^ value >> 16) * 0x21F0AAAD)
+    value = word(word((value ^ value >> 15) + state.key_high[lane]) * 0x735A2D97)
+    return word(word(value ^ value >> 15) * 0x846CA68B)
+
+
+@inlined
+def coin_counter(state: State) -> int:
+    """A number that no other decision of this deal has, in any of its replays."""
+    moment = ((state.turn * 16 + state.seat) * 4 + state.decision) * 4 + state.flips_left
+    return int((state.rotation + 1) * FIRST_COIN + moment)
+
+
+@inlined
+def coin(state: State, counter: int, lane: int) -> float:
+    """A strategy's random number, from 0 up to 1."""
+    return single(word(_random_word(state, counter, lane) >> 32 - COIN_BITS)) * single(0.5**COIN_BITS)
+
+
+@inlined
+def _set_key(state: State, seed: int, lane: int) -> None:
+    stream = _scramble(wide(seed + state.round_number[lane]))
+    key = _scramble(wide(stream + state.deal[lane] * wide(0x9E3779B97F4A7C15)))
+    state.key_low[lane] = word(key)
+    state.key_high[lane] = word(key >> wide(32))
+
+
+@compiled
+def set_keys(state: State) -> None:
+    """Give each lane the key of its deal."""
+    each_lane(_set_key, state.count, state, _scramble(wide(state.seed + wide(1))))
+
+
+@inlined
+def _full_row(row: int, deck_size: int) -> int:
+    return bits((1 << min(deck_size - row * CARDS_A_ROW, CARDS_A_ROW)) - 1)
+
+
+@inlined
+def _fill_row(row: int, state: State, deck_size: int, lane: int) -> None:
+    state.stock[row, lane] = _full_row(row, deck_size)
+
+
+@inlined
+def fill_stock(state: State, deck_size: int, lane: int) -> None:
+    """Put the whole deck in the stock."""
+    each(_fill_row, ROWS, state, deck_size, lane)
+    state.stock_size[lane] = deck_size
+
+
+@inlined
+def bit_of(card: int) -> int:
+    """The card's bit within its row of a set."""
+    return bits(1 << (card & CARDS_A_ROW - 1))
+
+
+@inlined
+def _choose_place(state: State, lane: int) -> None:
+    fraction = word(_random_word(state, state.dealt[lane], lane) >> 32 - PLACE_BITS)
+    state.place[lane] = word(fraction * word(bits(state.stock_size[lane]))) >> PLACE_BITS
+
+
+@compiled
+def _follow_script(state: State) -> None:
+    """Where a lane's script names the next card and the stock holds it, aim the draw at that card."""
+    for lane in range(state.width):
+        if state.dealt[lane] >= state.scripted:
+            continue
+        card = state.script[state.origin[lane], state.dealt[lane]]
+        if card == NO_CARD:
+            continue
+        # The jokers are alike and come last, so JOKER stands for the first one left.
+        place = count_bits(state.stock[card // CARDS_A_ROW, lane] & bit_of(min(card, JOKER)) - 1)
+        for row in range(card // CARDS_A_ROW):
+            place += count_bits(state.stock[row, lane])
+        state.place[lane] = min(place, state.stock_size[lane] - 1)
+
+
+@compiled
+def aim_draws(state: State) -> None:
+    """Choose the place of each lane's next card."""
+    each_lane(_choose_place, state.width, state)
+    if state.scripted:
+        _follow_script(state)
+
+
+@inlined
+def _halve(cards: int, place: int, card: int, size: int) -> tuple[int, int, int]:
+    """Go on with the lower `size` bits of `cards`, or with those above them if `place` lies there."""
+    lower = count_bits(cards & (1 << size) - 1)
+    above = place >= lower
+    return (
+        pick(above, bits(cards >> size), cards),
+        pick(above, byte(place - lower), place),
+        pick(above, byte(card + size), card),
+    )
+
+
+@inlined
+def _remove(row: int, state: State, first_of_row: int, bit: int, lane: int) -> None:
+    state.stock[row, lane] ^= pick(first_of_row == byte(row * CARDS_A_ROW), bit, 0)
+
+
+@inlined
+def draw_card(state: State, wanted: bool, lane: int) -> int:
+    """The card at the lane's place, which leaves the stock if it is `wanted`."""
+    aim = state.place[lane]
+    cards, place, first_of_row, passed = state.stock[0, lane], aim, byte(0), byte(0)
+    for row in range(1, STOCK_ROWS):
+        passed = byte(passed + count_bits(state.stock[row - 1, lane]))
+        reached = aim >= passed
+        cards = pick(reached, state.stock[row, lane], cards)
+        place = pick(reached, byte(aim - passed), place)
+        first_of_row = pick(reached, byte(row * CARDS_A_ROW), first_of_row)
+    cards, place, card = _halve(cards, place, first_of_row, 4)
+    cards, place, card = _halve(cards, place, card, 2)
+    cards, place, card = _halve(cards, place, card, 1)
+    each(_remove, ROWS, state, first_of_row, pick(wanted, bit_of(card), 0), lane)
+    state.stock_size[lane] = byte(state.stock_size[lane] - wanted)
+    state.dealt[lane] = bits(state.dealt[lane] + wanted)
+    return card
+
+
+@inlined
+def _deal_to(state: State, seat: int, slot: int, lane: int) -> None:
+    state.hand[seat, slot, lane] = draw_card(state, True, lane)
+
+
+@inlined
+def _start_pile(state: State, lane: int) -> None:
+    state.top[lane] = draw_card(state, True, lane)
+
+
+@compiled
+def deal_cards(state: State) -> None:
+    """Deal the hands a card at a time from seat 0, then start the pile."""
+    for slot in range(len(state.slots)):
+        for seat in range(state.players):
+            aim_draws(state)
+            each_lane(_deal_to, state.width, state, seat, slot)
+    aim_draws(state)
+    each_lane(_start_pile, state.width, state)
+
+
+@compiled
+def reshuffle(state: State) -> None:
+    """Where the mover wants a card from an empty stock, make a new one of the pile but for its top card."""
+    first_stock = state.deck_size - state.players * len(state.slots) - 1
+    if state.turn <= first_stock:
+        return
+    for lane in range(state.width):
+        if state.stock_size[lane] == 0 and state.phase[lane] == DRAW and state.move[lane] == STOCK:
+            fill_stock(state, state.deck_size, lane)
+            state.stock[state.top[lane] // CARDS_A_ROW, lane] ^= bit_of(state.top[lane])
+            for seat in range(state.players):
+                for slot in range(len(state.slots)):
+                    card = state.hand[seat, slot, lane]
+                    state.stock[card // CARDS_A_ROW, lane] ^= bit_of(card)
+            state.stock_size[lane] = first_stock

@@ -1,0 +1,196 @@
+"""The state of a block of rounds: a few numbers that all share, and rows with one lane for each round.
+
+Compiled code holds it as one struct. Plain Python holds the same fields for one lane, with no bounds.
+"""
+
+from collections.abc import Iterator, Sized
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from sim.core.moves import NO_CARD
+from sim.jit.lanes import ROW, WIDEST_VECTOR
+from sim.jit.structs import Field, Memory, NestedRows, Row, Rows, Struct, array
+
+SEATS = 9
+SLOTS = 6
+STOCK_ROWS = 7
+LONGEST_SCRIPT = 256
+MOST_ROWS = 256
+DEAL_NAMES = ("deal", "round_number")
+OFFSET, ITEM_SIZE, SEAT, COUNTED = range(4)  # the columns of `row_places`
+
+
+@dataclass(frozen=True)
+class LaneField(Field):
+    by_seat: bool
+    by_slot: bool
+    carried: bool
+    counted: bool
+
+
+def by_lane(
+    kind: str = "i1",
+    *,
+    by_seat: bool = False,
+    by_slot: bool = False,
+    each: int = 0,
+    carried: bool = True,
+    counted: bool = False,
+) -> Any:
+    """Declares a field with a value for each lane. `carried` ones move with their lane in a compaction.
+
+    Once its round is over, a lane may lose all but those that are `counted` at the showdown or in a tally.
+    """
+    shape = (SEATS,) * by_seat + (SLOTS,) * by_slot + (each,) * bool(each)
+    return LaneField(kind, (*shape, ROW), by_seat, by_slot, carried, counted)
+
+
+def constant(length: int) -> Any:
+    """Declares a field that has only a length, which the compiler knows."""
+    return array("i1", length)
+
+
+class State(Struct):
+    """What every game has, which is all that the driver knows. Each game's class adds its own fields."""
+
+    slots: Sized
+    """A `constant` as long as a hand."""
+    scored_from: ClassVar[str] = "hand"
+    """The field that the showdown reads, which is therefore counted."""
+
+    phase: Row = by_lane(counted=True)
+    origin: Row = by_lane("i2", counted=True)  # where the lane was before any compaction
+    group: Row = by_lane(counted=True)  # of the deal, for the tallies
+    key_low: Row = by_lane("u4")
+    key_high: Row = by_lane("u4")
+    stock: Rows = by_lane("u1", each=STOCK_ROWS)  # one bit for each card
+    stock_size: Row = by_lane()
+    dealt: Row = by_lane("u1")  # cards that have left the deck
+    top: Row = by_lane()
+    hand: NestedRows = by_lane(by_seat=True, by_slot=True)
+    standing: Rows = by_lane("i2", by_seat=True, counted=True)  # lives or total before this round
+    knocker: Row = by_lane(counted=True)  # or who went out
+    knock_turn: Row = by_lane("u1", counted=True)
+    knock_score: Row = by_lane("i2", counted=True)
+    turns: Row = by_lane("u1", counted=True)
+    ending: Row = by_lane(counted=True)
+
+    # These last only for a turn.
+    move: Row = by_lane(carried=False)
+    place: Row = by_lane(carried=False)  # of the next card among those in the stock
+    drawn: Row = by_lane(carried=False)
+    taken: Row = by_lane(carried=False)
+
+    # The showdown fills in these.
+    score: Rows = by_lane("i2", by_seat=True, carried=False)  # in the game's `score_step`
+    cost: Rows = by_lane("i2", by_seat=True, carried=False)
+    lowest: Row = by_lane("i2", carried=False)
+    at_lowest: Row = by_lane(carried=False)
+    held: Row = by_lane(carried=False)  # whether the knock held
+    standing_after: Rows = by_lane("i2", by_seat=True, carried=False)
+    survivors: Row = by_lane(carried=False)
+    stays_in: Rows = by_lane(by_seat=True, carried=False)
+    wins_match: Rows = by_lane(by_seat=True, carried=False)
+
+    # By origin. With the seed they decide the cards.
+    deal: Row = array("u8", ROW)
+    round_number: Row = array("u8", ROW)
+    script: Rows = array("i1", ROW, LONGEST_SCRIPT)
+
+    # Compaction's working space, and where it finds each carried row.
+    spare: Row = array("u8", ROW)
+    live_lanes: Row = array("u8", WIDEST_VECTOR)
+    order: Row = array("u1", ROW)
+    live_before: Row = array("u2", ROW)
+    row_places: Rows = array("i8", MOST_ROWS, COUNTED + 1)
+    carried_rows: int
+
+    seed: int = array("u8")
+    players: int
+    count: int  # lanes that were dealt
+    width: int  # the rounds that are not over lie within this many lanes
+    live: int  # rounds that are not over
+    seat: int
+    turn: int  # from 1; 0 during the opening flips
+    decision: int
+    flips_left: int
+    illegal: int  # how many moves were refused; if any were, none was made
+    deck_size: int
+    rotation: int  # gives each replay of a deal its own coin flips
+    scripted: int  # how many of each lane's cards `script` may name
+    knocks_barred: int  # to ask a strategy what it would do instead
+    in_match: int
+    rounds_left: int
+
+    def __init__(self, numbers: dict[str, Any]) -> None:
+        """One lane, for plain Python."""
+        for name, field in self.lane_fields().items():
+            setattr(self, name, np.zeros((*field.shape[:-1], 1), object))
+        vars(self).update(
+            {name: [0] for name in DEAL_NAMES}, script=np.full((1, LONGEST_SCRIPT), NO_CARD, object)
+        )
+        vars(self).update({name: self._blank(name) for name in self.number_names()} | {"count": 1} | numbers)
+
+    @classmethod
+    def _blank(cls, name: str) -> Any:
+        shape = cls.fields()[name].shape
+        return (0,) * shape[0] if shape else 0
+
+    @classmethod
+    @cache
+    def lane_fields(cls) -> dict[str, LaneField]:
+        return {name: field for name, field in cls.fields().items() if isinstance(field, LaneField)}
+
+    @classmethod
+    @cache
+    def number_names(cls) -> list[str]:
+        """The fields that all lanes share."""
+        shared = [name for name in cls.fields() if name not in cls.lane_fields()]
+        return [name for name in shared if not cls.fields()[name].shape or name not in State.fields()]
+
+    @classmethod
+    def _places_of(cls, name: str, field: LaneField) -> Iterator[tuple[int, ...]]:
+        start, size = cls.dtype().fields[name][1], np.dtype(field.kind).itemsize  # type: ignore[index]
+        for row, index in enumerate(np.ndindex(field.shape[:-1])):
+            if not field.by_slot or index[-1] < cls.fields()["slots"].shape[0]:
+                seat = index[0] if field.by_seat else 0
+                yield start + row * ROW * size, size, seat, field.counted or name == cls.scored_from
+
+    @classmethod
+    @cache
+    def _row_places(cls, in_match: bool) -> list[tuple[int, ...]]:
+        return [
+            place
+            for name, field in cls.lane_fields().items()
+            if field.carried and (in_match or name != "standing")
+            for place in cls._places_of(name, field)
+        ]
+
+    @classmethod
+    def all_lanes(cls, numbers: dict[str, Any]) -> Memory:
+        """A whole block, for compiled code."""
+        memory, places = cls.allocate(), cls._row_places(bool(numbers.get("in_match")))
+        memory["row_places"][: len(places)] = places
+        for name, value in (numbers | {"carried_rows": len(places)}).items():
+            memory[name] = value
+        return memory
+
+    @classmethod
+    def lane_of(cls, memory: Memory, lane: int) -> Self:
+        """One lane of a block, for plain Python."""
+        alone = cls({name: memory[name].tolist() for name in cls.number_names()})
+        for name in cls.lane_fields():
+            getattr(alone, name)[..., 0] = memory[name][..., lane].tolist()
+        for name in DEAL_NAMES:
+            getattr(alone, name)[0] = int(memory[name][alone.origin[0]])
+        alone.count = alone.width = 1
+        alone.origin[0] = alone.scripted = 0
+        return alone
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), **{name: getattr(self, name).copy() for name in self.lane_fields()})
+        return twin

@@ -1,0 +1,1 @@
+"""Reading text and single values the way people write them."""

@@ -1,0 +1,265 @@
+"""Files as people save them: any common encoding and line end, and TOML or JSON typed by hand."""
+
+import codecs
+import json
+import os
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, BinaryIO
+
+from sim.core.errors import InputError, quoted
+from sim.formats import parsing
+
+MEGABYTE = 1_000_000
+MAX_TOML_BYTES = 100_000
+MAX_JSON_BYTES = 100 * MEGABYTE
+MAX_DEPTH = 16
+
+# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_ODD_SPACE = re.compile(r"[^\S\n]|[\u200b\ufeff]")
+_STRAIGHT = str.maketrans("“”„\u2018’−", '"""\'\'-')
+# A string that is never closed ends with its line, so that the scan stays linear.
+_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#[^\n]*+|([\[{])|([\]}])""")
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_DEPTH}}}", re.MULTILINE)
+_TRUTH = re.compile(r""""[^"]*+"|'[^']*+'|\b(true|false)\b""", re.IGNORECASE)
+_SETTING = re.compile(r"""\s*+([\w. -]++)=\s*+([^\s"'\[{#=][^"'#=]*+)(#.*)?""")
+_ERROR_LINE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+_MOST_REPAIRS = 50
+_NOT_SPACE = re.compile(r"[^\s\u200b\ufeff]")
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put a file, line or key in front of any `InputError` raised inside."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{place}: {error}",)
+        raise
+
+
+def decode(data: bytes | str) -> str:
+    """Text with plain line ends, from UTF-8, UTF-16, UTF-32 or the Windows code page."""
+    text = data if isinstance(data, str) else _decoded(data)
+    text = text.removesuffix("\x1a").lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        raise InputError("This is not a text file. Save it as plain text, in UTF-8.")
+    return text
+
+
+def _decoded(data: bytes) -> str:
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    if encoding is None and b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        if encoding:
+            raise InputError(f"This is not valid {encoding.upper()} text. Save it again in UTF-8.") from None
+        return data.decode("cp1252", errors="replace")
+
+
+def check_size(size: int, limit: int) -> None:
+    """Refuse a file of more than `limit` bytes."""
+    if size > limit:
+        most = f"{limit // MEGABYTE} MB" if limit >= MEGABYTE else f"{limit // 1000} kB"
+        raise InputError(
+            f"This is larger than the limit of {most}. Check that it is the right file, or split it."
+        )
+
+
+def read_stream(stream: BinaryIO, limit: int) -> str:
+    """The text of an open file, of which no more than `limit` bytes are ever held."""
+    data = stream.read(limit + 1)
+    check_size(len(data), limit)
+    return decode(data)
+
+
+def read_text(path: str | os.PathLike[str], limit: int = MAX_TOML_BYTES) -> str:
+    """The text of a file of at most `limit` bytes. Errors name the file."""
+    with located(os.fspath(path)):
+        try:
+            with open(os.path.expanduser(path), "rb") as stream:
+                return read_stream(stream, limit)
+        except InputError:
+            raise
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise InputError(f"Cannot read this file ({cause}). Check the path.") from None
+
+
+def check_depth(text: str) -> None:
+    """Refuse brackets nested beyond `MAX_DEPTH`, before a recursive parser meets them."""
+    depth = 0
+    for token in _BRACKET.finditer(text):
+        depth += bool(token[1]) - bool(token[2] and depth)
+        if depth > MAX_DEPTH:
+            raise too_deep()
+
+
+def too_deep() -> InputError:
+    """The error for nesting beyond `MAX_DEPTH`."""
+    return InputError(f"This is nested deeper than the limit of {MAX_DEPTH} levels.")
+
+
+def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """A TOML file, read as `parse_toml` does. Errors name the file."""
+    text = read_text(path)
+    with located(os.fspath(path)):
+        return parse_toml(text)
+
+
+def parse_toml(data: bytes | str) -> dict[str, Any]:
+    """TOML with every key respelled by `parsing.key_name`.
+
+    A line that is not valid gets a second chance: curly quotes and odd spaces become plain ones, and a
+    bare value such as `True`, `scat` or `10M` becomes text. So read the values with `sim.parsing`.
+    """
+    check_size(len(data), MAX_TOML_BYTES)
+    text = decode(data)
+    check_depth(text)
+    if _LONG_KEY.search(text):
+        raise too_deep()
+    lines = text.split("\n")
+    for _ in range(_MOST_REPAIRS):
+        try:
+            stored = tomllib.loads("\n".join(lines) + "\n")
+        except tomllib.TOMLDecodeError as error:
+            _repair(lines, str(error))
+        except RecursionError:
+            raise too_deep() from None
+        except ValueError:
+            raise InputError("A number here has too many digits.") from None
+        else:
+            respelled: dict[str, Any] = _respelled(stored, 0)
+            return respelled
+    raise InputError(f'More than {_MOST_REPAIRS} lines are not TOML. Write each as key = "value".')
+
+
+def _repair(lines: list[str], complaint: str) -> None:
+    """Mend the line that the parser complains of, or explain what is wrong with it."""
+    place = _ERROR_LINE.search(complaint)
+    cause = _ERROR_LINE.sub("", complaint)
+    if not place or not place[1]:
+        raise InputError(f"This is not valid TOML ({cause}). Close the last bracket or quote.")
+    index = min(int(place[1]), len(lines)) - 1
+    line = lines[index]
+    with located(f"line {index + 1}"):
+        if cause.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+            raise InputError(f"{quoted(line.strip())} repeats a key. Remove one of them.")
+        if _mended(line) == line:
+            mend = "Put a Windows path in single quotes." if "\\" in line else 'Write it as key = "value".'
+            raise InputError(f"Cannot read {quoted(line.strip())} ({cause}). {mend}")
+    # Every odd space is mended at once, as an editor that wrote one wrote many.
+    if _ODD_SPACE.sub(" ", line) != line:
+        lines[:] = [_ODD_SPACE.sub(" ", each) for each in lines]
+    else:
+        lines[index] = _mended(line)
+
+
+def _mended(line: str) -> str:
+    plain = _ODD_SPACE.sub(" ", line).translate(_STRAIGHT)
+    if plain != line:
+        return plain
+    key, equals, value = line.partition("=")
+    if equals and re.fullmatch(r"\w+(?: +\w+)+", key.strip()):
+        return f"{parsing.key_name(key)} ={value}"
+    if setting := _SETTING.fullmatch(line):
+        return f"{setting[1]}= '{setting[2].strip()}'"
+    return _TRUTH.sub(lambda found: found[0].lower() if found[1] else found[0], line)
+
+
+def _respelled(value: Any, depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        raise too_deep()
+    if isinstance(value, dict):
+        return {key: _respelled(item, depth + 1) for key, item in parsing.mapping(value, "A table").items()}
+    if isinstance(value, list):
+        return [_respelled(item, depth + 1) for item in value]
+    return value
+
+
+def parse_json(data: bytes | str, limit: int = MAX_JSON_BYTES) -> Any:
+    """The one JSON value in a file of at most `limit` bytes, read as `json_values` does."""
+    check_size(len(data), limit)
+    found = list(islice(json_values(decode(data)), 2))
+    if not found:
+        raise InputError("This file is empty.")
+    if len(found) > 1:
+        raise InputError(f"line {found[1][0]}: Expected one JSON value, but more follows. Remove it.")
+    return found[0][1]
+
+
+def json_values(text: str) -> Iterator[tuple[int, Any]]:
+    """Each value in a text of JSON or JSON Lines, with the line where it starts.
+
+    Curly quotes and odd spaces are forgiven. A key that is given twice is refused.
+    """
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    line, counted, end = 1, 0, 0
+    mended = False
+    while found := _NOT_SPACE.search(text, end):
+        line += text.count("\n", counted, found.start())
+        counted = found.start()
+        try:
+            with located(f"line {line}"):
+                value, end = _next_value(decoder, text, counted)
+        except json.JSONDecodeError as error:
+            if mended:
+                raise _not_json(error) from None
+            # Each character is replaced by one other, so positions stay true.
+            text, mended = _ODD_SPACE.sub(" ", text).translate(_STRAIGHT), True
+            end = counted
+        else:
+            yield line, value
+
+
+def _next_value(decoder: json.JSONDecoder, text: str, start: int) -> tuple[Any, int]:
+    try:
+        value, end = decoder.raw_decode(text, start)
+    except RecursionError:
+        raise too_deep() from None
+    except (InputError, json.JSONDecodeError):
+        raise
+    except ValueError:
+        raise InputError("A number here has too many digits.") from None
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        nests = [
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        ]
+        if not nests:
+            return value, end
+        level = [item for nest in nests for item in nest]
+    raise too_deep()
+
+
+def _not_json(error: json.JSONDecodeError) -> InputError:
+    rest = error.doc[error.pos : error.pos + 30].partition("\n")[0]
+    place = f"at {quoted(rest)}" if rest else "at the end of the line"
+    return InputError(
+        f"line {error.lineno}, column {error.colno}: This is not valid JSON {place} "
+        f"({error.msg.removesuffix(' at')}). Look for a missing or extra quote, comma or bracket."
+    )
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise InputError(f"The key {quoted(key)} is given twice. Remove one of them.")
+        found[key] = value
+    return found

@@ -1,0 +1,1 @@
+"""What a game is, the registry, and a folder for each game."""

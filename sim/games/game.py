@@ -1,0 +1,97 @@
+"""What a game is. Shared code asks it for all that differs between games, and never tests its name."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sim.engine.state import State
+from sim.games.decisions import Decide, Decisions
+from sim.games.rules import Rules
+
+View = Any
+"""A game's own named tuple."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game:
+    """Its steps take the game's own state. They run on one lane as they are, and on a block once compiled."""
+
+    rules: type[Rules]
+    """With the game's name, options and presets, and the ranges of its scores and standings."""
+    family: str
+    """Games of one family have the same view and strategies, and share their modules in `lab`."""
+
+    state: type[State]
+    deal: Callable[[Any], None]
+    advance: Callable[[Any], None]
+    """Makes the move of each lane that has this decision, and goes on to the next decision."""
+    showdown: Callable[[Any], None]
+    moment: Callable[[Any], Any]
+    """What all lanes share at a decision. It is read once, and passed to the next two."""
+    is_legal: Callable[[Any, Any, int, int, int], bool]
+    see: Callable[[Any, Any, int, int], View]
+
+    # These three take one lane, in plain Python.
+    is_known: Callable[[Any, int, int], bool]
+    """Whether its owner has seen the card in a seat's slot."""
+    is_shown: Callable[[Any, int, int], bool]
+    """Whether everyone has."""
+    look_again: Callable[[Any], None]
+    """Brings the state up to date after its hidden cards were changed."""
+
+    decisions: Mapping[int, str]
+    """The word for each decision that the game has."""
+    move_words: Callable[[Any, int, int, Sequence[int], int], str]
+    """Of (rules, decision, move, the mover's hand and then the drawn card, cards in the stock)."""
+    verbs: Mapping[str, str]
+    """The first word of each move, and what follows it: `card`, `slot` or nothing."""
+
+    strategies: Sequence[Decisions]
+    defaults: Mapping[int, Decide]
+    """For the decisions after the draw, which a strategy may leave out."""
+    features: Callable[[View, int], Any] | None = None
+    """The move behind each of the expert's outputs, and its inputs. Without them a game has no expert."""
+    finer_features: Callable[[View], Any] | None = None
+    """What a counter-strategy sees as well."""
+
+    standing_name: str = "totals"
+    """What players keep from round to round: `totals` or `lives`."""
+    cost_name: str | None = None
+    """The key of the costs in a record's result, if they are not the scores."""
+    score_step: float = 1
+    """The state counts scores in these parts of a point."""
+    high_scores_win: bool = False
+    face_up: bool = False
+    """Whether cards lie face up once their owner has seen them."""
+    end_verb: str = "knock"
+    """What a player does to end a round: `knock` or `go out`. The next two are its other forms."""
+    end_gerund: str = "knocking"
+    end_past: str = "knocked"
+    end_measure: str = "score"
+    """What the player knows of the hand at that time: its `score`, or only an `estimate`."""
+
+    @property
+    def name(self) -> str:
+        return self.rules.game
+
+    def numbers(self, rules: Rules, players: int, seed: int) -> dict[str, Any]:
+        """What a new state for these rules starts with."""
+        return {"players": players, "deck_size": rules.deck_size, "seed": seed} | rules.numbers()
+
+    def view(self, state: State) -> View:
+        """What the seat to move knows in a state of one lane."""
+        return self.see(state, self.moment(state), state.decision, 0)
+
+    @cached_property
+    def sample_view(self) -> View:
+        """Any view, for its class and the shapes of its fields."""
+        state = self.state(self.numbers(self.rules.of_preset(self.name), 2, 0))
+        self.deal(state)
+        return self.view(state)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self.state is other.state
+
+    def __hash__(self) -> int:
+        return hash(self.state)

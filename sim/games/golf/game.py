@@ -1,0 +1,69 @@
+"""Four-card and Six-card Golf, put together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sim.core.moves import DRAW, FLIP, PLACE, TOSS
+from sim.games.game import Game
+from sim.games.golf import step, view
+from sim.games.golf.features import features
+from sim.games.golf.finer_features import finer_features
+from sim.games.golf.rules import FourCardRules, GolfRules, SixCardRules
+from sim.games.golf.scoring import UNKNOWN
+from sim.games.golf.six_card_features import six_card_features
+from sim.games.golf.state import FourCardState, GolfState, SixCardState, moment
+from sim.games.golf.strategies import defaults, lookahead, rising, rule_card, simple
+
+
+def _move_words(rules: GolfRules, decision: int, move: int, cards: Sequence[int], stock_size: int) -> str:
+    if decision == DRAW:
+        return ("stock", "take", "knock")[move]
+    if decision == FLIP:
+        return f"flip {move + 1}"
+    return "toss" if move == TOSS else f"swap {move + 1}"
+
+
+def _is_known(state: GolfState, seat: int, slot: int) -> bool:
+    return state.known[seat, slot, 0] != UNKNOWN
+
+
+def _is_picked_up(state: GolfState, seat: int, slot: int) -> bool:
+    return bool(state.picked_up[seat, 0] >> slot & 1)
+
+
+FOUR_CARD_GOLF = Game(
+    rules=FourCardRules,
+    family="golf",
+    state=FourCardState,
+    deal=step.deal,
+    advance=step.advance,
+    showdown=step.showdown,
+    moment=moment,
+    is_legal=step.is_legal,
+    see=view.see,
+    is_known=_is_known,
+    is_shown=_is_picked_up,
+    look_again=step.look_again,
+    decisions={DRAW: "draw", PLACE: "swap"},
+    move_words=_move_words,
+    verbs={"stock": "", "take": "", "knock": "", "toss": "", "swap": "slot"},
+    strategies=(simple.random, simple.threshold, rising.rising, lookahead.lookahead, rule_card.card),
+    defaults={PLACE: defaults.swap, FLIP: defaults.flip},
+    features=features,
+    finer_features=finer_features,
+    end_measure="estimate",
+)
+SIX_CARD_GOLF = replace(
+    FOUR_CARD_GOLF,
+    rules=SixCardRules,
+    state=SixCardState,
+    is_shown=_is_known,
+    decisions={DRAW: "draw", PLACE: "swap", FLIP: "flip"},
+    verbs={"stock": "", "take": "", "toss": "", "swap": "slot", "flip": "slot"},
+    features=six_card_features,
+    face_up=True,
+    end_verb="go out",
+    end_gerund="going out",
+    end_past="went out",
+    end_measure="score",
+)

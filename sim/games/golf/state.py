@@ -1,0 +1,131 @@
+"""Golf's part of a block's state: its rows, its rules as numbers, and reading a layout from them."""
+
+from typing import NamedTuple
+
+from sim.core.cards import RANK_NAMES
+from sim.engine.dealing import coin_counter
+from sim.engine.state import SLOTS, State, by_lane, constant
+from sim.games.golf.scoring import SMALL_LAYOUT
+from sim.jit.marks import inlined
+from sim.jit.structs import NestedRows, Row, Rows, array
+from sim.jit.values import byte, each, indices
+
+RANKS = tuple(range(len(RANK_NAMES)))
+
+
+class GolfState(State):
+    known: NestedRows = by_lane(by_seat=True, by_slot=True)  # the rank, as far as the owner knows it
+    worth: NestedRows = by_lane(by_seat=True, by_slot=True)  # its points, or the guess
+    picked_up: Rows = by_lane(by_seat=True)  # a bit for each slot filled from the pile
+    given_up: NestedRows = by_lane(by_seat=True, by_slot=True)
+    top_points: Row = by_lane()
+    drawn_points: Row = by_lane(carried=False)
+
+    rank_points: Row = array("i1", len(RANKS))
+    guess: int
+    column_pairs: int
+    row_pairs: int
+    negative_pairs_kept: int
+    four_alike: int
+    failed_knock_points: int
+    toss_taken: int
+    opening_flips: int
+    flip_after_toss: int
+    last_turn: int
+
+
+class FourCardState(GolfState):
+    slots = constant(SMALL_LAYOUT)
+
+
+class SixCardState(GolfState):
+    slots = constant(SLOTS)
+    # With cards face up, an owner knows no more than the rivals do.
+    picked_up = by_lane(by_seat=True, carried=False)
+    given_up = by_lane(by_seat=True, by_slot=True, carried=False)
+
+
+class Moment(NamedTuple):
+    """What all lanes share at a decision, read once before the loop."""
+
+    players: int
+    seat: int
+    turn: int
+    coin: int
+    knocking_open: bool
+    in_match: bool
+    rounds_left: int
+    rank_points: tuple[int, ...]
+    guess: int
+    column_pairs: bool
+    row_pairs: bool
+    negative_pairs_kept: bool
+    four_alike: int
+    failed_knock_points: int
+    toss_taken: bool
+    flip_after_toss: bool
+    last_turn: bool
+
+
+@inlined
+def _points_of_rank(rank: int, state: GolfState) -> int:
+    return byte(state.rank_points[rank])
+
+
+@inlined
+def moment(state: GolfState) -> Moment:
+    return Moment(
+        state.players,
+        state.seat,
+        state.turn,
+        coin_counter(state),
+        state.knocks_barred == 0,
+        state.in_match != 0,
+        byte(state.rounds_left),
+        each(_points_of_rank, RANKS, state),
+        byte(state.guess),
+        state.column_pairs != 0,
+        state.row_pairs != 0,
+        state.negative_pairs_kept != 0,
+        byte(state.four_alike),
+        byte(state.failed_knock_points),
+        state.toss_taken != 0,
+        state.flip_after_toss != 0,
+        state.last_turn != 0,
+    )
+
+
+@inlined
+def has_knock(state: GolfState) -> bool:
+    """Whether this is Four-card Golf, where cards stay face down and a knock ends the round."""
+    return len(state.slots) == SMALL_LAYOUT
+
+
+@inlined
+def _card(slot: int, state: GolfState, seat: int, lane: int) -> int:
+    return byte(state.hand[seat, slot, lane])
+
+
+@inlined
+def _rank(slot: int, state: GolfState, seat: int, lane: int) -> int:
+    return byte(state.known[seat, slot, lane])
+
+
+@inlined
+def _worth(slot: int, state: GolfState, seat: int, lane: int) -> int:
+    return byte(state.worth[seat, slot, lane])
+
+
+@inlined
+def cards_of(state: GolfState, seat: int, lane: int) -> tuple[int, ...]:
+    return each(_card, indices(state.slots), state, seat, lane)
+
+
+@inlined
+def known_ranks(state: GolfState, seat: int, lane: int) -> tuple[int, ...]:
+    return each(_rank, indices(state.slots), state, seat, lane)
+
+
+@inlined
+def known_points(state: GolfState, seat: int, lane: int) -> tuple[int, ...]:
+    return each(_worth, indices(state.slots), state, seat, lane)

@@ -1,0 +1,238 @@
+"""The rules of Golf, as steps that move every lane of a block on by one decision."""
+
+from sim.core.moves import (
+    BY_ALL_UP,
+    BY_KNOCK,
+    DRAW,
+    FLIP,
+    KNOCK,
+    NO_CARD,
+    NOBODY,
+    OVER,
+    PLACE,
+    STOCK,
+    TAKE,
+    TOSS,
+    WAIT,
+)
+from sim.engine.dealing import aim_draws, bit_of, draw_card, reshuffle
+from sim.engine.ranks_and_suits import rank_of
+from sim.engine.turns import end_turn, find_lowest, finish, note_knock, open_round, pass_turn
+from sim.games.golf.scoring import UNKNOWN, layout_score
+from sim.games.golf.state import GolfState, Moment, cards_of, has_knock, known_points, known_ranks, moment
+from sim.jit.lanes import each_lane
+from sim.jit.marks import inlined
+from sim.jit.values import bits, byte, each, indices, item, least, pick, short
+
+FIRST_NEAR_SLOT = 2
+
+
+@inlined
+def points_of(card: int, now: Moment) -> int:
+    return item(now.rank_points, rank_of(card))
+
+
+@inlined
+def can_knock(state: GolfState, now: Moment, lane: int) -> bool:
+    return bool(has_knock(state) & now.knocking_open & (state.knocker[lane] == NOBODY))
+
+
+@inlined
+def can_toss(state: GolfState, now: Moment, lane: int) -> bool:
+    return bool(now.toss_taken | (state.taken[lane] == 0))
+
+
+@inlined
+def is_legal(state: GolfState, now: Moment, decision: int, move: int, lane: int) -> bool:
+    is_slot = bits(move) < len(state.slots)
+    at_draw = (move == STOCK) | (move == TAKE) | ((move == KNOCK) & can_knock(state, now, lane))
+    at_swap = is_slot | ((move == TOSS) & can_toss(state, now, lane))
+    at_flip = is_slot & (item(known_ranks(state, now.seat, lane), move) == UNKNOWN)
+    return bool(pick(decision == DRAW, at_draw, pick(decision == PLACE, at_swap, at_flip)))
+
+
+@inlined
+def _is_refused(state: GolfState, now: Moment, decision: int, lane: int) -> bool:
+    legal = is_legal(state, now, decision, state.move[lane], lane)
+    return bool((state.phase[lane] == decision) & (not legal))
+
+
+@inlined
+def _lay_out(slot: int, state: GolfState, now: Moment, seat: int, lane: int) -> None:
+    card, looked_at = state.hand[seat, slot, lane], has_knock(state) & (slot >= FIRST_NEAR_SLOT)
+    state.known[seat, slot, lane] = pick(looked_at, rank_of(card), UNKNOWN)
+    state.worth[seat, slot, lane] = pick(looked_at, points_of(card, now), now.guess)
+    if has_knock(state):
+        state.given_up[seat, slot, lane] = UNKNOWN
+
+
+@inlined
+def _look_at_layout(state: GolfState, now: Moment, seat: int, lane: int) -> None:
+    each(_lay_out, indices(state.slots), state, now, seat, lane)
+    state.picked_up[seat, lane] = 0
+
+
+@inlined
+def _begin(state: GolfState, now: Moment, phase: int, lane: int) -> None:
+    state.top_points[lane] = points_of(state.top[lane], now)
+    state.phase[lane] = pick(state.phase[lane] == OVER, OVER, phase)
+
+
+def deal(state: GolfState) -> None:
+    open_round(state)
+    now = moment(state)
+    for seat in range(now.players):
+        each_lane(_look_at_layout, state.width, state, now, seat)
+    if state.opening_flips:
+        state.turn, state.decision, state.flips_left = 0, FLIP, state.opening_flips
+    each_lane(_begin, state.width, state, now, byte(state.decision))
+
+
+@inlined
+def _estimate(state: GolfState, now: Moment, lane: int) -> int:
+    return layout_score(known_ranks(state, now.seat, lane), known_points(state, now.seat, lane), now)
+
+
+@inlined
+def _draw(state: GolfState, now: Moment, lane: int) -> None:
+    moving, move, top = state.phase[lane] == DRAW, state.move[lane], state.top[lane]
+    takes, draws = moving & (move == TAKE), moving & (move == STOCK)
+    card = pick(takes, top, draw_card(state, draws, lane))
+    state.drawn[lane] = card
+    state.drawn_points[lane] = points_of(card, now)
+    state.taken[lane] = takes
+    state.top[lane] = pick(takes, NO_CARD, top)
+    state.turns[lane] = pick(moving, bits(now.turn), state.turns[lane])
+    state.phase[lane] = pick(takes | draws, PLACE, pick(moving, WAIT, OVER))
+    if has_knock(state):
+        note_knock(state, now, moving & (move == KNOCK), _estimate(state, now, lane), lane)
+
+
+@inlined
+def _learn(slot: int, state: GolfState, seat: int, chosen: int, card: int, points: int, lane: int) -> None:
+    """The owner sees that `card` is in the `chosen` slot."""
+    here, known = chosen == slot, state.known[seat, slot, lane]
+    state.hand[seat, slot, lane] = pick(here, card, state.hand[seat, slot, lane])
+    state.known[seat, slot, lane] = pick(here, rank_of(card), known)
+    state.worth[seat, slot, lane] = pick(here, points, state.worth[seat, slot, lane])
+    if has_knock(state):
+        state.given_up[seat, slot, lane] = pick(here, known, state.given_up[seat, slot, lane])
+
+
+@inlined
+def _swap(state: GolfState, now: Moment, lane: int) -> None:
+    seat, moving, drawn = now.seat, state.phase[lane] == PLACE, state.drawn[lane]
+    slot = pick(moving, state.move[lane], TOSS)
+    thrown = pick(slot == TOSS, drawn, item(cards_of(state, seat, lane), slot))
+    each(_learn, indices(state.slots), state, seat, slot, drawn, state.drawn_points[lane], lane)
+    state.top[lane] = pick(moving, thrown, state.top[lane])
+    state.top_points[lane] = pick(moving, points_of(thrown, now), state.top_points[lane])
+    if has_knock(state):
+        others = byte(state.picked_up[seat, lane] & ~bit_of(slot))
+        state.picked_up[seat, lane] = others | pick(state.taken[lane] != 0, byte(bit_of(slot)), 0)
+    must_flip = now.flip_after_toss & (slot == TOSS)
+    state.phase[lane] = pick(moving, pick(must_flip, FLIP, WAIT), state.phase[lane])
+
+
+@inlined
+def _flip(state: GolfState, now: Moment, next_phase: int, lane: int) -> None:
+    moving = state.phase[lane] == FLIP
+    slot = pick(moving, state.move[lane], TOSS)
+    card = item(cards_of(state, now.seat, lane), slot)
+    each(_learn, indices(state.slots), state, now.seat, slot, card, points_of(card, now), lane)
+    state.phase[lane] = pick(moving, next_phase, state.phase[lane])
+
+
+@inlined
+def _end_turn(state: GolfState, now: Moment, lane: int) -> bool:
+    if has_knock(state):
+        return end_turn(state, now, BY_KNOCK, lane)
+    all_up = least(known_ranks(state, now.seat, lane)) != UNKNOWN
+    goes_out = all_up & (state.phase[lane] == WAIT) & (state.knocker[lane] == NOBODY)
+    note_knock(state, now, goes_out, _estimate(state, now, lane), lane)
+    finish(state, goes_out & (not now.last_turn), BY_ALL_UP, lane)
+    return end_turn(state, now, BY_ALL_UP, lane)
+
+
+@inlined
+def _count_opening_flip(state: GolfState) -> int:
+    """Move on to the next opening flip, or to the first turn. Returns the lanes' next phase."""
+    state.flips_left -= 1
+    if state.flips_left == 0:
+        if state.seat + 1 == state.players:
+            pass_turn(state)
+        else:
+            state.seat, state.flips_left = state.seat + 1, state.opening_flips
+    return byte(state.decision)
+
+
+def advance(state: GolfState) -> None:
+    """Make the move of each lane that has this decision, and go on to the next decision."""
+    now, decision = moment(state), state.decision
+    state.illegal = each_lane(_is_refused, state.width, state, now, byte(decision))
+    if state.illegal:
+        return
+    if decision == DRAW:
+        reshuffle(state)
+        aim_draws(state)
+        each_lane(_draw, state.width, state, now)
+        state.decision = PLACE
+        return
+    if decision == PLACE:
+        each_lane(_swap, state.width, state, now)
+        if now.flip_after_toss:
+            state.decision = FLIP
+            return
+    else:
+        next_phase = _count_opening_flip(state) if now.turn == 0 else byte(WAIT)
+        each_lane(_flip, state.width, state, now, next_phase)
+    if now.turn > 0:
+        state.live = each_lane(_end_turn, state.width, state, now)
+        pass_turn(state)
+
+
+@inlined
+def _turn_over(state: GolfState, now: Moment, seat: int, lane: int) -> None:
+    cards = cards_of(state, seat, lane)
+    state.score[seat, lane] = layout_score(each(rank_of, cards), each(points_of, cards, now), now)
+
+
+@inlined
+def _charge(state: GolfState, now: Moment, seat: int, lane: int) -> None:
+    knocked, score = state.knocker[lane] == byte(seat), state.score[seat, lane]
+    beaten = state.lowest[lane] < score
+    state.held[lane] = pick(knocked, byte(not beaten), state.held[lane])
+    score = short(score + pick(knocked & beaten, now.failed_knock_points, 0))
+    state.score[seat, lane] = state.cost[seat, lane] = score
+    state.standing_after[seat, lane] = short(state.standing[seat, lane] + score)
+
+
+@inlined
+def _close_match(state: GolfState, now: Moment, seat: int, lane: int) -> None:
+    lowest = state.standing_after[seat, lane] == state.lowest[lane]
+    state.stays_in[seat, lane] = now.rounds_left > 0
+    state.wins_match[seat, lane] = lowest & (now.rounds_left == 0)
+
+
+def showdown(state: GolfState) -> None:
+    """Score every lane, and in a match add to the totals."""
+    now = moment(state)
+    for seat in range(now.players):
+        each_lane(_turn_over, state.count, state, now, seat)
+    find_lowest(state, state.score)
+    for seat in range(now.players):
+        each_lane(_charge, state.count, state, now, seat)
+    if now.in_match:
+        find_lowest(state, state.standing_after)
+        for seat in range(now.players):
+            each_lane(_close_match, state.count, state, now, seat)
+
+
+def look_again(state: GolfState) -> None:
+    """Let the owners see their known cards again."""
+    now = moment(state)
+    state.drawn_points[0] = points_of(state.drawn[0], now)
+    for seat in range(state.players):
+        for slot, card in enumerate(cards_of(state, seat, 0)):
+            if state.known[seat, slot, 0] != UNKNOWN:
+                state.known[seat, slot, 0], state.worth[seat, slot, 0] = rank_of(card), points_of(card, now)

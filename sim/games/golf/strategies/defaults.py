@@ -1,0 +1,17 @@
+"""The Golf decisions that a strategy may leave out."""
+
+from sim.core.moves import TOSS
+from sim.games.golf.scoring import UNKNOWN
+from sim.games.golf.view import GolfView
+from sim.jit.marks import inlined
+from sim.jit.values import pick, position
+
+
+@inlined
+def swap(view: GolfView) -> int:
+    return pick((view.best_change >= 0) & view.can_toss, TOSS, view.best_slot)
+
+
+@inlined
+def flip(view: GolfView) -> int:
+    return position(view.layout, UNKNOWN)

@@ -1,0 +1,216 @@
+"""How `lookahead` reads a Golf table: where it stands, and what ending the round would cost.
+
+Costs are in eighths of a point, and lower is better. Weights called shares are in sixteenths.
+"""
+
+from typing import NamedTuple
+
+from sim.core.moves import NOBODY
+from sim.games.golf.scoring import SECRET, SMALL_LAYOUT, PairRules, partner, slot_points
+from sim.games.golf.view import RIVALS, GolfView
+from sim.games.turns_and_rivals import least_rival, own_turns
+from sim.jit.arithmetic import clamp, quotient, sixteenths, zipped
+from sim.jit.marks import inlined
+from sim.jit.values import byte, each, indices, item, most, pick, short, total
+
+POINT = 8
+BLANK = -3  # a rank that pairs with nothing
+FAR = 8000  # beyond any cost
+FAIR_CARD = 5  # only the points above this are likely to be shed later
+ORDINARY_GAIN = 4  # a discard is a gift only if it saves the next player more
+SECRET_SHARE, SECRET_TURNS = 2, 6  # each turn, how far below the mean the cards fall that a rival keeps
+HORIZON = 3  # the fewest unknown cards of any rival tell how long the round will last, up to this many
+FAILING_SHARE = 10  # of knocks that fail with no lead; each point of lead takes one off
+LONGEST_LEAD = 20 * POINT
+
+
+class Weights(NamedTuple):
+    """Found by playing against itself and `threshold`, at tables of two and four."""
+
+    ending: int
+    """The cost of knocking or going out with no lead, on the first turn."""
+    ending_by_turn: int
+    ending_by_horizon: int
+    ending_by_player: int
+    """For each of a third and a fourth."""
+    lead_share: int
+    """Of a lead, what ending the round keeps that playing on would lose."""
+    reveal: int
+    """The cost of using up an unknown slot."""
+    new_column: int
+    """The further cost if its column partner is unknown too."""
+    closing_share: int
+    """Of a known partner's points, the further cost if the two do not pair."""
+    reopening: int
+    """The cost of spending a card on a known slot whose partner is unknown."""
+    hurry_share: int
+    """Of a lead, what comes off the cost of turning a card up."""
+    shed_share: int
+    """Of a card's points above FAIR_CARD, what later turns will shed."""
+    take: int
+    """The cost of taking the discard."""
+    gift_share: int = 0
+    """Of a gift to the next player, what counts against it at a table of two."""
+    reveal_by_horizon: int = 0
+    reveal_by_unknown: int = 0
+    shed_by_horizon: int = 0
+
+
+FOUR_CARDS = Weights(
+    ending=21,
+    ending_by_turn=-2,
+    ending_by_horizon=0,
+    ending_by_player=2,
+    lead_share=6,
+    reveal=-24,
+    new_column=-6,
+    closing_share=0,
+    reopening=0,
+    hurry_share=-2,
+    shed_share=13,
+    take=2,
+)
+SIX_CARDS = Weights(
+    ending=-7,
+    ending_by_turn=-7,
+    ending_by_horizon=21,
+    ending_by_player=-6,
+    lead_share=2,
+    reveal=1,
+    new_column=-13,
+    closing_share=5,
+    reopening=8,
+    hurry_share=1,
+    shed_share=-1,
+    take=0,
+    gift_share=14,
+    reveal_by_horizon=-6,
+    shed_by_horizon=5,
+)
+SIX_WITH_FLIPS = Weights(
+    ending=76,
+    ending_by_turn=-3,
+    ending_by_horizon=-6,
+    ending_by_player=-8,
+    lead_share=7,
+    reveal=6,
+    new_column=-7,
+    closing_share=4,
+    reopening=8,
+    hurry_share=0,
+    shed_share=8,
+    take=2,
+    gift_share=14,
+    reveal_by_horizon=-3,
+    reveal_by_unknown=-1,
+    shed_by_horizon=1,
+)
+FLIP, FLIP_BY_UNKNOWN, FLIP_OUT = -19, -4, -10  # the cost of the flip after a toss, and if it goes out
+
+
+class Outlook(NamedTuple):
+    """What all the choices of one turn share."""
+
+    pairing: PairRules
+    last_card: bool
+    """Whether turning up one more card goes out."""
+    ending: int
+    lead_share: int
+    reveal: int
+    new_column: int
+    closing_share: int
+    reopening: int
+    toss: int
+    take: int
+    shed_share: int
+    gift_share: int
+    wanted: tuple[tuple[int, int], ...]
+    """By the next player's slot, the rank that would pair it and the points that this would save."""
+    worst: int
+    """The next player's highest card."""
+
+
+@inlined
+def _product(pair: tuple[int, int]) -> int:
+    return short(pair[0] * pair[1])
+
+
+@inlined
+def _is_secret(rank: int) -> bool:
+    return rank == SECRET
+
+
+@inlined
+def _likely(rival: tuple[int, tuple[int, ...], int, int], players: int, unseen: int, secret: int) -> int:
+    """A rival's likely score, given what an unseen and a secret card cost beyond the view's guess."""
+    number, layout, estimate, unknown = rival
+    likely = short(POINT * estimate + unseen * unknown + secret * total(each(_is_secret, layout)))
+    return pick(number + 1 < players, likely, 0)
+
+
+@inlined
+def _want(slot: int, layout: tuple[int, ...], points: tuple[int, ...], pairs: bool) -> tuple[int, int]:
+    rank = item(layout, slot)
+    unpaired = pairs & (rank >= 0) & (rank != partner(slot, layout))
+    return pick(unpaired, rank, BLANK), byte(item(points, slot) + partner(slot, points))
+
+
+@inlined
+def _leads(view: GolfView, unseen: int, turns: int) -> tuple[int, int]:
+    """Over the rivals' mean likely score, and over the lowest."""
+    mean = max(short(unseen + POINT * view.guess), short(0))
+    secret = short(unseen - sixteenths(mean, short(SECRET_SHARE * min(turns, short(SECRET_TURNS)))))
+    rivals = zipped(RIVALS, view.rival_layouts, view.rival_estimates, view.rival_unknown)
+    likely = each(_likely, rivals, view.players, unseen, secret)
+    own = short(POINT * view.estimate + unseen * view.unknown)
+    lowest = least_rival(likely, view.players)
+    return short(quotient(total(likely), short(view.players - 1)) - own), short(lowest - own)
+
+
+@inlined
+def read_table(view: GolfView, margin: int, patience: int) -> Outlook:
+    small = len(view.layout) == SMALL_LAYOUT
+    play = pick(small, FOUR_CARDS, pick(view.flip_after_toss, SIX_WITH_FLIPS, SIX_CARDS))
+    end = pick(small, FOUR_CARDS, pick(view.last_turn, SIX_WITH_FLIPS, SIX_CARDS))
+    unseen_points = short(POINT * total(each(_product, zipped(view.unseen, view.rank_points))))
+    unseen = short(quotient(unseen_points, short(total(view.unseen))) - POINT * view.guess)
+    turns = own_turns(view)
+    lead, least_lead = _leads(view, unseen, turns)
+    horizon = min(short(least_rival(view.rival_unknown, view.players)), short(HORIZON))
+
+    failing = clamp(short(FAILING_SHARE - (least_lead >> 3)), 0, 16)
+    ending = short(
+        end.ending
+        + POINT * margin
+        + end.ending_by_turn * turns
+        + end.ending_by_horizon * horizon
+        + end.ending_by_player * min(view.players - 2, 2)
+        + sixteenths(short(POINT * view.failed_knock_points), failing)
+        - sixteenths(lead, short(end.lead_share))
+    )
+    goes_on = view.knocker == NOBODY
+    last_card = goes_on & (not small) & (view.unknown == 1)
+    midway, may_pair = goes_on & (not last_card), goes_on & view.column_pairs
+    delay = short(patience - sixteenths(clamp(lead, -LONGEST_LEAD, LONGEST_LEAD), short(play.hurry_share)))
+    reveal = short(
+        delay + play.reveal + play.reveal_by_horizon * horizon + play.reveal_by_unknown * view.unknown
+    )
+    flip = pick(midway, short(delay + FLIP + FLIP_BY_UNKNOWN * view.unknown), 0)
+    pairing = PairRules(view.column_pairs, view.row_pairs, view.negative_pairs_kept, view.four_alike)
+    layout, points = view.rival_layouts[0], view.rival_points[0]
+    return Outlook(
+        pairing=pairing,
+        last_card=last_card,
+        ending=ending,
+        lead_share=short(end.lead_share),
+        reveal=short(pick(midway, reveal, 0) - unseen),
+        new_column=pick(may_pair, short(play.new_column), 0),
+        closing_share=pick(may_pair, short(play.closing_share), 0),
+        reopening=pick(may_pair, short(play.reopening), 0),
+        toss=pick(view.flip_after_toss, pick(last_card, short(ending + FLIP_OUT), flip), 0),
+        take=pick(goes_on, short(play.take), 0),
+        shed_share=pick(goes_on, short(play.shed_share + play.shed_by_horizon * horizon), 0),
+        gift_share=pick(view.knocker != 0, quotient(short(play.gift_share), short(view.players - 1)), 0),
+        wanted=each(_want, indices(layout), layout, points, view.column_pairs),
+        worst=most(each(slot_points, indices(layout), layout, points, pairing)),
+    )

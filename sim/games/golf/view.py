@@ -1,0 +1,219 @@
+"""What the player to move knows in Golf. A field that a strategy never reads is never worked out."""
+
+from typing import NamedTuple
+
+from sim.core.moves import DRAW, NO_CARD, PLACE
+from sim.engine.dealing import bit_of, coin
+from sim.engine.ranks_and_suits import rank_of
+from sim.engine.turns import rival_in_seat, rival_seat
+from sim.engine.unseen import unseen_rows
+from sim.games.golf.rules import GolfRules
+from sim.games.golf.scoring import SECRET, UNKNOWN, change, is_unknown, layout_score
+from sim.games.golf.state import RANKS, GolfState, Moment, has_knock, known_points, known_ranks
+from sim.games.golf.step import can_knock, can_toss
+from sim.jit.marks import inlined
+from sim.jit.values import byte, count_bits, each, indices, item, least, pick, position, short, total
+
+RIVALS = tuple(range(GolfRules.max_players - 1))
+
+
+class GolfView(NamedTuple):
+    """Suits never matter, so a card is its rank: 0 to 12 for 2 to 10, J, Q, K, A, and 13 for a joker.
+
+    Slots count from 0. Rivals count from 0 in order of play; absent ones are blank.
+    """
+
+    turn: int
+    """Counts everyone's turns, from 1; 0 during the opening flips."""
+    seat: int
+    players: int
+    stock_size: int
+    can_knock: bool
+    knocker: int
+    """The rival who has knocked or gone out, which makes this turn the last, or NOBODY."""
+    layout: tuple[int, ...]
+    """The rank in each slot, or UNKNOWN."""
+    points: tuple[int, ...]
+    """What each slot is worth before pairing; `guess` where it is unknown."""
+    unknown: int
+    """How many slots are UNKNOWN."""
+    estimate: int
+    """The layout's score, with each unknown card counted as `guess`."""
+    top: int
+    """The top discard; NO_CARD once taken."""
+    top_points: int
+    drawn: int
+    """The card drawn or taken; NO_CARD at a draw or a flip."""
+    drawn_points: int
+    taken: bool
+    can_toss: bool
+    changes: tuple[int, ...]
+    """How the estimate moves if the drawn card, or else the top discard, goes in each slot."""
+    best_slot: int
+    """The first slot with the lowest of `changes`."""
+    best_change: int
+    unseen: tuple[int, ...]
+    """For each rank, how many cards may be in the stock or face down, for all the player knows."""
+    rival_layouts: tuple[tuple[int, ...], ...]
+    """By rival and slot: the rank if it was shown, SECRET if only its owner has seen it, else UNKNOWN."""
+    rival_points: tuple[tuple[int, ...], ...]
+    """What those slots are worth before pairing; `guess` where the rank is not shown."""
+    rival_given_up: tuple[tuple[int, ...], ...]
+    """Four cards: the rank last swapped out of each rival's slot if its owner knew it, else UNKNOWN."""
+    rival_unknown: tuple[int, ...]
+    rival_estimates: tuple[int, ...]
+    """Each rival's score, with every card not shown counted as `guess`."""
+    in_match: bool
+    rounds_left: int
+    """After this one."""
+    total: int
+    """Before this round."""
+    rival_totals: tuple[int, ...]
+    rank_points: tuple[int, ...]
+    guess: int
+    """The deck's mean card, rounded."""
+    column_pairs: bool
+    row_pairs: bool
+    negative_pairs_kept: bool
+    four_alike: int
+    """What four alike score; 1 if that rule is off."""
+    failed_knock_points: int
+    toss_taken: bool
+    flip_after_toss: bool
+    last_turn: bool
+    """Whether the rivals play once more after a knock or after going out."""
+    random: float
+    """From 0 up to 1, fresh for each decision."""
+
+
+@inlined
+def _rival_rank(slot: int, rival: int, state: GolfState, now: Moment, lane: int) -> int:
+    seat = rival_seat(rival, now)
+    rank = state.known[seat, slot, lane]
+    private = has_knock(state) & (byte(state.picked_up[seat, lane] & bit_of(slot)) == 0) & (rank != UNKNOWN)
+    return pick(rival + 1 < now.players, pick(private, SECRET, rank), UNKNOWN)
+
+
+@inlined
+def _rival_layout(rival: int, state: GolfState, now: Moment, lane: int) -> tuple[int, ...]:
+    return each(_rival_rank, indices(state.slots), rival, state, now, lane)
+
+
+@inlined
+def _rival_worth(slot: int, rival: int, state: GolfState, now: Moment, lane: int) -> int:
+    shown = _rival_rank(slot, rival, state, now, lane) >= 0
+    worth = pick(shown, state.worth[rival_seat(rival, now), slot, lane], now.guess)
+    return pick(rival + 1 < now.players, worth, 0)
+
+
+@inlined
+def _rival_points(rival: int, state: GolfState, now: Moment, lane: int) -> tuple[int, ...]:
+    return each(_rival_worth, indices(state.slots), rival, state, now, lane)
+
+
+@inlined
+def _given_up_from(slot: int, rival: int, state: GolfState, now: Moment, lane: int) -> int:
+    rank = state.given_up[rival_seat(rival, now), slot, lane]
+    return pick(has_knock(state) & (rival + 1 < now.players), rank, UNKNOWN)
+
+
+@inlined
+def _given_up(rival: int, state: GolfState, now: Moment, lane: int) -> tuple[int, ...]:
+    return each(_given_up_from, indices(state.slots), rival, state, now, lane)
+
+
+@inlined
+def _rival_unknown(rival: int, state: GolfState, now: Moment, lane: int) -> int:
+    return pick(rival + 1 < now.players, total(each(is_unknown, _rival_layout(rival, state, now, lane))), 0)
+
+
+@inlined
+def _rival_estimate(rival: int, state: GolfState, now: Moment, lane: int) -> int:
+    return layout_score(_rival_layout(rival, state, now, lane), _rival_points(rival, state, now, lane), now)
+
+
+@inlined
+def _rival_total(rival: int, state: GolfState, now: Moment, lane: int) -> int:
+    return pick(now.in_match & (rival + 1 < now.players), state.standing[rival_seat(rival, now), lane], 0)
+
+
+@inlined
+def _hidden_card(slot: int, rival: int, state: GolfState, now: Moment, lane: int) -> int:
+    hidden = (rival + 1 < now.players) & (_rival_rank(slot, rival, state, now, lane) < 0)
+    return pick(hidden, state.hand[rival_seat(rival, now), slot, lane], NO_CARD)
+
+
+@inlined
+def _hidden_cards(rival: int, state: GolfState, now: Moment, lane: int) -> tuple[int, ...]:
+    return each(_hidden_card, indices(state.slots), rival, state, now, lane)
+
+
+@inlined
+def _own_hidden_card(slot: int, state: GolfState, seat: int, lane: int) -> int:
+    return pick(state.known[seat, slot, lane] == UNKNOWN, state.hand[seat, slot, lane], NO_CARD)
+
+
+@inlined
+def _count_rank(rank: int, rows: tuple[int, ...]) -> int:
+    """A row of a set holds two ranks, of four cards each."""
+    return count_bits(item(rows, rank // 2) & 0xF << 4 * (rank % 2))
+
+
+@inlined
+def _unseen(state: GolfState, now: Moment, lane: int) -> tuple[int, ...]:
+    own = each(_own_hidden_card, indices(state.slots), state, now.seat, lane)
+    hidden = (own, *each(_hidden_cards, RIVALS, state, now, lane))
+    return each(_count_rank, RANKS, unseen_rows(state, hidden, lane))
+
+
+@inlined
+def see(state: GolfState, now: Moment, decision: int, lane: int) -> GolfView:
+    ranks, points = known_ranks(state, now.seat, lane), known_points(state, now.seat, lane)
+    holding = decision == PLACE
+    top, top_points = rank_of(state.top[lane]), state.top_points[lane]
+    drawn = pick(holding, rank_of(state.drawn[lane]), NO_CARD)
+    drawn_points = pick(holding, state.drawn_points[lane], 0)
+    offered, worth = pick(holding, drawn, top), pick(holding, drawn_points, top_points)
+    changes = each(change, indices(state.slots), offered, worth, ranks, points, now)
+    return GolfView(
+        turn=short(now.turn),
+        seat=byte(now.seat),
+        players=byte(now.players),
+        stock_size=state.stock_size[lane],
+        can_knock=(decision == DRAW) & can_knock(state, now, lane),
+        knocker=rival_in_seat(state.knocker[lane], now),
+        layout=ranks,
+        points=points,
+        unknown=total(each(is_unknown, ranks)),
+        estimate=layout_score(ranks, points, now),
+        top=top,
+        top_points=pick(top == NO_CARD, 0, top_points),
+        drawn=drawn,
+        drawn_points=drawn_points,
+        taken=holding & (state.taken[lane] != 0),
+        can_toss=holding & can_toss(state, now, lane),
+        changes=changes,
+        best_slot=position(changes, least(changes)),
+        best_change=least(changes),
+        unseen=_unseen(state, now, lane),
+        rival_layouts=each(_rival_layout, RIVALS, state, now, lane),
+        rival_points=each(_rival_points, RIVALS, state, now, lane),
+        rival_given_up=each(_given_up, RIVALS, state, now, lane),
+        rival_unknown=each(_rival_unknown, RIVALS, state, now, lane),
+        rival_estimates=each(_rival_estimate, RIVALS, state, now, lane),
+        in_match=now.in_match,
+        rounds_left=now.rounds_left,
+        total=pick(now.in_match, state.standing[now.seat, lane], 0),
+        rival_totals=each(_rival_total, RIVALS, state, now, lane),
+        rank_points=now.rank_points,
+        guess=now.guess,
+        column_pairs=now.column_pairs,
+        row_pairs=now.row_pairs,
+        negative_pairs_kept=now.negative_pairs_kept,
+        four_alike=now.four_alike,
+        failed_knock_points=now.failed_knock_points,
+        toss_taken=now.toss_taken,
+        flip_after_toss=now.flip_after_toss,
+        last_turn=has_knock(state) | now.last_turn,
+        random=coin(state, now.coin, lane),
+    )

@@ -1,0 +1,27 @@
+"""The games that there are. Nothing else in `sim`, outside their own folders, names one."""
+
+from sim.games.game import Game
+from sim.games.golf.game import FOUR_CARD_GOLF, SIX_CARD_GOLF
+from sim.games.rules import Rules
+from sim.games.scat.game import SCAT
+
+GAMES: dict[str, Game] = {}
+PRESETS: dict[str, Rules] = {}
+
+
+def register(*games: Game) -> None:
+    for game in games:
+        GAMES[game.name] = game
+        PRESETS.update({name: game.rules.of_preset(name) for name in game.rules.presets})
+
+
+def game_of(rules: Rules) -> Game:
+    return GAMES[rules.game]
+
+
+def games_called(name: str) -> list[str]:
+    """The game of that name, or the games of that family."""
+    return [game.name for game in GAMES.values() if name in (game.name, game.family)]
+
+
+register(SCAT, FOUR_CARD_GOLF, SIX_CARD_GOLF)

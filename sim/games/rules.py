@@ -1,0 +1,155 @@
+"""A rule set: a preset with any options changed, checked and frozen. Each game has its own class."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any, ClassVar, Self
+
+from sim.core.cards import DECK, RANK_NAMES
+from sim.core.errors import InputError, quoted, unknown
+from sim.formats import parsing
+from sim.games.options import Option
+
+MIN_PLAYERS = 2
+
+
+@dataclass(frozen=True)
+class Preset:
+    description: str
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    """To the defaults of the game's rules class."""
+
+
+@dataclass(frozen=True, repr=False)
+class Rules(ABC):
+    """Make one with `load_rules`. A game's class has a field for each of its `options`."""
+
+    preset: str
+    jokers: int = 0
+
+    game: ClassVar[str]
+    """The game's name, which is also that of its first preset."""
+    game_title: ClassVar[str]
+    options: ClassVar[dict[str, Option]]
+    presets: ClassVar[dict[str, Preset]]
+    hand_size: ClassVar[int]
+    max_players: ClassVar[int]
+    cost_unit: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def score_range(self) -> tuple[int, int]:
+        """Bounds on a round's score, in whole points."""
+
+    @property
+    def cost_range(self) -> tuple[int, int]:
+        """Bounds on what a round costs a player."""
+        return self.score_range
+
+    @property
+    def starting_standing(self) -> int:
+        """Each player's lives, or total, at the start of a match."""
+        return 0
+
+    @property
+    def standing_range(self) -> tuple[int, int]:
+        """What a player who is still in can have before a round."""
+        return -10_000, 10_000
+
+    @property
+    @abstractmethod
+    def rounds_in_match(self) -> int:
+        """0 where a match goes on until one player is left."""
+
+    @property
+    def reshuffles(self) -> bool:
+        """Whether an empty stock is made anew from the pile."""
+        return True
+
+    @property
+    def deck_size(self) -> int:
+        return DECK + self.jokers
+
+    @abstractmethod
+    def score(self, cards: Sequence[int]) -> float:
+        """What a whole hand scores."""
+
+    @abstractmethod
+    def numbers(self) -> dict[str, Any]:
+        """The rules as the fields of the game's state."""
+
+    @classmethod
+    @cache
+    def of_preset(cls, name: str) -> Self:
+        return cls(name).with_options(cls.presets[name].changes)
+
+    def with_options(self, options: Mapping[str, Any]) -> Self:
+        """These rules with options changed, as a file or a flag spells them."""
+        rules = self
+        for key, value in parsing.mapping(options, "options").items():
+            name, dot, rank = key.partition(".")
+            if dot and name in self.options and self.options[name].kind == "points":
+                key, value = name, {rank: value}
+            if key not in self.options:
+                raise unknown("option", key, self.options)
+            rules = replace(rules, **{key: self.options[key].read(value, getattr(rules, key))})
+        return rules
+
+    def check_players(self, players: object) -> int:
+        """The number of players as an int, if a table of this game seats that many."""
+        count = parsing.number(players)
+        if not isinstance(count, int) or not MIN_PLAYERS <= count <= self.max_players:
+            raise InputError(
+                f"{self.preset} is for {MIN_PLAYERS} to {self.max_players} players, not {quoted(players)}."
+            )
+        return count
+
+    def spelled(self, name: str) -> Any:
+        """An option's value as a rule file would give it."""
+        value = getattr(self, name)
+        if name == "points":
+            return dict(zip(RANK_NAMES, value, strict=True))
+        return "off" if value is None else value
+
+    def changes(self) -> dict[str, Any]:
+        """The options that differ from the preset, as a rule file would give them."""
+        preset = self.of_preset(self.preset)
+        changed = {
+            name: self.spelled(name) for name in self.options if self.spelled(name) != preset.spelled(name)
+        }
+        if "points" in changed:
+            usual = preset.spelled("points")
+            changed["points"] = {rank: now for rank, now in changed["points"].items() if now != usual[rank]}
+        return changed
+
+    def settings(self) -> list[str]:
+        """The changes as `--set` takes them."""
+        changed = self.changes()
+        by_rank = [f"points.{rank}={amount}" for rank, amount in changed.pop("points", {}).items()]
+        return by_rank + [f"{name}={str(value).lower()}" for name, value in changed.items()]
+
+    def arguments(self) -> list[str]:
+        """The words that name these rules on a command line."""
+        return [self.preset, *(word for setting in self.settings() for word in ("--set", setting))]
+
+    @property
+    def description(self) -> str:
+        """Of the preset."""
+        return self.presets[self.preset].description
+
+    @property
+    def title(self) -> str:
+        variant = self.preset.partition("-")[2]
+        return self.game_title + (f", {variant}" if variant else "")
+
+    def to_json(self) -> str | dict[str, Any]:
+        """The preset's name, or an object with the preset and the changed options, for `load_rules`."""
+        changed = self.changes()
+        return {"preset": self.preset, **changed} if changed else self.preset
+
+    def __str__(self) -> str:
+        return f"{self.preset} ({', '.join(self.settings())})" if self.changes() else self.preset
+
+    def __repr__(self) -> str:
+        return f"load_rules({self.to_json()!r})"

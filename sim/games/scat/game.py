@@ -1,0 +1,54 @@
+"""Scat, put together."""
+
+from collections.abc import Sequence
+
+from sim.core.cards import card_name
+from sim.core.moves import DRAW, PLACE, STOCK
+from sim.games.game import Game
+from sim.games.scat import state, step, view
+from sim.games.scat.features import features
+from sim.games.scat.finer_features import finer_features
+from sim.games.scat.rules import ScatRules
+from sim.games.scat.strategies import defaults, lookahead, rising, rule_card, simple
+
+
+def _move_words(rules: ScatRules, decision: int, move: int, cards: Sequence[int], stock_size: int) -> str:
+    if decision == PLACE:
+        return f"discard {card_name(cards[move])}"
+    ends = move == STOCK and stock_size == 0 and not rules.reshuffles
+    return "end" if ends else ("stock", "take", "knock")[move]
+
+
+def _is_known(state: state.ScatState, seat: int, slot: int) -> bool:
+    return True
+
+
+def _is_shown(state: state.ScatState, seat: int, slot: int) -> bool:
+    return bool(state.picked_up[seat, 0] >> slot & 1)
+
+
+SCAT = Game(
+    rules=ScatRules,
+    family="scat",
+    state=state.ScatState,
+    deal=step.deal,
+    advance=step.advance,
+    showdown=step.showdown,
+    moment=state.moment,
+    is_legal=step.is_legal,
+    see=view.see,
+    is_known=_is_known,
+    is_shown=_is_shown,
+    look_again=step.look_again,
+    decisions={DRAW: "draw", PLACE: "discard"},
+    move_words=_move_words,
+    verbs={"stock": "", "take": "", "knock": "", "end": "", "discard": "card"},
+    strategies=(simple.random, simple.threshold, rising.rising, lookahead.lookahead, rule_card.card),
+    defaults={PLACE: defaults.discard},
+    features=features,
+    finer_features=finer_features,
+    standing_name="lives",
+    cost_name="lives_lost",
+    score_step=0.5,
+    high_scores_win=True,
+)

@@ -1,0 +1,158 @@
+"""The Scat strategy that counts cards, looks one draw ahead and reads its rivals.
+
+Values are in sixteenths of a point. The weights were found by playing against itself and `threshold`, at
+tables of two and four.
+"""
+
+from typing import NamedTuple
+
+from sim.core.cards import ACE
+from sim.core.moves import KNOCK, NO_CARD, NOBODY, STOCK, TAKE
+from sim.engine.ranks_and_suits import SUITS, card_of, rank_of
+from sim.games.decisions import Parameter, built_in
+from sim.games.scat.scoring import BEST_SCORE, card_points, collected_suit, points_in
+from sim.games.scat.view import RIVALS, ScatView, halves_after
+from sim.jit.arithmetic import clamp, quotient, sixteenths, zipped
+from sim.jit.marks import inlined
+from sim.jit.values import byte, each, item, least, most, pick, position, short, total
+
+POINT = 16
+POINTS_BY_RANK = tuple(card_points(card_of(rank, 0)) for rank in range(ACE + 1))
+HIGHEST_BAR = 30 * POINT
+FAR = 8000  # beyond any value
+
+# A rival's likely score after one more turn.
+USUAL, USUAL_A_TURN, USUAL_TURNS = 294, 7, 6
+SPURNED_SHARE = 6  # in sixteenths, for each point that they have passed over
+HAS_TAKEN, HAS_KNOCKED = 22, 78
+BESIDE_ONE, BESIDE_TWO, BESIDE_THREE = 170, 163, 50  # on top of the cards of their suit that they picked up
+CROWD = 68  # how far the lowest of very many rivals falls short of what is likely for one
+DOUBT = 5  # in points either way
+
+# What a point on the pile costs, and what more if the next player collects that suit.
+THROWN, THROWN_IN_SUIT = 4, 5
+LEFT, LEFT_IN_SUIT = 6, 27  # by a knock
+
+# What raises the bar for a knock.
+PASSED_GAIN = 31  # for each point that the top discard would add
+HOPE_SHARE = 7  # in sixteenths, of what the stock would add
+SECOND_LIFE = 24
+
+STOCK_SHARE = 8  # in sixteenths, of a draw's mean gain: what it is worth beyond the hand's promise
+
+Hand = tuple[int, int, int]
+
+
+class Count(NamedTuple):
+    """The cards that the player cannot place."""
+
+    by_suit: tuple[tuple[bool, ...], ...]
+    by_rank: tuple[int, ...]
+    cards: int
+    three_of_a_kind: int
+
+
+@inlined
+def _count(unseen: tuple[bool, ...], three_of_a_kind: int) -> Count:
+    clubs, diamonds, hearts, spades = by_suit = (unseen[0::4], unseen[1::4], unseen[2::4], unseen[3::4])
+    by_rank = each(total, zipped(clubs, diamonds, hearts, spades))
+    return Count(by_suit, by_rank, short(total(by_rank)), byte(three_of_a_kind >> 1))
+
+
+@inlined
+def _excess(card: tuple[bool, int], needed: int) -> int:
+    unseen, points = card
+    return pick(unseen, max(byte(points - needed), byte(0)), 0)
+
+
+@inlined
+def _suit_excess(suit: tuple[int, tuple[bool, ...]], hand: Hand, level: int) -> int:
+    held = each(points_in, hand, byte(suit[0]))
+    needed = byte(level - total(held) + least(held))
+    return short(total(each(_excess, zipped(suit[1], POINTS_BY_RANK), needed)))
+
+
+@inlined
+def _hope(hand: Hand, level: int, count: Count) -> int:
+    """By how much one card from the stock lifts the hand above `level`, on average."""
+    first, second, third = each(rank_of, hand)
+    has_pair = (first == second) | (first == third) | (second == third)
+    thirds = pick(has_pair, item(count.by_rank, pick(second == third, second, first)), 0)
+    from_three = short(thirds * max(byte(count.three_of_a_kind - level), byte(0)))
+    from_suits = total(each(_suit_excess, zipped(SUITS, count.by_suit), hand, level))
+    return quotient(short(POINT * (from_suits + from_three)), count.cards)
+
+
+@inlined
+def _likely(
+    rival: tuple[int, tuple[int, ...], tuple[int, ...]], turn: int, players: int, knocker: int
+) -> int:
+    number, cards, spurned = rival
+    turns = min(quotient(short(turn - 1 + number), short(players)), short(USUAL_TURNS))
+    usual = short(USUAL + USUAL_A_TURN * turns + sixteenths(short(total(spurned)), short(SPURNED_SHARE)))
+    first, second, third = in_suit = each(points_in, cards, collected_suit(cards))
+    shown = total((first > 0, second > 0, third > 0))
+    beside = item((short(0), short(BESIDE_ONE), short(BESIDE_TWO), short(BESIDE_THREE)), shown)
+    seen = short(POINT * total(in_suit) + beside)
+    likely = pick(shown == len(cards), seen, max(short(usual + pick(shown > 0, HAS_TAKEN, 0)), seen))
+    likely = short(likely + pick(knocker == byte(number), HAS_KNOCKED, 0))
+    return pick(number + 1 < players, min(likely, short(HIGHEST_BAR)), FAR)
+
+
+@inlined
+def _keeping(choice: tuple[Hand, int, int], count: Count, wanted: int, promise: int) -> int:
+    """The value of keeping a hand with this score, and throwing this card."""
+    hand, score, thrown = choice
+    later = sixteenths(_hope(hand, score, count), promise)
+    value = short(
+        POINT * score + later - THROWN * card_points(thrown) - THROWN_IN_SUIT * points_in(thrown, wanted)
+    )
+    return pick(score < 0, -FAR, pick(score == BEST_SCORE, FAR, value))
+
+
+@inlined
+def _swaps(hand: Hand, card: int) -> tuple[Hand, Hand, Hand]:
+    first, second, third = hand
+    return (card, second, third), (first, card, third), (first, second, card)
+
+
+@built_in(margin=Parameter(0, -10, 10), promise=Parameter(24, 0, 48))
+def lookahead(view: ScatView, margin: int, promise: int) -> int:
+    """Counts the cards, looks one draw ahead, and knocks when it leads the rivals' likely scores."""
+    count, wanted = _count(view.unseen, view.three_of_a_kind), collected_suit(view.rival_cards[0])
+    rivals = zipped(RIVALS, view.rival_cards, view.rival_spurned)
+    lowest = least(each(_likely, rivals, view.turn, view.players, view.knocker))
+    to_beat = short(lowest - quotient(short(CROWD * (view.players - 2)), short(view.players)))
+
+    # On a last turn only the points near the score to beat are worth anything.
+    goes_on = view.knocker == NOBODY
+    low = pick(goes_on, view.score, max(byte((to_beat >> 4) - DOUBT), view.score))
+    high = max(byte((to_beat >> 4) + DOUBT), byte(view.score + 1))
+    hope = _hope(view.hand, low, count)
+    from_top = short(POINT * (clamp(view.score_with_top, low, high) - low))
+    takes_last = view.top_helps & (from_top >= short(hope - _hope(view.hand, high, count)))
+
+    first, second, third = halves_after(view.hand, view.top, view.three_of_a_kind)
+    scores = (byte(first >> 1), byte(second >> 1), byte(third >> 1))
+    taking = most(
+        each(_keeping, zipped(_swaps(view.hand, view.top), scores, view.hand), count, wanted, promise)
+    )
+    takes = taking > short(POINT * view.score + sixteenths(hope, short(promise + STOCK_SHARE)))
+
+    left = LEFT * card_points(view.top) + LEFT_IN_SUIT * points_in(view.top, wanted)
+    passed = PASSED_GAIN * max(byte(view.score_with_top - view.score), byte(0)) + sixteenths(
+        hope, short(HOPE_SHARE)
+    )
+    bar = short(to_beat + POINT * margin + left + passed + SECOND_LIFE * (view.failed_knock_lives - 2))
+    knocks = (short(POINT * view.score) >= min(bar, short(HIGHEST_BAR))) & (view.score_with_top < BEST_SCORE)
+    return pick(view.can_knock & knocks, KNOCK, pick(pick(goes_on, takes, takes_last), TAKE, STOCK))
+
+
+@lookahead.discard
+def _discard(view: ScatView, margin: int, promise: int) -> int:
+    count = _count(view.unseen, view.three_of_a_kind)
+    wanted = pick(view.knocker == 0, NO_CARD, collected_suit(view.rival_cards[0]))
+    hands, cards = (*_swaps(view.hand, view.drawn), view.hand), (*view.hand, view.drawn)
+    promise = pick(view.knocker == NOBODY, promise, 0)
+    values = each(_keeping, zipped(hands, view.scores_after, cards), count, wanted, promise)
+    return position(values, most(values))

@@ -1,0 +1,164 @@
+"""Compiles a marked function, and those that it calls, to one piece of machine code.
+
+numba would optimise every function that it meets and make machine code of it, only to do so again inside each
+caller. Here a function is only translated, and all the rest is done once, for the whole kernel.
+"""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib import import_module
+from types import FunctionType
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core import compiler
+from numba.core.codegen import JITCodeLibrary, RuntimeLinker
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, infer_global, signature
+from numba.extending import lower_builtin, register_jitable
+
+from sim.jit.marks import mark_of
+from sim.jit.structs import Struct
+
+# Reference counts and checks for division by zero would each put a branch in the loop.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+_numbers = itertools.count()
+
+
+class _Translation(JITCodeLibrary):  # type: ignore[misc]
+    """One function as LLVM's code, with its callees left for the kernel to link."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        passes, builder = llvm.create_new_module_pass_manager(), self._codegen._pass_builder()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.run(module, builder)
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+
+class Library(JITCodeLibrary):  # type: ignore[misc]
+    """A kernel with all that it calls."""
+
+    symbol: str
+
+    def add_linking_library(self, library: Any) -> None:
+        """Callers come before their callees, as the linker drops a function that nothing has asked for."""
+        found: dict[Any, None] = {}
+
+        def visit(one: Any) -> None:
+            if one not in found:
+                for callee in one._linking_libraries if isinstance(one, _Translation) else ():
+                    visit(callee)
+                found[one] = None
+
+        visit(library)
+        self._linking_libraries += reversed(found)
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.name != self.symbol:
+                function.linkage = "internal"
+        super()._optimize_final_module()
+
+    def add_entry(self, built: Any) -> None:
+        """Give a compiled function a symbol that C can call."""
+        context, self.symbol = cpu_target.target_context, f"kernel_{next(_numbers)}"
+        module, kinds = context.create_module(self.symbol), built.signature.args
+        shape = ir.FunctionType(ir.VoidType(), [context.get_value_type(kind) for kind in kinds])
+        entry = ir.Function(module, shape, self.symbol)
+        builder = ir.IRBuilder(entry.append_basic_block())
+        context.call_internal_no_propagate(builder, built.fndesc, built.signature, entry.args)
+        builder.ret_void()
+        self.add_ir_module(module)
+        self.add_linking_library(built.library)
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether its code holds no address from this process, and so would run in another."""
+        filled_in = (RuntimeLinker.PREFIX, "numba.dynamic.globals", "_ZN08NumbaEnv")
+        return not any(each.name.startswith(filled_in) for each in self._final_module.global_variables)
+
+    @property
+    def address(self) -> int:
+        return int(self.get_pointer_to_function(self.symbol))
+
+    @property
+    def machine_code(self) -> bytes:
+        return self.symbol.encode() + b"\0" + bytes(self._get_compiled_object())
+
+
+@cache
+def _translated(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
+    flags, context = compiler.Flags(), cpu_target.target_context
+    options = _OPTIONS | {"nopython": True, "forceinline": mark_of(function) == "inlined"}
+    cpu_target.options.parse_as_flags(flags, options)
+    flags.no_compile = True
+    library = _Translation(context.codegen(), function.__name__)
+    return compiler.compile_extra(
+        cpu_target.typing_context, context, function, kinds, None, flags, {}, library
+    )
+
+
+def _call_of(function: FunctionType) -> Any:
+    """The emitter of a call, in the form that `sim.jit.emit` describes."""
+
+    def emitter(typing: Any, *kinds: Any) -> Any:
+        built = _translated(function, tuple(map(types.unliteral, kinds)))
+
+        def emit(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+            context.add_linking_libs([built.library])
+            given = list(map(context.cast, [builder] * len(kinds), values, kinds, built.signature.args))
+            return context.call_internal(builder, built.fndesc, built.signature, given)
+
+        return built.signature.return_type, emit
+
+    return emitter
+
+
+@cache
+def _register(function: FunctionType) -> None:
+    if mark_of(function) == "spliced":
+        register_jitable(inline="always", **_OPTIONS)(function)
+        return
+    emitter = _call_of(function)
+    if mark_of(function) == "emitted":
+        emitter = getattr(import_module(function.__module__.replace("jit", "jit.emit")), function.__name__)
+
+    class Template(AbstractTemplate):  # type: ignore[misc]
+        key = function
+        prefer_literal = mark_of(function) == "emitted"
+
+        def generic(self, kinds: Any, keywords: Any) -> Any:
+            return signature(emitter(self.context, *kinds)[0], *kinds)
+
+    def lower(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        return emitter(context.typing_context, *called.args)[1](context, builder, called.args, values)
+
+    infer_global(function, types.Function(Template))
+    lower_builtin(function, types.VarArg(types.Any))(lower)
+
+
+def _type_of(argument: type) -> Any:
+    if issubclass(argument, Struct):
+        return numba.from_dtype(argument.dtype())
+    return types.CPointer(numba.from_dtype(argument))
+
+
+@global_compiler_lock  # type: ignore[untyped-decorator]
+def compile_kernel(function: Any, arguments: Sequence[type], callees: Iterable[FunctionType]) -> Library:
+    """Each argument is a struct, or a pointer to numbers of a numpy type."""
+    for callee in callees:
+        _register(callee)
+    library = Library(cpu_target.target_context.codegen(), function.__name__)
+    library.enable_object_caching()
+    library.add_entry(_translated(function, tuple(map(_type_of, arguments))))
+    library.finalize()
+    return library

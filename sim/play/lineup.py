@@ -1,0 +1,66 @@
+"""Hands the driver the kernels of a game and its players, and explains a move that it refused."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sim.core.errors import IllegalMove
+from sim.engine.job import Job
+from sim.games.game import Game
+from sim.games.kernels import STEPS, step_kernel
+from sim.jit.kernels import Kernel, prepare
+from sim.jit.memory import address_of
+from sim.jit.structs import Memory
+from sim.play.round import Round
+from sim.rules import Rules
+from sim.strategies.strategy import Player
+
+
+def kernels_of(game: Game, players: Sequence[Player]) -> list[Kernel]:
+    return [
+        *(step_kernel(game, name) for name in STEPS),
+        *(kernel for player in players for kernel in player.kernels()),
+    ]
+
+
+class Lineup:
+    """A job that knows the game and the players. It holds the arrays that the job points to."""
+
+    def __init__(self, game: Game, players: Sequence[Player]) -> None:
+        prepare(kernels_of(game, players))
+        self.job = Job.allocate()
+        self._arguments = [player.kernel_arguments() for player in players]
+        self._kernels, self._players = [player.kernel() for player in players], list(players)
+        self._held: dict[str, object] = {}
+        for name in STEPS:
+            self.job[name] = step_kernel(game, name).address
+        self.point("strategies", np.array([kernel.address for kernel in self._kernels], np.int64))
+        self.point("arguments", np.array(list(map(address_of, self._arguments)), np.int64))
+
+    def point(self, name: str, array: object) -> None:
+        self._held[name] = array
+        self.job[name] = address_of(array)
+
+
+def refusal(rules: Rules, state: Memory, player: Player | None) -> IllegalMove:
+    """The error for the first deal in which the block's last moves were not legal."""
+    moving = np.flatnonzero(state["phase"][: state["width"]] == state["decision"])
+    for lane in sorted(moving.tolist(), key=lambda lane: state["origin"][lane]):
+        played, move = Round.from_lane(rules, state, lane), int(state["move"][lane])
+        if move in played.numbered_moves():
+            continue
+        origin = state["origin"][lane]
+        kind = f"round {state['round_number'][origin] + 1} of match" if state["in_match"] else "deal"
+        where = f"{kind} {state['deal'][origin]} of seed {state['seed']}"
+        if player is None:
+            return IllegalMove(f"Move {move} is not legal in {where}. {played.position()}")
+        try:
+            player.explain_refusal(played)
+        except IllegalMove as error:
+            return IllegalMove(f"In {where}, {error}")
+        except Exception as error:
+            failure = IllegalMove(f"In {where}, {player.label} raised {error!r}. {played.position()}")
+            failure.__cause__ = error
+            return failure
+        return IllegalMove(f"In {where}, {player.label} chose a move that is not legal. {played.position()}")
+    raise AssertionError("the compiled rules refused a move that the plain ones allow")

@@ -1,0 +1,85 @@
+"""A match, played a round at a time through the engine's own steps."""
+
+from collections.abc import Sequence
+
+from sim.core.errors import InputError
+from sim.engine.turns import next_leader
+from sim.play.round import Round
+from sim.rules import RulesSpec, load_rules
+
+
+class Match:
+    """Match number `match` of a `seed`. Players are numbered by their seats in the first round.
+
+    `cards` has a list for each of the first rounds, which leave the deck before the seed's own.
+    """
+
+    def __init__(
+        self,
+        rules: RulesSpec,
+        players: int = 2,
+        *,
+        seed: int,
+        match: int = 0,
+        cards: Sequence[Sequence[str]] = (),
+    ) -> None:
+        self.rules = load_rules(rules)
+        self.players = self.rules.check_players(players)
+        self.number = 1
+        """Of the round in play, from 1."""
+        self.seats = list(range(self.players))
+        """The player in each seat of this round."""
+        self.standing = [self.rules.starting_standing] * self.players
+        """Each player's lives or total before this round."""
+        self._seed, self._match, self._cards = seed, match, cards
+        self.round = self._deal()
+
+    def _deal(self) -> Round:
+        return Round(
+            self.rules,
+            len(self.seats),
+            cards=self._cards[self.number - 1] if self.number <= len(self._cards) else None,
+            seed=self._seed,
+            deal=self._match,
+            standing=[self.standing[player] for player in self.seats],
+            rounds_left=max(self.rules.rounds_in_match - self.number, 0),
+            number=self.number - 1,
+        )
+
+    def _after(self) -> dict[int, tuple[int, bool, bool]]:
+        """`Round.match_after` by player; empty until the round is over."""
+        return dict(zip(self.seats, self.round.match_after(), strict=True)) if self.round.over else {}
+
+    @property
+    def standing_after(self) -> list[int]:
+        """Each player's lives or total, with this round counted if it is over."""
+        after = list(self.standing)
+        for player, (standing, _, _) in self._after().items():
+            after[player] = standing
+        return after
+
+    @property
+    def winners(self) -> list[int]:
+        """Empty until the match is over."""
+        return sorted(player for player, (_, _, wins) in self._after().items() if wins)
+
+    @property
+    def over(self) -> bool:
+        return bool(self.winners)
+
+    @property
+    def still_in(self) -> list[int]:
+        """The players who have not been put out, with this round counted if it is over."""
+        out = [player for player, (_, stays, _) in self._after().items() if not stays]
+        return sorted(player for player in self.seats if self.rules.rounds_in_match or player not in out)
+
+    def next_round(self) -> Round:
+        if self.over or not self.round.over:
+            raise InputError("The match is over." if self.over else "This round is not over yet.")
+        staying = [player for player in self.seats if player in self.still_in]
+        mask = sum(1 << seat for seat, player in enumerate(self.seats) if player in staying)
+        leader = staying.index(self.seats[next_leader(mask, len(self.seats))])
+        self.standing, self.seats = self.standing_after, staying[leader:] + staying[:leader]
+        self.number += 1
+        self.round = self._deal()
+        return self.round

@@ -1,0 +1,193 @@
+"""Records: one round as its cards and moves, which replays with no random number generator."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sim.core.cards import JOKER, card_name, check_cards, parse_card, parse_cards
+from sim.core.errors import InputError, quoted, unknown
+from sim.engine.state import SLOTS
+from sim.formats import parsing, text
+from sim.games.registry import GAMES, game_of
+from sim.play.notation import RECORD_FORMAT
+from sim.play.round import Round
+from sim.rules import Rules, rules_from_json
+
+MAX_ENTRIES = 1000
+"""Of cards or of moves. The longest round has fewer."""
+
+_KEYS = ("format", "rules", "players", "cards", "moves", "result", "context")
+_RESULT_KEYS = ("scores", "lives_lost", "ending", "turns")
+_CONTEXT_NAMES = ("names", "strategies")
+_CONTEXT_STANDINGS = {"lives": (0, 9), "totals": (-10_000, 10_000)}
+_CONTEXT_NUMBERS = {
+    "round": 10_000,
+    "rounds_left": 17,
+    "seed": 2**64 - 1,
+    "deal": 2**64 - 1,
+    "match": 2**64 - 1,
+}
+
+
+@dataclass(frozen=True)
+class Record:
+    """A record in its standard spelling. Whether its moves are legal shows only in `replay`."""
+
+    rules: Rules
+    players: int
+    cards: tuple[str, ...]
+    moves: tuple[str, ...]
+    result: dict[str, Any] | None
+    context: dict[str, Any]
+
+
+def read_move(move: object) -> str:
+    """A move in its standard spelling: `Discard t♣` is `discard 10C`."""
+    spelled = parsing.word(move)
+    verbs = {verb: follows for game in GAMES.values() for verb, follows in game.verbs.items()}
+    found = re.fullmatch(rf"({'|'.join(verbs)})(.*)", spelled)
+    if not found:
+        raise unknown("move", spelled.partition(" ")[0], verbs)
+    verb, rest = found[1], found[2].strip()
+    if verbs[verb] == "card":
+        return f"{verb} {card_name(parse_card(rest))}"
+    if verbs[verb] == "slot":
+        return f"{verb} {parsing.whole_number(rest, 'The slot', 1, SLOTS)}"
+    if rest:
+        raise InputError(f"{quoted(move)} is not a move. Write just {verb!r}.")
+    return verb
+
+
+def parse_record(stored: object) -> Record:
+    """Check the form of a record that came from JSON."""
+    # The version comes first: a newer format may well have keys that this release does not know.
+    fields = parsing.mapping(stored, "A record")
+    parsing.check_format(fields.get("format", RECORD_FORMAT), RECORD_FORMAT, "record")
+    parsing.mapping(fields, "A record", _KEYS)
+    for key in ("rules", "cards", "moves"):
+        if key not in fields:
+            raise InputError(f"The record has no {key!r}. It needs rules, cards and moves.")
+    rules = rules_from_json(fields["rules"])
+    players = rules.check_players(fields.get("players", 2))
+    cards, moves = _read_cards(fields["cards"], rules), _read_moves(fields["moves"])
+    with text.located("result"):
+        result = _read_result(fields.get("result"))
+    with text.located("context"):
+        context = _read_context(fields.get("context"), rules, players)
+    return Record(rules, players, cards, moves, result, context)
+
+
+def read_records(data: bytes | str) -> Iterator[tuple[str, Record]]:
+    """Each record in a text of one record, JSON Lines or a JSON list, with its place, such as `line 3`."""
+    text.check_size(len(data), text.MAX_JSON_BYTES)
+    empty = True
+    for line, value in text.json_values(text.decode(data)):
+        listed = isinstance(value, list)
+        for number, stored in enumerate(value if listed else [value], 1):
+            place = f"line {line}, record {number}" if listed else f"line {line}"
+            with text.located(place):
+                record = parse_record(stored)
+            empty = False
+            yield place, record
+    if empty:
+        raise InputError("There is no record here. `knocklab sample` writes some.")
+
+
+def replay(record: Record | Mapping[str, Any]) -> Round:
+    """Play a record's moves, and refuse an illegal move, an impossible card or a wrong result."""
+    if not isinstance(record, Record):
+        record = parse_record(record)
+    context = record.context
+    played = Round(
+        record.rules,
+        record.players,
+        cards=list(record.cards),
+        standing=context.get("lives", context.get("totals")),
+        rounds_left=context.get("rounds_left", 0),
+    )
+    for number, move in enumerate(record.moves, 1):
+        with text.located(f"move {number}"):
+            played.play(move)
+    if record.result is not None:
+        _check_result(record.result, played.result())
+    return played
+
+
+def _entries(stored: object, name: str) -> list[Any]:
+    if not isinstance(stored, list | tuple):
+        raise InputError(f"{name} must be a list, not {quoted(stored)}.")
+    if len(stored) > MAX_ENTRIES:
+        raise InputError(f"{name} has {len(stored)} entries, over the limit of {MAX_ENTRIES}.")
+    return list(stored)
+
+
+def _read_cards(stored: object, rules: Rules) -> tuple[str, ...]:
+    if isinstance(stored, str):
+        with text.located("cards"):
+            text.check_size(len(stored), text.MAX_TOML_BYTES)
+            stored = [card_name(card) for card in parse_cards(stored)]
+    cards: list[int] = []
+    for number, name in enumerate(_entries(stored, "cards"), 1):
+        with text.located(f"card {number}"):
+            cards.append(parse_card(name))
+            # Only a reshuffle brings a card back, and that needs the whole deck to have gone.
+            suspect = cards[-1] == JOKER or cards[-1] in cards[:-1]
+            if suspect and (number <= rules.deck_size or not rules.reshuffles):
+                check_cards(cards, rules.jokers)
+    return tuple(map(card_name, cards))
+
+
+def _read_moves(stored: object) -> tuple[str, ...]:
+    moves = []
+    for number, move in enumerate(_entries(stored, "moves"), 1):
+        with text.located(f"move {number}"):
+            moves.append(read_move(move))
+    return tuple(moves)
+
+
+def _read_result(stored: object) -> dict[str, Any] | None:
+    if stored is None:
+        return None
+    result = parsing.mapping(stored, "It", _RESULT_KEYS)
+    for key, value in result.items():
+        if value is None:
+            continue
+        if key == "ending":
+            result[key] = parsing.key_name(value)
+        elif key == "turns":
+            result[key] = parsing.whole_number(value, key, 0, MAX_ENTRIES)
+        else:
+            result[key] = [parsing.number(each) for each in _entries(value, key)]
+            if None in result[key]:
+                raise InputError(f"{key} must be a list of numbers, not {quoted(value)}.")
+    return result
+
+
+def _read_context(stored: object, rules: Rules, players: int) -> dict[str, Any]:
+    standing = game_of(rules).standing_name
+    valid = (*_CONTEXT_NAMES, standing, *_CONTEXT_NUMBERS)
+    context = parsing.mapping({} if stored is None else stored, "It", valid)
+    for key, value in context.items():
+        if key in _CONTEXT_NUMBERS:
+            context[key] = parsing.whole_number(value, key, 0, _CONTEXT_NUMBERS[key])
+            continue
+        by_seat = _entries(value, key)
+        if len(by_seat) != players:
+            raise InputError(f"{key} needs an entry for each of the {players} seats, not {len(by_seat)}.")
+        if key == standing:
+            context[key] = [parsing.whole_number(each, key, *_CONTEXT_STANDINGS[key]) for each in by_seat]
+        elif not all(each is None or isinstance(each, str) for each in by_seat):
+            raise InputError(f"{key} must be text for each seat, not {quoted(value)}.")
+    return context
+
+
+def _check_result(claimed: dict[str, Any], actual: dict[str, Any]) -> None:
+    for key, value in claimed.items():
+        if value != actual.get(key):
+            truth = json.dumps(actual[key]) if key in actual else "none"
+            raise InputError(
+                f"The result is wrong: it gives {key} as {json.dumps(value)[:100]}, "
+                f"but the moves lead to {truth}. Correct the result or leave it out."
+            )

@@ -1,0 +1,60 @@
+"""Records of rounds as the vector engine plays them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from sim.core.cards import card_name
+from sim.core.moves import ENDINGS
+from sim.games.registry import game_of
+from sim.jit.kernels import prepare
+from sim.jit.lanes import LANES
+from sim.play.block import Block
+from sim.play.lineup import kernels_of
+from sim.play.notation import record_of, result_of
+from sim.rules import RulesSpec, load_rules
+from sim.strategies.roster import find_strategy
+from sim.strategies.strategy import Player, Strategy
+
+
+def sample(
+    rules: RulesSpec, strategies: Sequence[str | Strategy | Player], rounds: int, seed: int, first: int = 0
+) -> Iterator[dict[str, Any]]:
+    """The records of `rounds` deals from number `first`, with the strategies seated as listed."""
+    rules = load_rules(rules)
+    players = rules.check_players(len(strategies))
+    seats = [find_strategy(rules, spec, players) for spec in strategies]
+    prepare(kernels_of(game_of(rules), seats))
+    for start in range(first, first + rounds, LANES):
+        deals = np.arange(start, min(start + LANES, first + rounds), dtype=np.uint64)
+        for deal, record in zip(
+            deals.tolist(), play_records(Block(rules, players, seed, deals), seats), strict=True
+        ):
+            yield record | {
+                "context": {"strategies": [seat.label for seat in seats], "seed": seed, "deal": deal}
+            }
+
+
+def play_records(block: Block, seats: Sequence[Player]) -> Iterator[dict[str, Any]]:
+    """Play a freshly dealt block to the end, and give each lane's record."""
+    rules = block.rules
+    dealt = block.row("hand").transpose(0, 2, 1).reshape(block.lanes, -1)
+    cards = np.column_stack([dealt, block.row("top")]).tolist()
+    moves: list[list[str]] = [[] for _ in range(block.lanes)]
+    while not block.over:
+        lanes, decision, before = np.flatnonzero(block.moving), block.decision, block.row("dealt").copy()
+        held = np.column_stack([block.row("hand")[:, block.seat], block.row("drawn")])[lanes].tolist()
+        stocks, player = block.row("stock_size")[lanes].tolist(), seats[block.seat]
+        chosen = block.play(player)[lanes].tolist()
+        for lane, move, hand, stock in zip(lanes.tolist(), chosen, held, stocks, strict=True):
+            moves[lane].append(block.game.move_words(rules, decision, move, hand, stock))
+        drew = np.flatnonzero(block.row("dealt") > before)
+        for lane, card in zip(drew.tolist(), block.row("drawn")[drew].tolist(), strict=True):
+            cards[lane].append(card)
+    outcome = block.outcome()
+    scores, costs = outcome.scores.tolist(), outcome.costs.tolist()
+    for lane in range(block.lanes):
+        ending, turns = ENDINGS[outcome.endings[lane]], int(outcome.turns[lane])
+        result = result_of(rules, scores[lane], costs[lane], ending, turns)
+        yield record_of(rules, block.players, list(map(card_name, cards[lane])), moves[lane], result)

@@ -1,0 +1,72 @@
+"""The loop that shows each lane's view to a strategy, and notes its move."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from sim.core.moves import DRAW, FLIP, PLACE
+from sim.engine.state import State
+from sim.games.decisions import Decide
+from sim.games.game import Game
+from sim.jit.kernels import Kernel
+from sim.jit.lanes import each_lane
+from sim.jit.marks import inlined
+from sim.jit.values import byte, each, short
+
+Chooser = Callable[[State, Any, tuple[int, ...], int], None]
+"""Sets one lane's `move`, given the state, the moment, the strategy's arguments and the lane."""
+
+
+@inlined
+def _argument(index: int, arguments: Any) -> int:
+    return short(arguments[index])
+
+
+@inlined
+def _choose_nothing(state: State, now: Any, arguments: tuple[int, ...], lane: int) -> None:
+    pass
+
+
+def choosing_loop(
+    game: Game, choosers: Mapping[int, Chooser], takes: Mapping[int, Sequence[int]]
+) -> Callable[..., None]:
+    """Its second argument holds the parameters, and `takes` says which of them each decision needs."""
+    draw, place, flip = (choosers.get(one, _choose_nothing) for one in (DRAW, PLACE, FLIP))
+    for_draw, for_place, for_flip = (tuple(takes.get(one, ())) for one in (DRAW, PLACE, FLIP))
+    moment = game.moment
+
+    def choose_moves(state: State, given: Any) -> None:
+        now = moment(state)
+        if state.decision == DRAW:
+            each_lane(draw, state.width, state, now, each(_argument, for_draw, given))
+        elif state.decision == PLACE:
+            each_lane(place, state.width, state, now, each(_argument, for_place, given))
+        else:
+            each_lane(flip, state.width, state, now, each(_argument, for_flip, given))
+
+    return choose_moves
+
+
+def built_in_chooser(game: Game, decision: int, decide: Decide) -> Chooser:
+    see = game.see
+
+    @inlined
+    def choose(state: State, now: Any, arguments: tuple[int, ...], lane: int) -> None:
+        state.move[lane] = byte(decide(see(state, now, decision, lane), *arguments))
+
+    return choose
+
+
+def _built_in_loop(game: Game, *functions: Decide | None) -> Callable[..., None]:
+    given = {decision: one for decision, one in zip(game.decisions, functions, strict=True) if one}
+    choosers = {decision: built_in_chooser(game, decision, one) for decision, one in given.items()}
+    takes = {decision: range(one.__code__.co_argcount - 1) for decision, one in given.items()}
+    return choosing_loop(game, choosers, takes)
+
+
+@cache
+def built_in_kernel(game: Game, name: str, *functions: Decide | None) -> Kernel:
+    """Of a function for each of the game's decisions. Each takes the parameters in order, or none of them."""
+    return Kernel(name, [game.state, np.int64], _built_in_loop, game, *functions)

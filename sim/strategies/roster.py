@@ -1,0 +1,133 @@
+"""Finds the strategy that a name such as `threshold:25` or `mine.py:cautious` stands for."""
+
+import os
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sim.core.errors import InputError, quoted, unknown
+from sim.formats import parsing
+from sim.games.decisions import Decisions
+from sim.games.game import Game
+from sim.games.registry import game_of, games_called
+from sim.rules import Rules, RulesSpec, load_rules
+from sim.strategies.strategy import Player, Strategy
+
+StrategySpec = str | Callable[..., Any] | Strategy | Player
+
+# The path ends at ".py", as one on Windows has a colon of its own.
+_IN_FILE = re.compile(
+    r"(?P<path>.*?\.py)\s*(?::(?P<name>[^:]*)(?::(?P<arguments>.*))?)?", re.IGNORECASE | re.DOTALL
+)
+
+
+def _makers(game: Game) -> dict[str, Callable[[], Strategy]]:
+    """The expert waits until it is asked for, as importing it reads the processor's features."""
+    makers = {declared.name: partial(_declared, game, declared) for declared in game.strategies}
+    return {**makers, "expert": _expert} if game.features else {**makers}
+
+
+def _declared(game: Game, declared: Decisions) -> Strategy:
+    found = Strategy(declared.draw, games_called(game.family))
+    vars(found).update(vars(declared))
+    return found
+
+
+def _expert() -> Strategy:
+    from sim.strategies.expert.player import expert
+
+    return expert
+
+
+def built_in(rules: RulesSpec) -> dict[str, Strategy]:
+    """The built-in strategies for these rules, by name."""
+    rules = load_rules(rules)
+    return {name: make().for_rules(rules) for name, make in _makers(game_of(rules)).items()}
+
+
+def read_arguments(found: Strategy, text: str) -> list[int]:
+    """Read `20,2` or `start=20`. Parameters left out keep their defaults."""
+    parameters = {parameter.name: parameter for parameter in found.parameters}
+    parts = [part.strip() for part in text.split(",")] if text.strip() else []
+    if len(parts) > len(parameters):
+        takes = f"takes only {', '.join(parameters)}" if parameters else "takes no parameters"
+        raise InputError(f"{found.name} {takes}, but was given {quoted(text)}.")
+    given: dict[str, int] = {}
+    for positional, part in zip(parameters, parts, strict=False):
+        name, _, value = (piece.strip() for piece in part.rpartition("="))
+        name = next((known for known in parameters if known.lower() == name.lower()), name) or positional
+        if name not in parameters:
+            raise unknown(f"parameter of {found.name}", name, parameters)
+        if name in given:
+            raise InputError(f"The {name} of {found.name} is given twice in {quoted(text)}.")
+        low, high = parameters[name].low, parameters[name].high
+        given[name] = parsing.whole_number(value, f"The {name} of {found.name}", low, high)
+    if missing := [name for name in found.required if name not in given]:
+        raise InputError(
+            f"{found.name} needs a value for {missing[0]}. Put one after a colon, as in {found.name}:20, "
+            f"or give it a default, as in {missing[0]}=20."
+        )
+    return [given.get(name, parameter.default) for name, parameter in parameters.items()]
+
+
+def player_of(found: Strategy, rules: Rules, players: int, name: str, text: str = "") -> Player:
+    """A strategy with the arguments in `text`, labelled with them if any are given."""
+    arguments = read_arguments(found, text)
+    label = f"{name}:{','.join(map(str, arguments))}" if text.strip() else name
+    return found.player(rules, players, arguments, label)
+
+
+def find_strategy(
+    rules: RulesSpec,
+    spec: StrategySpec,
+    players: int = 2,
+    *,
+    folder: str | os.PathLike[str] | None = None,
+    compiled: bool = True,
+) -> Player:
+    """The player for a name, with any parameters after a colon, or for a strategy or a bare function.
+
+    `mine.py:cautious` runs that file, found from `folder`, so never pass a name from a stranger.
+    With `compiled` false, a strategy that is not built in runs as plain Python.
+    """
+    rules = load_rules(rules)
+    if isinstance(spec, Player):
+        found = spec.strategy if compiled else spec.strategy.uncompiled()
+        suited = found.for_rules(rules)
+        if found is spec.strategy and spec.game == game_of(rules):
+            return spec
+        return suited.player(rules, players, spec.arguments, spec.label)
+    found, name, text = _named(rules, spec, folder) if isinstance(spec, str) else _given(spec)
+    return player_of((found if compiled else found.uncompiled()).for_rules(rules), rules, players, name, text)
+
+
+def _given(spec: object) -> tuple[Strategy, str, str]:
+    if isinstance(spec, Strategy):
+        return spec, spec.name, ""
+    if not callable(spec):
+        raise InputError(f"A strategy is a name such as 'threshold:25', or a function, not {quoted(spec)}.")
+    from sim.strategies.users.strategies import UsersStrategy
+
+    return _given(UsersStrategy(spec))
+
+
+def _named(rules: Rules, spec: str, folder: str | os.PathLike[str] | None) -> tuple[Strategy, str, str]:
+    """The strategy, its label and the text of its arguments."""
+    if parts := _IN_FILE.fullmatch(spec.strip()):
+        from sim.strategies.users.files import StrategyFile, path_of
+
+        file = StrategyFile(path_of(parts["path"], folder))
+        name = (parts["name"] or "").strip() or file.only_name()
+        return file.strategy(name), f"{parts['path']}:{name}", parts["arguments"] or ""
+    if spec.strip().endswith(".npz"):
+        from sim.strategies.expert.player import Trained
+
+        return Trained(Path(folder or "", spec.strip())), spec.strip(), ""
+    name, _, text = spec.partition(":")
+    name = name.strip().lower()
+    makers = _makers(game_of(rules))
+    if name not in makers:
+        raise unknown("strategy", name, makers)
+    return makers[name](), name, text

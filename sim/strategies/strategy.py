@@ -1,0 +1,127 @@
+"""A strategy is a way to play. A player adds its arguments, and makes moves in one game."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.core.errors import IllegalMove, InputError
+from sim.games.decisions import Decide, Decisions, Parameter
+from sim.games.game import Game, View
+from sim.games.registry import game_of
+from sim.games.rules import Rules
+from sim.jit.kernels import Code, Kernel
+from sim.strategies.choosing import built_in_kernel
+
+
+class Position(Protocol):
+    """What a player needs of a `Round`."""
+
+    players: int
+
+    @property
+    def decision(self) -> int: ...
+    def view(self) -> View: ...
+    def numbered_moves(self) -> dict[int, str]: ...
+    def position(self) -> str: ...
+
+
+class Strategy(Decisions):
+    """A way to play the `games` named."""
+
+    required: tuple[str, ...] = ()
+    """The parameters that have no default of their own."""
+
+    def __init__(
+        self, draw: Decide, games: Sequence[str], parameters: Sequence[Parameter] = (), name: str = ""
+    ) -> None:
+        super().__init__(draw, parameters, name)
+        self.games = tuple(games)
+
+    def functions_for(self, game: Game) -> dict[int, Decide]:
+        return {
+            decision: self.functions.get(decision) or game.defaults[decision] for decision in game.decisions
+        }
+
+    def for_rules(self, rules: Rules) -> "Strategy":
+        """This strategy with the defaults that suit these rules."""
+        if rules.game not in self.games:
+            raise InputError(f"{self.name} plays {' and '.join(self.games)}, not {rules.game}.")
+        suited = copy.copy(self)
+        if rules.preset in self.tuned:
+            pairs = zip(self.parameters, self.tuned[rules.preset], strict=True)
+            suited.parameters = tuple(replace(parameter, default=value) for parameter, value in pairs)
+        return suited
+
+    def uncompiled(self) -> "Strategy":
+        """This strategy as plain Python, if it is a user's. Built-in ones always compile."""
+        return self
+
+    def player(self, rules: Rules, players: int, arguments: Sequence[int], label: str) -> "Player":
+        return Player(label, self, tuple(arguments), game_of(rules))
+
+    def kernel(self, game: Game) -> Code:
+        return built_in_kernel(game, self.name, *self.functions_for(game).values())
+
+    def __repr__(self) -> str:
+        return f"<Strategy {self.name} for {', '.join(self.games)}>"
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    """A strategy with its arguments, for one game."""
+
+    label: str
+    strategy: Strategy
+    arguments: tuple[int, ...]
+    game: Game
+    notice: str | None = None
+    """Something that whoever chose this player should be told."""
+    source_hash: str | None = None
+    """Of the file or the code that it came from, if it is not built in."""
+
+    def choose(self, played: Position) -> int:
+        """The number of its move in a round, found without compiling."""
+        function = self.strategy.functions_for(self.game)[played.decision]
+        return function(played.view(), *self.arguments[: function.__code__.co_argcount - 1])
+
+    def move(self, played: Position) -> str:
+        """Its move in a round, in the words of a record."""
+        legal = played.numbered_moves()
+        if not legal:
+            raise IllegalMove("The round is over.")
+        chosen = self.choose(played)
+        if chosen not in legal:
+            raise IllegalMove(f"{self.label} chose move {chosen!r}, which is not legal. {played.position()}")
+        return legal[chosen]
+
+    def with_arguments(self, arguments: Sequence[int]) -> "Player":
+        """The same strategy with other arguments, and a label that shows them."""
+        name = self.label.rpartition(":")[0] if self.label.endswith(f":{self._listed}") else self.label
+        changed = replace(self, arguments=tuple(map(int, arguments)))
+        return replace(changed, label=f"{name}:{changed._listed}")
+
+    @property
+    def _listed(self) -> str:
+        return ",".join(map(str, self.arguments))
+
+    def kernel(self) -> Code:
+        """Fills the `move` row, given a block's state and `kernel_arguments`."""
+        return self.strategy.kernel(self.game)
+
+    def kernels(self) -> list[Kernel]:
+        """All that must be compiled for it to play."""
+        return [kernel for kernel in [self.kernel()] if isinstance(kernel, Kernel)]
+
+    def kernel_arguments(self) -> NDArray[Any]:
+        return np.array([*self.arguments, 0], np.int64)
+
+    def explain_refusal(self, played: Position) -> None:
+        """Raise the error behind a move that the engine refused in this position."""
+        self.move(played)
+
+    def __repr__(self) -> str:
+        return f"<Player {self.label} of {self.game.name}>"

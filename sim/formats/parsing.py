@@ -9,7 +9,7 @@ from sim.core.errors import InputError, quoted, unknown
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,30}(\.[0-9]{1,30})?")
 # 1.000 is a thousand in half the world.
-_AMBIGUOUS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")
+AMBIGUOUS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")
 _TRUTH = {
     "true": True,
     "yes": True,
@@ -38,14 +38,23 @@ def number(value: object) -> int | float | None:
     if isinstance(value, bool) or not (isinstance(value, str) or hasattr(value, "__float__")):
         return None
     text = word(value if isinstance(value, str | int) else str(value))
-    if not _NUMBER.fullmatch(text) or (isinstance(value, str) and _AMBIGUOUS.fullmatch(text)):
+    if not _NUMBER.fullmatch(text) or (isinstance(value, str) and AMBIGUOUS.fullmatch(text)):
         return None
     whole, _, fraction = text.partition(".")
     return float(text) if fraction.strip("0") else int(whole)
 
 
+def check_unambiguous(value: object, name: str) -> None:
+    if isinstance(value, str) and AMBIGUOUS.fullmatch(text := word(value)):
+        raise InputError(
+            f"{name} must be a whole number, and {quoted(value)} is ambiguous: its point could mark "
+            f"thousands or a fraction. Write it without one, such as {text.replace('.', '')}."
+        )
+
+
 def whole_number(value: object, name: str, low: int, high: int) -> int:
     """An integer from `low` to `high`; `name` is what the message calls it."""
+    check_unambiguous(value, name)
     found = number(value)
     if not isinstance(found, int) or not low <= found <= high:
         raise InputError(f"{name} must be a whole number from {low} to {high}, not {quoted(value)}.")

@@ -7,7 +7,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import count
 from typing import Any, BinaryIO
 
 from sim.core.errors import InputError, quoted
@@ -17,6 +17,9 @@ MEGABYTE = 1_000_000
 MAX_TOML_BYTES = 100_000
 MAX_JSON_BYTES = 100 * MEGABYTE
 MAX_DEPTH = 16
+# Parsed JSON can take 30 times the memory of its text, so little is parsed at once.
+MAX_RECORD_LENGTH = 250_000
+MAX_JSON_ENTRIES = 250_000
 
 # UTF-32 comes first because its little-endian mark begins with that of UTF-16.
 _MARKS = (
@@ -27,7 +30,8 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _ODD_SPACE = re.compile(r"[^\S\n]|[\u200b\ufeff]")
-_STRAIGHT = str.maketrans("“”„\u2018’−", '"""\'\'-')
+_SPACES = [code for code in range(0x3001) if chr(code).isspace() and chr(code) != "\n"] + [0x200B, 0xFEFF]
+_STRAIGHT = str.maketrans("“”„\u2018’−", '"""\'\'-') | dict.fromkeys(_SPACES, ord(" "))
 # A string that is never closed ends with its line, so that the scan stays linear.
 _BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#[^\n]*+|([\[{])|([\]}])""")
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
@@ -36,6 +40,7 @@ _TRUTH = re.compile(r""""[^"]*+"|'[^']*+'|\b(true|false)\b""", re.IGNORECASE)
 _SETTING = re.compile(r"""\s*+([\w. -]++)=\s*+([^\s"'\[{#=][^"'#=]*+)(#.*)?""")
 _ERROR_LINE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _MOST_REPAIRS = 50
+_LONGEST_WORD = len("-Infinity")
 _NOT_SPACE = re.compile(r"[^\s\u200b\ufeff]")
 
 
@@ -134,7 +139,7 @@ def parse_toml(data: bytes | str) -> dict[str, Any]:
     lines = text.split("\n")
     for _ in range(_MOST_REPAIRS):
         try:
-            stored = tomllib.loads("\n".join(lines) + "\n")
+            stored = tomllib.loads("\n".join(lines) + "\n", parse_float=_decimal)
         except tomllib.TOMLDecodeError as error:
             _repair(lines, str(error))
         except RecursionError:
@@ -180,6 +185,11 @@ def _mended(line: str) -> str:
     return _TRUTH.sub(lambda found: found[0].lower() if found[1] else found[0], line)
 
 
+def _decimal(spelled: str) -> float | str:
+    """10.000 stays text, so that whoever reads the value can refuse it."""
+    return spelled if parsing.AMBIGUOUS.fullmatch(spelled) else float(spelled)
+
+
 def _respelled(value: Any, depth: int) -> Any:
     if depth > MAX_DEPTH:
         raise too_deep()
@@ -191,60 +201,90 @@ def _respelled(value: Any, depth: int) -> Any:
 
 
 def parse_json(data: bytes | str, limit: int = MAX_JSON_BYTES) -> Any:
-    """The one JSON value in a file of at most `limit` bytes, read as `json_values` does."""
+    """The one JSON value in a file of at most `limit` bytes."""
     check_size(len(data), limit)
-    found = list(islice(json_values(decode(data)), 2))
-    if not found:
+    reader = _JsonReader(decode(data), limit)
+    if sum(map(reader.text.count, ",[{")) > MAX_JSON_ENTRIES:
+        raise InputError(f"This has more entries than the limit of {MAX_JSON_ENTRIES:,}.")
+    if not reader.peek():
         raise InputError("This file is empty.")
-    if len(found) > 1:
-        raise InputError(f"line {found[1][0]}: Expected one JSON value, but more follows. Remove it.")
-    return found[0][1]
+    value = reader.value()
+    if reader.peek():
+        raise InputError(f"line {reader.line}: Expected one JSON value, but more follows. Remove it.")
+    return value
 
 
-def json_values(text: str) -> Iterator[tuple[int, Any]]:
-    """Each value in a text of JSON or JSON Lines, with the line where it starts.
+def json_records(text: str) -> Iterator[tuple[str, Any]]:
+    """Each value in JSON Lines or a JSON list, with the place where it starts, such as `line 3`."""
+    reader = _JsonReader(text, MAX_RECORD_LENGTH)
+    while reader.peek():
+        if not reader.skip("["):
+            yield f"line {reader.line}", reader.value()
+            continue
+        for number in count(1):
+            if reader.skip("]"):
+                break
+            if number > 1 and not reader.skip(","):
+                raise _not_json(json.JSONDecodeError("Expecting ',' or ']'", reader.text, reader.place))
+            reader.peek()
+            yield f"line {reader.line}, record {number}", reader.value()
 
-    Curly quotes and odd spaces are forgiven. A key that is given twice is refused.
-    """
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
-    line, counted, end = 1, 0, 0
-    mended = False
-    while found := _NOT_SPACE.search(text, end):
-        line += text.count("\n", counted, found.start())
-        counted = found.start()
+
+class _JsonReader:
+    """Reads a value at a time. Curly quotes and odd spaces are forgiven; a key given twice is refused."""
+
+    def __init__(self, text: str, longest: int) -> None:
+        self.text, self.longest = text, longest
+        self.place, self.line, self._counted, self._mended = 0, 1, 0, False
+        self._decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+
+    def peek(self) -> str:
+        """Move to the next character that is no space, and return it; nothing at the end."""
+        found = _NOT_SPACE.search(self.text, self.place)
+        self.place = found.start() if found else len(self.text)
+        self.line += self.text.count("\n", self._counted, self.place)
+        self._counted = self.place
+        return found[0] if found else ""
+
+    def skip(self, mark: str) -> bool:
+        found = self.peek() == mark
+        self.place += found
+        return found
+
+    def value(self) -> Any:
         try:
-            with located(f"line {line}"):
-                value, end = _next_value(decoder, text, counted)
+            with located(f"line {self.line}"):
+                value, length = self._decode()
         except json.JSONDecodeError as error:
-            if mended:
-                raise _not_json(error) from None
-            # Each character is replaced by one other, so positions stay true.
-            text, mended = _ODD_SPACE.sub(" ", text).translate(_STRAIGHT), True
-            end = counted
-        else:
-            yield line, value
+            if self._mended:
+                raise _not_json(json.JSONDecodeError(error.msg, self.text, self.place + error.pos)) from None
+            # Each character is replaced by one other, so places stay true.
+            self.text, self._mended = self.text.translate(_STRAIGHT), True
+            return self.value()
+        self.place += length
+        return value
 
-
-def _next_value(decoder: json.JSONDecoder, text: str, start: int) -> tuple[Any, int]:
-    try:
-        value, end = decoder.raw_decode(text, start)
-    except RecursionError:
-        raise too_deep() from None
-    except (InputError, json.JSONDecodeError):
-        raise
-    except ValueError:
-        raise InputError("A number here has too many digits.") from None
-    level = [value]
-    for _ in range(MAX_DEPTH + 1):
-        nests = [
-            each.values() if isinstance(each, dict) else each
-            for each in level
-            if isinstance(each, dict | list)
-        ]
-        if not nests:
-            return value, end
-        level = [item for nest in nests for item in nest]
-    raise too_deep()
+    def _decode(self) -> tuple[Any, int]:
+        piece = self.text[self.place : self.place + self.longest + _LONGEST_WORD]
+        try:
+            # The last character makes a string that was cut off fail there, and not at its start.
+            value, length = self._decoder.raw_decode(piece + "\0" * (len(piece) > self.longest))
+        except RecursionError:
+            raise too_deep() from None
+        except json.JSONDecodeError as error:
+            check_size(error.pos, self.longest)
+            raise
+        except InputError:
+            raise
+        except ValueError:
+            raise InputError("A number here has too many digits.") from None
+        level = [value]
+        for _ in range(MAX_DEPTH + 1):
+            nests = [each for each in level if isinstance(each, dict | list)]
+            if not nests:
+                return value, length
+            level = [item for nest in nests for item in (nest.values() if isinstance(nest, dict) else nest)]
+        raise too_deep()
 
 
 def _not_json(error: json.JSONDecodeError) -> InputError:

@@ -48,7 +48,7 @@ class Option:
         if self.kind == "points":
             return self._read_points(value, current)
         if self.kind == "number_or_off":
-            if parsing.word(value) in ("off", "false", "none", "null"):
+            if parsing.word(value) in ("off", "false", "no", "none", "null"):
                 return None
             return parsing.whole_number(value, f"{self.name}, unless it is off,", self.low, self.high)
         return parsing.whole_number(value, self.name, self.low, self.high)

@@ -83,14 +83,11 @@ def read_records(data: bytes | str) -> Iterator[tuple[str, Record]]:
     """Each record in a text of one record, JSON Lines or a JSON list, with its place, such as `line 3`."""
     text.check_size(len(data), text.MAX_JSON_BYTES)
     empty = True
-    for line, value in text.json_values(text.decode(data)):
-        listed = isinstance(value, list)
-        for number, stored in enumerate(value if listed else [value], 1):
-            place = f"line {line}, record {number}" if listed else f"line {line}"
-            with text.located(place):
-                record = parse_record(stored)
-            empty = False
-            yield place, record
+    for place, stored in text.json_records(text.decode(data)):
+        with text.located(place):
+            record = parse_record(stored)
+        empty = False
+        yield place, record
     if empty:
         raise InputError("There is no record here. `knocklab sample` writes some.")
 

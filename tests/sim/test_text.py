@@ -1,6 +1,7 @@
 """Files as people save them."""
 
 import codecs
+import tracemalloc
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from sim.core.errors import InputError
 from sim.formats import text
+from sim.play.records import read_records
 from sim.rules import load_rules
 
 HOUSE = '# Café rules\npreset = "scat"\nlives = 5\ncounty = false\nthree_of_a_kind = 30.5\n'
@@ -48,6 +50,8 @@ def test_a_rule_file_means_the_same_however_it_is_saved(tmp_path, name):
         ('preset = "scat"\nlives = 2\nlives = 3', "line 3: .* repeats a key"),
         ('preset = "scat"\nlives = 2\nLives = 3', "'lives' is given twice"),
         ('preset = "scat"\nthree_of_a_kind = 30,5', "three_of_a_kind cannot be '30,5'"),
+        ('preset = "scat"\nlives = 2.000', "'2.000' is ambiguous"),
+        ('preset = "golf4"\npoints = { J = 1.000 }', "'1.000' is ambiguous"),
         ('preset = "scat"\nlifes = 2', "Unknown option 'lifes'. Did you mean 'lives'"),
         ('preset = "scat"\n[house]\nlives = 2', "Unknown option 'house'"),
         ('preset = "C:\\Users"', "line 1: .*single quotes"),
@@ -83,12 +87,45 @@ def test_true_and_false_may_have_any_case_in_a_list():
     assert text.parse_toml('county = [True, FALSE, "True"]') == {"county": [True, False, "True"]}
 
 
-def test_json_values_know_their_lines():
-    assert list(text.json_values('\n{"a":\n 1}\n\n[2]\n{“b”:\u00a03}')) == [
-        (2, {"a": 1}),
-        (5, [2]),
-        (6, {"b": 3}),
+def test_json_records_know_their_lines():
+    assert list(text.json_records('\n{"a":\n 1}\n\n[2,\n\n [3]] []\n{“b”:\u00a03}')) == [
+        ("line 2", {"a": 1}),
+        ("line 5, record 1", 2),
+        ("line 7, record 2", [3]),
+        ("line 8", {"b": 3}),
     ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("[\n{}\n{}]", "line 3, column 1"),
+        ("[{},\n]", "line 2, column 1"),
+        ("[{},\n{}", "line 2, column 3"),
+        ('[{},\n{"a":\n1 2}]', "line 3, column 3"),
+        ('[{},\n{"a": 1, "a": 2}]', "line 2: The key 'a'"),
+    ],
+)
+def test_a_fault_in_a_list_has_its_own_line(content, message):
+    with pytest.raises(InputError, match=message):
+        list(text.json_records(content))
+
+
+@pytest.mark.parametrize("opening", ["[", "[[", '{"cards": [', '{"rules": "'])
+@pytest.mark.parametrize("read", [text.parse_json, lambda content: list(read_records(content))])
+def test_a_huge_value_is_refused_in_little_memory(opening, read):
+    content = opening + "[], " * 2_500_000
+    tracemalloc.start()
+    with pytest.raises(InputError, match=r"limit of|A record must be"):
+        read(content)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * len(content)
+
+
+@pytest.mark.parametrize("off", ['"no"', "No", "false", '"OFF"'])
+def test_an_option_is_turned_off_in_any_word_for_false(tmp_path, off):
+    assert load(tmp_path, f"preset = 'golf4'\nfour_alike = {off}").four_alike is None
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,11 @@ def test_an_edited_manifest_of_an_experiment_is_not_believed(file, tmp_path, old
         lab.open_experiment(manifest)
 
 
+def test_a_count_with_a_point_for_thousands_is_refused(file):
+    with pytest.raises(InputError, match=r"ambiguous.*10000"):
+        read_experiment(rewrite(file, "rounds = 600", "rounds = 10.000"))
+
+
 def test_a_grid_over_presets_points_and_mixed_values(file):
     file.write_text(
         'strategies = ["random", "threshold"]\nrounds = 10\n'

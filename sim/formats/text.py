@@ -29,17 +29,27 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
-_ODD_SPACE = re.compile(r"[^\S\n]|[\u200b\ufeff]")
-_SPACES = [code for code in range(0x3001) if chr(code).isspace() and chr(code) != "\n"] + [0x200B, 0xFEFF]
-_STRAIGHT = str.maketrans("“”„\u2018’−", '"""\'\'-') | dict.fromkeys(_SPACES, ord(" "))
-# A string that is never closed ends with its line, so that the scan stays linear.
-_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#[^\n]*+|([\[{])|([\]}])""")
+_SPACES = {code: " " for code in range(0x3001) if chr(code).isspace() and chr(code) != "\n"}
+_SPACES |= {0x200B: " ", 0xFEFF: " "}
+_STRAIGHT = _SPACES | dict(zip(map(ord, "“”„\u2018’−"), '"""\'\'-', strict=True))
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_DEPTH}}}", re.MULTILINE)
-_TRUTH = re.compile(r""""[^"]*+"|'[^']*+'|\b(true|false)\b""", re.IGNORECASE)
-_SETTING = re.compile(r"""\s*+([\w. -]++)=\s*+([^\s"'\[{#=][^"'#=]*+)(#.*)?""")
-_ERROR_LINE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
-_MOST_REPAIRS = 50
+# The parts of TOML. A string that is never closed runs on to the end, which keeps every scan linear.
+_STRING_OR_COMMENT = (
+    r'"{3}(?:[^"\\]|\\[\s\S]|"(?!""))*+(?:"{3,5}|\Z)|"(?:[^"\\\n]|\\.)*+"|'
+    r"'{3}(?:[^']|'(?!''))*+(?:'{3,5}|\Z)|'[^'\n]*+'|#.*"
+)
+_LINE = re.compile(rf"""(?:{_STRING_OR_COMMENT}|[^"'\n])*+.*""")
+_PLAIN_LINE = re.compile(rf"""(?:{_STRING_OR_COMMENT}|(?!["'])[\t -~])*+""")
+_TRUTH = re.compile(rf"{_STRING_OR_COMMENT}|\b(true|false)\b|[\"'].*", re.IGNORECASE)
+_SPACED_KEY = re.compile(r"\A\s*+\w++(?:\s++\w++)++(?=\s*+=)")
+_BARE_SETTING = re.compile(r"""\s*+([\w.\s-]++)=\s*+([^\s"'\[{#=][^"'#=]*+)(#.*)?""")
+_SCALAR = re.compile(
+    r"true|false|0x[0-9A-Fa-f](_?[0-9A-Fa-f])*|0o[0-7](_?[0-7])*|0b[01](_?[01])*"
+    r"|[+-]?(inf|nan|(0|[1-9](_?\d)*)(\.\d(_?\d)*)?([eE][+-]?\d(_?\d)*)?)",
+    re.ASCII,
+)
+_ERROR_LINE = re.compile(r"(.*) \(at line (\d+), column \d+\)")
 _LONGEST_WORD = len("-Infinity")
 _NOT_SPACE = re.compile(r"[^\s\u200b\ufeff]")
 
@@ -104,15 +114,6 @@ def read_text(path: str | os.PathLike[str], limit: int = MAX_TOML_BYTES) -> str:
             raise InputError(f"Cannot read this file ({cause}). Check the path.") from None
 
 
-def check_depth(text: str) -> None:
-    """Refuse brackets nested beyond `MAX_DEPTH`, before a recursive parser meets them."""
-    depth = 0
-    for token in _BRACKET.finditer(text):
-        depth += bool(token[1]) - bool(token[2] and depth)
-        if depth > MAX_DEPTH:
-            raise too_deep()
-
-
 def too_deep() -> InputError:
     """The error for nesting beyond `MAX_DEPTH`."""
     return InputError(f"This is nested deeper than the limit of {MAX_DEPTH} levels.")
@@ -128,61 +129,45 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
 def parse_toml(data: bytes | str) -> dict[str, Any]:
     """TOML with every key respelled by `parsing.key_name`.
 
-    A line that is not valid gets a second chance: curly quotes and odd spaces become plain ones, and a
-    bare value such as `True`, `scat` or `10M` becomes text. So read the values with `sim.parsing`.
+    Outside strings, curly quotes and odd spaces become plain ones, and a bare value such as `True`, `scat`
+    or `10M` becomes text. So read the values with `parsing`.
     """
     check_size(len(data), MAX_TOML_BYTES)
     text = decode(data)
-    check_depth(text)
-    if _LONG_KEY.search(text):
+    mended = _LINE.sub(lambda line: _mended(line[0]), re.sub("[\v\f\x1c-\x1f]", " ", text))
+    if _LONG_KEY.search(mended):
         raise too_deep()
-    lines = text.split("\n")
-    for _ in range(_MOST_REPAIRS):
-        try:
-            stored = tomllib.loads("\n".join(lines) + "\n", parse_float=_decimal)
-        except tomllib.TOMLDecodeError as error:
-            _repair(lines, str(error))
-        except RecursionError:
-            raise too_deep() from None
-        except ValueError:
-            raise InputError("A number here has too many digits.") from None
-        else:
-            respelled: dict[str, Any] = _respelled(stored, 0)
-            return respelled
-    raise InputError(f'More than {_MOST_REPAIRS} lines are not TOML. Write each as key = "value".')
-
-
-def _repair(lines: list[str], complaint: str) -> None:
-    """Mend the line that the parser complains of, or explain what is wrong with it."""
-    place = _ERROR_LINE.search(complaint)
-    cause = _ERROR_LINE.sub("", complaint)
-    if not place or not place[1]:
-        raise InputError(f"This is not valid TOML ({cause}). Close the last bracket or quote.")
-    index = min(int(place[1]), len(lines)) - 1
-    line = lines[index]
-    with located(f"line {index + 1}"):
-        if cause.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
-            raise InputError(f"{quoted(line.strip())} repeats a key. Remove one of them.")
-        if _mended(line) == line:
-            mend = "Put a Windows path in single quotes." if "\\" in line else 'Write it as key = "value".'
-            raise InputError(f"Cannot read {quoted(line.strip())} ({cause}). {mend}")
-    # Every odd space is mended at once, as an editor that wrote one wrote many.
-    if _ODD_SPACE.sub(" ", line) != line:
-        lines[:] = [_ODD_SPACE.sub(" ", each) for each in lines]
-    else:
-        lines[index] = _mended(line)
+    try:
+        stored: dict[str, Any] = _respelled(tomllib.loads(mended + "\n", parse_float=_decimal), 0)
+    except tomllib.TOMLDecodeError as error:
+        raise _not_toml(str(error), text) from None
+    except RecursionError:
+        raise too_deep() from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError("A number here has too many digits.") from None
+    return stored
 
 
 def _mended(line: str) -> str:
-    plain = _ODD_SPACE.sub(" ", line).translate(_STRAIGHT)
-    if plain != line:
-        return plain
-    key, equals, value = line.partition("=")
-    if equals and re.fullmatch(r"\w+(?: +\w+)+", key.strip()):
-        return f"{parsing.key_name(key)} ={value}"
-    if setting := _SETTING.fullmatch(line):
-        return f"{setting[1]}= '{setting[2].strip()}'"
+    """A line as it was meant. One that is TOML already keeps its meaning."""
+    for plainer in (_SPACES, _STRAIGHT):
+        line = line if _PLAIN_LINE.fullmatch(line) else line.translate(plainer)
+    line = _SPACED_KEY.sub(lambda key: parsing.key_name(key[0]), line)
+    if setting := _BARE_SETTING.fullmatch(line):
+        return line if _SCALAR.fullmatch(setting[2].strip()) else f"{setting[1]}= '{setting[2].strip()}'"
     return _TRUTH.sub(lambda found: found[0].lower() if found[1] else found[0], line)
+
+
+def _not_toml(complaint: str, text: str) -> InputError:
+    if not (place := _ERROR_LINE.fullmatch(complaint)):
+        return InputError(f"This is not valid TOML: {complaint}. Close the last bracket or quote.")
+    line = (text + "\n").split("\n")[int(place[2]) - 1].strip()
+    if complaint.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        return InputError(f"line {place[2]}: {quoted(line)} repeats a key. Remove one of them.")
+    mend = "Put a Windows path in single quotes." if "\\" in line else 'Write it as key = "value".'
+    return InputError(f"line {place[2]}: Cannot read {quoted(line)} ({place[1]}). {mend}")
 
 
 def _decimal(spelled: str) -> float | str:

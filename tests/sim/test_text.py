@@ -1,10 +1,11 @@
 """Files as people save them."""
 
 import codecs
+import tomllib
 import tracemalloc
 
 import pytest
-from hypothesis import given
+from hypothesis import given, reject
 from hypothesis import strategies as st
 
 from sim.core.errors import InputError
@@ -81,6 +82,20 @@ def test_a_folder_is_not_a_rule_file(tmp_path):
 def test_valid_toml_is_left_as_it_is():
     stored = text.parse_toml('Title = "“[[[” = x"\nnote = """\nkey = Word\n"""\nrounds = 10M')
     assert stored == {"title": "“[[[” = x", "note": "key = Word\n", "rounds": "10M"}
+
+
+def test_any_number_of_lines_is_mended():
+    assert len(text.parse_toml("".join(f"Key {number} = “word”\n" for number in range(200)))) == 200
+
+
+@given(st.lists(st.text("a1 =\"'#\\\n“’\u00a0"), max_size=3), st.sampled_from(['"', "'", '"""', "'''"]))
+def test_strings_in_valid_toml_keep_every_character(values, quote):
+    content = "".join(f"key{place} = {quote}{value}{quote} # it’s\n" for place, value in enumerate(values))
+    try:
+        expected = tomllib.loads(content)
+    except tomllib.TOMLDecodeError:
+        reject()
+    assert text.parse_toml(content) == expected
 
 
 def test_true_and_false_may_have_any_case_in_a_list():

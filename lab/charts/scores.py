@@ -19,10 +19,9 @@ _SPLITS = {
     "strategy": "by strategy",
     "seat": "by seat",
     "knocked": "by who knocked or went out",
-    "finish": "by who ended it",
+    "ended": "by who ended it",
     "ending": "by ending",
 }
-_FINISHES = {"knocked": "Knocked or went out", "thirty_one": "Made 31", "other": "The other players"}
 _DASHES = ("solid", "dash", "dot", "dashdot")
 _VISIBLE_TAIL = 0.0005
 
@@ -89,8 +88,8 @@ def _series(table: pd.DataFrame, by: str | None) -> list[tuple[str, str, pd.Data
         names = [seat_name(int(seat), len(keys)) for seat in keys]
     elif by == "knocked":
         names = ["Knocked or went out" if knocked else "Did not" for knocked in keys]
-    elif by == "finish":
-        names = [_FINISHES[key] for key in keys]
+    elif by == "ended":
+        names = ["Knocked, went out or made 31" if ended else "The other players" for ended in keys]
     return [
         (name, colour, table[table[by] == key])
         for key, name, colour in zip(keys, names, colours, strict=True)

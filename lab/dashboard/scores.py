@@ -54,7 +54,7 @@ def _show_distributions(shown: source.Shown) -> None:
     with left:
         show(with_exact(result.dealt_scores, result.rules), "dealt-scores")
     with right:
-        by = {"none": (), "knocked": "finish"}.get(str(split), str(split))
+        by = {"none": (), "knocked": "ended"}.get(str(split), str(split))
         show(result.distribution("score", by), "final-scores")
     left, right = st.columns(2, gap="medium")
     with left:

@@ -43,8 +43,8 @@ class Histogram:
 def distribution(setup: Setup, tally: Tally, of: str, by: str | Sequence[str]) -> pd.DataFrame:
     """The share of each value within each `by` group."""
     whole = _histogram(setup, tally, of)
-    if of == "score" and "finish" in ([by] if isinstance(by, str) else by):
-        whole = _by_finish(whole, setup)
+    if of == "score" and "ended" in ([by] if isinstance(by, str) else by):
+        whole = _by_who_ended(whole, tally)
     histogram = whole.keep([*_splits(by, [name for name in whole.axes if name != of], of), of])
     counts = histogram.counts
     seen = counts.any(axis=(*range(counts.ndim - 2), -1))
@@ -82,13 +82,12 @@ def knock_outcomes(setup: Setup, tally: Tally, by: str | Sequence[str]) -> pd.Da
     )
 
 
-def _by_finish(scores: Histogram, setup: Setup) -> Histogram:
-    """Final scores, with the hands that ended the round by themselves apart from the rest."""
+def _by_who_ended(scores: Histogram, tally: Tally) -> Histogram:
+    """Final scores, with the hands that ended a round by being 31 counted beside the knockers'."""
+    outright = ((scores.axes["score"] == 31) & tally.lengths[ENDINGS.index("thirty_one")].any())[:, None]
     rest, knocked = scores.counts[:, :, 0], scores.counts[:, :, 1]
-    outright = ((scores.axes["score"] == 31) & (setup.rules.game == "scat"))[:, None]
-    axes = {"finish" if name == "knocked" else name: values for name, values in scores.axes.items()}
-    axes["finish"] = np.array(["knocked", "thirty_one", "other"])
-    return Histogram(np.stack([knocked, rest * outright, rest * ~outright], axis=2), axes)
+    axes = {"ended" if name == "knocked" else name: values for name, values in scores.axes.items()}
+    return Histogram(np.stack([rest * ~outright, knocked + rest * outright], axis=2), axes)
 
 
 def _splits(by: str | Sequence[str], valid: Sequence[str], of: str) -> list[str]:

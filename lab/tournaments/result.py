@@ -70,7 +70,7 @@ class TournamentResult(Figures):
     def distribution(self, of: str, by: str | Sequence[str] = ()) -> pd.DataFrame:
         """Counts, shares and cumulative shares of each value, within each `by` group.
 
-        `of` is "score" (by strategy, seat, knocked or finish), "dealt_score" (by seat), "turns" (by ending),
+        `of` is "score" (by strategy, seat, knocked or ended), "dealt_score" (by seat), "turns" (by ending),
         "ending" (by turns), "match_rounds" or "match_total" (by strategy).
         """
         from lab.tournaments.distributions import distribution

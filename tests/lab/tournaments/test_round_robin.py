@@ -54,11 +54,10 @@ def test_the_tables_agree_with_each_other(result):
 
 
 def test_hands_of_31_are_counted_among_those_that_ended_the_round(result):
-    hands = result.distribution("score", "finish").query("count > 0").groupby("finish")
-    assert hands.score.min()["thirty_one"] == 31
-    assert hands.score.max()["other"] < 31
-    assert hands["count"].sum()["knocked"] == result.knocks.knocks.sum()
-    assert hands["count"].sum().sum() == 2 * result.rounds
+    hands = result.distribution("score", "ended").set_index(["ended", "score"])["count"]
+    assert hands[False, 31] == 0 < hands[True, 31]
+    assert hands[True].sum() == result.knocks.knocks.sum() + hands[True, 31]
+    assert hands.sum() == 2 * result.rounds
 
 
 def test_golf_scores_average_to_the_standings():

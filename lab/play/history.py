@@ -6,10 +6,10 @@ from sim.play.round import Round
 
 
 @dataclass(frozen=True)
-class Step:
+class Deed:
     """One move. `card` is the card that was drawn, placed or turned, which may be a secret.
 
-    `position` is the slot, or the place in a Scat hand, and `thrown` the card that went on the pile.
+    `position` is the card's place in the hand, and `thrown` the card that went on the pile.
     """
 
     seat: int
@@ -26,8 +26,8 @@ class History:
     def __init__(self, fresh: Round) -> None:
         self.round = fresh
         self._start = fresh.copy()
-        self.steps: list[Step] = []
-        # In Scat a hand keeps its order on the screen, and a new card joins on the right.
+        self.deeds: list[Deed] = []
+        # A hand keeps its order on the screen, and a card drawn into it joins on the right.
         self.hands = [list(hand) for hand in fresh.hands]
 
     def play(self, move: str) -> None:
@@ -35,23 +35,23 @@ class History:
         seat, held, stock = played.seat, played.drawn, played.stock_size
         played.play(move)
         action, _, detail = played.moves[-1].partition(" ")
-        hand, game = self.hands[seat], played.rules.game
+        hand = self.hands[seat]
         if action in ("stock", "take"):
-            step = Step(seat, action, played.drawn, reshuffled=action == "stock" and not stock)
-            if game == "scat" and played.drawn:
+            deed = Deed(seat, action, played.drawn, reshuffled=action == "stock" and not stock)
+            if played.phase == "discard" and played.drawn:
                 hand.append(played.drawn)
         elif action == "discard":
-            step = Step(seat, action, position=hand.index(detail), thrown=detail)
+            deed = Deed(seat, action, position=hand.index(detail), thrown=detail)
             hand.remove(detail)
         elif action == "swap" and held:
             slot = int(detail) - 1
-            step = Step(seat, action, held, slot, thrown=hand[slot])
+            deed = Deed(seat, action, held, slot, thrown=hand[slot])
             hand[slot] = held
         elif action == "flip":
-            step = Step(seat, action, hand[int(detail) - 1], int(detail) - 1)
+            deed = Deed(seat, action, hand[int(detail) - 1], int(detail) - 1)
         else:
-            step = Step(seat, action, thrown=held)
-        self.steps.append(step)
+            deed = Deed(seat, action, thrown=held)
+        self.deeds.append(deed)
 
     def before(self, count: int) -> "History":
         """A new history that stops after the first `count` moves."""

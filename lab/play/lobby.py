@@ -6,6 +6,7 @@ from typing import Any
 
 from lab.play.match_table import MatchTable
 from lab.play.opponents import Opponents
+from lab.play.presenter import presenter
 from lab.play.review_table import ReviewTable
 from lab.play.room import Room
 from lab.play.seats import Sitter, checked_name, seat_computers
@@ -18,17 +19,12 @@ from sim.formats import parsing
 from sim.games.registry import GAMES
 from sim.rules import PRESETS, Rules
 
-_AIMS = {
-    "scat": "Gather 31 in one suit, or knock when you think you are ahead.",
-    "golf4": "Four cards face down. Remember them, and score low.",
-    "golf6": "Pair your columns and score low before anyone goes out.",
-}
 _LONGEST_UPLOAD = 1_400_000  # 1 MB in base 64
 
 
 @dataclass(frozen=True)
 class Lobby:
-    """The chosen `rules` hold for their own game; the other two games are offered with their usual rules."""
+    """The chosen `rules` hold for their own game; the other games are offered with their usual rules."""
 
     rules: Rules
     players: int = 2
@@ -43,17 +39,23 @@ class Lobby:
         if not isinstance(game, str) or game not in GAMES:
             raise unknown("game", game, GAMES)
         rules = self.rules if game == self.rules.game else PRESETS[game]
+        presenter(rules)  # Refuses a game that cannot be shown.
         return rules, rules.check_players(event.get("players", min(self.players, rules.max_players)))
 
     def screen(self) -> dict[str, Any]:
         games = []
-        for game, aim in _AIMS.items():
-            rules, players = self._terms({"game": game})
+        for game in GAMES:
+            try:
+                rules, players = self._terms({"game": game})
+            except InputError:
+                continue
+            look = presenter(rules).look(rules)
             games.append(
                 {
                     "game": game,
                     "title": rules.title,
-                    "aim": aim,
+                    "aim": look.aim,
+                    "sample": look.sample,
                     "terms": table_terms(rules, players),
                     "chosen": game == self.rules.game,
                     "max_players": rules.max_players,

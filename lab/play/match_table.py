@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any, Self
 
-from lab.play.board import Sight
-from lab.play.game import Game, secret_seed
+from lab.play.match_history import MatchHistory, secret_seed
 from lab.play.opponents import LEVELS, strategy_name
+from lab.play.presenter import Sight, presenter
 from lab.play.seats import Sitter
 from lab.play.table import Event, Lesson, Table, Visitor, play_move
 from lab.play.words import listed, table_terms
 from sim.core.errors import InputError
-from sim.games.golf.rules import GolfRules
+from sim.games.registry import game_of
 from sim.play.round import Round
 from sim.rules import Rules, rules_from_json
 from sim.strategies.strategy import Player
@@ -24,8 +24,8 @@ class MatchTable(Table):
     def __init__(self, kind: str, rules: Rules, sitters: list[Sitter], opponent: str) -> None:
         super().__init__()
         self.kind, self.rules, self.sitters, self.opponent = kind, rules, sitters, opponent
-        self.game = Game(rules, len(sitters), secret_seed())
-        self.deal = 0
+        self.match = MatchHistory(rules, len(sitters), secret_seed())
+        self.deal, self._presenter = 0, presenter(rules)
         self.peeked: set[int] = set()
         self._at_device: tuple[object, int] | None = None
         self._computer: Player | None = None
@@ -40,8 +40,8 @@ class MatchTable(Table):
 
     @property
     def heading(self) -> tuple[str, str]:
-        of = f" of {self.rules.rounds}" if isinstance(self.rules, GolfRules) else ""
-        parts = ["Match over" if self.game.match.over else f"Round {len(self.game.rounds)}{of}"]
+        of = f" of {self.rules.rounds_in_match}" if self.rules.rounds_in_match else ""
+        parts = ["Match over" if self.match.over else f"Round {self.match.number}{of}"]
         parts.append(table_terms(self.rules, len(self.sitters)))
         if any(sitter.holder is None for sitter in self.sitters):
             parts.append(f"{self.opponent} computer")
@@ -49,7 +49,7 @@ class MatchTable(Table):
 
     @property
     def spare(self) -> bool:
-        return self.game.match.over or not (self.game.rounds[1:] or self.game.history.steps)
+        return self.match.over or (self.match.number == 1 and not self.match.round.moves)
 
     def state(self) -> dict[str, Any]:
         return {
@@ -58,14 +58,14 @@ class MatchTable(Table):
             "opponent": self.opponent,
             "deal": self.deal,
             "peeked": sorted(self.peeked),
-            "match": self.game.to_json(),
+            "match": self.match.to_json(),
         }
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
         sitters = [Sitter(**sitter) for sitter in saved["sitters"]]
         table = cls(saved["kind"], rules_from_json(saved["rules"]), sitters, saved["opponent"])
-        table.game = Game.from_json(table.rules, len(sitters), saved["match"])
+        table.match = MatchHistory.from_json(table.rules, len(sitters), saved["match"])
         table.step, table.deal, table.peeked = saved["step"], saved["deal"], set(saved["peeked"])
         return table
 
@@ -86,35 +86,35 @@ class MatchTable(Table):
 
     def _looking(self, visitor: Visitor) -> int | None:
         """The player whose cards this visitor sees. On a shared device, whoever has it in their hands."""
-        own = [player for player in self._own_players(visitor) if player in self.game.seats]
+        own = [player for player in self._own_players(visitor) if player in self.match.seats]
         if len(own) < 2:
             return own[0] if own else None
-        mover = self.game.mover
+        mover = self.match.mover
         holding = self._at_device[1] if self._at_device and self._at_device[0] is visitor.sitting else None
-        # Six-card Golf has nothing that only its owner knows.
-        if mover is None or self.rules.game == "golf6":
+        # Where cards lie face up, nothing is known to their owner alone.
+        if mover is None or game_of(self.rules).face_up:
             return mover if mover in own else holding
         return mover if mover == holding else None
 
     def _peeking(self, player: int | None) -> bool:
-        waiting = player is not None and player not in self.peeked
-        return waiting and self.rules.game == "golf4" and not self.game.history.round.over
+        waiting = player is not None and player not in self.peeked and not self.match.round.over
+        return waiting and bool(self._presenter.look(self.rules).peek)
 
     def _computer_to_move(self) -> bool:
-        return self.game.mover is not None and self.sitters[self.game.mover].holder is None
+        return self.match.mover is not None and self.sitters[self.match.mover].holder is None
 
     def position(self, visitor: Visitor) -> Round:
         """The round, if it is this visitor's move."""
-        if self.game.mover is None:
+        if self.match.mover is None:
             raise InputError("The round is over.")
-        if self.game.mover != self._looking(visitor):
+        if self.match.mover != self._looking(visitor):
             raise InputError("It is not your turn.")
-        return self.game.history.round
+        return self.match.round
 
     def _move(self, visitor: Visitor, event: Event) -> None:
         self.check_fresh(event)
-        player = self.game.seats[self.position(visitor).seat]
-        play_move(self.game.history, event)
+        player = self.match.seats[self.position(visitor).seat]
+        play_move(self.match.history, event)
         self.peeked.add(player)
         self._at_device = visitor.sitting, player
         self.step += 1
@@ -126,7 +126,7 @@ class MatchTable(Table):
             while self._computer_to_move():
                 if self._computer is None:
                     self._computer = visitor.opponents.player(self.rules, self.opponent, len(self.sitters))
-                self.game.history.play(self._computer.move(self.game.history.round))
+                self.match.history.play(self._computer.move(self.match.round))
                 self.step += 1
                 if not event.get("hurry"):
                     break
@@ -146,28 +146,28 @@ class MatchTable(Table):
 
     def _reveal(self, visitor: Visitor, event: Event) -> None:
         self.check_fresh(event)
-        if self.game.mover is not None and self.game.mover in self._own_players(visitor):
-            self._at_device = visitor.sitting, self.game.mover
+        if self.match.mover is not None and self.match.mover in self._own_players(visitor):
+            self._at_device = visitor.sitting, self.match.mover
 
     def _check_between_rounds(self, event: Event) -> None:
         self.check_fresh(event)
-        if not self.game.history.round.over or self.game.match.over:
+        if not self.match.round.over or self.match.over:
             raise InputError("There is no next round to deal now.")
 
     def _next_round(self, visitor: Visitor, event: Event) -> None:
         self._check_between_rounds(event)
-        self.game.next_round()
+        self.match.next_round()
         self._dealt()
 
     def _new_match(self, visitor: Visitor, event: Event) -> None:
         if not event.get("confirmed"):
             # Another tab may have begun a match since this one showed the end of the last.
             self.check_fresh(event)
-        self.game = Game(self.rules, len(self.sitters), secret_seed())
+        self.match = MatchHistory(self.rules, len(self.sitters), secret_seed())
         self._dealt()
 
     def _restart(self, visitor: Visitor, event: Event) -> None:
-        self.game = self.game.again()
+        self.match = self.match.again()
         self._dealt()
 
     def _dealt(self) -> None:
@@ -183,53 +183,50 @@ class MatchTable(Table):
 
     def lesson(self, visitor: Visitor) -> Lesson | None:
         own = self._own_players(visitor)
-        pupils = {seat: self.names[player] for seat, player in enumerate(self.game.seats) if player in own}
-        return (
-            Lesson(self.game.history, pupils, self.rival) if self.game.history.round.over and pupils else None
-        )
+        pupils = {seat: self.names[player] for seat, player in enumerate(self.match.seats) if player in own}
+        return Lesson(self.match.history, pupils, self.rival) if self.match.round.over and pupils else None
 
     def screen(self, visitor: Visitor) -> dict[str, Any]:
-        game, player = self.game, self._looking(visitor)
-        seat = None if player is None else game.seats.index(player)
+        match, player = self.match, self._looking(visitor)
+        seat = None if player is None else match.seats.index(player)
         sight = Sight(seat, may_move=True, peeking=self._peeking(player), memory_aid=visitor.memory_aid)
-        screen = self.round_screen(game.history, [self.names[each] for each in game.seats], sight)
+        screen = self.round_screen(match.history, [self.names[each] for each in match.seats], sight)
         for shown in screen["board"]["seats"]:
-            shown["player"] = game.seats[shown["seat"]]
+            shown["player"] = match.seats[shown["seat"]]
+        scorecard = self._presenter.scorecard(self.rules, match)
+        for shown, name in zip(scorecard["players"], self.names, strict=True):
+            shown["name"] = name
         screen |= {
             "deal": self.deal,
-            "scorecard": game.scorecard(self.names),
+            "scorecard": scorecard,
             "can_restart": True,
             "remark": self._computer and self._computer.notice,
         }
-        if game.history.round.over:
+        if match.round.over:
             self._add_ending(screen, visitor)
         elif sight.peeking:
             screen["next"] = {"event": "hide", "label": "Hide them and play"}
-        elif player is None and game.mover is not None and game.mover in self._own_players(visitor):
-            name = self.names[game.mover]
+        elif player is None and match.mover is not None and match.mover in self._own_players(visitor):
+            name = self.names[match.mover]
             screen |= {"curtain": name, "prompt": "", "next": {"event": "reveal", "label": f"I am {name}"}}
         elif self.failure and self.opponent not in LEVELS:
             screen["problem"]["mends"].append({"label": "Switch to the easy computer", "event": "stand_in"})
         elif self._computer_to_move() and not self.failure:
             # A big table has many moves to sit through.
-            screen["computer_pause"] = COMPUTER_PAUSE if len(game.seats) < 5 else COMPUTER_PAUSE / 2
+            screen["computer_pause"] = COMPUTER_PAUSE if len(match.seats) < 5 else COMPUTER_PAUSE / 2
         return screen
 
     def _add_ending(self, screen: dict[str, Any], visitor: Visitor) -> None:
-        game, showdown, own = self.game, screen["showdown"], self._own_players(visitor)
-        screen["record"] = game.record(self.names)
-        for row, player in zip(showdown["rows"], game.seats, strict=True):
-            standing = screen["scorecard"]["players"][player]
-            if standing.get("out"):
-                row["why"] += " Out of the match."
-            elif standing.get("county") and row["lost"]:
-                saved = game.match.standing[player] == 0
-                row["why"] += " Everyone would be out, so all play on." if saved else " Now on the county."
-        if game.match.over:
-            winners = [self.names[player] for player in game.match.winners]
+        match, showdown, own = self.match, screen["showdown"], self._own_players(visitor)
+        screen["record"] = match.record(self.names)
+        for row, player in zip(showdown["rows"], match.seats, strict=True):
+            if news := screen["scorecard"]["players"][player].get("news"):
+                row["why"] += f" {news}"
+        if match.over:
+            winners = [self.names[player] for player in match.winners]
             showdown["match"] = f"{listed(winners)} {'shared' if len(winners) > 1 else 'won'} the match!"
-            showdown["mood"] = "win" if set(own) & set(game.match.winners) else "lose"
+            showdown["mood"] = "win" if set(own) & set(match.winners) else "lose"
         else:
             screen["next"] = {"event": "next_round", "label": "Next round"}
-            if all(game.is_out(player) for player in own):
+            if not set(own) & set(match.still_in):
                 screen["prompt"] = "You are out of this match, but you can watch the rest."

@@ -1,18 +1,18 @@
 """A loaded record, to step through and to show to the coach."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 from unicodedata import normalize
 
-from lab.play.board import Sight
 from lab.play.history import History
+from lab.play.presenter import Sight, presenter
 from lab.play.seats import LONGEST_NAME, checked_name
 from lab.play.table import Event, Lesson, Table, Visitor
 from sim.core.errors import InputError
 from sim.formats import parsing, text
 from sim.play import records
-from sim.play.round import Round
 
 MOST_ROUNDS = 50
 
@@ -30,6 +30,7 @@ class ReviewTable(Table):
         rounds = []
         for place, record in islice(records.read_records(data), MOST_ROUNDS + 1):
             with text.located(place):
+                presenter(record.rules)  # Refuses a game that cannot be shown.
                 rounds.append(records.replay(record).record() | {"context": record.context})
         if len(rounds) > MOST_ROUNDS:
             raise InputError(f"This file has more than {MOST_ROUNDS} rounds. Load a part of it.")
@@ -38,16 +39,7 @@ class ReviewTable(Table):
     def _open(self, index: int) -> None:
         record = records.parse_record(self.rounds[index])
         context = record.context
-        standing, rounds_left = context.get("lives", context.get("totals")), context.get("rounds_left", 0)
-        self.whole = History(
-            Round(
-                record.rules,
-                record.players,
-                cards=list(record.cards),
-                standing=standing,
-                rounds_left=rounds_left,
-            )
-        )
+        self.whole = History(records.replay(replace(record, moves=(), result=None)))
         for move in record.moves:
             self.whole.play(move)
         self.index, self.shown, self.seat = index, self.whole, 0
@@ -72,7 +64,7 @@ class ReviewTable(Table):
         return f"{self.whole.round.rules.title} replay", place
 
     def state(self) -> dict[str, Any]:
-        place = {"index": self.index, "position": len(self.shown.steps), "seat": self.seat}
+        place = {"index": self.index, "position": len(self.shown.deeds), "seat": self.seat}
         return {"holder": self.holder, "rounds": self.rounds, **place}
 
     @classmethod
@@ -106,9 +98,9 @@ class ReviewTable(Table):
         return Lesson(self.whole, {self.seat: self.names[self.seat]})
 
     def screen(self, visitor: Visitor) -> dict[str, Any]:
-        position, length = len(self.shown.steps), len(self.whole.steps)
+        position, length = len(self.shown.deeds), len(self.whole.deeds)
         label = "Next round" if self.index + 1 < len(self.rounds) else "First round"
-        return self.round_screen(self.shown, self.names, Sight(self.seat, open_table=True)) | {
+        return self.round_screen(self.shown, self.names, Sight(self.seat, all_open=True)) | {
             "deal": self.index,
             "prompt": f"After move {position} of {length}" if position else "The deal",
             "review": {"position": position, "length": length},

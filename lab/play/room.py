@@ -95,9 +95,9 @@ class Room(MatchTable):
     def _awaited(self) -> list[int]:
         """The people whom the table is waiting for."""
         people = [player for player, sitter in enumerate(self.sitters) if sitter.holder]
-        if self.game.mover is not None or self.game.match.over:
-            return [player for player in people if player == self.game.mover]
-        return [player for player in people if player not in self.ready and not self.game.is_out(player)]
+        if self.match.mover is not None or self.match.over:
+            return [player for player in people if player == self.match.mover]
+        return [player for player in people if player not in self.ready and player in self.match.still_in]
 
     def _absent(self, visitor: Visitor) -> list[int]:
         late = visitor.now - self.waiting_since >= PATIENCE_SECONDS
@@ -111,7 +111,7 @@ class Room(MatchTable):
 
     def _deal_if_ready(self) -> None:
         if self.ready and not self._awaited():
-            self.game.next_round()
+            self.match.next_round()
             self._dealt()
 
     def _dealt(self) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from lab.play.board import Sight
 from lab.play.history import History
+from lab.play.presenter import Sight
 from lab.play.table import Event, Table, Visitor, play_move
 from lab.play.words import counted, move_words, sentence
 from lab.studies import Study, shipped_studies
@@ -135,8 +135,8 @@ class StudyTable(Table):
         """How many of the round's moves came before the player's latest turn."""
         starts = [
             index
-            for index, step in enumerate(self.history.steps)
-            if index >= self._opening and step.seat == self.study.player and step.action != "discard"
+            for index, deed in enumerate(self.history.deeds)
+            if index >= self._opening and deed.seat == self.study.player and deed.action != "discard"
         ]
         return starts[-1] if starts else None
 
@@ -172,7 +172,7 @@ class StudyTable(Table):
     def screen(self, visitor: Visitor) -> dict[str, Any]:
         study, played, status = self.study, self.history.round, self._status
         names = ["You" if seat == study.player else "Computer" for seat in range(2)]
-        sight = Sight(study.player, may_move=status == "playing", open_table=True)
+        sight = Sight(study.player, may_move=status == "playing", all_open=True)
         screen = self.round_screen(self.history, names, sight)
         screen["board"]["open_stock"] = study.stock(played)
         if status == "solved":

@@ -6,12 +6,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from lab.play.board import Sight, board, prompt
+from lab.play.board import board, prompt
 from lab.play.guide import guide
 from lab.play.history import History
 from lab.play.opponents import Opponents
+from lab.play.presenter import Sight
 from lab.play.showdown import showdown
 from sim.core.errors import InputError, quoted
+from sim.games.registry import game_of
 
 STATE_FORMAT = 1
 Event = Mapping[str, Any]
@@ -119,7 +121,7 @@ class Table(ABC):
             "subtitle": subtitle,
             "board": board(history, names, sight),
             "prompt": prompt(history, names, sight),
-            "showdown": showdown(history, names, sight.seat) if over else None,
+            "showdown": showdown(history.round, names, sight.seat) if over else None,
             "guide": guide(history.round.rules),
             "problem": self.failure
             and {"text": self.failure, "mends": [{"label": "Retry", "event": "advance"}]},
@@ -147,8 +149,8 @@ def _refusal(history: History, move: str) -> str:
     if played.taken and move in ("toss", f"discard {played.drawn}"):
         return "You cannot discard the card you just took."
     if move == "knock":
-        if rules.game == "golf6":
-            return "Six-card Golf has no knock. Turn up all six cards to end the round."
+        if "knock" not in game_of(rules).verbs:
+            return "This game has no knock. Help says how a round ends."
         if played.knocker is not None:
             return "Somebody has already knocked."
         return "The house rules do not let you knock yet. Help has the details."

@@ -13,8 +13,8 @@ from typing import Any
 
 from lab.play.club import Club, NoSuchTable
 from lab.play.coach import Adviser, Hint, Report, ask_advisor
-from lab.play.game import secret_seed
 from lab.play.lobby import Lobby
+from lab.play.match_history import secret_seed
 from lab.play.match_table import MatchTable
 from lab.play.room import Room
 from lab.play.seats import holder_of

@@ -117,8 +117,7 @@ class CardTable(AECEnv):  # type: ignore[misc]
         if self._match:
             winners = self._match.winners
             return [(player in winners) / len(winners) for player in range(self._match.players)]
-        result = self._round.result()
-        costs = result.get("lives_lost", result["scores"])
+        costs = self._round.costs
         return [float((sum(costs) - cost) / (len(costs) - 1) - cost) for cost in costs]
 
     def render(self) -> str | None:

@@ -10,8 +10,8 @@ from lab.dashboard.display import explain_intervals, show_chart
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.settings import Settings
 from lab.dashboard.tournament import source
-from lab.dashboard.tournament.example import show_example
 from lab.dashboard.tournament.form import show_form
+from lab.dashboard.tournament.watch_a_round import watch_a_round
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.summary import cautions, figure
 
@@ -27,7 +27,7 @@ def render(settings: Settings) -> None:
     with form:
         show_form(settings)
     if shown:
-        show_example(shown.result)
+        watch_a_round(shown.result)
 
 
 def rehearse() -> None:

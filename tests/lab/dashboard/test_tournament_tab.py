@@ -1,20 +1,13 @@
 import json
 import shlex
 import time
-from itertools import pairwise
-
-import pytest
 
 import lab
 from lab.dashboard import stored_runs
 from lab.dashboard.tournament import headline
-from lab.dashboard.tournament.drawing import draw_table, tell_move
-from lab.dashboard.tournament.example import moments
 from lab.dashboard.tournament.request import MOST
 from lab.dashboard.tournament.source import SHIPPED_REQUEST
-from sim.play.sampling import sample
 from sim.play.schedule import Schedule
-from sim.rules import PRESETS
 from tests.lab.dashboard.pages import address, button, charts, settle, words
 
 PAIR = "threshold:21 threshold:25"
@@ -121,17 +114,6 @@ def test_the_example_round_steps_to_its_end(open_app):
     assert "Move 1 of" in words(button(app, "Next move").click().run())
     assert "The round is over" in words(app.slider[0].set_value(app.slider[0].max).run())
     assert button(app, "Next move").disabled
-
-
-@pytest.mark.parametrize("preset", PRESETS)
-def test_the_example_is_the_round_that_the_engine_played(preset):
-    specs = ("threshold", "random", "threshold")
-    steps = moments(PRESETS[preset], specs, 31, 7)
-    (record,) = sample(preset, specs, 1, 31, first=7)
-    assert steps[-1].record() | {"context": record["context"]} == record
-    names = ["<b>", "b", "c"]
-    assert all(tell_move(before, after, names) for before, after in pairwise(steps))
-    assert "&lt;b&gt;" in draw_table(steps[1], names)
 
 
 def test_a_job_ends_when_its_visitor_stays_away(open_app, monkeypatch):

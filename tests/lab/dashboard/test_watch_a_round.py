@@ -1,13 +1,42 @@
-from lab.dashboard.tournament.drawing import draw_table, tell_result
+import pytest
+
+from lab.dashboard.tournament.round_picture import picture
+from lab.dashboard.tournament.watch_a_round import commentary, played_out
+from lab.play.history import History
 from sim import Round
+from sim.play.sampling import sample
+from sim.rules import PRESETS
+
+
+def history_of(rules, cards, *moves):
+    history = History(Round(rules, cards=cards))
+    for move in moves:
+        history.play(move)
+    return history
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_it_is_the_round_that_the_engine_played(preset):
+    specs = ("threshold", "random", "threshold")
+    whole = played_out(PRESETS[preset], specs, 31, 7)
+    (record,) = sample(preset, specs, 1, 31, first=7)
+    assert whole.round.record() | {"context": record["context"]} == record
+    assert "&lt;b&gt;" in picture(whole.round, ["<b>", "b", "c"])
+
+
+def test_secret_cards_are_named():
+    whole = history_of("golf4", "9C KH 9D KS 5H AC QS AD 8C 7C", "stock", "swap 2")
+    assert [commentary(whole.before(count), 2, ["a", "b"]) for count in (1, 2)] == [
+        ["Move 1 of 2: Seat 0 (a) drew the 7♣ from the stock."],
+        ["Move 2 of 2: Seat 0 (a) swapped out the 9♦ (card 2) for the 7♣."],
+    ]
 
 
 def test_a_hand_has_one_score_when_a_penalty_applies():
-    played = Round({"preset": "golf4", "failed_knock_points": 10}, cards="9C KH 9D KS 5H AC QS AD 8C 7C")
-    for move in ("knock", "stock", "toss"):
-        played.play(move)
-    assert "Seat 0, score 25" in draw_table(played, ["a", "b"])
-    assert tell_result(played) == (
-        "Seat 0 scores 25. That is 15 for the cards and 10 for ending the round and being beaten. "
-        "Seat 1 scores 0."
+    rules = {"preset": "golf4", "failed_knock_points": 10}
+    whole = history_of(rules, "9C KH 9D KS 5H AC QS AD 8C 7C", "knock", "stock", "toss")
+    assert "Seat 0, score 25" in picture(whole.round, ["a", "b"])
+    assert commentary(whole, 3, ["a", "b"])[2] == (
+        "Seat 0 has 25 with 2 cards paired. "
+        "That is 15 for the cards and 10 for ending the round and being beaten."
     )

@@ -5,8 +5,8 @@ import re
 import secrets
 import time
 
-from lab.play.game import Game
 from lab.play.lobby import Lobby
+from lab.play.match_history import MatchHistory
 from lab.play.visit import Visit
 from sim.rules import load_rules
 
@@ -103,6 +103,6 @@ class Page:
 def rig(page, *rounds):
     """Deal these cards first in each round of the page's match."""
     table = page.truth
-    table.game = Game(table.rules, len(table.sitters), 7, [cards.split() for cards in rounds])
+    table.match = MatchHistory(table.rules, len(table.sitters), 7, [cards.split() for cards in rounds])
     page.transmit()
     return page

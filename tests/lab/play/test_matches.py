@@ -114,10 +114,10 @@ def test_six_card_golf_opens_with_flips(club):
 def test_restart_deals_the_same_cards_and_new_match_fresh_ones(club, chance):
     page = start(club)
     first = own_cards(page)
-    second = page.finish_round(chance).do("next_round").truth.game.history.round.cards
+    second = page.finish_round(chance).do("next_round").truth.match.round.cards
     assert own_cards(page.do("restart")) == first
     assert [player["lives"] for player in page.table["scorecard"]["players"]] == [3, 3]
-    assert page.finish_round(chance).do("next_round").truth.game.history.round.cards == second
+    assert page.finish_round(chance).do("next_round").truth.match.round.cards == second
     assert own_cards(page.do("new_match")) != first
 
 

@@ -51,8 +51,8 @@ def test_no_browser_is_sent_a_card_it_has_not_seen_nor_the_seed(club, chance, pr
     monkeypatch.setattr("lab.play.match_table.secret_seed", lambda: 987654321987654321)
     host, guest = meet(club, preset, 3)
     guest.memory_aid = True
-    stranger, game, checked = Page(club, room=host.screen["at"]), host.truth.game, 0
-    while len(game.rounds) < 3 and not game.match.over:
+    stranger, game, checked = Page(club, room=host.screen["at"]), host.truth.match, 0
+    while len(game.rounds) < 3 and not game.over:
         for player, page in enumerate([host, guest]):
             page.do("look").go_on(chance)
             sent = json.dumps(page.reply)

@@ -31,7 +31,7 @@ def test_a_match_resumes_on_a_new_server_with_the_same_cards_to_come(new_club, c
     page.go_on(chance)
     again = Page(new_club(), token=page.token, table=page.screen["at"])
     assert again.table == page.table
-    rounds = [each.truth.game.history.round.copy() for each in (page, again)]
+    rounds = [each.truth.match.round.copy() for each in (page, again)]
     for played in rounds:
         while not played.over and played.turns < 8:
             played.play(next(move for move in played.legal_moves() if move not in ("take", "knock")))

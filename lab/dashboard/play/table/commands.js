@@ -24,7 +24,7 @@ function pick(page, position) {
   if (!move) {
     const barred = card?.taken && board.legal.length;
     page.say(barred ? "You cannot discard the card you just took." : prompt);
-  } else if (board.game !== "scat") {
+  } else if (!board.draws_to_hand) {
     play(page, move);
   } else {
     page.selected = page.selected === position ? null : position;
@@ -33,7 +33,7 @@ function pick(page, position) {
 
 function discard(page) {
   const { board, prompt } = page.table;
-  if (board.game !== "scat") play(page, "toss");
+  if (!board.draws_to_hand) play(page, "toss");
   else if (page.selected !== null) play(page, moveAt(board, page.selected));
   else page.say(prompt);
 }
@@ -47,7 +47,7 @@ function arrow(page, direction) {
     });
   const count = ownSeat(board)?.cards.length;
   if (!count) return;
-  const row = board.game === "scat" ? 1 : count / 2;
+  const row = board.draws_to_hand ? 1 : board.columns;
   const step = { left: -1, right: 1, up: -row, down: row }[direction];
   page.cursor = page.cursor === null ? (step > 0 ? 0 : count - 1) : (page.cursor + step + count) % count;
   page.focusOn(`pick:${page.cursor}`);

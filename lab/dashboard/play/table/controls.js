@@ -12,13 +12,13 @@ function moveButtons(page) {
       off: !board.legal.includes(name),
     });
   const drawing = [move("Draw stock", "stock", "S", "main"), move("Take discard", "take", "D", "main")];
-  if (board.game !== "scat") {
+  if (!board.draws_to_hand) {
     const toss = button("Discard card", "discard", {
       key: "P",
       kind: hint?.move === "toss" ? "main hinted" : "main",
       off: !board.legal.includes("toss"),
     });
-    return [drawing, toss, board.game === "golf4" && move("Knock", "knock", "K")];
+    return [drawing, toss, board.may_knock && move("Knock", "knock", "K")];
   }
   if (!board.legal.some((legal) => legal.startsWith("discard"))) {
     return [drawing, move("Knock", "knock", "K"), board.may_end && move("End round", "end", "E")];

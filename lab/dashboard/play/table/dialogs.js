@@ -24,13 +24,10 @@ function help({ table: { guide, board, study } }) {
   const keys = [
     ["S", "Draw from the stock"],
     ["D", "Take the top discard"],
-    [
-      `1–${{ scat: 4, golf4: 4, golf6: 6 }[board.game]}`,
-      "Pick a card; or use the arrows, then Enter or Space",
-    ],
-    ["P", board.game === "scat" ? "Discard the selected card" : "Discard the drawn card"],
-    board.game === "scat" && ["Esc", "Cancel the choice of card"],
-    board.game !== "golf6" && ["K", "Knock"],
+    [`1–${guide.examples[0].cards.length + board.draws_to_hand}`, "Pick a card; or use the arrows, then Enter or Space"],
+    ["P", board.draws_to_hand ? "Discard the selected card" : "Discard the drawn card"],
+    board.draws_to_hand && ["Esc", "Cancel the choice of card"],
+    board.may_knock && ["K", "Knock"],
     board.may_end && ["E", "End the round, once the stock is empty"],
     ["H", "Ask for a hint"],
     ["G", "Follow the hint"],
@@ -144,7 +141,7 @@ function studies({ screen }) {
 function seatingFields(page) {
   const { games, players } = page.screen.lobby;
   const chosen =
-    games.find(({ game }) => game === page.find("game")?.value) ?? games.find((game) => game.chosen);
+    games.find(({ game }) => game === page.find("game")?.value) ?? games.find((game) => game.chosen) ?? games[0];
   const count = Math.min(Number(page.find("players")?.value ?? players), chosen.max_players);
   const sizes = Array.from({ length: chosen.max_players - 1 }, (_, index) => index + 2);
   const fields = h(

@@ -50,7 +50,7 @@ function handCard(page, seat, card, position) {
       "data-id": `pick:${position}`,
       "data-do": "pick",
       "data-value": position,
-      "aria-pressed": board.game === "scat" ? page.selected === position : null,
+      "aria-pressed": board.draws_to_hand ? page.selected === position : null,
     },
     picture(card.card),
     marks(card),
@@ -58,9 +58,9 @@ function handCard(page, seat, card, position) {
   );
 }
 
-function scoreTag({ score, suit }, game) {
+function scoreTag({ score, suit }, board) {
   if (score === null) return null;
-  const label = game === "scat" ? "Best total " : "Scores ";
+  const label = board.draws_to_hand ? "Best total " : "Scores ";
   return h(
     "span",
     { class: "tag score" },
@@ -84,9 +84,9 @@ export function seatView(page, seat) {
       "div",
       { class: "plate" },
       h("bdi", { class: "name" }, seat.name),
-      standing && board.game === "scat" && lives(standing, scorecard.lives),
-      scoreTag(seat, board.game),
-      seat.knocked && h("span", { class: "tag warning" }, board.game === "golf6" ? "Went out" : "Knocked"),
+      scorecard?.lives && lives(standing, scorecard.lives),
+      scoreTag(seat, board),
+      seat.ended && h("span", { class: "tag warning" }, seat.ended),
     ),
     h(
       "div",
@@ -154,7 +154,7 @@ export function piles(page) {
       label: `Discard pile, ${board.top ? cardWords(board.top) : "empty"}`,
       content: board.top && picture(board.top),
     }),
-    board.game !== "scat" && heldCard(board),
+    !board.draws_to_hand && heldCard(board),
   );
 }
 

@@ -27,7 +27,7 @@ function toolbar({ table }) {
       kind === "room" && button("Leave room", "open", { value: "quit" }),
       button("Scoring", "open", { value: "scoring" }),
       button("Help", "open", { value: "help" }),
-      isMatch && board.game === "golf4" && toggle("Memory aid", "memoryAid"),
+      isMatch && board.from_memory && toggle("Memory aid", "memoryAid"),
       toggle("Sound", "sound"),
     ),
   );

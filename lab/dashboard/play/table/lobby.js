@@ -5,13 +5,8 @@ import { button, h } from "./dom.js";
 import { bestScore } from "./memory.js";
 
 const SAVED_SHOWN = 8;
-const GAME_CARDS = {
-  scat: ["AH", "KH", "10H"],
-  golf4: [null, null, "KS", "JK"],
-  golf6: ["7D", null, "KC", "7S", "AH", null],
-};
 
-function gameTile({ game, title, aim, terms, chosen }) {
+function gameTile({ game, title, aim, sample, terms, chosen }) {
   return h(
     "button",
     {
@@ -24,7 +19,7 @@ function gameTile({ game, title, aim, terms, chosen }) {
     h(
       "span",
       { class: "sample", "aria-hidden": true },
-      GAME_CARDS[game].map((card) => h("span", { class: "place" }, picture(card))),
+      sample.map((card) => h("span", { class: "place" }, picture(card))),
     ),
     h(
       "span",

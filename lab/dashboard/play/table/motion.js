@@ -7,10 +7,10 @@ import { sound } from "./sounds.js";
 const FLIGHT = { duration: 260, easing: "cubic-bezier(.2, .7, .3, 1)", fill: "backwards" };
 
 /** The journeys of cards in a move, as [from, to] places. */
-function journeys({ action, seat, position }, game) {
+function journeys({ action, seat, position }, board) {
   const slot = `${seat}:${position}`;
   const source = action === "stock" ? "stock" : "pile";
-  if (action === "stock" || action === "take") return [[source, game === "scat" ? `${seat}:3` : "held"]];
+  if (action === "stock" || action === "take") return [[source, board.draws_to_hand ? `${seat}:${board.columns}` : "held"]];
   if (action === "discard") return [[position === null ? seat : slot, "pile"]];
   if (action === "swap")
     return [
@@ -56,7 +56,7 @@ function deal(root) {
 function ownCards({ board, next }) {
   const seat = ownSeat(board);
   if (!seat) return "";
-  if (board.game === "scat")
+  if (board.draws_to_hand)
     return `Your cards: ${seat.cards.map(({ card }) => cardWords(card)).join(", ")}. Best total ${seat.score}.`;
   if (board.held) return `You hold the ${cardWords(board.held.card)}.`;
   const shown = seat.cards.flatMap(({ card }, index) => (card ? [`${index + 1}, ${cardWords(card)}`] : []));
@@ -116,7 +116,7 @@ export function showChange(page, was, draw) {
   if (moving && !sameRound) deal(page.root);
   if (before) {
     for (const move of moves.slice(-2)) {
-      for (const [from, to] of journeys(move, now.board.game)) fly(page.root, from, to, before);
+      for (const [from, to] of journeys(move, now.board)) fly(page.root, from, to, before);
     }
   }
   tell(page, sameRound ? was : null, moves);

@@ -103,7 +103,7 @@ export function panel({ table }) {
     "aside",
     { class: "panel", "aria-label": "Scores and moves" },
     absent?.length > 0 && absentBox(absent),
-    scorecard && (board.game === "scat" ? livesBox(scorecard) : scorecardBox(scorecard)),
+    scorecard && (scorecard.lives ? livesBox(scorecard) : scorecardBox(scorecard)),
     study && studyBox(study),
     review && reviewBox(table),
     board.log.length > 0 &&

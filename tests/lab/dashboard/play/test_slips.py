@@ -75,8 +75,8 @@ def test_doubled_taps_on_a_phone_lose_nothing(new_person):
     person = finish_round(new_person(**PHONE).start("golf4"))
     expect(tap_twice(person, person.button("Next round")).button(PEEK)).to_be_visible()
     expect(tap_twice(person, person.button("New match")).find("new_match")).to_contain_text("wiped")
-    assert len(person.read().click("Keep playing").truth().game.rounds) == 2
-    assert len(person.deal_again().truth().game.rounds) == 1
+    assert len(person.read().click("Keep playing").truth().match.rounds) == 2
+    assert len(person.deal_again().truth().match.rounds) == 1
 
 
 def test_a_doubled_key_does_not_lift_the_cover_or_skip_the_showdown(person):
@@ -88,7 +88,7 @@ def test_a_doubled_key_does_not_lift_the_cover_or_skip_the_showdown(person):
 
 
 def test_a_doubled_key_is_not_the_next_players_move(person):
-    assert share(person, "golf6").press("1", "2", "2").truth().game.history.round.moves == [
+    assert share(person, "golf6").press("1", "2", "2").truth().match.round.moves == [
         "flip 1",
         "flip 2",
     ]

@@ -56,24 +56,22 @@ def test_a_whole_scat_match_by_mouse(person):
             person.click("Draw stock").find("pick:3").click()
             person.click("Discard card")
     table = person.truth()
-    expect(person.find("showdown")).to_contain_text(
-        f"{table.names[table.game.match.winners[0]]} won the match!"
-    )
+    expect(person.find("showdown")).to_contain_text(f"{table.names[table.match.winners[0]]} won the match!")
 
     with person.page.expect_download() as download:
         person.click("Download round")
     record = json.loads(download.value.path().read_text())
-    assert records.replay(record).result() == table.game.history.round.result()
+    assert records.replay(record).result() == table.match.round.result()
     person.click("Menu").find("record-file").set_input_files(download.value.path())
     expect(person.root.get_by_role("heading", name="Scat replay")).to_be_visible()
     assert not person.click("Deal").shows(".showdown")
 
 
 def assert_scorecard_is_true(person, rounds=9):
-    game = person.truth().game
-    assert (game.match.over, len(game.rounds)) == (True, rounds)
+    game = person.truth().match
+    assert (game.over, len(game.rounds)) == (True, rounds)
     totals = person.root.locator(".scorecard tfoot td").all_inner_texts()
-    assert [int(total.replace("−", "-")) for total in totals] == game.standing
+    assert [int(total.replace("−", "-")) for total in totals] == game.standing_after
     expect(person.find("showdown")).to_contain_text("the match!")
 
 
@@ -89,7 +87,7 @@ def test_a_whole_four_card_match_by_touch_on_a_phone(new_person):
     tap(person.find("stock"))
     assert tap(person.find("pick:0")).hand() == ["back"] * 4
     remembered = tap(person.root.get_by_role("switch", name="Memory aid")).hand()
-    hand = person.truth().game.history.hands[0]
+    hand = person.truth().match.history.hands[0]
     assert remembered == [hand[0], "back", *hand[2:]]
     assert person.root.evaluate("root => root.scrollWidth <= root.clientWidth")
     while not person.shows(".showdown .match"):
@@ -111,8 +109,8 @@ def test_a_whole_six_card_match_typed_far_ahead(person):
     for number in range(4):
         person.press(*"n" * bool(number), *"12s3s4s5s6")
     assert_scorecard_is_true(person, rounds=4)
-    for each in person.truth().game.rounds:
-        played, seat = each.history.round, each.seats.index(0)
+    for seats, history in person.truth().match.rounds:
+        played, seat = history.round, seats.index(0)
         made = [move for mover, move in zip(played.movers, played.moves, strict=True) if mover == seat]
         # The computer needs four turns to go out, so it can cut short only the last.
         assert made in (script, script[:-2])
@@ -163,7 +161,7 @@ def test_two_browsers_share_a_room_and_neither_is_sent_the_others_cards(new_pers
     assert ann.page.evaluate(f"localStorage['{STORED}token']").strip('"') not in link
     expect(ann.root.locator(".across .name")).to_have_text(markup)
     assert not ann.shows("img")
-    dealt = ann.truth().game.history.round.hands
+    dealt = ann.truth().match.round.hands
     assert [ann.hand()[2:], bo.hand()[2:]] == [hand[2:] for hand in dealt]
 
     expect(bo.press("s").root.locator(".notice")).to_have_text("It is not your turn.")
@@ -174,7 +172,7 @@ def test_two_browsers_share_a_room_and_neither_is_sent_the_others_cards(new_pers
     bo.press("s", "2")
     expect(ann.button("Knock")).to_be_enabled()
 
-    game = ann.truth().game
+    game = ann.truth().match
     first_top, *drawn = game.history.round.cards[8:]
     public = {first_top, dealt[0][0], dealt[1][1]}
     for seat, person in enumerate((ann, bo)):
@@ -195,7 +193,7 @@ def test_friends_pass_one_device_whose_storage_is_damaged(person):
     assert not person.shows(".hand")
     person.click("I am Player 1").press("s", "p")
     expect(person.find("curtain")).to_contain_text("Pass the device to Sid")
-    assert person.press("Enter").hand()[2:] == person.truth().game.history.hands[1][2:]
+    assert person.press("Enter").hand()[2:] == person.truth().match.history.hands[1][2:]
 
 
 def test_dialogs_hints_and_the_coach_in_a_browser_without_storage(person):
@@ -208,13 +206,13 @@ def test_dialogs_hints_and_the_coach_in_a_browser_without_storage(person):
         expect(person.click(name).root.get_by_role("dialog")).to_contain_text(text)
         assert person.press("s", "Escape").hand() == dealt
     person.press("s").click("Restart").click("Keep playing")
-    assert person.truth().game.history.round.moves == ["stock"]
+    assert person.truth().match.round.moves == ["stock"]
     # What a screen reader is told.
     expect(person.root.locator("[role=log]")).to_contain_text("You drew from the stock. You hold the")
     assert person.page.evaluate("window.knockLabAudio instanceof AudioContext")
 
     person.page.set_default_timeout(COMPILING_MILLISECONDS)
-    assert len(person.press("h", "g").truth().game.history.round.moves) >= 2
+    assert len(person.press("h", "g").truth().match.round.moves) >= 2
     person.press("k", "s", "p", "Escape").click("Coach")
     expect(person.root.locator(".decisions li").nth(2)).to_be_visible(timeout=COMPILING_MILLISECONDS)
 
@@ -250,7 +248,7 @@ def test_a_match_outlives_a_failing_strategy_a_killed_server_a_reload_and_anothe
         strategy.write_text(OWN_STRATEGY.format(move="sim.STOCK"))
         expect(person.click("Retry").press("Escape").button("Draw stock")).to_be_enabled()
 
-        moves = person.truth().game.history.round.moves
+        moves = person.truth().match.round.moves
         person.page.reload()
         assert person.settle().hand() == hand
         expect(person.root.get_by_role("switch", name="Sound")).not_to_be_checked()
@@ -258,4 +256,4 @@ def test_a_match_outlives_a_failing_strategy_a_killed_server_a_reload_and_anothe
         person.root.wait_for(state="detached")
         person.page.keyboard.press("s")
         person.page.get_by_role("tab", name="Play").click()
-        assert person.settle().truth().game.history.round.moves == moves
+        assert person.settle().truth().match.round.moves == moves

@@ -2,44 +2,53 @@
 
 import json
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from lab.dashboard import address, roster
 from lab.dashboard.guard import guard, plain
-from lab.dashboard.tournament.drawing import draw_table, tell_move, tell_result
+from lab.dashboard.tournament.round_picture import picture
+from lab.play.history import History
+from lab.play.showdown import showdown
+from lab.play.telling import in_full
+from lab.play.words import figure
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.setup import seat_name, unnumbered
 from sim.core.errors import InputError
+from sim.play.round import Round
 from sim.rules import Rules
-
-if TYPE_CHECKING:
-    from sim.play.round import Round
 
 _LAST_DEAL = 10**15
 
 
 @lru_cache(maxsize=32)
-def moments(
-    rules: Rules, specs: tuple[str, ...], seed: int, deal: int, edition: object = None
-) -> "tuple[Round, ...]":
-    """The round at the deal and after each move. `edition` only keeps the cache honest."""
-    from sim.play.round import Round
-
+def played_out(rules: Rules, specs: tuple[str, ...], seed: int, deal: int, edition: object = None) -> History:
+    """`edition` changes with users' strategy files, so that an edited one plays the round again."""
     players = [roster.find(rules, spec, len(specs)) for spec in specs]
-    now = Round(rules, len(specs), seed=seed, deal=deal)
-    seen = [now.copy()]
-    while not now.over:
-        now.play(players[now.seat].move(now))
-        seen.append(now.copy())
-    return tuple(seen)
+    history = History(Round(rules, len(specs), seed=seed, deal=deal))
+    while not history.round.over:
+        history.play(players[history.round.seat].move(history.round))
+    return history
+
+
+def commentary(shown: History, length: int, names: list[str]) -> list[str]:
+    """The last move of `shown`, which is one of `length`, and then any showdown."""
+    lines = ["The deal. The yellow frame marks the player to move."]
+    if shown.deeds:
+        deed = shown.deeds[-1]
+        told = f"Seat {deed.seat} ({names[deed.seat]}) {in_full(deed, shown, all_open=True)}."
+        lines = [f"Move {len(shown.deeds)} of {length}: {told}"]
+    if shown.round.over:
+        end = showdown(shown.round, [f"Seat {seat}" for seat in range(len(names))])
+        lines.append(f"The round is over. {end['reason']} {end['headline']}")
+        lines += [f"{row['name']} has {figure(row['score'])} {row['why']}" for row in end["rows"]]
+    return lines
 
 
 @st.fragment
 @address.followed()
 @guard("the example round")
-def show_example(result: TournamentResult) -> None:
+def watch_a_round(result: TournamentResult) -> None:
     st.markdown("##### Watch a round", anchors=False)
     labels = [label for label in result.labels if _is_offered(result.rules, label)]
     if not labels:
@@ -57,20 +66,15 @@ def show_example(result: TournamentResult) -> None:
         names = [_choose_seat(seat, labels, result.players) for seat in range(result.players)]
     specs = tuple(map(unnumbered, names))
     asked = (result.rules, specs, result.seed, deal, roster.edition())
-    steps = moments(*asked)
-    step = _choose_step(len(steps) - 1, asked)
-    told = (
-        f"Move {step} of {len(steps) - 1}: {tell_move(steps[step - 1], steps[step], names)}" if step else ""
-    )
-    if steps[step].over:
-        told += f" The round is over. {tell_result(steps[step])}"
-    st.markdown(plain(told or "The deal. The yellow frame marks the player to move."))
-    st.html(draw_table(steps[step], names))
-    if result.rules.game != "scat":
+    whole = played_out(*asked)
+    shown = whole.before(_choose_step(len(whole.deeds), asked))
+    st.markdown("  \n".join(map(plain, commentary(shown, len(whole.deeds), names))))
+    st.html(picture(shown.round, names))
+    if not all(map(all, shown.round.known)):
         st.caption(
             "You see every card and the true scores. A striped card is one that its owner has not seen."
         )
-    record = steps[-1].record() | {"context": {"strategies": names, "seed": result.seed, "deal": deal}}
+    record = whole.round.record() | {"context": {"strategies": names, "seed": result.seed, "deal": deal}}
     st.download_button(
         "Download the record",
         json.dumps(record),

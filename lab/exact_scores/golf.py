@@ -1,0 +1,49 @@
+from functools import cache
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.core.cards import RANK_NAMES, SUIT_NAMES
+from sim.games.golf.rules import GolfRules
+from sim.games.golf.scoring import SMALL_LAYOUT
+
+_RANKS = range(len(RANK_NAMES))
+
+
+def ways(rules: GolfRules) -> dict[float, int]:
+    scores = _layout_scores(rules).ravel()
+    lowest = int(scores.min())
+    counted = np.bincount(scores - lowest, _layout_ways(rules).ravel())
+    return {lowest + cell: int(count) for cell, count in enumerate(counted) if count}
+
+
+def _layout_ways(rules: GolfRules) -> NDArray[np.int16]:
+    """With an axis for each slot's rank, the number of ways to deal those ranks."""
+    in_deck = np.array([len(SUIT_NAMES)] * (len(_RANKS) - 1) + [rules.jokers], dtype=np.int16)
+    slots = np.ix_(*[_RANKS] * rules.hand_size)
+    ways = np.ones((), dtype=np.int16)
+    for slot, ranks in enumerate(slots):
+        left = in_deck[ranks] - sum((ranks == earlier).astype(np.int16) for earlier in slots[:slot])
+        ways = ways * left.clip(0)
+    return ways
+
+
+def _layout_scores(rules: GolfRules) -> NDArray[np.int16]:
+    @cache
+    def score(ranks: tuple[int, ...]) -> int:
+        return int(rules.score([len(SUIT_NAMES) * rank for rank in ranks]))
+
+    if rules.hand_size == SMALL_LAYOUT:
+        # A layout scores as its mirror images do, so only one of each four is worked out.
+        mirrored = (
+            min((a, b, c, d), (b, a, d, c), (c, d, a, b), (d, c, b, a))
+            for a, b, c, d in product(_RANKS, repeat=4)
+        )
+        return np.array([score(ranks) for ranks in mirrored], dtype=np.int16)
+    # With six cards only columns pair, so a layout scores the sum of its columns.
+    column = np.array(
+        [[score((top,) * 3 + (bottom,) * 3) // 3 for bottom in _RANKS] for top in _RANKS], dtype=np.int16
+    )
+    slots = np.ix_(*[_RANKS] * rules.hand_size)
+    return np.asarray(sum(column[slots[place], slots[place + 3]] for place in range(3)))

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from lab.tournaments.comparisons import cost_bounds
 from lab.tournaments.intervals import Counts, Moments
 from lab.tournaments.setup import sets_for
+from sim.games.registry import game_of
 from sim.jit.lanes import LANES
 from sim.play.block import Block
 from sim.play.schedule import Schedule
@@ -21,8 +21,8 @@ _PARTS = 5
 
 
 def usual_pair(rules: Rules) -> tuple[str, str]:
-    """Two simple strategies that often differ. With six cards, both by default go out at once."""
-    return "rising", "threshold:5" if rules.game == "golf6" else "threshold"
+    """Two simple strategies that often differ. With cards face up, both by default go out at once."""
+    return "rising", "threshold:5" if game_of(rules).face_up else "threshold"
 
 
 def repeat_experiment(
@@ -64,7 +64,7 @@ def repeat_experiment(
         length = REFERENCE_FACTOR // _PARTS * sets
         costs += schedule.play((1 + players) * batch + part * length, length).sums[:players]
     reference = float(costs[1:].mean() - costs[0]) / (REFERENCE_FACTOR * sets * players)
-    lowest, highest = cost_bounds(rules)
+    lowest, highest = rules.cost_range
     rows = []
     for duplicate, sample in samples.items():
         for repeat, leads in enumerate(sample.reshape(REPEATS, sets, 1), 1):

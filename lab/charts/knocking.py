@@ -8,6 +8,7 @@ from lab.charts.cells import add_cells
 from lab.charts.theme import as_text, error_bars, new_figure, with_interval
 from lab.tournaments.intervals import Estimate
 from sim.engine.job import LAST_KNOCK_TURN
+from sim.games.registry import game_of
 from sim.rules import Rules
 
 
@@ -140,18 +141,18 @@ def mix_chart(equilibrium: pd.DataFrame, parameter: str = "threshold") -> go.Fig
 
 def holds_chart(knocks: pd.DataFrame, rules: Rules) -> go.Figure:
     """A sweep's `knocks()`, or a tournament's `knock_outcomes()`."""
-    act, acts = ("going out", "times") if rules.game == "golf6" else ("a knock", "knocks")
-    holding = "costs the knocker no life" if rules.game == "scat" else "leaves no rival with fewer points"
+    game = game_of(rules)
+    act, acts = ("a knock", "knocks") if game.end_verb == "knock" else (game.end_gerund, "times")
+    holding = (
+        "costs the knocker no life" if game.standing_name == "lives" else "leaves no rival with fewer points"
+    )
     figure = new_figure(
         f"The chance that {act} holds, by score and turn",
         note=f"It holds when it {holding}. Grey cells have too few cases to trust, and blank ones have none. "
         "These are the moments that the strategies chose, so the chart does not say whether waiting "
         "is better.",
         x="Turn of the round, counting every player's",
-        y={"scat": "Score when knocking", "golf4": "Estimate when knocking"}.get(
-            rules.game, "Score going out"
-        )
-        + " (points)",
+        y=f"{game.end_measure.capitalize()} when {game.end_gerund} (points)",
         height=460,
     )
     rate = knocks["held_rate"]

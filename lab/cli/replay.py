@@ -69,8 +69,8 @@ def _state(played: "Round") -> str:
 def _outcome(played: "Round") -> dict[str, list[float]]:
     """The figures by seat of a round that is over, under their headings."""
     result = played.result() if played.over else {}
-    headings = {"scores": "Score", "lives_lost": "Lives lost"}
-    return {heading: result[key] for key, heading in headings.items() if key in result}
+    by_seat = {key: value for key, value in result.items() if isinstance(value, list)}
+    return {key.replace("scores", "score").replace("_", " ").capitalize(): by_seat[key] for key in by_seat}
 
 
 def _summary(played: "Round") -> str:

@@ -17,7 +17,6 @@ from lab.dashboard.tournament import source
 from lab.exact_scores import with_exact
 from lab.interval_lesson import REPEATS, repeat_experiment, usual_pair
 from lab.tournaments.result import TournamentResult
-from sim.games.scat.rules import ScatRules
 
 # Shared among the tables, when the tournament on show has no matches of its own.
 EXTRA_MATCHES = 30_000
@@ -62,11 +61,11 @@ def _show_distributions(shown: source.Shown) -> None:
     with right:
         if not (matches := _matches(shown)):
             return
-        if isinstance(result.rules, ScatRules):
+        if not result.rules.rounds_in_match:
             show(matches.match_lengths, "match-lengths")
         else:
             show(matches.match_totals, "match-totals")
-            st.caption(f"Every match is {result.rules.rounds} rounds long.")
+            st.caption(f"Every match is {result.rules.rounds_in_match} rounds long.")
         if matches is not result:
             st.caption(f"From {matches.matches:,} further matches between the same strategies.")
 

@@ -17,7 +17,7 @@ from lab.dashboard.strategy_picker import pick_in_address
 from lab.sweeps.replies import Replies
 from lab.sweeps.result import SweepResult
 from lab.sweeps.surveys import surveyable
-from lab.sweeps.sweep import USUAL_RIVAL, USUAL_ROUNDS, sweep
+from lab.sweeps.sweep import USUAL_RIVAL, sweep, usual_rounds
 
 Part = TypeVar("Part")
 
@@ -96,7 +96,7 @@ def _ask(settings: Settings) -> Question:
             required=True,
             **address.one_of("measure", list(measures)).widget(),
         )
-        usual = USUAL_ROUNDS[settings.rules.game] // (ROUNDS_TO_A_MATCH if unit == "matches" else 1)
+        usual = usual_rounds(settings.rules) // (ROUNDS_TO_A_MATCH if unit == "matches" else 1)
         scales = [0.1, 1, 10]
         scale = address.one_of("sweep_size", scales, 1).select(
             f"{str(unit).capitalize()} for each",

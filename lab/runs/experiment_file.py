@@ -14,11 +14,10 @@ from lab.runs.store import row_kinds
 from lab.tournaments.entry import read_size
 from lab.tournaments.goals import Size
 from lab.tournaments.setup import seed_or_fresh
-from sim.core.cards import parse_rank
+from sim.core.cards import RANK_NAMES, parse_rank
 from sim.core.errors import InputError, quoted, unknown
 from sim.formats import parsing
 from sim.formats.text import located, read_toml
-from sim.games.golf.rules import GolfRules
 from sim.rules import Rules, load_rules, rules_from_json
 
 FORMAT = 1
@@ -154,7 +153,7 @@ def _read_cell(stored: dict[str, Any], point: dict[str, Any], folder: Path) -> C
         else:
             base = rules_from_json(spec)
     with located("grid"):
-        if "rounds" in point and not isinstance(base, GolfRules):
+        if "rounds" in point and "rounds" not in base.options:
             raise InputError("The number of rounds to play cannot be part of the grid. Move it above [grid].")
         rules = load_rules(
             base, {key: value for key, value in point.items() if key not in ("preset", "players")}
@@ -167,8 +166,8 @@ def _read_cell(stored: dict[str, Any], point: dict[str, Any], folder: Path) -> C
 
 def setting_of(name: str, rules: Rules, players: int) -> Setting:
     """A grid value as the rules understood it, however it was spelled."""
-    if name.startswith("points.") and isinstance(rules, GolfRules):
-        return rules.points[parse_rank(name.removeprefix("points."))]
+    if name.startswith("points.") and "points" in rules.options:
+        return int(rules.spelled("points")[RANK_NAMES[parse_rank(name.removeprefix("points."))]])
     if name not in ("players", "preset", *rules.options):
         raise unknown("setting", name, rules.options)
     value: Setting = players if name == "players" else rules.spelled(name)

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from lab.tournaments.setup import distinct_labels
 from sim.core.moves import ENDINGS
-from sim.engine.turns import next_leader
+from sim.games.registry import game_of
 from sim.jit.lanes import LANES
-from sim.play.block import Block, Outcome
+from sim.play.block import Block, Outcome, next_seats
 from sim.play.schedule import Schedule
 from sim.play.seating import orders
 
@@ -89,9 +89,7 @@ def _next_rounds(played: list[tuple[Seated, Outcome]]) -> list[Seated]:
         going_on = ~outcome.wins_match.any(axis=1)
         for stays_in in np.unique(outcome.stays_in[going_on], axis=0):
             lanes = going_on & (outcome.stays_in == stays_in).all(axis=1)
-            staying = np.flatnonzero(stays_in).tolist()
-            leader = staying.index(next_leader(sum(1 << seat for seat in staying), len(stays_in)))
-            seats = staying[leader:] + staying[:leader]
+            seats = next_seats(stays_in)[: stays_in.sum()]
             group = groups.setdefault(tuple(seated.entrants[seat] for seat in seats), [])
             group.append((seated.deals[lanes], outcome.standing_after[lanes][:, seats]))
     before = played[0][0]
@@ -145,7 +143,8 @@ def _decision_batch(schedule: Schedule, seated: Seated, steps: list[dict[str, An
     order = np.argsort(np.concatenate([step["lane"] for step in steps]), kind="stable")
     made = {name: np.concatenate([step[name] for step in steps])[order] for name in steps[0]}
     lanes, seats = made.pop("lane"), made["view_seat"]
-    decisions = ("draw", "discard" if schedule.rules.game == "scat" else "swap", "flip")
+    named = game_of(schedule.rules).decisions
+    decisions = [named.get(decision, usual) for decision, usual in enumerate(("draw", "place", "flip"))]
     edges = np.column_stack([outcome.edges(seat) for seat in range(len(seated.entrants))])
     columns = seated.keys(lanes) | {
         "step": (np.arange(len(lanes)) - np.searchsorted(lanes, lanes)).astype(np.int16),

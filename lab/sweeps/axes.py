@@ -9,7 +9,7 @@ from lab.sweeps.search import OPENING_POINTS, Axis, opening_size, spread
 from sim.core.errors import InputError, quoted, unknown
 from sim.formats.parsing import key_name, whole_number
 from sim.games.decisions import Parameter
-from sim.games.scat.rules import ScatRules
+from sim.games.registry import game_of
 from sim.games.shipped_cards import STAGES
 from sim.rules import Rules
 from sim.strategies.strategy import Player
@@ -17,7 +17,6 @@ from sim.strategies.strategy import Player
 Over = Mapping[str, Iterable[int] | int | str | None]
 
 MOST_POINTS = 10_000
-_LOWEST_USEFUL_KNOCK = 16
 _MOST_THRESHOLDS = 32
 _KNOCK_SCORES = ("limit", "start", *STAGES)
 _SPAN = re.compile(r"(-?[0-9]{1,9})\s*\.\.\s*(-?[0-9]{1,9})(?:\s*:\s*([0-9]{1,9}))?")
@@ -29,8 +28,8 @@ def is_threshold(player: Player) -> bool:
 
 def lowest_value(rules: Rules, player: Player, parameter: Parameter) -> int:
     """Its declared low, or for a score to knock on, the least that the rules let knock."""
-    if isinstance(rules, ScatRules) and player.source_hash is None and parameter.name in _KNOCK_SCORES:
-        return max(parameter.low, rules.min_knock)
+    if "min_knock" in rules.options and player.source_hash is None and parameter.name in _KNOCK_SCORES:
+        return max(parameter.low, int(rules.spelled("min_knock")))
     return parameter.low
 
 
@@ -72,10 +71,13 @@ def axes_for(rules: Rules, player: Player, over: Over | None) -> list[Axis]:
 
 
 def _threshold_axis(name: str, rules: Rules, whole: range) -> Axis:
-    if isinstance(rules, ScatRules):
-        return Axis(name, whole, [value for value in whole if value >= _LOWEST_USEFUL_KNOCK])
+    if game_of(rules).high_scores_win:
+        return Axis(name, whole, [value for value in whole if value > rules.score_range[1] / 2])
+    if "points" not in rules.options:
+        return Axis(name, whole, spread(whole, _MOST_THRESHOLDS))
     # From a very good layout to worse than an average deal. The search walks on if the best is at an end.
-    average = rules.hand_size * sum(rules.points[:13]) / 13
+    *ranks, _joker = rules.spelled("points").values()
+    average = rules.hand_size * sum(ranks) / len(ranks)
     low = max(whole.start, min(0, round(average) - 10))
     high = min(whole.stop - 1, max(low + 20, round(1.3 * average)))
     return Axis(name, whole, range(low, high + 1, math.ceil((high - low + 1) / _MOST_THRESHOLDS)))

@@ -14,15 +14,10 @@ from lab.sweeps.trials import Plan, Progress
 from lab.sweeps.tuning import CONFIRMATION_FACTOR, Tuning
 from lab.tournaments.intervals import Estimate
 from lab.tournaments.summary import figure
+from sim.games.registry import game_of
 from sim.rules import Rules
 
-_ADVICE = {
-    "scat": "knock as soon as your hand scores {} or more",
-    "golf4": "knock as soon as you reckon your layout at {} points or fewer",
-    "golf6": "go out as soon as it leaves your layout at {} points or fewer",
-}
 _HARDLY_EVER = 0.02
-_WORST_SCAT_HAND = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,18 +109,17 @@ class SweepResult:
     def _rule(self) -> str:
         """The winning threshold as a rule that a player can follow."""
         (limit,), (lowest, highest) = self.tuning.best, self.rules.score_range
-        act = "go out" if self.rules.game == "golf6" else "knock"
-        if self.rules.game == "scat":
-            never, always = limit >= highest, limit <= _WORST_SCAT_HAND
+        game = game_of(self.rules)
+        if game.high_scores_win:
+            never, always, when = limit >= highest, limit <= lowest, f"your hand scores {limit} or more"
         else:
             never, always = limit < lowest, limit >= highest
-        if never:
-            return f"never to {act} by choice (threshold {limit})"
-        if always:
-            return f"to {act} at the first chance (threshold {limit})"
-        if self.tuning.knock_share < _HARDLY_EVER and self.plan.sets >= 1 / _HARDLY_EVER:
-            return f"hardly ever to {act} (threshold {limit})"
-        return "to " + _ADVICE[self.rules.game].format(limit)
+            reckoning = "you reckon" if game.end_measure == "estimate" else "it leaves"
+            when = f"{reckoning} your layout at {limit} points or fewer"
+        if self.tuning.knock_share < _HARDLY_EVER and (never or self.plan.sets >= 1 / _HARDLY_EVER):
+            return f"to wait for a rival to {game.end_verb} (threshold {limit})"
+        moment = f"at the first chance (threshold {limit})" if always else f"as soon as {when}"
+        return f"to {game.end_verb} {moment}"
 
     def _outcome(self) -> str:
         found = self.confirmed

@@ -19,7 +19,6 @@ MOST_SETTINGS = 5
 MOST_KNOCKERS = 24
 # Each table size or setting gets a whole sweep, of this part of the size.
 SURVEY_SHARE = 4
-_OF_MATCHES = ("lives", "county", "rounds")
 
 
 def play_knocks(plan: Plan, tuning: Tuning, progress: Progress | None) -> pd.DataFrame:
@@ -43,8 +42,8 @@ def play_knocks(plan: Plan, tuning: Tuning, progress: Progress | None) -> pd.Dat
 
 def surveyable(rules: Rules, by_matches: bool) -> list[str]:
     """The house rules that have a short list of settings, and that bear on what is played."""
-    names = [name for name, option in rules.options.items() if option.kind != "points"]
-    return [name for name in names if by_matches or name not in _OF_MATCHES]
+    options = [option for option in rules.options.values() if option.kind != "points"]
+    return [option.name for option in options if by_matches or not option.of_match]
 
 
 def check_surveyable(plan: Plan, what: str) -> str:

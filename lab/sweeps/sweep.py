@@ -6,12 +6,15 @@ from lab.sweeps.trials import Plan, Progress
 from lab.sweeps.tuning import tune
 from lab.tournaments.entry import read_size
 from lab.tournaments.setup import seed_or_fresh
-from sim.rules import RulesSpec, load_rules
+from sim.rules import Rules, RulesSpec, load_rules
 from sim.strategies.roster import StrategySpec, find_strategy
 
 USUAL_RIVAL = "lookahead"
-# For each candidate. A round of Golf takes longer, and tells more.
-USUAL_ROUNDS = {"scat": 100_000, "golf4": 40_000, "golf6": 40_000}
+
+
+def usual_rounds(rules: Rules) -> int:
+    """For each candidate. A round that is played for points takes longer, and tells more."""
+    return 40_000 if rules.cost_unit == "points" else 100_000
 
 
 def sweep(
@@ -54,7 +57,7 @@ def plan_sweep(
     loaded = load_rules(rules)
     players = loaded.check_players(players)
     if rounds is None and matches is None:
-        rounds = USUAL_ROUNDS[loaded.game]
+        rounds = usual_rounds(loaded)
     return Plan(
         rules=loaded,
         player=find_strategy(loaded, strategy, players, compiled=compiled),

@@ -111,9 +111,9 @@ class Trial:
             weights, per, even, bounds = {players: 1}, players * tally.win_unit, 1 / players, (0.0, 1.0)
             groups = (leads[1] / (games * tally.win_unit) + 1) / players
         else:
-            most = found.cost_bounds[1] - found.cost_bounds[0]
+            lowest, highest = result.rules.cost_range
             weights = dict.fromkeys(range(players), 1) | {0: 1 - players}
-            per, even, bounds = players * (players - 1), 0, (-most, most)
+            per, even, bounds = players * (players - 1), 0, (lowest - highest, highest - lowest)
             groups = leads[0] / (games * (players - 1))
         level = even if found.mirrored(range(players)) else None
         return cls(

@@ -14,9 +14,7 @@ from lab.tournaments.equilibrium import equilibrium_mix, find_cycles
 from lab.tournaments.intervals import Estimate, Floats, Moments, told_apart
 from lab.tournaments.ratings import fit_edge_ratings, fit_elo_ratings
 from lab.tournaments.setup import Setup
-from sim.games.scat.rules import ScatRules
 from sim.play.tally import Tally
-from sim.rules import Rules
 
 RESAMPLES = 200
 LONGEST_LUCKY_TIE = 10
@@ -60,11 +58,6 @@ class Share(NamedTuple):
     high: float
 
 
-def cost_bounds(rules: Rules) -> tuple[float, float]:
-    """Bounds on what one round can cost."""
-    return (0, rules.failed_knock_lives) if isinstance(rules, ScatRules) else rules.score_range
-
-
 class Comparisons:
     """Each part is worked out when first asked for, as plain tuples: the command line needs no pandas."""
 
@@ -74,7 +67,6 @@ class Comparisons:
         self.size = len(setup.labels)
         self.sets = tally.sets
         self.moments = Moments(self.sets, tally.sums, tally.products)
-        self.cost_bounds = cost_bounds(setup.rules)
         self.met = [(i, j) for i, j in setup.meetings if i < j]
 
     @cached_property
@@ -82,7 +74,7 @@ class Comparisons:
         size, moments = self.size, self.moments
         seated = [i for i in range(size) if self.setup.games_per_set(i, i)]
         level = 1 / self.setup.players if self.mirrored(seated) else None
-        means = {i: moments.ratio(i, 2 * size + i, self.cost_bounds) for i in seated}
+        means = {i: moments.ratio(i, 2 * size + i, self.setup.rules.cost_range) for i in seated}
         wins = {
             i: moments.mean(
                 {size + i: 1},
@@ -119,7 +111,8 @@ class Comparisons:
 
     @cached_property
     def pairs(self) -> list[Pair]:
-        span = self.cost_bounds[1] - self.cost_bounds[0]
+        lowest, highest = self.setup.rules.cost_range
+        span = highest - lowest
         edges, win_edges = [], []
         for i, j in self.met:
             moments = Moments(self.sets, self.tally.pair_sums[i, j], self.tally.pair_products[i, j])
@@ -145,10 +138,10 @@ class Comparisons:
         players, rules = self.setup.players, self.setup.rules
         moments = Moments(self.sets, self.tally.seat_sums, self.tally.seat_products)
         games = players * len(self.setup.tables)
-        lowest, highest = self.cost_bounds
+        lowest, highest = map(float, rules.cost_range)
         if self.setup.by_matches:
-            # Everyone can be put out and stay in, so the lives lost in a Scat match have no limit.
-            rounds = math.inf if isinstance(rules, ScatRules) else rules.rounds
+            # Everyone can be put out and stay in, so a match to the last player has no longest length.
+            rounds = rules.rounds_in_match or math.inf
             lowest, highest = lowest and lowest * rounds, highest * rounds
         span = highest - lowest
         return [

@@ -17,7 +17,6 @@ from lab.tournaments.runner import open_workers, play_until, setup_of
 from lab.tournaments.setup import sets_for
 from lab.tournaments.summary import Summary, cautions, describe_size, figure
 from sim.core.errors import InputError
-from sim.games.scat.rules import ScatRules
 from sim.rules import RulesSpec
 
 if TYPE_CHECKING:
@@ -70,7 +69,7 @@ class DuelResult:
         if played.by_matches:
             measure, per_set, bound = 1, 2 * int(tally.win_unit), 1.0
         else:
-            lowest, highest = played.comparisons.cost_bounds
+            lowest, highest = played.rules.cost_range
             measure, per_set, bound = 0, 2, highest - lowest
         total = int(tally.pair_sums[0, 1, measure]) / per_set
         squares = int(tally.pair_products[0, 1, measure, measure]) / per_set**2
@@ -192,7 +191,7 @@ def duel(
 
 def plan_duel(schedule: Schedule, margin: object, alpha: object, limit: Count | None) -> Settled:
     if margin is None:
-        margin = MARGIN if schedule.matches or isinstance(schedule.rules, ScatRules) else MARGIN_IN_POINTS
+        margin = MARGIN_IN_POINTS if schedule.rules.cost_unit == "points" and not schedule.matches else MARGIN
     chance = small_number(alpha, "alpha")
     if chance > 0.5:
         raise InputError(

@@ -15,6 +15,7 @@ from rich.text import Text
 from lab.tournaments.figures import Figures
 from lab.tournaments.intervals import Estimate
 from lab.tournaments.setup import seat_name
+from sim.games.registry import game_of
 
 FEW_SETS = 100
 MOST_PAIRS = 28
@@ -138,7 +139,7 @@ def _plain(text: str, style: str = "") -> Text:
 
 def _standings(result: Figures) -> Listing:
     won = "Matches won" if result.by_matches else "Rounds won"
-    cost = "Lives lost" if result.cost_unit == "lives" else "Points"
+    cost = (game_of(result.rules).cost_name or result.cost_unit).replace("_", " ").capitalize()
     return Listing(
         "Standings, by matches won" if result.by_matches else f"Standings, by fewest {cost.lower()}",
         ["#", "Strategy", f"{cost} a round", won, "Elo rating" if result.by_matches else "Rating"],

@@ -11,6 +11,7 @@ from sim.core.errors import InputError
 from sim.core.moves import MOST_MOVES, NO_CARD, OVER
 from sim.engine.driver import finisher
 from sim.engine.state import DEAL_NAMES, LONGEST_SCRIPT
+from sim.engine.turns import next_leader
 from sim.games.kernels import legal_kernel, legal_of, step_kernel, view_kernel, views_of
 from sim.games.registry import game_of
 from sim.jit.kernels import Kernel
@@ -208,6 +209,17 @@ class Block:
         scores = self.row("score")[order] * float(self.game.score_step)
         flags = (self.row(name)[order] != 0 for name in ("stays_in", "wins_match"))
         return Outcome(scores, *(self.row(name)[order] for name in names), *flags)
+
+
+def next_seats(stays_in: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """The seats, along the last axis, in their order for the next round of a match. Those out come last."""
+    players = stays_in.shape[-1]
+    staying = stays_in @ (1 << np.arange(players))
+    leaders = np.zeros(1 << players, np.intp)
+    for each in np.unique(staying).tolist():
+        leaders[each] = next_leader(each, players)
+    distance = (np.arange(players) - leaders[staying][..., None]) % players
+    return np.argsort(np.where(stays_in, distance, players), axis=-1)
 
 
 def check_lanes(lanes: int) -> int:

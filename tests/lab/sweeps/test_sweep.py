@@ -132,11 +132,11 @@ def test_no_candidate_knocks_below_the_minimum(strategy, over):
 @pytest.mark.parametrize(
     ("rules", "limit", "words"),
     [
-        ("scat", 31, "never to knock"),
+        ("scat", 31, "wait for a rival to knock"),
         ("scat", 0, "knock at the first chance"),
         ("scat", 30, "scores 30 or more"),
-        ("golf4", -60, "never to knock"),
-        ("golf4", -7, "hardly ever to knock"),
+        ("golf4", -60, "wait for a rival to knock"),
+        ("golf4", -7, "wait for a rival to knock"),
         ("golf4", 150, "knock at the first chance"),
     ],
 )

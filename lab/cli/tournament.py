@@ -42,7 +42,6 @@ def command(
     Every combination of them plays the same deals from every seat. Ctrl+C prints the results so far.
     """
     from lab.runs.round_robin import plan_tournament, play_tournament
-    from lab.tournaments.summary import summarise
 
     loaded = common.read_rules(rules, settings)
     schedule, size = plan_tournament(
@@ -63,6 +62,8 @@ def command(
     if as_json:
         common.print_json(result.to_json())
     else:
+        from lab.tournaments.summary import summarise
+
         common.print_rich(summarise(result))
     if size.precision and not result.partial and result.comparisons.widest_reach() > size.precision:
         common.notice(f"The limit came before a precision of {size.precision:g}. Raise it to play on.")

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations
+from statistics import quantiles
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -176,7 +177,9 @@ class Comparisons:
         low, high = np.zeros(self.size), np.ones(self.size)
         if self.tally.group_sets.all():
             mixes = [equilibrium_mix(edges) for edges in self._resampled_edges()]
-            low, high = np.quantile(mixes, [0.025, 0.975], axis=0)
+            # numpy's own quantiles take longer to import than a small tournament takes to play.
+            cuts = [quantiles(shares, n=40, method="inclusive") for shares in np.transpose(mixes).tolist()]
+            low, *_, high = np.transpose(cuts)
         return [
             Share(label, float(mix[i]), float(min(low[i], mix[i])), float(max(high[i], mix[i])))
             for i, label in enumerate(self.setup.labels)

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 from lab.tournaments.comparisons import Pair, Share
 from lab.tournaments.figures import Figures
 from lab.tournaments.intervals import Estimate
-from lab.tournaments.summary import summarise
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from lab.tournaments.summary import Summary
 
 FRAMES = (
     "standings",
@@ -140,11 +141,16 @@ class TournamentResult(Figures):
             "notices": list(self.notices),
         }
 
+    def _summary(self) -> Summary:
+        from lab.tournaments.summary import summarise
+
+        return summarise(self)
+
     def __repr__(self) -> str:
-        return summarise(self).to_text()
+        return self._summary().to_text()
 
     def _repr_html_(self) -> str:
-        return summarise(self).to_html()
+        return self._summary().to_html()
 
 
 def _frame(columns: str, rows: Iterable[tuple[Any, ...]]) -> pd.DataFrame:

@@ -82,3 +82,14 @@ def test_ctrl_c_prints_the_results_so_far_and_pandas_is_never_loaded():
     assert (child.returncode, has_pandas) == (130, b"False")
     assert json.loads(printed)["partial"]
     assert json.loads(printed)["rounds"] > 0
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_a_small_tournament_imports_no_library_that_it_can_do_without(knocklab, flags):
+    arguments = ["tournament", "scat", "random", "threshold:21", "threshold:25", "--rounds", "1000", *flags]
+    knocklab(*arguments)  # compiles
+    command = [sys.executable, "-X", "importtime", "-m", "lab.cli", *arguments, "--seed", "1"]
+    shown = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in shown.stderr.splitlines()}
+    assert ("rich" in imported) == (not flags)
+    assert not imported & {"numba", "numpy.ma", "pandas", "scipy", "filelock"}

@@ -12,9 +12,10 @@ from lab.runs.files import replacing
 from lab.runs.manifest import MANIFEST, Manifest
 from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
-from lab.tournaments.setup import Setup
+from lab.tournaments.setup import Setup, unnumbered
 from sim.core.errors import InputError
 from sim.play.tally import Tally
+from sim.strategies.roster import built_in
 
 CHECKPOINT = "tally.npz"
 LARGEST_UNPACKED = 2_000_000_000
@@ -47,7 +48,7 @@ def read_checkpoint(folder: Path, manifest: Manifest) -> tuple[TournamentResult,
             raise ValueError("its size is impossible")
         # The tallies of release 0.1.0 have no copy of their manifest.
         copy = arrays.get("run_manifest")
-        difference = copy and Manifest.model_validate_json(copy.item()).difference(manifest)
+        difference = copy and _edit(Manifest.model_validate_json(copy.item()), manifest)
     except PermissionError as error:
         raise InputError(f"Cannot read {path} ({error.strerror}).") from None
     except Exception:  # Which error a spoilt byte causes in zipfile, zlib or numpy cannot be foreseen.
@@ -71,6 +72,18 @@ def _unpacked(path: Path) -> dict[str, Any]:
         if sum(each.file_size for each in packed.zip.infolist()) > LARGEST_UNPACKED or packed.zip.testzip():
             raise ValueError("it is too large, or fails its checksum")
         return dict(packed)
+
+
+def _edit(written: Manifest, now: Manifest) -> str | None:
+    """What has changed since the tally was written. An entrant may be renamed, but not as another one."""
+    known = {entrant.label for entrant in written.strategies} | set(built_in(written.setup().rules))
+    entrants = [
+        entrant
+        if {entrant.label, unnumbered(entrant.label).partition(":")[0]} & known
+        else entrant.model_copy(update={"label": before.label})
+        for before, entrant in zip(written.strategies, now.strategies, strict=False)
+    ]
+    return written.difference(now.model_copy(update={"strategies": entrants}))
 
 
 def _fits(tally: Tally, setup: Setup) -> bool:

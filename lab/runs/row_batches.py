@@ -130,6 +130,7 @@ def _decision_rows(schedule: Schedule, seated: Seated) -> tuple[Any, Outcome]:
     while not block.over:
         lanes = np.flatnonzero(block.moving)
         step = {"lane": lanes, "decision": np.full(len(lanes), block.decision), "legal": block.legal()[lanes]}
+        step["seat"] = np.full(len(lanes), block.seat)
         step |= {f"view_{name}": field for name, field in block.views()._asdict().items()}
         step["move"] = block.play(schedule.entrants[seated.entrants[block.seat]])[lanes]
         steps.append(step)
@@ -142,7 +143,7 @@ def _decision_rows(schedule: Schedule, seated: Seated) -> tuple[Any, Outcome]:
 def _decision_batch(schedule: Schedule, seated: Seated, steps: list[dict[str, Any]], outcome: Outcome) -> Any:
     order = np.argsort(np.concatenate([step["lane"] for step in steps]), kind="stable")
     made = {name: np.concatenate([step[name] for step in steps])[order] for name in steps[0]}
-    lanes, seats = made.pop("lane"), made["view_seat"]
+    lanes, seats = made.pop("lane"), made.pop("seat")
     named = game_of(schedule.rules).decisions
     decisions = [named.get(decision, usual) for decision, usual in enumerate(("draw", "place", "flip"))]
     edges = np.column_stack([outcome.edges(seat) for seat in range(len(seated.entrants))])

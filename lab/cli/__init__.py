@@ -1,6 +1,6 @@
 """The `knocklab` command. Each name in `COMMANDS` is a module here with a function `command`.
 
-Those modules import the engine and pandas inside the function, so that `--help` needs neither.
+Only the one asked for is imported. `--help` imports all, so they import pandas inside the function.
 """
 
 import atexit
@@ -40,10 +40,23 @@ COMMANDS = [
 ]
 
 BAD_INPUT = 2
+_STYLE: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None}
 
 
 class _Commands(TyperGroup):
-    """Ends any command the same way on bad input."""
+    """Loads a command when it is asked for, and ends any the same way on bad input."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: Any, name: str) -> Any:
+        # For a mistyped name typer suggests the nearest of those loaded.
+        for each in [name] if name in COMMANDS else COMMANDS:
+            # A module named `app` would replace the `app` below when it is imported.
+            module = import_module(f"lab.cli.{'dashboard' if each == 'app' else each}")
+            (alone := typer.Typer(**_STYLE)).command(each)(module.command)
+            self.commands[each] = typer.main.get_command(alone)
+        return self.commands.get(name)
 
     def invoke(self, ctx: Any) -> Any:
         try:
@@ -60,10 +73,9 @@ app = typer.Typer(
     name="knocklab",
     cls=_Commands,
     no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    **_STYLE,
 )
 
 
@@ -85,12 +97,6 @@ def _knocklab(
     """Knock Lab: simulate, study and play Scat (31), Four-card Golf and Six-card Golf."""
 
 
-for _name in COMMANDS:
-    # A module named `app` would replace the `app` above when it is imported.
-    _module = "dashboard" if _name == "app" else _name
-    app.command(_name)(import_module(f"lab.cli.{_module}").command)
-
-
 def main() -> None:
     """Run the command line."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
@@ -98,7 +104,7 @@ def main() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
         # A redirected stream on Windows has no suit symbols, which must not end a finished run.
         getattr(sys, name).reconfigure(errors="replace")
-    # Collecting numba's many objects on the way out would keep the prompt waiting.
+    # Collecting every object on the way out would keep the prompt waiting.
     atexit.register(gc.freeze)
     try:
         try:

@@ -8,6 +8,8 @@ from lab.cli import common
 from lab.counts import parse_count
 from lab.tournaments.setup import seed_or_fresh
 from sim.core.errors import InputError
+from sim.play.sampling import sample
+from sim.strategies.roster import find_strategy
 
 
 def command(
@@ -33,10 +35,6 @@ def command(
         wanted = 2 if players is None else chosen.check_players(players)
         raise InputError(f"List a strategy for each seat: {wanted} players need {wanted}, not {seats}.")
     chosen.check_players(seats)
-
-    from sim.play.sampling import sample
-    from sim.strategies.roster import find_strategy
-
     seated = [find_strategy(chosen, spec, seats, compiled=not uncompiled) for spec in strategies]
     for message in dict.fromkeys(player.notice for player in seated if player.notice):
         common.notice(message)

@@ -6,6 +6,7 @@ import typer
 
 from lab.cli import common
 from sim.core.cards import card_name, parse_cards
+from sim.play.round import score
 
 
 def command(
@@ -19,9 +20,6 @@ def command(
     """Score a Scat hand or a Golf layout."""
     chosen = common.read_rules(rules, settings)
     names = [card_name(card) for card in parse_cards(" ".join(cards))]
-
-    from sim.play.round import score
-
     points = score(chosen, names)
     if as_json:
         common.print_json({"score": points})

@@ -22,6 +22,21 @@ def test_every_command_has_help(knocklab, name):
     assert knocklab(name, "--help").stdout.startswith(f"Usage: knocklab {name}")
 
 
+@pytest.mark.parametrize("line", ["rules", "score scat AH,KH,2C", "replay -"])
+def test_a_short_command_imports_only_what_it_needs(line):
+    script = "import atexit, sys, lab.cli; atexit.register(lambda: print(*sys.modules)); lab.cli.main()"
+    command = [sys.executable, "-c", script, *line.split()]
+    ran = subprocess.run(command, input=json.dumps(RECORD), capture_output=True, text=True, check=True)
+    imported = set(ran.stdout.splitlines()[-1].split())
+    assert [name for name in COMMANDS if f"lab.cli.{name}" in imported] == line.split()[:1]
+    assert not imported & {"numba", "llvmlite", "pandas", "scipy", "plotly", "streamlit"}
+
+
+def test_a_mistyped_command_is_refused(knocklab):
+    ran = knocklab("scor")
+    assert (ran.exit_code, "No such command 'scor'" in ran.stderr) == (2, True)
+
+
 def test_rules_lists_options_that_can_be_read_back(knocklab):
     [listed] = lines_of_json(knocklab("rules", "--json"))
     assert [rules_from_json({"preset": each["preset"], **each["options"]}) for each in listed] == [

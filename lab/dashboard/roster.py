@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sim.core.errors import InputError, unknown
 from sim.rules import Rules
-
-if TYPE_CHECKING:
-    from sim.strategies.strategy import Player, Strategy
-    from sim.strategies.users.strategies import UsersStrategy
+from sim.strategies.roster import built_in, player_of
+from sim.strategies.strategy import Player, Strategy
+from sim.strategies.users.files import load
+from sim.strategies.users.strategies import UsersStrategy
 
 VARIABLE = "KNOCKLAB_STRATEGIES"
 UNCOMPILED_VARIABLE = "KNOCKLAB_UNCOMPILED"
@@ -38,9 +37,7 @@ def _short_name(path: Path) -> str:
     return re.sub(r"\s", "_", path.name)
 
 
-def _load(path: Path) -> "dict[str, UsersStrategy]":
-    from sim.strategies.users.files import load
-
+def _load(path: Path) -> dict[str, UsersStrategy]:
     return load(path, compiled=os.environ.get(UNCOMPILED_VARIABLE) != "1")
 
 
@@ -60,7 +57,7 @@ def edition() -> tuple[str | None, ...]:
     return tuple(own.source_hash for own in _own().values())
 
 
-def _own() -> "dict[str, UsersStrategy]":
+def _own() -> dict[str, UsersStrategy]:
     found: dict[str, UsersStrategy] = {}
     for path in _files():
         with suppress(InputError):
@@ -68,10 +65,8 @@ def _own() -> "dict[str, UsersStrategy]":
     return found
 
 
-def offered(rules: Rules) -> "dict[str, Strategy]":
+def offered(rules: Rules) -> dict[str, Strategy]:
     """The strategies for these rules, by name: the built-in ones, then those of the files."""
-    from sim.strategies.roster import built_in
-
     return built_in(rules) | {
         name: own.for_rules(rules) for name, own in _own().items() if rules.game in own.games
     }
@@ -92,10 +87,8 @@ def name_in(rules: Rules, spec: str) -> str:
     raise unknown("strategy", spec, names)
 
 
-def find(rules: Rules, spec: str, players: int = 2) -> "Player":
+def find(rules: Rules, spec: str, players: int = 2) -> Player:
     """The player for an offered name, with any parameters after a colon."""
-    from sim.strategies.roster import player_of
-
     name = name_in(rules, spec)
     return player_of(offered(rules)[name], rules, players, name, spec[len(name) + 1 :])
 

@@ -11,6 +11,7 @@ from lab.dashboard.address import Setting
 from lab.dashboard.guard import plain
 from sim.core.cards import RANK_NAMES
 from sim.games.options import Option
+from sim.games.registry import game_of
 from sim.games.rules import MIN_PLAYERS
 from sim.rules import PRESETS, Rules, load_rules
 
@@ -47,7 +48,7 @@ def choose_settings() -> Settings:
         preset.select(
             "Game",
             list(PRESETS),
-            format_func=lambda name: PRESETS[name].title + " (31)" * (name == "scat"),
+            format_func=lambda name: PRESETS[name].title + game_of(PRESETS[name]).also_called,
             label_visibility="collapsed",
             filter_mode=None,
             width=200,

@@ -6,7 +6,11 @@ from functools import cache
 
 from lab.dashboard.guard import log
 from lab.dashboard.jobs import give_way
+from sim.engine.driver import driver
 from sim.games.registry import GAMES, PRESETS
+from sim.jit.kernels import prepare
+from sim.play.block import Block
+from sim.strategies.roster import built_in, find_strategy
 
 # Long enough for the first page to be drawn before anything competes with it.
 _HEAD_START_SECONDS = 2.0
@@ -24,11 +28,6 @@ def start_warm_up() -> None:
 def _warm_up() -> None:
     give_way()
     try:
-        from sim.engine.driver import driver
-        from sim.jit.kernels import prepare
-        from sim.play.block import Block
-        from sim.strategies.roster import built_in, find_strategy
-
         for rules in (PRESETS[game] for game in GAMES):
             players = [find_strategy(rules, name) for name in built_in(rules)]
             for kernel in [driver(False), *Block.kernels(rules, players), driver(True)]:

@@ -18,11 +18,11 @@ from lab.sweeps.replies import Replies
 from lab.sweeps.result import SweepResult
 from lab.sweeps.surveys import surveyable
 from lab.sweeps.sweep import USUAL_RIVAL, sweep, usual_rounds
+from sim.games.registry import game_of
 
 Part = TypeVar("Part")
 
 ROUNDS_TO_A_MATCH = 10
-_TELLING_RULE = {"scat": "failed_knock_lives", "golf4": "failed_knock_points", "golf6": "failed_knock_points"}
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,7 @@ def render(settings: Settings) -> None:
     with st.container(), guard("the knock map"):
         knock_map.render(settings)
     st.divider()
-    act = "going out" if settings.rules.game == "golf6" else "knocking"
-    st.subheader(f"A fixed threshold for {act}", anchor=False)
+    st.subheader(f"A fixed threshold for {game_of(settings.rules).end_gerund}", anchor=False)
     st.caption(
         "Suppose that you keep to one number, whatever the turn and whatever your rival shows, and draw as "
         "simply as can be. The best such number need not be the map's."
@@ -128,7 +127,7 @@ def _show_further(question: Question, found: SweepResult) -> None:
     else:
         show_chart(charts.holds_chart(knocks, found.rules), knocks, "knocks-held")
     options = surveyable(found.rules, found.plan.by_matches)
-    house_rule = address.one_of("across", options, _TELLING_RULE[found.rules.game]).select(
+    house_rule = address.one_of("across", options, game_of(found.rules).penalty_option).select(
         "House rule to vary",
         options,
         format_func=lambda name: found.rules.options[name].meaning,

@@ -70,6 +70,12 @@ class Game:
     end_past: str = "knocked"
     end_measure: str = "score"
     """What the player knows of the hand at that time: its `score`, or only an `estimate`."""
+    also_called: str = ""
+    """Follows the title in a list of games."""
+    usual_entrants: tuple[str, ...] = ("threshold", "rising", "lookahead")
+    """Strategies for a first tournament, no two of which play alike."""
+    penalty_option: str | None = None
+    """The option that sets the price of ending a round and being beaten."""
 
     @property
     def name(self) -> str:

@@ -17,7 +17,7 @@ from lab.tournaments.summary import cautions, figure
 
 
 def render(settings: Settings) -> None:
-    # The form needs the engine imported, which a first visit should not wait for; it is filled in second.
+    # The form is filled in second, as a run that was stopped changes the address that it shows.
     form = st.container()
     shown = None
     with st.container(), guard("the tournament"):

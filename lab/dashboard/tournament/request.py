@@ -9,6 +9,7 @@ from lab.dashboard import address, roster
 from lab.dashboard.address import Setting
 from lab.dashboard.commands import command_line
 from lab.dashboard.settings import Settings
+from sim.games.registry import game_of
 
 MOST = {"rounds": 200_000_000, "matches": 10_000_000}
 MOST_ENTRANTS = 12
@@ -58,14 +59,8 @@ class Request:
         _count(self.unit).write(self.count)
 
 
-def usual_strategies(settings: Settings) -> tuple[str, ...]:
-    # With six cards, plain `threshold` plays just as `rising` does.
-    thresholds = {"scat": ("threshold:21", "threshold:25"), "golf6": ("threshold:5",)}
-    return (*thresholds.get(settings.rules.game, ("threshold",)), "rising", "lookahead")
-
-
 def usual_request(settings: Settings) -> Request:
-    return Request(settings, usual_strategies(settings), "rounds", USUAL_COUNT["rounds"])
+    return Request(settings, game_of(settings.rules).usual_entrants, "rounds", USUAL_COUNT["rounds"])
 
 
 def read_request(settings: Settings) -> Request:
@@ -78,7 +73,7 @@ def _strategies(settings: Settings) -> Setting[tuple[str, ...]]:
             raise ValueError("no strategies")
         return tuple(roster.checked(settings.rules, spec) for spec in text.split())
 
-    return Setting("strategies", usual_strategies(settings), parse, " ".join)
+    return Setting("strategies", game_of(settings.rules).usual_entrants, parse, " ".join)
 
 
 def _count(unit: str) -> Setting[int]:

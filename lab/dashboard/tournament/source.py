@@ -15,7 +15,9 @@ from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.tournament.request import Request, read_request, usual_request
 from lab.tournaments.result import TournamentResult
+from lab.tournaments.runner import play_schedule
 from lab.tournaments.setup import sets_for
+from sim.play.schedule import Schedule
 from sim.rules import PRESETS
 
 NEW = "A new tournament"
@@ -53,9 +55,6 @@ def run_setting() -> Setting[str]:
 
 
 def play(request: Request, job: Job[Played]) -> Played:
-    from lab.tournaments.runner import play_schedule
-    from sim.play.schedule import Schedule
-
     settings = request.settings
     entrants = [roster.find(settings.rules, spec, settings.players) for spec in request.strategies]
     schedule = Schedule(settings.rules, entrants, settings.players, settings.seed, request.unit == "matches")

@@ -52,6 +52,7 @@ FOUR_CARD_GOLF = Game(
     features=features,
     finer_features=finer_features,
     end_measure="estimate",
+    penalty_option="failed_knock_points",
 )
 SIX_CARD_GOLF = replace(
     FOUR_CARD_GOLF,
@@ -66,4 +67,5 @@ SIX_CARD_GOLF = replace(
     end_gerund="going out",
     end_past="went out",
     end_measure="score",
+    usual_entrants=("threshold:5", "rising", "lookahead"),
 )

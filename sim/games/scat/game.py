@@ -51,4 +51,7 @@ SCAT = Game(
     cost_name="lives_lost",
     score_step=0.5,
     high_scores_win=True,
+    also_called=" (31)",
+    usual_entrants=("threshold:21", "threshold:25", "rising", "lookahead"),
+    penalty_option="failed_knock_lives",
 )

@@ -137,7 +137,7 @@ def followed() -> Iterator[None]:
         return
     catch_up()
     if run.is_history_navigation:
-        st.session_state["address"] = st.query_params.to_dict()
+        go_to(st.query_params.to_dict())
     outside = _following.set(True)
     try:
         yield
@@ -145,6 +145,10 @@ def followed() -> Iterator[None]:
         _following.reset(outside)
     if st.query_params.to_dict() != parameters():
         st.query_params.from_dict(parameters())
+
+
+def go_to(address: dict[str, str]) -> None:
+    st.session_state["address"] = dict(address)
 
 
 def forget(*names: str) -> None:

@@ -31,6 +31,9 @@ _STYLE = """<style>
 [data-testid="stTable"] td:first-child *, [data-testid="stMarkdownContainer"] :is(h4, h5),
 [data-testid="stCaptionContainer"] { overflow-wrap: anywhere; }
 [data-testid="stTable"] td:first-child { min-width: 7.5rem; }
+[class*="st-key-question-"] [role="radiogroup"] label { padding-block: .3rem; }
+/* It would give the server's limit on uploads, and that of a rule file is lower. */
+[class*="st-key-rule-file-"] [data-testid="stFileUploaderDropzoneInstructions"] { display: none; }
 @media (max-width: 480px) {
   [role="tablist"] { gap: .7rem; }
   [role="tab"] p { font-size: .85rem; }

@@ -14,6 +14,7 @@ from lab.dashboard.guard import guard, plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
+from lab.house_rules import questions
 from lab.sweeps.replies import Replies
 from lab.sweeps.result import SweepResult
 from lab.sweeps.surveys import surveyable
@@ -126,12 +127,13 @@ def _show_further(question: Question, found: SweepResult) -> None:
         st.caption("None of the candidates ever knocked or went out.")
     else:
         show_chart(charts.holds_chart(knocks, found.rules), knocks, "knocks-held")
-    options = surveyable(found.rules, found.plan.by_matches)
+    asked = questions(found.rules)
+    options = [name for name in surveyable(found.rules, found.plan.by_matches) if name in asked]
     house_rule = address.one_of("across", options, game_of(found.rules).penalty_option).select(
         "House rule to vary",
         options,
-        format_func=lambda name: found.rules.options[name].meaning,
-        width=420,
+        format_func=lambda name: asked[name].text,
+        width=620,
     )
     for column, slot, what in zip(
         st.columns(2, gap="medium"), ("players", "rule"), ("players", house_rule), strict=True

@@ -14,6 +14,7 @@ from lab.dashboard.guard import guard, plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.tournament.request import Request, read_request, usual_request
+from lab.house_rules import in_words
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import play_schedule
 from lab.tournaments.setup import sets_for
@@ -84,7 +85,10 @@ def show_source(settings: Settings) -> Shown | None:
     """The result to show. Until there is one, this draws the progress, or the reason why there is none."""
     if (name := run_setting().read()) != NEW:
         result = stored_runs.load(stored_runs.named()[name])
-        origin = f"The stored run {name}: {result.rules}, {result.players} players, whatever is chosen above."
+        origin = (
+            f"The stored run {name} has its own table, whatever is chosen above: {result.players} players at "
+        )
+        origin += in_words(result.rules)
         return Shown(result, None, origin)
     request = read_request(settings)
     if request.refusal:

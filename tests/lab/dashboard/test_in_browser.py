@@ -67,8 +67,8 @@ def test_a_house_rule_changes_when_to_knock(visit):
     page = visit("tab=when-to-knock&against=threshold:25&sweep_size=0.1")
     page.get_by_role("heading", name="wait for a rival to knock").wait_for()
     page.get_by_role("button", name="House rules").click()
-    page.get_by_role("combobox", name="Lives lost by a knocker").click()
-    page.get_by_role("option", name="1", exact=True).click()
+    page.get_by_role("tab", name="Knocking").click()
+    page.get_by_text("1 life", exact=True).click()
     page.get_by_role("heading", name="knock as soon as your hand scores").wait_for()
     assert "failed_knock_lives=1" in page.url
     expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -1,0 +1,163 @@
+"""The House rules panel, and the rules as the address holds them."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any, get_args
+
+import streamlit as st
+
+from lab import house_rules
+from lab.dashboard import address
+from lab.dashboard.address import Setting
+from lab.dashboard.guard import plain
+from lab.house_rules.question import Group, Question, signed
+from lab.house_rules.rule_file import read_rule_file, write_rule_file
+from sim.core.cards import RANK_NAMES
+from sim.core.errors import InputError
+from sim.games.registry import game_of
+from sim.rules import PRESETS, Rules, load_rules
+
+PRESET = address.one_of("rules", list(PRESETS))
+# The rest of the address means something else in another game, so a change of game drops it.
+_OF_ANY_GAME = {"tab", "players", "seed", "room", "view", "split", "unit", "measure"}
+_MOST_RADIO_BUTTONS = 4
+
+
+def _setting(usual: Rules, name: str) -> Setting[Any]:
+    option, default = usual.options[name], getattr(usual, name)
+
+    def spell(value: Any) -> str:
+        if option.kind == "points":
+            ranks = zip(RANK_NAMES, value, default, strict=True)
+            return ",".join(f"{rank}:{now}" for rank, now, before in ranks if now != before)
+        return "off" if value is None else str(value).lower()
+
+    def parse(text: str) -> Any:
+        value = option.read(text, default)
+        return "off" if value is None else value
+
+    return Setting(name, "off" if default is None else default, parse, spell)
+
+
+def read_rules() -> Rules:
+    usual = PRESETS[PRESET.read()]
+    return load_rules(usual, {name: _setting(usual, name).read() for name in usual.options})
+
+
+def change_preset(preset: str) -> None:
+    """Take along every house rule that the other game has, too."""
+    kept = {}
+    for name in PRESETS[PRESET.read()].options.keys() & PRESETS[preset].options.keys():
+        with suppress(KeyError, InputError):
+            _setting(PRESETS[preset], name).parse(address.parameters()[name])
+            kept[name] = address.parameters()[name]
+    _replace_rules(preset, kept)
+
+
+def _replace_rules(preset: str, options: dict[str, str]) -> None:
+    st.session_state["left-the-link"] = True
+    before, old = dict(address.parameters()), read_rules()
+    address.forget(*(old.options if preset == old.preset else before.keys() - _OF_ANY_GAME))
+    address.parameters().update(options)
+    PRESET.write(preset)
+    if int(before.get("players", 0)) > PRESETS[preset].max_players:
+        address.parameters()["players"] = str(PRESETS[preset].max_players)
+    new = read_rules()
+    lost = [clause for clause in house_rules.house_clauses(old) if clause not in house_rules.clauses(new)]
+    st.session_state["lost-rules"] = (new, lost, before) if lost else None
+
+
+def show_rules_in_force(rules: Rules, players: int) -> None:
+    advice = [question.advice(rules, players) for question in house_rules.questions(rules).values()]
+    advice = [f"{each} You can choose that under House rules." for each in advice if each]
+    st.caption(plain(" ".join([house_rules.in_words(rules), *advice])), width="content")
+
+
+def show_lost_rules(rules: Rules) -> None:
+    """Say which house rules did not outlast a change of game or an upload, until the next change."""
+    after, lost, before = st.session_state.get("lost-rules") or (None, [], {})
+    if after != rules:
+        st.session_state["lost-rules"] = None
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        these = "This house rule no longer holds" if len(lost) == 1 else "These house rules no longer hold"
+        st.info(plain(f"{these}: {'; '.join(lost)}."))
+        st.button("Undo", key="undo-rules", icon=":material/undo:", on_click=address.go_to, args=(before,))
+
+
+def show_panel(rules: Rules, players: int) -> None:
+    asked = house_rules.questions(rules)
+    groups = [group for group in get_args(Group) if any(each.group == group for each in asked.values())]
+    titles = [game_of(rules).end_gerund.capitalize() if group == "Knocking" else group for group in groups]
+    tabs = dict(zip(groups, st.tabs(titles), strict=True))
+    for name, question in asked.items():
+        with tabs[question.group].container(key=f"question-{name}", gap="xsmall"):
+            _ask(question, _setting(PRESETS[rules.preset], name), rules)
+            if advice := question.advice(rules, players):
+                st.info(plain(advice))
+    with st.container(border=True, gap="xsmall"):
+        _offer_files(rules)
+
+
+def _ask(question: Question, setting: Setting[Any], rules: Rules) -> None:
+    values, label = list(question.answers), plain(question.text)
+
+    def reply(value: Any) -> str:
+        return question.answers[value].reply
+
+    if not values:
+        st.markdown(f":small[{label}]")
+        _ask_points(setting, rules)
+    elif len(values) <= _MOST_RADIO_BUTTONS:
+        tied = setting.widget(index=values.index(setting.read()))
+        st.radio(label, values, format_func=reply, horizontal=len("".join(map(reply, values))) < 32, **tied)
+    else:
+        setting.select(label, values, format_func=reply, filter_mode=None)
+
+
+def _ask_points(setting: Setting[Any], rules: Rules) -> None:
+    option = rules.options[setting.name]
+    amounts = range(option.low, option.high + 1)
+
+    def changed(rank: str, amount: int) -> None:
+        setting.write(option.read({rank: amount}, setting.read()))
+
+    with st.container(horizontal=True, gap="xsmall"):
+        for rank in house_rules.ranks_in_deck(rules):
+            now = rules.spelled(setting.name)[rank]
+            tied = address.tie(f"points-{rank}", now, partial(changed, rank), index=amounts.index(now))
+            label = house_rules.RANK_WORDS[rank].capitalize()
+            st.selectbox(label, amounts, format_func=signed, filter_mode=None, width=72, **tied)
+
+
+def _offer_files(rules: Rules) -> None:
+    # A new box for each file, or the same file could not be loaded twice.
+    key = f"rule-file-{st.session_state.setdefault('rule-uploads', 0)}"
+
+    def load() -> None:
+        file = st.session_state[key]
+        try:
+            loaded = read_rule_file(file.getvalue())
+        except InputError as error:
+            st.session_state["uploaded"] = rules, st.warning, f"{file.name}: {error}"
+        else:
+            usual = PRESETS[loaded.preset]
+            spelled = {name: _setting(usual, name).spell(getattr(loaded, name)) for name in loaded.changes()}
+            _replace_rules(loaded.preset, spelled)
+            st.session_state["uploaded"] = loaded, st.success, f"Loaded {file.name}."
+        st.session_state["rule-uploads"] += 1
+
+    with st.container(horizontal=True, gap="xsmall"):
+        st.download_button(
+            "Download these rules",
+            write_rule_file(rules),
+            file_name=f"{rules.preset}-house-rules.toml",
+            mime="application/toml",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+        st.button("Back to the usual rules", on_click=address.forget, args=tuple(rules.options))
+    st.file_uploader("Load a rule file", key=key, on_change=load)
+    after, show, outcome = st.session_state.get("uploaded", (None, st.info, ""))
+    if after == rules:
+        show(plain(outcome))

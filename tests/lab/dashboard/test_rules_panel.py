@@ -1,0 +1,54 @@
+"""House rules on the page."""
+
+from playwright.sync_api import expect
+
+from sim import load_rules
+from tests.lab.dashboard.pages import address, button, words
+from tests.lab.dashboard.serving import PATIENCE
+
+
+def test_another_game_keeps_the_rules_that_it_has_and_names_the_rest(open_app):
+    link = {"tab": "play", "rules": "golf6", "jokers": "0", "last_turn": "true", "points": "K:5"}
+    app = open_app(**link)
+    for preset in ("golf6-flip", "golf6"):
+        assert not app.selectbox(key="setting-rules").select(preset).run().info
+    assert address(app) == link
+    app.selectbox(key="setting-rules").select("golf4").run()
+    assert "Four-card Golf. House rules: there are no jokers; kings score 5." in words(app)
+    assert "no longer holds: the others get a last turn after someone goes out." in words(app)
+    assert address(button(app, "Undo").click().run()) == link
+    assert not app.info
+
+
+def test_answer_download_and_load_on_a_phone(visit, tmp_path):
+    def see(text):
+        page.get_by_text(text).wait_for()
+
+    def upload(contents):
+        file = {"name": "*ours*.toml", "mimeType": "text/plain", "buffer": contents}
+        page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(file)
+
+    page = visit("tab=play&rules=golf4", width=390)
+    page.get_by_role("button", name="House rules", exact=True).click()
+    page.get_by_role("tab", name="Scoring").click()
+    see("pair of cards with minus points")
+    page.get_by_text("Nowhere: every card counts").click()
+    page.get_by_text("pair of cards with minus points").wait_for(state="detached")
+    page.get_by_role("combobox", name="Kings").click()
+    page.get_by_role("option", name="2", exact=True).click()
+    see("matching cards never pair; kings score 2.")
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download these rules").click()
+    started.value.save_as(tmp_path / "ours.toml")
+    assert load_rules(tmp_path / "ours.toml") == load_rules("golf4", {"pairs": "none", "points.K": 2})
+
+    upload(b'preset = "scat"\nlives = 99')
+    see("*ours*.toml")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("lives must be", timeout=PATIENCE)
+    upload(b'preset = "scat"\nlives = 5')
+    see("each player starts with 5 lives.")
+    see("no longer hold")
+    upload((tmp_path / "ours.toml").read_bytes())
+    see("matching cards never pair; kings score 2.")
+    page.wait_for_url(lambda url: "pairs=none" in url and "lives" not in url)
+    assert page.get_by_test_id("stPopoverBody").evaluate("panel => panel.scrollWidth <= panel.clientWidth")

@@ -1,0 +1,81 @@
+"""Options as questions, rules in words, and rule files."""
+
+import pytest
+
+from lab import house_rules
+from lab.house_rules.rule_file import read_rule_file, write_rule_file
+from sim import InputError, load_rules
+from sim.rules import PRESETS
+
+
+def values_of(option):
+    numbers = list(range(option.low, option.high + 1))
+    by_kind = {"switch": [True, False], "number": numbers, "number_or_off": ["off", *numbers], "points": []}
+    return by_kind.get(option.kind, option.choices)
+
+
+def single_changes(preset):
+    options = PRESETS[preset].options
+    return [load_rules(preset, {name: value}) for name in options for value in values_of(options[name])]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_option_has_a_question_with_an_answer_for_each_value(preset):
+    asked = {}
+    for rules in single_changes(preset):
+        asked |= house_rules.questions(rules)
+    options = PRESETS[preset].options
+    assert asked.keys() == options.keys()
+    for name, question in asked.items():
+        assert set(question.answers) == set(values_of(options[name])), name
+        words = [question.text, *(text for answer in question.answers.values() for text in answer)]
+        assert question.text.endswith("?")
+        assert len(set(words)) == len(words)
+        assert "_" not in "".join(words)
+
+
+@pytest.mark.parametrize(
+    ("preset", "options", "words"),
+    [
+        ("scat", {}, "Scat, by the usual rules."),
+        (
+            "scat",
+            {"lives": 1, "three_of_a_kind": 30.5},
+            "Scat. House rules: three of a kind scores 30½; each player starts with 1 life.",
+        ),
+        (
+            "golf6",
+            {"last_turn": True},
+            "Six-card Golf. House rule: the others get a last turn after someone goes out.",
+        ),
+        (
+            "golf6-classic",
+            {"points.J": 11},
+            "Six-card Golf, classic: there are no jokers; twos score −2; queens score 10. "
+            "House rule: jacks score 11.",
+        ),
+        (
+            "golf4",
+            {"jokers": 0, "negative_pairs": "kept"},
+            "Four-card Golf. House rule: there are no jokers.",
+        ),
+    ],
+)
+def test_the_rules_in_words(preset, options, words):
+    assert house_rules.in_words(load_rules(preset, options)) == words
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_rule_file_gives_back_its_rules(preset, tmp_path):
+    by_rank = [load_rules(preset, {"points": "2:-3,10:0,JK:5"})] if preset != "scat" else []
+    for rules in single_changes(preset) + by_rank:
+        (tmp_path / "house.toml").write_text(write_rule_file(rules), encoding="utf-8")
+        assert read_rule_file(write_rule_file(rules).encode("utf-16")) == rules
+        assert load_rules(tmp_path / "house.toml") == rules
+
+
+@pytest.mark.parametrize("contents", ["{}", "preset = '{}'", "preset = 'scat'\nrules = '{}'"])
+def test_an_upload_opens_no_other_file(contents, tmp_path):
+    (tmp_path / "other.toml").write_text('preset = "scat"')
+    with pytest.raises(InputError):
+        read_rule_file(contents.format(tmp_path / "other.toml").encode())

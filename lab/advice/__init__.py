@@ -1,6 +1,6 @@
-"""When to knock: advice on one position, the knock map over all of them, and the rule cards."""
+"""When to knock: advice on one position, and the knock map over all of them."""
 
-from lab.advice.advisor import advise, advise_round, prepare
+from lab.advice.advisor import advise, advise_round
 from lab.advice.result import Advice
 
-__all__ = ["Advice", "advise", "advise_round", "prepare"]
+__all__ = ["Advice", "advise", "advise_round"]

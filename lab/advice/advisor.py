@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from itertools import chain
 
 from lab.advice.belief import NoDeal, Standing
-from lab.advice.position import Cards, describe
+from lab.advice.describing import CardText, describe
+from lab.advice.games import positions_of
+from lab.advice.match_chances import Pairs
 from lab.advice.result import Advice
 from lab.advice.story import Story, story_of, without_reading
 from lab.advice.valuing import Question, answer
 from sim.core.errors import InputError
 from sim.formats.parsing import whole_number
-from sim.games.scat.rules import ScatRules
-from sim.jit.kernels import Kernel
-from sim.jit.kernels import prepare as prepare_kernels
+from sim.games.registry import game_of
+from sim.jit import kernels
 from sim.play.block import Block
 from sim.play.round import Round, check_seed, check_standing
 from sim.rules import Rules, RulesSpec, load_rules
@@ -27,17 +28,17 @@ MOST_SAMPLES = 2_000_000
 
 def advise(
     rules: RulesSpec,
-    hand: Cards,
+    hand: CardText,
     top: str,
     turn: int = 1,
     *,
     against: Rival = PLAYS_ON,
     players: int = 2,
     drawn: str | None = None,
-    took: Cards | None = None,
-    threw: Cards | None = None,
+    took: CardText | None = None,
+    threw: CardText | None = None,
     knocked: bool = False,
-    rivals: Sequence[Cards] | str = (),
+    rivals: Sequence[CardText] | str = (),
     lives: Sequence[int] | str | None = None,
     totals: Sequence[int] | str | None = None,
     rounds_left: int | None = None,
@@ -55,18 +56,7 @@ def advise(
     """
     rules = load_rules(rules)
     players = rules.check_players(players)
-    stories = describe(
-        rules,
-        hand,
-        top,
-        turn,
-        players=players,
-        drawn=drawn,
-        took=took,
-        threw=threw,
-        knocked=knocked,
-        rivals=rivals,
-    )
+    stories = describe(rules, hand, top, turn, players, drawn, took, threw, knocked, rivals)
     standing = read_standing(rules, players, stories[0].seat, lives, totals, rounds_left)
     return _ask(stories, against, standing, samples, seed)
 
@@ -100,57 +90,48 @@ def read_standing(
     rounds_left: int | None,
 ) -> Standing | None:
     """The standing by seat, from lives or totals that start with those of `seat`."""
-    if isinstance(rules, ScatRules):
-        if totals is not None or rounds_left is not None:
-            raise InputError("Scat has no totals and no fixed number of rounds. Give the lives instead.")
-        given, what, rounds_left = lives, "A number of lives", 0
-    else:
-        if lives is not None:
-            raise InputError("Golf has no lives. Give the totals instead.")
-        if (totals is None) != (rounds_left is None):
-            raise InputError("Give both the totals and the rounds left after this one, or neither.")
-        given, what = totals, "A total"
-        rounds_left = whole_number(rounds_left or 0, "The number of rounds left", 0, rules.rounds - 1)
+    name, rounds = game_of(rules).standing_name, rules.rounds_in_match
+    standings = {"lives": lives, "totals": totals}
+    given = standings.pop(name)
+    for other, wrong in standings.items():
+        if wrong is not None:
+            raise InputError(f"{rules.game_title} has no {other}. Give the {name} instead.")
+    if not rounds and rounds_left is not None:
+        raise InputError(f"{rules.game_title} has no fixed number of rounds. Give only the {name}.")
+    if rounds and (given is None) != (rounds_left is None):
+        raise InputError(f"Give both the {name} and the rounds left after this one, or neither.")
     if given is None:
         return None
+    rounds_left = whole_number(rounds_left or 0, "The number of rounds left", 0, max(rounds - 1, 0))
     parts = re.split(r"[\s,;]+", given.strip()) if isinstance(given, str) else given
-    low, high = (int(not rules.county), rules.lives) if isinstance(rules, ScatRules) else (-2000, 3000)
-    from_me = [whole_number(part, what, low, high) for part in parts]
+    low, high = (-2000, 3000) if rounds else (rules.standing_range[0], rules.starting_standing)
+    from_me = [whole_number(part, f"Each of the {name}", low, high) for part in parts]
     check_standing(rules, players, from_me)
     return Standing(tuple(from_me[(other - seat) % players] for other in range(players)), rounds_left)
 
 
-def tables_for(
-    rules: Rules, against: Rival, players: int, for_match: bool
-) -> dict[int, tuple[Player, Player]]:
-    """The strategy that plays on and that of the rivals, for each size that the table may have."""
-    sizes = range(2, players + 1) if for_match and isinstance(rules, ScatRules) else [players]
-    return {
+def pairs_for(rules: Rules, against: Rival, players: int, for_match: bool) -> Pairs:
+    """The strategy that plays on and that of the rivals, compiled, for each size that the table may have."""
+    positions_of(rules)  # refuses a game that has no advice
+    sizes = range(2, players + 1) if for_match and not rules.rounds_in_match else [players]
+    pairs = {
         size: (find_strategy(rules, PLAYS_ON, size), find_strategy(rules, against, size)) for size in sizes
     }
+    kernels.prepare(Block.kernels(rules, pairs[players]))
+    return pairs
 
 
 def _ask(
     stories: Sequence[Story], against: Rival, standing: Standing | None, samples: int | None, seed: int
 ) -> Advice:
     """The answer for the first of the stories that deals can be found for, if need be `without_reading`."""
-    tables = tables_for(stories[0].rules, against, stories[0].players, standing is not None)
+    pairs = pairs_for(stories[0].rules, against, stories[0].players, standing is not None)
     if samples is not None:
         samples = whole_number(samples, "The number of samples", 1, MOST_SAMPLES)
     refusals = []
     for story in chain(stories, map(without_reading, stories)):
         try:
-            return answer(Question(story, tables, standing, samples, check_seed(seed)))
+            return answer(Question(story, pairs, standing, samples, check_seed(seed)))
         except NoDeal as refusal:
             refusals.append(refusal)
     raise refusals[0]
-
-
-def kernels(rules: Rules, against: Rival = PLAYS_ON, players: int = 2) -> list[Kernel]:
-    """What advice and knock maps may have to compile."""
-    return Block.kernels(rules, [find_strategy(rules, spec, players) for spec in (PLAYS_ON, against)])
-
-
-def prepare(rules: Rules, against: Rival = PLAYS_ON) -> None:
-    """Compile or load all that advice needs."""
-    prepare_kernels(kernels(rules, against))

@@ -12,14 +12,13 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.belief import NoDeal, believe
+from lab.advice.belief import NoDeal
+from lab.advice.games import positions_of
+from lab.advice.particle_filter import Filter
 from lab.advice.story import Story, without_reading
 from sim.core.moves import FLIP, PLACE
-from sim.games.scat.rules import ScatRules
-from sim.games.scat.scoring import BEST_SCORE
 from sim.jit.lanes import LANES
 from sim.play.block import Block
-from sim.rules import Rules
 
 BLOCKS = 4  # enough deals that two given cards, such as both jokers, turn up in two given slots
 
@@ -32,9 +31,10 @@ def dominators(story: Story, block: Block, moves: Sequence[int]) -> dict[int, li
     for more in _any_deals(story) if len(finals) > 1 else ():
         added = {move: _final_scores(more, move) for move in finals}
         finals = {move: np.hstack([finals[move], new]) for move, new in added.items() if new is not None}
+    never_worse = positions_of(story.rules).never_worse
 
     def covers(move: int, other: int) -> bool:
-        return any(never_worse(story.rules, scores, finals[other]).all() for scores in finals[move])
+        return any(never_worse(scores, finals[other]).all() for scores in finals[move])
 
     found: dict[int, list[int]] = {move: [] for move in moves}
     for move, other in permutations(finals, 2):
@@ -49,7 +49,7 @@ def _any_deals(story: Story) -> Iterator[Block]:
     plain = replace(plain, steps=tuple(replace(step, judged=False) for step in plain.steps))
     for seed in range(BLOCKS if plain.notice != story.notice else 0):
         with suppress(NoDeal):
-            yield believe(plain, (), None, LANES, [seed]).block
+            yield Filter(plain, (), None, LANES, [seed]).run().block
 
 
 def _final_scores(block: Block, move: int) -> Scores | None:
@@ -66,12 +66,3 @@ def _final_scores(block: Block, move: int) -> Scores | None:
             return None
         ways.append(scores[:1])  # Turning a card up changes no score.
     return np.vstack(ways)
-
-
-def never_worse(rules: Rules, score: Scores, other: Scores) -> NDArray[np.bool_]:
-    """Whether ending on `score` does at least as well as ending on `other`, against any cards."""
-    if not isinstance(rules, ScatRules):
-        return score <= other
-    # A knocker loses one life to 31, but may lose two to a lower hand.
-    spares_knocker = (score == BEST_SCORE) & (rules.min_knock < other) & (other < BEST_SCORE)
-    return np.asarray((score >= other) & ~(spares_knocker & (rules.failed_knock_lives > 1)))

@@ -10,16 +10,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lab.advice.advisor import PLAYS_ON, Rival, read_standing, tables_for
-from lab.advice.first_knock import join
-from lab.advice.outlook import match_chances
+from lab.advice.advisor import PLAYS_ON, Rival, pairs_for, read_standing
+from lab.advice.games import knocks_of, positions_of
+from lab.advice.match_chances import match_chances, seated
 from lab.advice.probing import Probe, probe
 from lab.advice.valuing import GROUPS, STUDENTS_T
+from lab.advice.words import counted
 from lab.tournaments.workers import side_by_side
 from sim.core.errors import InputError, unknown
 from sim.formats.parsing import whole_number
-from sim.games.golf.strategies.rule_card import MOST_FACE_DOWN, MOST_PICKED_UP
-from sim.games.scat.rules import ScatRules
+from sim.games.registry import game_of
+from sim.play.block import Outcome
 from sim.play.round import check_seed
 from sim.rules import Rules, RulesSpec, load_rules
 
@@ -56,7 +57,7 @@ class KnockMap:
         return int(self.tally["positions"].sum())
 
     def higher_is_better(self, by: str = "score") -> bool:
-        return self.rules.game == "scat" or by == "lead"
+        return game_of(self.rules).high_scores_win or by == "lead"
 
     def cells(self, *, seat: int | None = None, clue: int | None = None, by: str = "score") -> pd.DataFrame:
         """The gain from knocking in each cell with enough positions, with its 95% interval."""
@@ -83,8 +84,8 @@ class KnockMap:
 
         The interval comes from resampling the groups.
         """
-        chance, rows = np.random.default_rng(self.seed), []
-        resampled = chance.multinomial(GROUPS, np.full(GROUPS, 1 / GROUPS), RESAMPLINGS)
+        random, rows = np.random.default_rng(self.seed), []
+        resampled = random.multinomial(GROUPS, np.full(GROUPS, 1 / GROUPS), RESAMPLINGS)
         sign = 1 if self.higher_is_better(by) else -1
         for turn, part in self._chosen(seat, clue, by).groupby("turn"):
             if part["positions"].sum() < 10 * FEWEST_POSITIONS:
@@ -105,14 +106,13 @@ class KnockMap:
 
     def sentence(self, *, seat: int | None = None, clue: int | None = None, by: str = "score") -> str:
         """What `break_even` says, for someone who will read nothing else."""
-        bars, six_cards = self.break_even(seat=seat, clue=clue, by=by), self.rules.game == "golf6"
+        bars, game = self.break_even(seat=seat, clue=clue, by=by), game_of(self.rules)
         opening = f"Against {self.against}" + ("" if seat is None else f", from seat {seat}")
         if clue is not None:
-            cards = "no card" if clue == 0 else "one card" if clue == 1 else f"{clue} cards"
-            cards += " or more" * (clue == clues_of(self.rules)[-1])
-            opening += f", while the rival has {cards} " + ("face down" if six_cards else "from the pile")
+            cards = counted(clue) + " or more" * (clue == knocks_of(self.rules).clues[-1])
+            opening += f", while the rival has {cards} " + ("face down" if game.face_up else "from the pile")
         if bars.empty:
-            return f"{opening}, {'going out' if six_cards else 'knocking'} gains on no turn of this map."
+            return f"{opening}, {game.end_gerund} gains on no turn of this map."
         cells, turns = self.cells(seat=seat, clue=clue, by=by), bars["turn"].tolist()
         first, last = (self._bar_words(turns[end], bars[by].iloc[end], cells) for end in (0, -1))
         if len(turns) == 1:
@@ -122,20 +122,20 @@ class KnockMap:
             advice = f"{usual} on your turns {turns[0]} to {turns[-1]}"
         else:
             advice = f"{first} on your turn {turns[0]}, and with {last} by turn {turns[-1]}"
-        return f"{opening}, {'go out' if six_cards else 'knock'} with {advice}."
+        return f"{opening}, {game.end_verb} with {advice}."
 
     def _bar_words(self, turn: int, bar: int, cells: pd.DataFrame, about: str = "") -> str:
         by = str(cells.columns[1])
         mapped = cells.loc[cells["turn"] == turn, by]
         # A bar beyond every cell marks where the positions run out, not where the gain does.
-        lowest_legal = isinstance(self.rules, ScatRules) and self.rules.min_knock
+        lowest_legal = knocks_of(self.rules).lowest_knock
         if (
             len(mapped)
             and not lowest_legal
             and not (mapped < bar if self.higher_is_better(by) else mapped > bar).any()
         ):
             return f"any {by} shown"
-        measure = "a lead of " if by == "lead" else "" if self.rules.game == "scat" else "an estimate of "
+        measure = "a lead of " if by == "lead" else "an estimate of " * bool(positions_of(self.rules).blanks)
         side = "or more" if self.higher_is_better(by) else "or less"
         return f"{measure}{about}{bar} {side}".replace("-", "−")
 
@@ -158,21 +158,14 @@ def band_edge(gains: NDArray[np.float64]) -> tuple[Any, Any]:
     return runs.argmax(axis=0), runs.max(axis=0)
 
 
-def measures_of(rules: Rules) -> tuple[str, ...]:
-    return ("score", "lead") if rules.game == "golf6" else ("score",)
-
-
-def clues_of(rules: Rules) -> range:
-    return range(1, MOST_FACE_DOWN + 1) if rules.game == "golf6" else range(MOST_PICKED_UP + 1)
-
-
 def check_filters(rules: Rules, players: int, seat: int | None, clue: int | None, by: str) -> None:
-    if by not in measures_of(rules):
-        raise unknown(f"measure for {rules.preset}", by, measures_of(rules))
+    game = knocks_of(rules)
+    if by not in game.measures:
+        raise unknown(f"measure for {rules.preset}", by, game.measures)
     if seat is not None:
         whole_number(seat, "The seat", 0, players - 1)
     if clue is not None:
-        whole_number(clue, "The clue", clues_of(rules)[0], clues_of(rules)[-1])
+        whole_number(clue, "The clue", game.clues[0], game.clues[-1])
 
 
 def knock_map(
@@ -194,11 +187,11 @@ def knock_map(
     players, seed = rules.check_players(players), check_seed(seed)
     effort = whole_number(effort, "The effort", 1, MOST_EFFORT)
     standings = [read_standing(rules, players, seat, lives, None, None) for seat in range(players)]
-    tables = tables_for(rules, against, players, lives is not None)
-    pair, repeats = tables[players], -(-2 * effort // players)
+    pairs = pairs_for(rules, against, players, lives is not None)
+    pair, repeats = pairs[players], -(-2 * effort // players)
     parts = []
     for seat, standing in enumerate(standings):
-        seats = [pair[other != seat] for other in range(players)]
+        seats = seated(pairs, players, seat)
         waiting: list[tuple[int, Probe]] = []
         blocks = [[seed, seat, group, repeat] for group, repeat in product(range(GROUPS), range(repeats))]
         probed = side_by_side(partial(_probes, rules, seats, seat, standing and standing.by_seat), blocks)
@@ -213,16 +206,16 @@ def knock_map(
             if progress:
                 progress((seat + done / GROUPS / repeats) / players)
         if waiting:
-            ends = join([end for _, found in waiting for end in (found.knocking, found.playing_on)])
-            chances, which = match_chances(rules, ends, seat, 0, tables, GROUPS, seed)
+            ends = Outcome.joined([end for _, found in waiting for end in (found.knocking, found.playing_on)])
+            chances, which = match_chances(rules, ends, seat, 0, pairs, GROUPS, seed)
             edges = np.cumsum([2 * len(found.score) for _, found in waiting])
             for (group, found), lanes in zip(waiting, np.split(which, edges[:-1]), strict=True):
                 knocking, playing_on = chances[group, lanes].reshape(2, -1)
                 parts.append(_rows(found, seat, group, knocking - playing_on))
     if not parts:
         raise InputError(f"Against {pair[1].label} the choice never comes up. Try a rival who knocks later.")
-    table = pd.DataFrame(np.concatenate(parts), columns=[*KEYS, "positions", "reach", "gain"])
-    tally = table.astype(dict.fromkeys([*KEYS, "positions"], int)).groupby(KEYS, as_index=False).sum()
+    rows = pd.DataFrame(np.concatenate(parts), columns=[*KEYS, "positions", "reach", "gain"])
+    tally = rows.astype(dict.fromkeys([*KEYS, "positions"], int)).groupby(KEYS, as_index=False).sum()
     notice = " ".join(dict.fromkeys(player.notice for player in pair if player.notice)) or None
     return KnockMap(rules, players, pair[1].label, standings[0] and standings[0].by_seat, seed, tally, notice)
 

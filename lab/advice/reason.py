@@ -1,12 +1,10 @@
 """The advice in one sentence."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
+from lab.advice.games import positions_of
 from lab.advice.result import Chance, MoveValue
-from sim.games.golf.scoring import UNKNOWN
-from sim.games.scat.view import ScatView
-from sim.play.round import Round, score
+from sim.play.round import Round
 
 RISKY = 0.25  # a knock that loses fewer showdowns than this is not turned down for its risk
 SMALL_GAIN = 2
@@ -66,52 +64,20 @@ def _share(chance: Chance) -> str:
 
 def _fact(best: MoveValue, second: MoveValue, position: Round) -> str | None:
     """Something that the player can check, and that favours `best` over `second`."""
-    is_scat = isinstance(position.view(), ScatView)
+    game = positions_of(position.rules)
     if best.showdown and not second.showdown:
         if best.showdown.win.value <= best.showdown.lose.value:
             return None
-        held = f"your {score(position.rules, position.hands[position.seat])}" if is_scat else "your layout"
+        held = "your layout" if game.blanks else f"your {game.score(position):g}"
         going_out = "" if best.move == "knock" else "that goes out, "
         wins, loses = _share(best.showdown.win), _share(best.showdown.lose)
         return f"{going_out}{held} wins {wins} of showdowns and loses {loses}"
     if second.showdown and not best.showdown and second.showdown.lose.value >= RISKY:
         ending = "a knock" if second.move == "knock" else "going out"
         return f"{ending} now would lose {_share(second.showdown.lose)} of showdowns"
-    return (_scat_fact if is_scat else _golf_fact)(best.move, second.move, position)
-
-
-def _scat_fact(best: str, second: str, position: Round) -> str | None:
-    rules, hand = position.rules, position.hands[position.seat]
-    if position.drawn:
-        kept, instead = (
-            score(rules, {*hand, position.drawn} - {move.removeprefix("discard ")}) for move in (best, second)
-        )
-        rather = f" rather than {instead}" * (kept > instead)
-        return f"that leaves you {kept}{rather}" if kept >= instead else None
-    now = score(rules, hand)
-    with_top = max(score(rules, [*pair, str(position.top)]) for pair in combinations(hand, 2))
-    if best == "take":
-        return f"it raises your score from {now} to {with_top}" if with_top > now else None
-    return _passed_over(position, with_top - now) if second == "take" else None
-
-
-def _golf_fact(best: str, second: str, position: Round) -> str | None:
-    view = position.view()
-    assert not isinstance(view, ScatView)
-    word, _, slot = best.partition(" ")
-    if word not in ("swap", "take"):
-        return _passed_over(position, -view.best_change) if word == "toss" or second == "take" else None
-    change = view.changes[int(slot) - 1] if slot else view.best_change
-    if change < 0:
-        lowers = f"lowers your estimate from {view.estimate} to {view.estimate + change}".replace("-", "−")
-        return f"that {lowers}" if slot else f"in its best slot it {lowers}"
-    blind = slot and view.layout[int(slot) - 1] == UNKNOWN
-    return "that replaces a card that you have not seen" if blind else None
-
-
-def _passed_over(position: Round, gain: float) -> str | None:
-    """Why the card on offer is not worth keeping, if what it would `gain` says so."""
-    card = position.drawn or position.top
+    gain, card = game.fact(position, best.move, second.move), position.drawn or position.top
+    if gain is None or isinstance(gain, str):
+        return gain
     if gain <= 0:
         return f"the {card} does not improve your cards"
     return f"the {card} would improve your cards by only {gain:g}" if gain <= SMALL_GAIN else None

@@ -1,17 +1,17 @@
 """A round so far, as one seat knows it. It holds no card that the seat has not seen."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from itertools import compress
 
 from sim.core.cards import parse_card
+from sim.games.registry import game_of
+from sim.play.round import Round
 from sim.rules import Rules
-
-if TYPE_CHECKING:
-    from sim.play.round import Round
 
 # What stands in for a card that the story does not name.
 HIDDEN = -1
 CAST_OFF = -2  # One that its holder went on to throw away, and so probably a poor one.
+RELUCTANCE = 0.05  # how much less often that is a card that the holder would keep
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Step:
 
     Without a `move` it is whichever puts `throws` on the pile, or failing that the strategy's own choice.
     `card` is what a draw from the stock brings. `judged` says that the move is evidence about hidden cards.
-    Scat's places are spelled as in Golf: `swap SLOT`, or `toss` for the card just drawn.
+    Every game's places are spelled `swap SLOT`, or `toss` for the card just drawn.
     """
 
     seat: int
@@ -49,25 +49,21 @@ class Story:
     notice: str | None = None
 
     @property
-    def deck_size(self) -> int:
-        return 52 + self.rules.jokers
-
-    @property
-    def is_long(self) -> bool:
-        """Whether it has more turns than the stock had cards."""
-        return sum(step.phase == "draw" for step in self.steps) > self.deck_size - len(self.dealt)
+    def first_stock(self) -> int:
+        """The cards that the deal leaves."""
+        return self.rules.deck_size - len(self.dealt)
 
 
-def story_of(round_: "Round") -> Story:
+def story_of(round_: Round) -> Story:
     """What the seat to move has seen of a round."""
     rules, players, me = round_.rules, round_.players, round_.seat
     cards = [parse_card(name) for name in round_.cards]
-    size, secret = rules.hand_size, rules.game != "golf6"
+    size, secret = rules.hand_size, not game_of(rules).face_up
 
     # Cards are followed by their place in the order of the deck.
     hands = [list(range(seat, players * size, players)) for seat in range(players)]
     top = drawn = last_dealt = players * size
-    seen = {top, *{"scat": hands[me], "golf4": hands[me][2:], "golf6": []}[rules.game]}
+    seen = {top, *compress(hands[me], Round(rules, players, seed=0).known[me])}
     told: list[tuple[Step, int | None]] = []
     for seat, move in zip(round_.movers, round_.moves, strict=True):
         word, _, target = move.partition(" ")
@@ -116,7 +112,7 @@ def without_reading(story: Story) -> Story:
             move = move or "stock"
             drawn = place if move == "stock" else top
             if move == "stock":
-                stock_at[place] = draws // (story.deck_size - dealt)
+                stock_at[place] = draws // story.first_stock
                 stock_of[cards[top]], draws = stock_at[place] + 1, draws + 1
         elif step.phase == "place":
             if move is None:

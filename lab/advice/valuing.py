@@ -7,19 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.belief import Belief, NoDeal, Standing, believe
+from lab.advice.belief import Belief, NoDeal, Standing
 from lab.advice.dominance import dominators
-from lab.advice.first_knock import can_be_enumerated, first_knock, join
-from lab.advice.outlook import match_chances
+from lab.advice.games import positions_of
+from lab.advice.match_chances import Pairs, match_chances, seated
+from lab.advice.particle_filter import Filter
 from lab.advice.reason import reason_for
 from lab.advice.result import Advice, Chance, Interval, MoveValue, ScoreShare, Showdown
-from lab.advice.scat_hands import can_be_inferred, infer_hands
 from lab.advice.story import Story
 from lab.tournaments.workers import side_by_side
 from sim.core.moves import BY_THIRTY_ONE, KNOCK, PLACE
-from sim.games.scat.rules import ScatRules
-from sim.games.scat.scoring import BEST_SCORE
-from sim.games.scat.view import ScatView
+from sim.games.registry import game_of
 from sim.jit.lanes import LANES
 from sim.play.block import Block, Outcome
 from sim.strategies.strategy import Player
@@ -28,8 +26,6 @@ from sim.strategies.strategy import Player
 GROUPS = 16
 STUDENTS_T = 2.1314  # for a 95% interval with GROUPS - 1 degrees of freedom
 SPARE_FILTERS = 16
-# The rounds that one answer plays out at a table of two, over all its moves.
-ROLLOUTS = {"scat": 32 * LANES, "golf4": 32 * LANES, "golf6": 16 * LANES}
 MUCH_UNEXPLAINED = 0.25
 
 Floats = NDArray[np.float64]
@@ -37,10 +33,8 @@ Floats = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Question:
-    """`tables` has, by size of table, the strategy that plays on for the mover and that of the rivals."""
-
     story: Story
-    tables: dict[int, tuple[Player, Player]]
+    pairs: Pairs
     standing: Standing | None = None
     """With one, the moves are ranked by the chance of winning the match."""
     samples: int | None = None
@@ -50,8 +44,7 @@ class Question:
 
     @property
     def seats(self) -> list[Player]:
-        pair = self.tables[self.story.players]
-        return [pair[seat != self.story.seat] for seat in range(self.story.players)]
+        return seated(self.pairs, self.story.players, self.story.seat)
 
 
 class _Trials(NamedTuple):
@@ -82,7 +75,7 @@ def answer(question: Question) -> Advice:
     better = [
         [numbers.index(other) for other in others] for others in dominators(story, block, numbers).values()
     ]
-    sign = 1 if isinstance(story.rules, ScatRules) else -1
+    sign = 1 if block.game.high_scores_win else -1
     merits = list(zip(values.mean(axis=0), sign * for_round.own_scores.mean(axis=0), strict=True))
     order, moves = _ranked(merits, matches, better, unseen), []
     for index in order:
@@ -100,15 +93,14 @@ def answer(question: Question) -> Advice:
                 next((names[other] for other in order if other in better[index]), None),
             )
         )
-    position = block.round(0)
-    view, unit = position.view(), story.rules.cost_unit
+    position, unit = block.round(0), story.rules.cost_unit
     return Advice(
         tuple(moves),
         reason_for(moves, position, unit),
         unit,
-        view.score + view.half_point / 2 if isinstance(view, ScatView) else view.estimate,
+        positions_of(story.rules).score(position),
         _rival_scores(trials.beliefs, story.seat),
-        question.tables[story.players][1].label,
+        question.pairs[story.players][1].label,
         trials.samples,
         question.seed,
         _notice(question, trials.beliefs),
@@ -133,32 +125,32 @@ def _ranked(
 
 
 def _try_all(question: Question) -> _Trials:
-    story, seat = question.story, question.story.seat
+    story, seat, game = question.story, question.story.seat, positions_of(question.story.rules)
     beliefs = _beliefs(question)
     legal = beliefs[0].block.round(0).numbered_moves()
-    wanted = question.samples or ROLLOUTS[story.rules.game] * 2 // story.players // len(legal)
+    wanted = question.samples or game.rollouts * 2 // story.players // len(legal)
 
     def try_group(group: int) -> tuple[list[Outcome], NDArray[np.bool_]]:
         return _try_moves(question, beliefs[group].block, list(legal), -(-wanted // GROUPS), group)
 
     tried = list(side_by_side(try_group, range(GROUPS)))
-    outcome = join([part for parts, _ in tried for part in parts])
+    outcome = Outcome.joined([part for parts, _ in tried for part in parts])
 
     def by_group(values: NDArray[Any]) -> Floats:
         return np.asarray(values.reshape(GROUPS, len(tried[0][0]), len(legal), -1).mean(axis=(1, 3)))
 
     values, exact = by_group(outcome.edges(seat)), np.zeros(len(legal), bool)
     endings = np.stack([by_group(part) for part in _endings(story, outcome)])
-    countable = question.exact and can_be_enumerated(story) and KNOCK in legal
-    if countable and (counted := first_knock(story, question.seats[1], question.standing)):
+    countable = question.exact and legal.get(KNOCK) == "knock"
+    if countable and (counted := game.exact_knock(story, question.seats[1], question.standing)):
         exact[KNOCK], values[:, KNOCK] = True, counted[0].edges(seat) @ counted[1]
         endings[:, :, KNOCK] = (_endings(story, counted[0]) @ counted[1])[:, None]
     matches = None
     if question.standing:
-        table, which = match_chances(
-            story.rules, outcome, seat, question.standing.rounds_left, question.tables, GROUPS, question.seed
+        chances, which = match_chances(
+            story.rules, outcome, seat, question.standing.rounds_left, question.pairs, GROUPS, question.seed
         )
-        matches = by_group(np.take_along_axis(table, which.reshape(GROUPS, -1), axis=1))
+        matches = by_group(np.take_along_axis(chances, which.reshape(GROUPS, -1), axis=1))
     samples, own_scores = len(outcome.turns) // len(legal), by_group(outcome.scores[:, seat])
     return _Trials(beliefs, legal, samples, exact, tried[0][1], values, own_scores, endings, matches)
 
@@ -166,18 +158,23 @@ def _try_all(question: Question) -> _Trials:
 def _beliefs(question: Question) -> list[Belief]:
     """Deals for each group. A filter that runs out of lanes is replaced, unless too many do."""
     story, found = question.story, []
-    if question.exact and can_be_inferred(story):
-        inferred = infer_hands(story, question.seats, question.standing, GROUPS, question.seed)
-        if inferred:
-            return inferred
-    evidence = any(step.judged for step in story.steps)
-    lanes = LANES if evidence or story.rules.game == "scat" else LANES // 2
+    exact_beliefs = positions_of(story.rules).exact_beliefs
+    if question.exact and (
+        exact := exact_beliefs(story, question.seats, question.standing, GROUPS, question.seed)
+    ):
+        return exact
+    # A lane is lost where a rival's move is evidence, or where a hand can end the round by itself.
+    lossy = any(step.judged for step in story.steps) or not positions_of(story.rules).blanks
+    lanes = LANES if lossy else LANES // 2
+    # A story that outlasts the stock is slow to fail, and a simpler one can take its place.
+    long = sum(step.phase == "draw" for step in story.steps) > story.first_stock
     for attempt in range(GROUPS + SPARE_FILTERS):
         try:
-            found.append(believe(story, question.seats, question.standing, lanes, [question.seed, attempt]))
+            found.append(
+                Filter(story, question.seats, question.standing, lanes, [question.seed, attempt]).run()
+            )
         except NoDeal:
-            # A story that outlasts the stock is slow to fail, and a simpler one can take its place.
-            if attempt + 1 - len(found) > (SPARE_FILTERS if found or not story.is_long else 1):
+            if attempt + 1 - len(found) > (1 if long and not found else SPARE_FILTERS):
                 raise
         if len(found) == GROUPS:
             break
@@ -199,38 +196,30 @@ def _try_moves(
         trial.reseed([question.seed, group, 2, part], np.tile(np.arange(each), len(moves)))
         trial.play(np.repeat(moves, each))
         knocks = trial.row("knocker")[::each] == question.story.seat
-        _keep_most(trial, question)
+        if (trial.seat, trial.decision) == (block.seat, PLACE) and not trial.over:
+            positions_of(block.rules).finish_turn(trial, question.seats[block.seat])
         outcomes.append(trial.play_out(question.seats))
     return outcomes, knocks
 
 
-def _keep_most(trial: Block, question: Question) -> None:
-    """Make a Scat discard that ends the round the best one. `expert` is careless when it expects to lose."""
-    seat = question.story.seat
-    if not isinstance(trial.rules, ScatRules) or (trial.seat, trial.decision) != (seat, PLACE) or trial.over:
-        return
-    view, moves = trial.views(), trial.choose(question.seats[seat])
-    plain = (view.knocker == 0) & (view.scores_after.max(axis=1) < BEST_SCORE)
-    moves[trial.moving] = np.where(plain, view.best_discard, moves[trial.moving])
-    trial.play(moves)
-
-
 def _endings(story: Story, outcome: Outcome) -> NDArray[np.bool_]:
-    """Rows for ahead, level and behind. In both games it is the lowest rival score that decides."""
+    """Rows for ahead, level and behind. It is the lowest rival score that decides."""
     lead = outcome.scores[:, story.seat] - np.delete(outcome.scores, story.seat, axis=1).min(axis=1)
-    lead = np.where(outcome.endings == BY_THIRTY_ONE, -1, lead) if story.rules.game == "scat" else -lead
+    lead = np.where(
+        outcome.endings == BY_THIRTY_ONE, -1, lead if game_of(story.rules).high_scores_win else -lead
+    )
     return np.array([lead > 0, lead == 0, lead < 0])
 
 
-def _estimate(groups: Floats, least_reach: float) -> tuple[float, Interval]:
+def _estimate(groups: Floats, least_margin: float) -> tuple[float, Interval]:
     alike = bool((groups == groups[0]).all())
     mean = float(groups[0] if alike else groups.mean())
-    reach = max(0.0 if alike else STUDENTS_T * float(groups.std(ddof=1)) / GROUPS**0.5, least_reach)
-    return mean, (mean - reach, mean + reach)
+    margin = max(0.0 if alike else STUDENTS_T * float(groups.std(ddof=1)) / GROUPS**0.5, least_margin)
+    return mean, (mean - margin, mean + margin)
 
 
-def _chance(groups: Floats, least_reach: float) -> Chance:
-    mean, (low, high) = _estimate(groups, least_reach)
+def _chance(groups: Floats, least_margin: float) -> Chance:
+    mean, (low, high) = _estimate(groups, least_margin)
     return Chance(mean, (max(low, 0.0), min(high, 1.0)))
 
 
@@ -245,7 +234,7 @@ def _rival_scores(beliefs: list[Belief], seat: int) -> tuple[ScoreShare, ...]:
 
 
 def _notice(question: Question, beliefs: list[Belief]) -> str | None:
-    pair = question.tables[question.story.players]
+    pair = question.pairs[question.story.players]
     notices = [notice for notice in (*(player.notice for player in pair), question.story.notice) if notice]
     if np.mean([belief.unexplained for belief in beliefs]) > MUCH_UNEXPLAINED:
         notices.append(

@@ -5,6 +5,10 @@ import math
 from lab.advice.result import Advice, Chance
 
 
+def counted(count: int) -> str:
+    return {0: "no card", 1: "one card"}.get(count, f"{count} cards")
+
+
 def span_words(low: float, high: float, digits: int, sign: str = "") -> str:
     """An interval. One with some width is rounded outwards rather than shown with none."""
     if low < high and round(low, digits) == round(high, digits):

@@ -3,8 +3,11 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from lab.advice.games import knocks_of, positions_of
 from lab.charts.cells import add_cells
 from lab.charts.theme import BLUE, EXACT, NEUTRAL, error_bars, new_figure, with_interval
+from sim.games.registry import game_of
+from sim.rules import load_rules
 
 
 def moves_chart(moves: pd.DataFrame, unit: str) -> go.Figure:
@@ -61,8 +64,11 @@ def rival_chart(scores: pd.DataFrame, own: float, rivals: int = 1) -> go.Figure:
 def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame, unit: str, game: str) -> go.Figure:
     """A knock map's `cells()` and `break_even()`, with the same filters."""
     by, percent = str(cells.columns[1]), unit == "match chance"
-    act = "going out" if game == "golf6" else "knocking"
-    measure = "Lead over the best rival" if by == "lead" else "Score" if game == "scat" else "Estimate"
+    rules = load_rules(game)
+    act = game_of(rules).end_gerund
+    measure = (
+        "Lead over the best rival" if by == "lead" else "Estimate" if positions_of(rules).blanks else "Score"
+    )
     figure = new_figure(
         f"The knock map: the value of {act} less the value of playing on",
         note=f"Both were tried from the same positions. Blue favours {act}, orange playing on, and grey is "
@@ -73,9 +79,8 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame, unit: str, ga
         height=520,
     )
     if len(break_even):
-        # Far from the bar the answer is never in doubt.
-        reach = {"scat": 9, "golf4": 9, "golf6": 14}[game]
-        cells = cells[cells[by].between(break_even[by].min() - reach, break_even[by].max() + reach)]
+        band = knocks_of(rules).doubtful_band
+        cells = cells[cells[by].between(break_even[by].min() - band, break_even[by].max() + band)]
     value, low, high = cells["value"], cells["low"], cells["high"]
     grid = pd.DataFrame(
         {"x": cells["turn"], "y": cells[by], "value": value, "sure": (low > 0) | (high < 0), "text": ""}

@@ -75,7 +75,6 @@ def command(
     seats = played.players if played else rule_set.check_players(position.get("players", 2))
     player = find_strategy(rule_set, against, seats, compiled=not uncompiled)
     deals = None if samples is None else parse_count(samples, "samples")
-    advice.prepare(rule_set, player)
     if played:
         found = advice.advise_round(played, player, for_match=bool(played.standing), samples=deals, seed=seed)
     else:

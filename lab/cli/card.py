@@ -27,15 +27,17 @@ def command(
     as_json: common.JsonOption = False,
 ) -> None:
     """Show the rule card for a game, or derive one for your house rules."""
-    from lab.advice.card_page import card_page
-    from lab.advice.card_words import PLAYING, wording_of
-    from lab.advice.rule_cards import derive_card, shipped_card, store_card
+    from lab.rule_cards.card import shipped_card, store_card
+    from lab.rule_cards.page import card_page
+    from lab.rule_cards.words import PLAYING, wording_of
 
     rule_set = common.read_rules(rules, settings)
     for path in (out, store):
         if path and not path.parent.is_dir():
             raise InputError(f"Cannot write {path}, as there is no folder {path.parent}.")
     if derive:
+        from lab.rule_cards.deriving import derive_card  # It needs pandas, which a shipped card does not.
+
         with common.progress_bar("Mapping and trying") as report:
             card = derive_card(
                 rule_set, seed_or_fresh(seed), progress=lambda done: report(int(100 * done), 100)

@@ -33,14 +33,15 @@ def command(
     as_json: common.JsonOption = False,
 ) -> None:
     """Compare knocking with playing on, by score and turn."""
-    from lab.advice import prepare
+    from lab.advice.advisor import pairs_for
     from lab.advice.maps import check_filters, knock_map
+    from sim.games.registry import game_of
     from sim.strategies.roster import find_strategy
 
     rule_set = common.read_rules(rules, settings)
     rival = find_strategy(rule_set, against, rule_set.check_players(players), compiled=not uncompiled)
     check_filters(rule_set, players, seat, clue, by)
-    prepare(rule_set, rival)
+    pairs_for(rule_set, rival, players, False)  # compiles, with its own progress bar
     with common.progress_bar("Mapping") as report:
         found = knock_map(
             rule_set,
@@ -60,7 +61,7 @@ def command(
         common.print_json(about | {"break_even": bars.to_dict("records"), "cells": cells.to_dict("records")})
         return
     common.say(f"{found.sentence(seat=seat, clue=clue, by=by)}\n")
-    act = "Go out" if rule_set.game == "golf6" else "Knock"
+    act = game_of(rule_set).end_verb.capitalize()
     headings = [
         "Your turn",
         f"{act} from this {by} {'up' if found.higher_is_better(by) else 'down'}",

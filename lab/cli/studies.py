@@ -21,19 +21,19 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """List the ten Scat studies, or generate new ones."""
-    from lab.studies import new_study, shelf
+    from lab.studies import course, new_study
 
     if turns is not None and out is not None:
         raise InputError("--turns makes one study and --out a course of ten. Give only one of them.")
     if turns is None and out is None:
         if seed is not None:
             raise InputError("The shipped studies need no --seed. Add --turns N for a new study.")
-        studies = shelf.shipped_studies()
+        studies = course.shipped_studies()
     else:
         seed = seed_or_fresh(seed)
-        studies = shelf.make_course(seed) if turns is None else (new_study(turns, seed),)
+        studies = course.make_course(seed) if turns is None else (new_study(turns, seed),)
         if out is not None:
-            shelf.write_course(studies, seed, out)
+            course.write_course(studies, seed, out)
         notice(f"Seed {seed}.")
     if json:
         print_json([study.to_json() for study in studies])

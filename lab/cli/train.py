@@ -32,13 +32,13 @@ def command(
 
     The file that it writes is a strategy for any command. A run that is stopped resumes from its checkpoint.
     """
-    from lab.training.learning import course_kernels
+    from lab.training.learning import plan_kernels
     from lab.training.self_play import train
     from sim.jit.kernels import prepare
 
     chosen = common.read_rules(rules, settings)
     out, started = out or f"{chosen.preset}-{chosen.check_players(players)}.npz", time.perf_counter()
-    prepare(course_kernels(chosen, None))
+    prepare(plan_kernels(chosen, None))
     try:
         with common.progress_bar("Self-play rounds") as report:
             train(chosen, out, players=players, rounds=rounds, seed=seed, start=start, progress=report)

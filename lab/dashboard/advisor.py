@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lab.advice import Advice, advise, prepare
+from lab.advice import Advice, advise
 from lab.advice.advisor import PLAYS_ON
+from lab.advice.games import positions_of
 from lab.advice.words import move_table, showdown_sentences
 from lab.charts.advice import moves_chart, rival_chart
 from lab.dashboard import address, jobs, roster
@@ -20,15 +21,8 @@ from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
 from sim.core.errors import InputError
 from sim.core.moves import TURN_LIMIT
-from sim.games.scat.rules import ScatRules
-from sim.strategies.strategy import Player
+from sim.games.registry import game_of
 
-# The first position shown: a hand, the top discard, and the player's own turn.
-_EXAMPLES = {
-    "scat": ("AH KH 9C", "4S", 1),
-    "golf4": ("? ? 2H KS", "4S", 1),
-    "golf6": ("KH 2C 3D ? 2D ?", "4S", 5),
-}
 _RIVAL_EXAMPLES = (
     "5H 6H ? 5D ? 9C",
     "7H 8H ? 7D ? AC",
@@ -36,13 +30,6 @@ _RIVAL_EXAMPLES = (
     "6C 3H ? 6D ? AD",
     "8C 4H ? 8D ? AS",
 )
-
-
-def ready_rival(settings: Settings, against: str, job: Job[Any]) -> Player:
-    """The rivals' player, with all that it and `expert` need compiled away from the page."""
-    rules, rival = settings.rules, roster.find(settings.rules, against, settings.players)
-    prepare(rules, rival)
-    return rival
 
 
 @dataclass(frozen=True)
@@ -53,7 +40,8 @@ class Question:
 
     def answer(self, job: Job[Advice | str]) -> Advice | str:
         """The advice, or the reason why the position is impossible."""
-        settings, rival = self.settings, ready_rival(self.settings, self.against, job)
+        settings = self.settings
+        rival = roster.find(settings.rules, self.against, settings.players)
         try:
             return advise(
                 settings.rules,
@@ -84,18 +72,16 @@ def render(settings: Settings) -> None:
 
 
 def _boxes(settings: Settings) -> dict[str, Box]:
-    rules, (hand, top, _) = settings.rules, _EXAMPLES[settings.rules.game]
+    rules, game = settings.rules, positions_of(settings.rules)
 
     def box(name: str, label: str, default: str = "", **more: Any) -> Box:
         return Box(label, text_setting(f"{rules.game}_{name}", default), **more)
 
-    if isinstance(rules, ScatRules):
-        boxes = {"hand": box("hand", "Your hand", hand, size=rules.hand_size)}
-    else:
-        slots = "Slot by slot, the far row first, with ? for a card that you have not seen."
-        boxes = {"hand": box("hand", "Your layout", hand, size=rules.hand_size, blanks="?", help=slots)}
-    boxes["top"] = box("top", "Top discard", top, size=1)
-    if rules.game == "golf6":
+    slots = "Slot by slot, the far row first, with ? for a card that you have not seen."
+    label, hint = ("Your layout", slots) if game.blanks else ("Your hand", None)
+    boxes = {"hand": box("hand", label, game.example[0], size=rules.hand_size, blanks=game.blanks, help=hint)}
+    boxes["top"] = box("top", "Top discard", "4S", size=1)
+    if game_of(rules).face_up:
         for number, example in enumerate(_RIVAL_EXAMPLES[: settings.players - 1], 1):
             label = "Rival's layout" if settings.players == 2 else f"Rival {number} from your left"
             boxes[f"rival{number}"] = box(f"rival{number}", label, example, size=rules.hand_size, blanks="?")
@@ -119,23 +105,23 @@ def _ask(settings: Settings) -> Question:
     position = {
         name: text for name, text in position.items() if text or name not in ("took", "threw", "drawn")
     }
-    if rules.game == "golf6":
+    if game_of(rules).face_up:
         position["rivals"] = tuple(position.pop(f"rival{number}") for number in range(1, settings.players))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        usual = (_EXAMPLES[rules.game][2] - 1) * settings.players + 1
+        usual = (positions_of(rules).example[1] - 1) * settings.players + 1
         turn = address.whole_number(f"{rules.game}_turn", usual, 1, TURN_LIMIT)
         counts = "Count every player's turns, from 1."
         position["turn"] = st.number_input("Turn", 1, TURN_LIMIT, help=counts, width=130, **typed_in(turn))
         against = pick_in_address("Rivals play like", "advice_against", PLAYS_ON, settings)
         knocked = address.one_of("knocked", [False, True])
-        if rules.game != "golf6" and st.checkbox("Rival just knocked", **knocked.widget()):
+        if "knock" in game_of(rules).verbs and st.checkbox("Rival just knocked", **knocked.widget()):
             position["knocked"] = True
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = "lives" if isinstance(rules, ScatRules) else "totals"
+        name = game_of(rules).standing_name
         standing = st.text_input(
             f"{name.capitalize()}, yours first",
-            placeholder="such as " + " ".join(["3" if name == "lives" else "20"] * settings.players),
+            placeholder="such as " + " ".join([str(rules.starting_standing or 20)] * settings.players),
             help="Optional. Go round to your left. It adds each move's chance of winning the match.",
             max_chars=60,
             width=200,
@@ -143,11 +129,9 @@ def _ask(settings: Settings) -> Question:
         )
         if standing:
             position[name] = standing
-        if standing and not isinstance(rules, ScatRules):
-            left = address.one_of("rounds_left", range(rules.rounds))
-            position["rounds_left"] = st.selectbox(
-                "Rounds after this", range(rules.rounds), width=150, **left.widget()
-            )
+        if standing and (later := range(rules.rounds_in_match)):
+            left = address.one_of("rounds_left", later)
+            position["rounds_left"] = st.selectbox("Rounds after this", later, width=150, **left.widget())
     return Question(settings, against, tuple(position.items()))
 
 

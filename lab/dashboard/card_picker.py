@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from lab.advice.position import FROM_STOCK, read_cards
+from lab.advice.describing import FROM_STOCK, read_cards
 from lab.advice.story import HIDDEN
 from lab.dashboard import address
 from lab.dashboard.address import Setting

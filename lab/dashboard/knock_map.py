@@ -8,22 +8,22 @@ import pandas as pd
 import streamlit as st
 
 from lab.advice.advisor import PLAYS_ON
-from lab.advice.card_page import card_page
-from lab.advice.card_words import PLAYING, wording_of
-from lab.advice.maps import KnockMap, clues_of, knock_map, measures_of
-from lab.advice.rule_cards import shipped_card
+from lab.advice.games import knocks_of
+from lab.advice.maps import KnockMap, knock_map
 from lab.charts.advice import knock_map_chart
-from lab.dashboard import address, jobs
-from lab.dashboard.advisor import ready_rival
+from lab.dashboard import address, jobs, roster
 from lab.dashboard.commands import command_line
 from lab.dashboard.display import show_chart
 from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
+from lab.rule_cards.card import shipped_card
+from lab.rule_cards.page import card_page
+from lab.rule_cards.words import PLAYING, wording_of
 from lab.tournaments.setup import seat_name
 from sim.core.paths import data_folder
-from sim.games.scat.rules import ScatRules
+from sim.games.registry import game_of
 from sim.rules import PRESETS
 
 ANY = "any"
@@ -41,7 +41,7 @@ class Question:
         settings = self.settings
         return knock_map(
             settings.rules,
-            ready_rival(settings, self.against, job),
+            roster.find(settings.rules, self.against, settings.players),
             players=settings.players,
             lives=self.lives,
             effort=self.effort,
@@ -120,34 +120,32 @@ def _choice(
 
 def _filters(settings: Settings) -> dict[str, Any]:
     rules, players = settings.rules, settings.players
-    clues = clues_of(rules)
+    clues, measures, face_up = knocks_of(rules).clues, knocks_of(rules).measures, game_of(rules).face_up
     counts = {
         clue: f"{clue} card{'s' * (clue != 1)}" if clue < clues[-1] else f"{clue} or more" for clue in clues
     }
-    six_cards = rules.game == "golf6"
     filters: dict[str, Any] = {
         "seat": _choice("Your seat", "map_seat", {seat: seat_name(seat, players) for seat in range(players)}),
         "clue": _choice(
-            "Rival has face down" if six_cards else "Rival has picked up",
-            "map_down" if six_cards else "map_picked",
+            "Rival has face down" if face_up else "Rival has picked up",
+            "map_down" if face_up else "map_picked",
             counts,
             # What the rival shows matters so much that a map of all cases is a blur.
-            usual=clues[1] if six_cards else clues[0],
+            usual=clues[1] if face_up else clues[0],
         ),
     }
-    if six_cards:
-        by = address.one_of("map_by", measures_of(rules), "lead")  # as on the rule cards
-        filters["by"] = st.selectbox("By your", measures_of(rules), width=110, **by.widget())
+    if len(measures) > 1:
+        by = address.one_of("map_by", measures, measures[-1])  # as on the rule cards
+        filters["by"] = st.selectbox("By your", measures, width=110, **by.widget())
     return filters
 
 
 def _lives(settings: Settings) -> tuple[int, ...] | None:
     rules = settings.rules
-    if not isinstance(rules, ScatRules):
+    if game_of(rules).standing_name != "lives":
         return None
-    counts = {
-        lives: str(lives) if lives else "On the county" for lives in range(rules.lives, -rules.county, -1)
-    }
+    possible = range(rules.starting_standing, rules.standing_range[0] - 1, -1)
+    counts = {lives: str(lives) if lives else "On the county" for lives in possible}
     own = _choice("Your lives", "map_lives", counts, "A single round")
     if own is None:
         return None

@@ -22,9 +22,7 @@ def ask_advisor(position: Round, rival: str | None) -> "Advice":
     """The advisor's values. For people and for users' own strategies it assumes `expert`."""
     from lab import advice  # Slow to import, and a game can begin without it.
 
-    rules = position.rules
-    against = [rival] if rival and rival in built_in(rules) else []
-    advice.prepare(rules, *against)
+    against = [rival] if rival and rival in built_in(position.rules) else []
     return advice.advise_round(position, *against, for_match=position.standing is not None)
 
 
@@ -180,8 +178,6 @@ def _own_turn(position: Round) -> str:
 
 def _known_cards(position: Round) -> list[str | None]:
     hand = position.hands[position.seat]
-    if position.rules.game == "scat":
-        return [card for card in hand if card != position.drawn]
     return [card if known else None for card, known in zip(hand, position.known[position.seat], strict=True)]
 
 

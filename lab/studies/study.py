@@ -1,14 +1,12 @@
 """One study, and the referee, opponent and hints for an attempt at it."""
 
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sim.core.cards import parse_card
 from sim.core.errors import InputError
 from sim.games.scat.solver import Position, Solver
-
-if TYPE_CHECKING:
-    from sim.play.round import Round
+from sim.play.round import Round
 
 LONGEST_BUDGET = 4
 
@@ -49,28 +47,25 @@ class Study:
         """The seat of the person who solves the study."""
         return _finished_turns(self.record["moves"]) % 2
 
-    def start(self) -> "Round":
+    def start(self) -> Round:
         """A fresh attempt."""
-        from sim.play.round import Round  # Listing the studies needs no engine.
-        from sim.rules import load_rules
-
-        attempt = Round(load_rules("scat"), cards=self.record["cards"])
+        attempt = Round("scat", cards=self.record["cards"])
         for move in self.record["moves"]:
             attempt.play(move)
         return attempt
 
-    def stock(self, attempt: "Round") -> list[str]:
+    def stock(self, attempt: Round) -> list[str]:
         """The cards still in the stock, the next one first."""
         cards: list[str] = self.record["cards"]
         return cards[len(cards) - attempt.stock_size :]
 
-    def turns_used(self, attempt: "Round") -> int:
+    def turns_used(self, attempt: Round) -> int:
         return (_finished_turns(attempt.moves[len(self.record["moves"]) :]) + 1) // 2
 
-    def turns_left(self, attempt: "Round") -> int:
+    def turns_left(self, attempt: Round) -> int:
         return max(0, self.budget - self.turns_used(attempt))
 
-    def status(self, attempt: "Round") -> Literal["playing", "solved", "failed"]:
+    def status(self, attempt: Round) -> Literal["playing", "solved", "failed"]:
         """An attempt fails when the round ends without the win, or the player needs a turn too many."""
         if attempt.over:
             lost = attempt.result()["lives_lost"]
@@ -78,14 +73,14 @@ class Study:
             return "solved" if won and self.turns_used(attempt) <= self.budget else "failed"
         return "failed" if attempt.seat == self.player and not self.turns_left(attempt) else "playing"
 
-    def reply(self, attempt: "Round") -> str:
+    def reply(self, attempt: Round) -> str:
         """The computer's next move: a draw, or the discard that follows it."""
         if attempt.over or attempt.seat == self.player:
             raise InputError("It is not the computer's turn.")
         solver, position, action = self._open_table(attempt)
         return solver.reply(position, self.turns_left(attempt), action).moves[bool(action)]
 
-    def hint(self, attempt: "Round") -> Hint | None:
+    def hint(self, attempt: Round) -> Hint | None:
         """The player's next move on the shortest way to the win, or None when no way is left."""
         if attempt.over:
             return None
@@ -106,7 +101,7 @@ class Study:
         outlook = "this turn" if length == 1 else f"within {length} turns, this one included"
         return Hint(move, length, f"{words}. You can win {outlook}, whatever the computer does.")
 
-    def _open_table(self, attempt: "Round") -> tuple[Solver, Position, str | None]:
+    def _open_table(self, attempt: Round) -> tuple[Solver, Position, str | None]:
         """The position at the start of the present turn, and the draw if it is already made."""
         stock, top, action = self.stock(attempt), attempt.top, None
         if attempt.drawn is not None:

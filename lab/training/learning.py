@@ -5,15 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from lab.training.experience import Experience, play_block, preferences, with_results
-from lab.training.model import Model
-from lab.training.showdowns import showdowns
-from lab.training.stakes import rewards, some_standings
+from lab.training.games import GameTraining, Whole, training_of
+from lab.training.model import Floats, Model
 from sim.core.moves import FLIP, MOST_MOVES
-from sim.games.registry import GAMES
+from sim.games.registry import game_of
 from sim.jit.kernels import Kernel
 from sim.jit.lanes import LANES
 from sim.play import lineup
-from sim.play.block import Block
+from sim.play.block import Block, Outcome
 from sim.rules import Rules
 from sim.strategies.expert.features import feature_kernel
 from sim.strategies.expert.policy import OUTPUTS, VALUE
@@ -29,7 +28,7 @@ SURE_KEPT = 0.3  # moves that were never in doubt teach only the value, so a sha
 
 
 @dataclass(frozen=True)
-class Course:
+class Plan:
     """What is learned, and how boldly. The rate and the temperature fall from these to almost nothing."""
 
     rules: Rules
@@ -43,25 +42,33 @@ class Course:
     """Without one the model plays every seat, in matches too. With one it plays rounds, on finer features."""
 
 
-def course_kernels(rules: Rules, rival: Player | None) -> list[Kernel]:
-    """All that a course compiles."""
-    game = GAMES[rules.game]
+def plan_kernels(rules: Rules, rival: Player | None) -> list[Kernel]:
+    """All that a plan compiles."""
+    game = game_of(rules)
     return [feature_kernel(game, rival is not None), *lineup.kernels_of(game, [rival] if rival else [])]
 
 
-def _gather(course: Course, model: Model, lesson: int, random: np.random.Generator) -> Experience:
-    parts = []
+def _rewards(game: GameTraining, outcome: Outcome, standing: Whole | None, rounds_left: int) -> Floats:
+    """By lane and seat: the edge, or in a match the effect on the chance of winning that."""
+    if standing is None:
+        edges = np.column_stack([outcome.edges(seat) for seat in range(outcome.costs.shape[1])])
+        return (edges / game.unit).astype(np.float32)
+    return game.stakes(standing, outcome.standing_after.astype(np.int64), rounds_left).astype(np.float32)
+
+
+def _gather(plan: Plan, model: Model, lesson: int, random: np.random.Generator) -> Experience:
+    parts, game = [], training_of(plan.rules)
     for index in range(BLOCKS):
         standing, rounds_left = None, 0
-        seats: list[Player | None] = [course.rival] * course.players
-        seats[(lesson * BLOCKS + index) % course.players] = None
-        if course.rival is None and index == 0:
-            standing, rounds_left = some_standings(course.rules, course.players, LANES, random)
+        seats: list[Player | None] = [plan.rival] * plan.players
+        seats[(lesson * BLOCKS + index) % plan.players] = None
+        if plan.rival is None and index == 0:
+            standing, rounds_left = game.some_standings(plan.players, LANES, random)
         seed = int(random.integers(2**63))
-        block = Block(course.rules, course.players, seed, LANES, standing=standing, rounds_left=rounds_left)
-        steps = play_block(block, model, seats, course.rival is not None, random)
+        block = Block(plan.rules, plan.players, seed, LANES, standing=standing, rounds_left=rounds_left)
+        steps = play_block(block, model, seats, plan.rival is not None, random)
         if steps:
-            earned = [rewards(course.rules, one, standing, rounds_left) for one in showdowns(block, random)]
+            earned = [_rewards(game, one, standing, rounds_left) for one in game.showdowns(block, random)]
             parts.append(with_results(steps, np.mean(earned, axis=0), block.finished))
     return Experience.joined(parts)
 
@@ -94,12 +101,12 @@ def _improve(model: Model, batch: Experience, weights: np.ndarray, rate: float, 
     model.learn(signals, slope, rate)
 
 
-def study(course: Course, model: Model, lesson: int) -> None:
+def learn(plan: Plan, model: Model, lesson: int) -> None:
     """One lesson. Its deals and its luck depend only on the seed and its number."""
-    random = np.random.default_rng([course.seed, lesson])
-    seen, left = _gather(course, model, lesson, random), 1 - lesson / course.lessons
-    rate = course.rate * min((lesson + 1) / 5, left + 0.01)
-    temperature = course.temperature * (0.1 + 0.9 * left**2)
+    random = np.random.default_rng([plan.seed, lesson])
+    seen, left = _gather(plan, model, lesson, random), 1 - lesson / plan.lessons
+    rate = plan.rate * min((lesson + 1) / 5, left + 0.01)
+    temperature = plan.temperature * (0.1 + 0.9 * left**2)
     sure = seen.chances > SURE
     kept = random.permutation(np.flatnonzero(~sure | (random.random(len(seen)) < SURE_KEPT)))
     weights = np.where(sure, np.float32(1 / SURE_KEPT), np.float32(1))

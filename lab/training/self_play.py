@@ -11,11 +11,12 @@ from threadpoolctl import threadpool_limits
 
 from lab.counts import parse_count
 from lab.tournaments.setup import seed_or_fresh
-from lab.training.learning import ROUNDS_A_LESSON, Course, study
+from lab.training.games import training_of
+from lab.training.learning import ROUNDS_A_LESSON, Plan, learn
 from lab.training.model import Model
 from sim.core.errors import InputError
 from sim.formats import text
-from sim.games.registry import GAMES
+from sim.games.registry import game_of
 from sim.rules import Rules, RulesSpec, load_rules
 from sim.strategies.expert.features import input_count
 from sim.strategies.expert.player import policy_player
@@ -23,9 +24,6 @@ from sim.strategies.expert.policy import POLICY_SUFFIX, Policy, load_policy, rea
 
 Progress = Callable[[int, int], None]
 
-# For two players. A larger table has more decisions in a round, so it needs fewer rounds.
-USUAL_ROUNDS = {"scat": 16_000_000, "golf4": 12_000_000, "golf6": 9_000_000}
-HIDDEN = {"scat": (96, 64), "golf4": (96, 64), "golf6": (128, 64)}
 RATE, TEMPERATURE = 3e-3, 0.03
 RATE_FROM_A_START = 1.5e-3
 SECONDS_BETWEEN_CHECKPOINTS = 20
@@ -41,12 +39,14 @@ def _command(rules: Rules, players: int, rounds: int, seed: int, start: Path | N
     return shlex.join(words + (["--start", start.name] if start else []))
 
 
-def _first_model(course: Course, start: Path | None) -> Model:
-    game = GAMES[course.rules.game]
+def _first_model(plan: Plan, start: Path | None) -> Model:
+    game = game_of(plan.rules)
     if start is None:
-        return Model.fresh(input_count(game), HIDDEN[game.name], np.random.default_rng(course.seed))
+        return Model.fresh(
+            input_count(game), training_of(plan.rules).hidden, np.random.default_rng(plan.seed)
+        )
     policy = load_policy(start)
-    policy_player(policy, course.rules, course.players, str(start))  # refuses another game's
+    policy_player(policy, plan.rules, plan.players, str(start))  # refuses another game's
     return Model(policy.layers).softened()
 
 
@@ -83,15 +83,15 @@ def train(
     """
     rules, out, seed = load_rules(rules), Path(out), seed_or_fresh(seed)
     players, start = rules.check_players(players), None if start is None else Path(start)
-    rounds = 2 * USUAL_ROUNDS[rules.game] // players if rounds is None else parse_count(rounds)
+    rounds = 2 * training_of(rules).usual_rounds // players if rounds is None else parse_count(rounds)
     if out.suffix != POLICY_SUFFIX:
         raise InputError(f"A policy's file name ends in {POLICY_SUFFIX}, which {out} does not.")
     if out.exists():
         raise InputError(f"{out} exists already. Choose another name, or remove it.")
     rate, lessons = RATE if start is None else RATE_FROM_A_START, -(-rounds // ROUNDS_A_LESSON)
-    course = Course(rules, players, seed, lessons, rate, TEMPERATURE)
+    plan = Plan(rules, players, seed, lessons, rate, TEMPERATURE)
     command, checkpoint = _command(rules, players, rounds, seed, start), checkpoint_of(out)
-    model, done = _resumed(checkpoint, command) if checkpoint.exists() else (_first_model(course, start), 0)
+    model, done = _resumed(checkpoint, command) if checkpoint.exists() else (_first_model(plan, start), 0)
 
     def keep(lessons_done: int) -> float:
         policy = Policy(rules, players, tuple(model.layers), command)
@@ -102,7 +102,7 @@ def train(
     # The products are too small to gain from threads, and one thread always adds in the same order.
     with threadpool_limits(1):
         for lesson in range(done, lessons):
-            study(course, model, lesson)
+            learn(plan, model, lesson)
             if time.monotonic() - kept > SECONDS_BETWEEN_CHECKPOINTS:
                 kept = keep(lesson + 1)
             if progress:

@@ -1,7 +1,7 @@
 """Many rounds in lockstep, stepped from Python with numpy arrays through the compiled engine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sim.core.errors import InputError
 from sim.core.moves import MOST_MOVES, NO_CARD, OVER
 from sim.engine.driver import finisher
-from sim.engine.state import DEAL_NAMES, LONGEST_SCRIPT
+from sim.engine.state import DEAL_NAMES, LONGEST_SCRIPT, STOCK_ROWS
 from sim.engine.turns import next_leader
 from sim.games.kernels import legal_kernel, legal_of, step_kernel, view_kernel, views_of
 from sim.games.registry import game_of
@@ -36,6 +36,11 @@ class Outcome:
     """This and the next two mean something only in a match."""
     stays_in: NDArray[np.bool_]
     wins_match: NDArray[np.bool_]
+
+    @classmethod
+    def joined(cls, parts: Sequence["Outcome"]) -> "Outcome":
+        """The lanes of several outcomes, one after another."""
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
     def edges(self, seat: int) -> NDArray[np.float64]:
         """The rivals' mean cost less this seat's."""
@@ -157,6 +162,30 @@ class Block:
         state["script"][: self.lanes, state["scripted"] : length] = NO_CARD
         state["script"][np.arange(self.lanes), dealt] = cards
         state["scripted"] = length
+
+    def stock(self) -> NDArray[np.uint8]:
+        """By lane and card, 1 where the stock holds it."""
+        rows = self.row("stock").T[:, None] >> np.arange(8, dtype=np.uint8)[:, None] & 1
+        return np.asarray(rows.reshape(-1, self.lanes).T)
+
+    def suppose(
+        self, hands: Any = None, *, scores: Any = None, drawn: Any = None, top: Any = None, stock: Any = None
+    ) -> None:
+        """Put other cards in the first lanes, or in all of them if only one lane's are given.
+
+        `stock` has a bit for each card. `scores` are those of the `hands`, for a game that keeps them.
+        """
+        if stock is not None:
+            stock = np.asarray(stock, "<i8").view(np.uint8).reshape(-1, 8)[:, :STOCK_ROWS]
+        lanes = slice(len(hands) if hands is not None and len(hands) > 1 else None)
+        given = [("hand", hands), (self.game.state.scored_from, scores), ("drawn", drawn), ("top", top)]
+        for name, values in [*given, ("stock", stock)]:
+            if values is not None:
+                self.row(name)[lanes] = values
+
+    def skip_turns(self, turns: int) -> None:
+        """Count turns that left no trace, which must be a whole number for each player."""
+        self.state["turn"] += turns
 
     def select(self, lanes: ArrayLike) -> "Block":
         """A new block of these lanes, which may repeat. Copies of a lane draw alike until `reseed`."""

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from lab.advice import advise, advise_round
-from lab.advice.advisor import tables_for
-from lab.advice.belief import believe
-from lab.advice.outlook import match_chances
-from lab.advice.position import describe
+from lab.advice.advisor import pairs_for
+from lab.advice.describing import describe
+from lab.advice.match_chances import match_chances
+from lab.advice.particle_filter import Filter
 from lab.advice.story import story_of
 from lab.advice.valuing import Question, answer
 from lab.runs.round_robin import tournament
@@ -37,9 +37,7 @@ def played(rules, spec, moves, players=2, deal=0):
 
 
 def sampled(story, against, **more):
-    return answer(
-        Question(story, tables_for(story.rules, against, story.players, False), exact=False, **more)
-    )
+    return answer(Question(story, pairs_for(story.rules, against, story.players, False), exact=False, **more))
 
 
 def test_the_first_turn_knock_equals_a_count_over_every_hand_and_draw():
@@ -215,7 +213,7 @@ def test_advice_follows_a_round_through_a_reshuffle(rules, players, moves):
     assert len(position.cards) > 54
     story = story_of(position)
 
-    block = believe(story, [find_strategy(rules, "random", players)] * players, None, 2048, [1]).block
+    block = Filter(story, [find_strategy(rules, "random", players)] * players, None, 2048, [1]).run().block
     assert block.round(0).view()._replace(random=0) == position.view()._replace(random=0)
 
 
@@ -254,14 +252,14 @@ def test_in_a_deciding_round_the_match_chance_is_that_of_the_showdown():
 def test_match_chances_agree_with_whole_matches(rules, against, players):
 
     rules, chances = load_rules(rules), []
-    tables = tables_for(rules, against, players, True)
+    pairs = pairs_for(rules, against, players, True)
     left, start = (0, 3) if rules.game == "scat" else (2, 0)
     for seat in range(players):
-        seats = [tables[players][other != seat] for other in range(players)]
+        seats = [pairs[players][other != seat] for other in range(players)]
         first = Block(rules, players, seat, 2048, standing=[start] * players, rounds_left=left).play_out(
             seats
         )
-        table, which = match_chances(rules, first, seat, left, tables, 16, seat)
+        table, which = match_chances(rules, first, seat, left, pairs, 16, seat)
         chances.append(table.mean(axis=0)[which].mean())
     result = tournament(rules, ["expert"] + [against] * (players - 1), players=players, matches=6_000, seed=1)
     assert np.mean(chances) == pytest.approx(

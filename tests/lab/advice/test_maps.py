@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lab.advice.card_page import card_page
-from lab.advice.card_words import wording_of
 from lab.advice.maps import KnockMap, knock_map
 from lab.advice.probing import probe
-from lab.advice.rule_cards import derive_card, fit_bars, shipped_card, store_card
+from lab.rule_cards.card import shipped_card, store_card
+from lab.rule_cards.deriving import derive_card, fit_bars
+from lab.rule_cards.page import card_page
+from lab.rule_cards.words import wording_of
 from lab.runs.round_robin import tournament
 from sim.core.errors import InputError
 from sim.core.moves import KNOCK

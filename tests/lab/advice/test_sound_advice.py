@@ -8,7 +8,7 @@ from operator import ge
 import pytest
 
 from lab.advice import advise, advise_round
-from lab.advice.advisor import tables_for
+from lab.advice.advisor import pairs_for
 from lab.advice.story import story_of, without_reading
 from lab.advice.valuing import Question, answer
 from lab.advice.words import move_table, showdown_sentences
@@ -213,6 +213,6 @@ def test_a_wild_round_can_be_followed_without_reading_the_rivals(players, turns)
     position = wander(Round(RESHUFFLING, players, seed=3), random.Random(2), lambda now: now.turns == turns)
     assert not position.over
     story = without_reading(story_of(position))
-    advice = answer(Question(story, tables_for(position.rules, "threshold", players, False), samples=FEW))
+    advice = answer(Question(story, pairs_for(position.rules, "threshold", players, False), samples=FEW))
     assert sorted(entry.move for entry in advice.moves) == sorted(position.legal_moves())
     assert "reads nothing" in advice.notice

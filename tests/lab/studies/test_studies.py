@@ -8,8 +8,8 @@ from itertools import pairwise
 import pytest
 
 from lab.studies import Study, new_study, shipped_studies
+from lab.studies.course import SHIPPED_SEED, read_course, write_course
 from lab.studies.generator import course_study
-from lab.studies.shelf import SHIPPED_SEED, read_course, write_course
 from sim.core.errors import InputError
 
 VALUES = {"A": 11, "K": 10, "Q": 10, "J": 10} | {str(number): number for number in range(2, 11)}

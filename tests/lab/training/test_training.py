@@ -7,8 +7,9 @@ import pytest
 
 import lab
 from lab.training import self_play
+from lab.training.games.golf import golf_chances
+from lab.training.games.scat import scat_chances
 from lab.training.model import Model
-from lab.training.stakes import golf_chances, scat_chances
 from sim.core.errors import InputError
 from sim.core.paths import data_folder
 from sim.strategies.expert.policy import OUTPUTS, load_policy

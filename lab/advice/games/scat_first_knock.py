@@ -1,19 +1,17 @@
 """The knock on turn 1 of two-player Scat, played out against every hand and every next stock card."""
 
 from collections.abc import Callable
-from dataclasses import fields
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lab.advice.belief import Standing
-from lab.advice.scat_hands import every_hand, halves_table
+from lab.advice.games.scat_hands import Cards, Floats, every_hand, halves_of_hands
 from lab.advice.story import Story
 from lab.tournaments.workers import side_by_side
 from sim.core.cards import JOKER
 from sim.core.moves import KNOCK, NO_CARD, NO_MOVE, STOCK, TAKE
-from sim.games.scat.rules import ScatRules
 from sim.jit.lanes import LANES
 from sim.play.block import Block, Outcome
 from sim.strategies.strategy import Player
@@ -21,27 +19,12 @@ from sim.strategies.strategy import Player
 Result = TypeVar("Result")
 
 RIVAL = 1
-Cards = NDArray[np.int8]
 
 
-def can_be_enumerated(story: Story) -> bool:
-    return isinstance(story.rules, ScatRules) and story.players == 2 and not story.steps
-
-
-def join(outcomes: list[Outcome]) -> Outcome:
-    """The lanes of several outcomes, one after another."""
-    return Outcome(
-        *(np.concatenate([getattr(one, part.name) for one in outcomes]) for part in fields(Outcome))
-    )
-
-
-def first_knock(
-    story: Story, rival: Player, standing: Standing | None
-) -> tuple[Outcome, NDArray[np.float64]] | None:
-    """Every way that the knock can end, with its probability.
-
-    Returns None for a rival who goes by coin flips or by the order of their cards, as a second pass shows.
-    """
+def first_knock(story: Story, rival: Player, standing: Standing | None) -> tuple[Outcome, Floats] | None:
+    """None for a rival who goes by coin flips or by the order of their cards, as a second pass shows."""
+    if story.players > 2 or story.steps:
+        return None
     unseen = np.setdiff1d(np.arange(JOKER), story.dealt).astype(np.int8)
     hands = every_hand(unseen)
 
@@ -72,9 +55,11 @@ def first_knock(
     cases, counts = _draws_that_matter(story, hands[drawers], unseen)
     cases = np.concatenate([undrawn[takers], cases])
     counts = np.concatenate([np.full(takers.sum(), len(unseen) - 3), counts])
-    outcome = join(_by_block(played, cases, 0))
+    outcome = Outcome.joined(_by_block(played, cases, 0))
     stride = 1 + len(cases) // (2 * LANES)
-    if (join(_by_block(played, cases[::stride, reordered], 1)).scores != outcome.scores[::stride]).any():
+    if (
+        Outcome.joined(_by_block(played, cases[::stride, reordered], 1)).scores != outcome.scores[::stride]
+    ).any():
         return None
     return outcome, counts / counts.sum()
 
@@ -86,7 +71,7 @@ def _by_block(work: Callable[[Cards, int], Result], cases: Cards, seed: int) -> 
 
 def _draws_that_matter(story: Story, held: Cards, unseen: Cards) -> tuple[Cards, NDArray[np.int64]]:
     """The cases of hands that draw, and how many each stands for. One stands for all that are hopeless."""
-    score_of = halves_table(story.rules)[..., :JOKER]
+    score_of = halves_of_hands(story.rules)[..., :JOKER]
     knocker = score_of[story.dealt[:-1:2]]
     best = score_of[tuple(held.T)][:, None]
     possible = np.tile(np.isin(np.arange(JOKER), unseen), (len(held), 1))

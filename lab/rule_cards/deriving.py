@@ -1,79 +1,28 @@
 """Boils a knock map down to a rule card, and measures what the card gives up."""
 
-import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
 from functools import cache, partial
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
-from lab.advice.maps import KnockMap, band_edge, knock_map, measures_of
+from lab.advice.games import knocks_of
+from lab.advice.maps import KnockMap, band_edge, knock_map
+from lab.rule_cards.card import RuleCard, card_parameters, spec_of
+from lab.rule_cards.games import cards_of
 from lab.runs.round_robin import tournament
 from lab.sweeps.search import Axis, Point, search
-from sim.core.errors import InputError
 from sim.games.decisions import Parameter
-from sim.games.golf.strategies.rule_card import stage_of
-from sim.games.scat.rules import ScatRules
-from sim.games.shipped_cards import FORMAT, STAGES, shipped_cards
-from sim.rules import Rules, load_rules
-from sim.strategies.roster import built_in
+from sim.games.shipped_cards import STAGES
+from sim.rules import Rules
 
 SHIFTS = range(-12, 13)
 NUDGES = range(-6, 7)
 SHORTLIST = 6
 SIMPLICITY = 0.05  # the share of the loss that a bar for each stage must save to be worth remembering
-# With four cards so little of a rival's layout is known that nothing is gained by keeping a card from them.
-HABITS = {"scat": ("take", "deny"), "golf4": ("take", "cover"), "golf6": ("take", "deny", "cover", "wait")}
 MAP_EFFORT = 2
 TUNING_ROUNDS = 40_000
 CONFIRMING_ROUNDS = 400_000
-
-
-def card_parameters(rules: Rules) -> dict[str, Parameter]:
-    return {parameter.name: parameter for parameter in built_in(rules)["card"].parameters}
-
-
-@dataclass(frozen=True)
-class RuleCard:
-    """The `arguments` of the strategy `card`, and the edge of `expert` over it in two-player rounds."""
-
-    rules: Rules
-    arguments: tuple[int, ...]
-    gives_up: float
-    ci: tuple[float, float]
-    rounds: int
-    seed: int
-
-    @property
-    def strategy(self) -> str:
-        return _spec(self.arguments)
-
-    @property
-    def settings(self) -> dict[str, int]:
-        return dict(zip(card_parameters(self.rules), self.arguments, strict=True))
-
-
-def shipped_card(preset: str) -> RuleCard:
-    stored = shipped_cards()[preset]
-    pairs: dict[str, Any] = {name: tuple(stored[name]) for name in ("arguments", "ci")}
-    return RuleCard(load_rules(preset), **stored | pairs)
-
-
-def store_card(card: RuleCard, path: Path) -> None:
-    """Put a preset's card in a file of cards, keeping the others."""
-    if card.rules.changes():
-        raise InputError("A file of rule cards holds presets only. Leave out the house rules, or --store.")
-    try:
-        cards = json.loads(path.read_text(encoding="utf-8"))["cards"] if path.exists() else {}
-        cards[card.rules.preset] = {name: value for name, value in asdict(card).items() if name != "rules"}
-        lines = ",\n".join(f"{json.dumps(preset)}: {json.dumps(cards[preset])}" for preset in sorted(cards))
-        path.write_text(f'{{"format": {FORMAT}, "cards": {{\n{lines}\n}}}}\n', encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path} is not a file of rule cards, so it was left as it is.") from None
 
 
 class Bars(NamedTuple):
@@ -98,26 +47,26 @@ def derive_card(
     Trials also set the habits of drawing and discarding. The map, the trials and the final measurement each
     have their own deals. `scale` multiplies their sizes.
     """
-    report = progress or (lambda done: None)
+    report, knocks, names = progress or (lambda done: None), knocks_of(rules), cards_of(rules).habits
     effort = max(1, round(MAP_EFFORT * scale))
     found = knock_map(rules, effort=effort, seed=seed, progress=lambda done: report(done / 2))
     flat, staged = (
-        [bars for by in measures_of(rules) for bars in fit_bars(found, by, one_bar)[:SHORTLIST]]
+        [bars for by in knocks.measures for bars in fit_bars(found, by, one_bar)[:SHORTLIST]]
         for one_bar in (True, False)
     )
     parameters = card_parameters(rules)
-    chosen = [parameters[name] for name in HABITS[rules.game]]
+    chosen = [parameters[name] for name in names]
     axes = [Axis(one.name, range(one.low, one.high + 1), [one.default]) for one in chosen]
 
     def arguments(bars: Bars, habits: Point) -> tuple[int, ...]:
-        legal = [max(bar, rules.min_knock) if isinstance(rules, ScatRules) else bar for bar in bars.by_stage]
-        settings = dict(zip([*STAGES, *HABITS[rules.game]], [*legal, *habits], strict=True))
+        legal = [max(bar, knocks.lowest_knock or bar) for bar in bars.by_stage]
+        settings = dict(zip([*STAGES, *names], [*legal, *habits], strict=True))
         settings |= {"shift": bars.shift, "by_lead": int(bars.by == "lead")}
         return tuple(settings.get(name, 0) for name in parameters)
 
     def against_expert(bars: Bars, habits: Point, rounds: int, offset: int) -> pd.Series:
         count, deals = max(2, int(rounds * scale)), (seed + offset) % 2**64
-        entrants = ["expert", _spec(arguments(bars, habits))]
+        entrants = ["expert", spec_of(arguments(bars, habits))]
         return tournament(rules, entrants, rounds=count, seed=deals).pairs.iloc[0]
 
     @cache
@@ -144,10 +93,11 @@ def derive_card(
 
 def fit_bars(found: KnockMap, by: str, one_bar: bool = False) -> list[Bars]:
     """For each shift by step of the clue, each stage's break-even bar. Those that gain most come first."""
-    tally, is_scat, six_cards = found.tally, found.rules.game == "scat", found.rules.game == "golf6"
-    turns = tally["turn"].unique().tolist()
-    stages = tally["turn"].map({turn: 0 if one_bar else stage_of(turn, six_cards) for turn in turns})
-    steps = tally["clue"].clip(upper=1) if is_scat else tally["clue"] - six_cards
+    tally, game = found.tally, cards_of(found.rules)
+    stages = tally["turn"].map(
+        {turn: 0 if one_bar else game.stage(turn) for turn in tally["turn"].unique().tolist()}
+    )
+    steps = (tally["clue"] - knocks_of(found.rules).clues[0]).clip(upper=len(game.steps) - 1)
     rising, bar = found.higher_is_better(by), card_parameters(found.rules)[STAGES[0]]
 
     def fit(shift: int) -> tuple[float, Bars]:
@@ -164,7 +114,3 @@ def fit_bars(found: KnockMap, by: str, one_bar: bool = False) -> list[Bars]:
 
     fits = [fit(shift) for shift in sorted(SHIFTS, key=abs)]
     return [bars for _, bars in sorted(fits, key=lambda found: -found[0])]
-
-
-def _spec(arguments: tuple[int, ...]) -> str:
-    return "card:" + ",".join(map(str, arguments))

@@ -2,8 +2,8 @@
 
 from html import escape
 
-from lab.advice.card_words import PLAYING, CardWords, wording_of
-from lab.advice.rule_cards import RuleCard
+from lab.rule_cards.card import RuleCard
+from lab.rule_cards.words import PLAYING, CardWords, wording_of
 from sim.rules import Rules
 
 _STYLE = """

@@ -7,24 +7,26 @@ way that ends with these cards, and leaves the rivals' turns to their strategy.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from itertools import product
 
+from lab.advice.games import positions_of
 from lab.advice.story import CAST_OFF, HIDDEN, Step, Story
+from lab.advice.words import counted
 from sim.core.cards import JOKER, card_name, check_cards, parse_cards
 from sim.core.errors import InputError
 from sim.core.moves import TURN_LIMIT
 from sim.formats.parsing import whole_number
 from sim.formats.text import located
-from sim.games.golf.rules import GolfRules
+from sim.games.registry import game_of
 from sim.rules import Rules
 
-Cards = str | Sequence[str]
+CardText = str | Sequence[str]
 
 FROM_STOCK = -3
 _BLANKS = {"?": HIDDEN, "-": FROM_STOCK}
 
 
-def read_cards(text: Cards, what: str, blanks: str = "") -> list[int]:
+def read_cards(text: CardText, what: str, blanks: str = "") -> list[int]:
     """Cards, among which the signs in `blanks` may stand: `?` for one unknown, `-` for a stock draw."""
     cards: list[int] = []
     with located(what):
@@ -35,15 +37,21 @@ def read_cards(text: Cards, what: str, blanks: str = "") -> list[int]:
 
 @dataclass
 class _Past:
-    """What is settled about the earlier turns. `thrown[0]` is the card that started the pile."""
+    """A description, and what it settles about the earlier turns. `thrown[0]` started the pile."""
 
     rules: Rules
     players: int
     turn: int
-    thrown: dict[int, int] = field(default_factory=dict)
-    draws: dict[int, str] = field(default_factory=dict)
+    hands: dict[int, list[int]]
+    top: int
+    drawn: int | None
+    knocked: bool
+    takes: list[int] | None
+    throws: list[int]
     # Jokers look alike, so one is followed from hand to hand only if the deck has too few to do otherwise.
-    follow_jokers: bool = False
+    follow_jokers: bool
+    thrown: dict[int, int] = field(default_factory=dict, init=False)
+    draws: dict[int, str] = field(default_factory=dict, init=False)
 
     def turns_of(self, seat: int) -> list[int]:
         return [turn for turn in range(seat + 1, self.turn, self.players) if self.draws.get(turn) != "knock"]
@@ -60,26 +68,25 @@ class _Past:
 
 def describe(
     rules: Rules,
-    hand: Cards,
+    hand: CardText,
     top: str,
     turn: int,
-    *,
     players: int = 2,
     drawn: str | None = None,
-    took: Cards | None = None,
-    threw: Cards | None = None,
+    took: CardText | None = None,
+    threw: CardText | None = None,
     knocked: bool = False,
-    rivals: Sequence[Cards] | str = (),
+    rivals: Sequence[CardText] | str = (),
 ) -> list[Story]:
     """Stories of a described position, the fullest first, or an InputError that says why it cannot be.
 
     Once the stock may have run out, the past depends on takes and reshuffles that the description leaves
     open. Further stories then tell only of the latest turns.
     """
-    last_turns = players - 1 if isinstance(rules, GolfRules) and rules.last_turn else knocked
+    last_turns = players - 1 if positions_of(rules).last_turns_after_going_out else knocked
     turn = whole_number(turn, "turn", 1, TURN_LIMIT + last_turns)
     me = (turn - 1) % players
-    layouts = _layouts(rules, players, me, hand, [rivals] if isinstance(rivals, str) else rivals)
+    hands = _hands(rules, players, me, hand, [rivals] if isinstance(rivals, str) else rivals)
     top_card = _one_card(top, "the top discard")
     drawn_card = None if drawn is None else _one_card(drawn, "the drawn card")
     takes = None if took is None else read_cards(took, "what the rival took", "?-")
@@ -87,80 +94,61 @@ def describe(
     if takes is None and throws:
         takes = []  # Whoever remembers the discards would have mentioned a take.
 
-    on_table = [card for layout in layouts.values() for card in layout if card >= 0] + [top_card]
+    on_table = [card for cards in hands.values() for card in cards if card >= 0] + [top_card]
     if drawn_card is not None and (drawn_card != top_card or drawn_card == JOKER):
         on_table.append(drawn_card)
     check_cards(on_table, rules.jokers)
     if not knocked and throws[-1:] != [top_card] and turn > 1:
         throws = [*throws, top_card]
-    tell = partial(_tell, rules, layouts, on_table, top_card, drawn_card, knocked, players)
+    jokers = [*on_table, *(takes or ()), *(throws if knocked else throws[:-1])].count(JOKER)
+    past = _Past(
+        rules, players, turn, hands, top_card, drawn_card, knocked, takes, throws, jokers > rules.jokers
+    )
 
     def draws_before(turn: int) -> int:
         """Those of the player before this one."""
         return len(range((turn - 2) % players + 1, turn - knocked, players))
 
-    stock = 52 + rules.jokers - players * rules.hand_size - 1
+    stock = rules.deck_size - players * rules.hand_size - 1
     if turn <= stock:
-        return [tell(turn, takes, throws)]
-    one_stock = not isinstance(rules, GolfRules) and rules.empty_stock == "showdown"
-    if one_stock and takes is not None and draws_before(turn) - len(takes) + takes.count(FROM_STOCK) > stock:
+        return [_tell(past)]
+    from_stock = 0 if takes is None else draws_before(turn) - len(takes) + takes.count(FROM_STOCK)
+    if from_stock > stock and not rules.reshuffles:
         raise InputError(f"The rival cannot have drawn from the stock so often: it has {stock} cards.")
-    stories, refusals, spans = [], [], (stock, max(stock // 2, 3 * players), 6 * players)
-    for kept in dict.fromkeys(_like(turn, most, players) for most in (turn, *spans)):
-        start = -draws_before(kept) if kept < turn else 0
+    stories, refusals, spans = [], [], (turn, stock, max(stock // 2, 3 * players), 6 * players)
+    # Each shorter story ends on a turn of the same seat.
+    for last in dict.fromkeys(min(turn, most - (most - turn) % players) for most in spans):
+        start = -draws_before(last) if last < turn else 0
+        notice = (
+            f"The stock may have run out by turn {turn}, so this advice goes by the last {last - 1} turns."
+        )
         try:
-            story = tell(kept, takes and takes[start:], throws[start:])
+            story = _tell(replace(past, turn=last, takes=takes and takes[start:], throws=throws[start:]))
+            stories.append(replace(story, skipped=turn - last, notice=notice) if last < turn else story)
         except InputError as refusal:
             refusals.append(refusal)
-            continue
-        notice = (
-            f"The stock may have run out by turn {turn}, so this advice goes by the last {kept - 1} turns."
-        )
-        stories.append(replace(story, skipped=turn - kept, notice=notice) if kept < turn else story)
     if not stories:
         raise refusals[0]
     return stories
 
 
-def _like(turn: int, most: int, players: int) -> int:
-    """The latest turn up to `most` that belongs to the same seat as `turn`."""
-    return min(turn, most - (most - turn) % players)
-
-
-def _tell(
-    rules: Rules,
-    layouts: dict[int, list[int]],
-    on_table: list[int],
-    top_card: int,
-    drawn_card: int | None,
-    knocked: bool,
-    players: int,
-    turn: int,
-    takes: list[int] | None,
-    throws: list[int],
-) -> Story:
-    me = (turn - 1) % players
-    mentions = [*on_table, *(takes or ()), *(throws if knocked else throws[:-1])]
-    past = _Past(rules, players, turn, follow_jokers=mentions.count(JOKER) > rules.jokers)
-    if knocked:
+def _tell(past: _Past) -> Story:
+    rules, players, me = past.rules, past.players, (past.turn - 1) % past.players
+    if past.knocked:
         _add_knock(past)
-    past.throw(turn - 1 - knocked, top_card)
-    _add_rival(past, takes, throws)
-
-    plans = {seat: _plain_turns(past, seat, layout, seat == me) for seat, layout in layouts.items()}
-    steps = [step for seat in sorted(plans) for step in plans[seat][1].get(0, ())]
-    for earlier in range(1, turn):
-        seat = (earlier - 1) % players
-        steps += plans[seat][1][earlier] if seat in plans else _rival_turn(past, seat, earlier)
-    if drawn_card is not None:
-        from_pile = drawn_card == top_card != JOKER
-        steps.append(Step(me, "draw", "take") if from_pile else Step(me, "draw", "stock", drawn_card))
-    dealt = [
-        plans[seat][0][slot] if seat in plans else HIDDEN
-        for slot in range(rules.hand_size)
-        for seat in range(players)
-    ]
-    kept = frozenset(card for card in takes or () if past.follows(card))
+    past.throw(past.turn - 1 - past.knocked, past.top)
+    _add_rival(past)
+    plans = {seat: _plain_turns(past, seat, hand, seat == me) for seat, hand in past.hands.items()}
+    steps = [step for seat in sorted(plans) for step in plans[seat][1][0]]
+    for turn in range(1, past.turn):
+        seat = (turn - 1) % players
+        steps += plans[seat][1][turn] if seat in plans else _rival_turn(past, seat, turn)
+    if past.drawn is not None:
+        from_pile = past.drawn == past.top != JOKER
+        steps.append(Step(me, "draw", "take") if from_pile else Step(me, "draw", "stock", past.drawn))
+    places = product(range(rules.hand_size), range(players))
+    dealt = [plans[seat][0][slot] if seat in plans else HIDDEN for slot, seat in places]
+    kept = frozenset(card for card in past.takes or () if past.follows(card))
     story = Story(rules, players, me, (*dealt, past.thrown.get(0, HIDDEN)), tuple(steps), kept)
     _check_each_card_is_used_once(story, past)
     return story
@@ -173,53 +161,46 @@ def _one_card(text: str, what: str) -> int:
     return cards[0]
 
 
-def _layouts(
-    rules: Rules, players: int, me: int, hand: Cards, rivals: Sequence[Cards]
+def _hands(
+    rules: Rules, players: int, me: int, hand: CardText, rivals: Sequence[CardText]
 ) -> dict[int, list[int]]:
-    """The cards of each seat whose turns need no guessing: the player's, and with six cards everybody's."""
-    if rules.game != "golf6" and rivals:
-        raise InputError(
-            "A rival's cards are hidden in this game. Give what the rival took and threw instead."
-        )
-    if rules.game == "golf6" and len(rivals) != players - 1:
+    """The cards of each seat whose turns need no guessing: the player's, and all that lie face up."""
+    if rivals and not game_of(rules).face_up:
+        raise InputError("A rival's cards are hidden in this game. Give what they took and threw instead.")
+    if len(rivals) != players - 1 and game_of(rules).face_up:
         raise InputError(
             f"Give the layout of each rival ({players - 1}), starting on your left, such as '? 5H ? ? KS ?'."
         )
-    layouts = {}
+    hands, blanks = {}, positions_of(rules).blanks
     for place, text in enumerate([hand, *rivals]):
         what = "a rival's layout" if place else "your hand"
-        cards = read_cards(text, what, "" if rules.game == "scat" else "?")
+        cards = hands[(me + place) % players] = read_cards(text, what, blanks)
         if len(cards) != rules.hand_size:
-            how = "" if rules.game == "scat" else ", in the order of the slots and with ? for each one unseen"
+            how = ", in the order of the slots and with ? for each one unseen" * bool(blanks)
             raise InputError(f"Give {rules.hand_size} cards as {what}{how}, not {len(cards)}.")
-        layouts[(me + place) % players] = cards
-    if rules.game == "golf4" and HIDDEN in layouts[me][2:]:
-        raise InputError("You have seen slots 3 and 4, so name those cards, such as '? ? 5H KS'.")
-    return layouts
+    return hands
 
 
 def _add_knock(past: _Past) -> None:
-    if past.rules.game == "golf6":
-        raise InputError(
-            "Nobody knocks with six cards. If a rival has gone out, give all six of their cards."
-        )
+    if "knock" not in game_of(past.rules).verbs:
+        raise InputError("Nobody knocks in this game. If a rival has gone out, give all of their cards.")
     if past.turn == 1:
         raise InputError("Nobody can have knocked before turn 1.")
     past.draws[past.turn - 1] = "knock"
 
 
-def _add_rival(past: _Past, takes: list[int] | None, throws: list[int]) -> None:
+def _add_rival(past: _Past) -> None:
     """Lay the previous player's takes and throws on their turns, the last of each on their latest turn."""
-    turns = past.turns_of((past.turn - 2) % past.players)
-    if takes and past.rules.game == "golf6":
-        raise InputError("With six cards, what the rival took is face up. Give it in their layout instead.")
-    for verb, cards in (("taken", takes or []), ("thrown", throws)):
+    takes, throws, turns = past.takes, past.throws, past.turns_of((past.turn - 2) % past.players)
+    if takes and game_of(past.rules).face_up:
+        raise InputError("In this game, what the rival took is face up. Give it in their layout instead.")
+    for verb, cards, note in (("taken", takes or [], ""), ("thrown", throws, " (the top discard counts)")):
         if len(cards) > len(turns):
             raise InputError(
-                f"By turn {past.turn} the rival has drawn {_times(len(turns))}, so they cannot have {verb} "
-                f"{_times(len(cards))}{' (the top discard counts)' * (verb == 'thrown')}. Check the turn."
+                f"By turn {past.turn} the rival has drawn {counted(len(turns))}, so they cannot have "
+                f"{verb} {counted(len(cards))}{note}. Check the turn."
             )
-    tossing = isinstance(past.rules, GolfRules) and past.rules.toss_taken
+    tossing = positions_of(past.rules).may_toss_taken
     takes, throws = _last_visits(takes, throws, 1 if tossing else 2)
     for turn, card in zip(reversed(turns), reversed(throws), strict=False):
         if card != HIDDEN:
@@ -248,36 +229,25 @@ def _last_visits(takes: list[int] | None, throws: list[int], away: int) -> tuple
     return takes, throws
 
 
-def _times(count: int) -> str:
-    return {0: "no card", 1: "one card"}.get(count, f"{count} cards")
-
-
 def _rival_turn(past: _Past, seat: int, turn: int) -> list[Step]:
     draw = Step(seat, "draw", past.draws.get(turn), judged=True)
-    return (
-        [draw]
-        if draw.move == "knock"
-        else [draw, Step(seat, "place", throws=past.thrown.get(turn), judged=True)]
-    )
+    place = Step(seat, "place", throws=past.thrown.get(turn), judged=True)
+    return [draw] if draw.move == "knock" else [draw, place]
 
 
 def _plain_turns(
-    past: _Past, seat: int, layout: list[int], mine: bool
+    past: _Past, seat: int, hand: list[int], mine: bool
 ) -> tuple[list[int], dict[int, list[Step]]]:
-    """The cards to deal and the steps of each turn that end in `layout`; turn 0 holds the opening flips.
+    """The cards to deal and the steps of each turn that end in `hand`; turn 0 holds the opening flips.
 
     It works back from the present: undoing a swap puts the card that it threw back in its slot.
     """
-    rules, turns, cards = past.rules, past.turns_of(seat), list(layout)
-    known = [slot for slot, card in enumerate(cards) if card != HIDDEN]
-    at_start, must_swap = known, False
-    if isinstance(rules, GolfRules):
-        at_start = [2, 3] if rules.game == "golf4" else known[: rules.opening_flips]
-        must_swap = rules.flip_after_toss
-        _check_layout(rules, len(known), len(turns), mine, past.turn)
-    to_learn = [slot for slot in known if slot not in at_start]
-    gone_out = rules.game == "golf6" and HIDDEN not in layout
-    plan = {0: [Step(seat, "flip", f"flip {slot + 1}") for slot in at_start if rules.game == "golf6"]}
+    game, turns, cards = positions_of(past.rules), past.turns_of(seat), list(hand)
+    at_start, must_swap = game.first_known(hand, len(turns), mine, past.turn), game.must_swap
+    to_learn = [slot for slot, card in enumerate(cards) if card != HIDDEN and slot not in at_start]
+    face_up = game_of(past.rules).face_up
+    gone_out = face_up and HIDDEN not in hand
+    plan = {0: [Step(seat, "flip", f"flip {slot + 1}") for slot in at_start if face_up]}
     for left, turn in reversed(list(enumerate(turns, 1))):
         offered, thrown = past.thrown.get(turn - 1, HIDDEN), past.thrown.get(turn, CAST_OFF)
         taken = past.follows(offered) and offered in cards
@@ -299,20 +269,6 @@ def _plain_turns(
         if taken:
             past.draws[turn] = "take"
     return cards, plan
-
-
-def _check_layout(rules: GolfRules, known: int, turns: int, mine: bool, turn: int) -> None:
-    whose = "Your layout" if mine else "A rival's layout"
-    first = 2 if rules.game == "golf4" else rules.opening_flips
-    fewest = max(first, min(turns, 1) if rules.flip_after_toss else 0)
-    if not fewest <= known <= first + turns:
-        most = min(first + turns, rules.hand_size)
-        allowed = f"{fewest} to {most}" if fewest < most else f"exactly {most}"
-        raise InputError(
-            f"{whose} names {_times(known)}, but at turn {turn} it must show {allowed}. Check the turn."
-        )
-    if rules.game == "golf6" and known == rules.hand_size and (mine or not rules.last_turn):
-        raise InputError(f"{whose} is all face up, so the round is over. Put ? for each face-down card.")
 
 
 def _check_each_card_is_used_once(story: Story, past: _Past) -> None:

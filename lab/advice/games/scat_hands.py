@@ -7,13 +7,13 @@ written into its lanes to ask the strategy what it would do with them.
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain, combinations
+from itertools import chain, combinations, permutations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.belief import DRAWS, SLIP, Belief, Standing, cast_off_weights
-from lab.advice.story import Step, Story
+from lab.advice.belief import DRAWS, SLIP, Belief, Standing
+from lab.advice.story import RELUCTANCE, Step, Story
 from sim.core.cards import DECK
 from sim.core.moves import DRAWN, KNOCK, NO_CARD, STOCK
 from sim.games.scat.rules import ScatRules
@@ -38,9 +38,9 @@ def every_hand(cards: Sequence[int] | Cards) -> Cards:
 
 
 @cache
-def halves_table(rules: Rules) -> Cards:
+def halves_of_hands(rules: Rules) -> Cards:
     """The engine's score of any three cards, in half points. A hand with NO_CARD in it has 0."""
-    hands, table = every_hand(range(DECK)), np.zeros((DECK + 1,) * 3, np.int8)
+    hands, scores = every_hand(range(DECK)), np.zeros((DECK + 1,) * 3, np.int8)
     for start in range(0, len(hands), LANES):
         part = hands[start : start + LANES]
         script = np.full((len(part), 5), NO_CARD, np.int8)
@@ -48,28 +48,27 @@ def halves_table(rules: Rules) -> Cards:
         spare = np.argsort((np.arange(5)[:, None] == part[:, None, :]).any(axis=2), axis=1, kind="stable")
         script[:, ::2], script[:, 1::2] = part, spare[:, :2]
         halves = Block(rules, 2, 0, len(part), cards=script).row("halves")[:, 0]
-        for order in ((0, 1, 2), (0, 2, 1), (1, 0, 2), (1, 2, 0), (2, 0, 1), (2, 1, 0)):
-            table[tuple(part[:, order].T)] = halves
-    return table
-
-
-def can_be_inferred(story: Story) -> bool:
-    draws = sum(step.move == "stock" for step in story.steps)
-    return (
-        isinstance(story.rules, ScatRules)
-        and story.players <= MOST_PLAYERS
-        and not story.notice
-        and draws <= DECK - len(story.dealt)
-        and all(step.move is not None or step.throws is not None for step in story.steps)
-    )
+        for order in permutations(range(3)):
+            scores[tuple(part[:, order].T)] = halves
+    return scores
 
 
 def infer_hands(
-    story: Story, seats: Sequence[Player], standing: Standing | None, groups: int, seed: int
+    story: Story,
+    rules: ScatRules,
+    seats: Sequence[Player],
+    standing: Standing | None,
+    would_keep: NDArray[np.bool_],
+    groups: int,
+    seed: int,
 ) -> list[Belief] | None:
     """A block of independent deals for each group, or None if the story defeats this method."""
-    inference = _Inference(story, seats, standing, np.random.default_rng(seed))
-    return inference.deal(groups) if inference.follow() else None
+    told = not story.notice and all(step.move is not None or step.throws is not None for step in story.steps)
+    reshuffled = sum(step.move == "stock" for step in story.steps) > story.first_stock
+    if story.players > MOST_PLAYERS or reshuffled or not told:
+        return None
+    inference = _Inference(story, rules, seats, standing, seed)
+    return inference.deal(groups, would_keep) if inference.follow() else None
 
 
 def _as_sets(cards: Cards) -> Sets:
@@ -79,14 +78,14 @@ def _as_sets(cards: Cards) -> Sets:
 
 class _Inference:
     def __init__(
-        self, story: Story, seats: Sequence[Player], standing: Standing | None, chance: np.random.Generator
+        self, story: Story, rules: ScatRules, seats: Sequence[Player], standing: Standing | None, seed: int
     ) -> None:
-        self.story, self.seats, self.chance = story, seats, chance
-        self.halves = halves_table(story.rules)
-        self.slipped = False
+        self.story, self.rules, self.seats, self.random = story, rules, seats, np.random.default_rng(seed)
+        self.halves, self.slipped = halves_of_hands(rules), False
         lives = None if standing is None else standing.by_seat
-        self.block = Block(story.rules, story.players, 0, LANES, cards=_low_cards(story), standing=lives)
-        self.block.reseed(int(chance.integers(2**63)))
+        # The lowest cards make nobody's 31, and are replaced before anything is asked.
+        self.block = Block(rules, story.players, 0, LANES, cards=np.arange(len(story.dealt)), standing=lives)
+        self.block.reseed(int(self.random.integers(2**63)))
 
         # The hands as the player knows them, with NO_CARD for the rest.
         self.shown = np.array(story.dealt[:-1], np.int8).reshape(3, story.players).T.clip(NO_CARD).copy()
@@ -119,9 +118,12 @@ class _Inference:
                 drawn = self.top if step.move == "take" else max(step.card, NO_CARD)
                 if step.judged:
                     self._judge_draw(step.seat, action)
-                self._write(self.shown[None], NO_CARD)
-                if action == KNOCK and step.judged:
-                    self.block.row("halves")[:, step.seat] = THIRTY_ONE - 2  # enough under any min_knock
+                hands = self.shown.copy()
+                if action == KNOCK and step.judged and len(self.hands[step.seat]):
+                    hands[step.seat] = self._in_slots(step.seat, self.hands[step.seat][:1])[
+                        0
+                    ]  # one that may knock
+                self._write(hands[None], NO_CARD)
                 if not self.block.legal()[0, action]:
                     return False
                 self.block.play(action)
@@ -150,9 +152,9 @@ class _Inference:
             self.pools[step.seat].remove(thrown)
         cards = np.append(hand, drawn)
         cards[slot] = thrown
-        table = self.shown.copy()
-        table[step.seat] = cards[:3]
-        self._write(table[None], cards[DRAWN])
+        deal = self.shown.copy()
+        deal[step.seat] = cards[:3]
+        self._write(deal[None], cards[DRAWN])
         self.block.play(slot)
         if slot != DRAWN:
             hand[slot] = drawn
@@ -160,15 +162,15 @@ class _Inference:
 
     def _put_on_pile(self, card: int) -> None:
         self.top = max(card, NO_CARD)
-        self.block.row("top")[:] = card if card >= 0 else self.never_seen[0]
+        self.block.suppose(top=card if card >= 0 else self.never_seen[0])
 
     def _judge_draw(self, rival: int, action: int) -> None:
         chosen = self._ask(rival, self.hands[rival], np.full(len(self.hands[rival]), NO_CARD, np.int8))[0]
         # Leaving a card that the story does not name says nothing, but not knocking still does.
         agrees = chosen == action if self.top >= 0 else (chosen == KNOCK) == (action == KNOCK)
         weights = self.weights[rival]
-        if action == KNOCK and isinstance(self.story.rules, ScatRules):
-            weights = weights * (self.halves[tuple(self.hands[rival].T)] >= 2 * self.story.rules.min_knock)
+        if action == KNOCK:
+            weights = weights * (self.halves[tuple(self.hands[rival].T)] >= 2 * self.rules.min_knock)
         self._keep(rival, self.hands[rival], self._judged(weights, agrees))
 
     def _judge_discard(self, rival: int, thrown: int, taken: int) -> None:
@@ -204,7 +206,7 @@ class _Inference:
         self.hands[rival], self.weights[rival] = hands[live][first], merged / max(merged.sum(), 1e-300)
 
     def _in_slots(self, rival: int, hands: Cards) -> Cards:
-        """The hands with each card that came from the pile in the slot where the table has it."""
+        """The hands with each card that came from the pile in the slot where the story has it."""
         shown = self.shown[rival]
         placed = np.tile(shown, (len(hands), 1))
         if (shown < 0).any():
@@ -213,63 +215,55 @@ class _Inference:
 
     def _ask(self, rival: int, hands: Cards, drawn: Cards) -> tuple[Cards, Cards]:
         """The strategy's move with each hand, and the hands in the order that the moves refer to."""
-        tables = np.tile(self.shown, (len(hands), 1, 1))
-        tables[:, rival] = self._in_slots(rival, hands)
+        deals = np.tile(self.shown, (len(hands), 1, 1))
+        deals[:, rival] = self._in_slots(rival, hands)
         moves = []
         for start in range(0, len(hands), LANES):
             part = slice(start, start + LANES)
-            self._write(tables[part], drawn[part], rival)
-            moves.append(self.block.choose(self.seats[rival])[: len(tables[part])])
-        return np.concatenate(moves), tables[:, rival]
+            self._write(deals[part], drawn[part], rival)
+            moves.append(self.block.choose(self.seats[rival])[: len(deals[part])])
+        return np.concatenate(moves), deals[:, rival]
 
-    def _write(
-        self, tables: Cards, drawn: Cards | int, only: int | None = None, gone: Sets | int = 0
-    ) -> None:
+    def _write(self, deals: Cards, drawn: Cards | int, only: int | None = None, gone: Sets | int = 0) -> None:
         """Put hands, by lane and seat, in the block. Every unseen card outside them counts as stock."""
-        block, lanes = self.block, slice(len(tables) if len(tables) > 1 else None)
-        block.row("hand")[lanes], block.row("drawn")[lanes] = tables, drawn
-        block.row("halves")[lanes] = self.halves[tuple(tables.transpose(2, 0, 1))]
-        held = tables.reshape(len(tables), -1) if only is None else tables[:, only]
+        held = deals.reshape(len(deals), -1) if only is None else deals[:, only]
         out = _as_sets(held) | _as_sets(np.asarray(drawn, np.int8)[..., None]) | gone
         stock = sum(1 << card for card in self.unseen) & ~out
-        block.row("stock")[lanes] = stock.astype("<i8").view(np.uint8).reshape(-1, 8)[:, :7]
+        self.block.suppose(
+            deals, drawn=drawn, stock=stock, scores=self.halves[tuple(deals.transpose(2, 0, 1))]
+        )
 
-    def deal(self, groups: int) -> list[Belief] | None:
+    def deal(self, groups: int, would_keep: NDArray[np.bool_]) -> list[Belief] | None:
         """Draw each rival's hand by its weight, and keep the deals in which no card is held twice."""
         wanted, found = groups * LANES, []
         for _ in range(MOST_TRIES):
-            tables, used = np.tile(self.shown, (wanted, 1, 1)), np.zeros(wanted, np.int64)
+            deals, used = np.tile(self.shown, (wanted, 1, 1)), np.zeros(wanted, np.int64)
             apart = np.ones(wanted, bool)
             for rival, hands in self.hands.items():
-                picks = self.chance.permutation(
-                    np.repeat(np.arange(len(hands)), self.chance.multinomial(wanted, self.weights[rival]))
+                picks = self.random.permutation(
+                    np.repeat(np.arange(len(hands)), self.random.multinomial(wanted, self.weights[rival]))
                 )
-                tables[:, rival], cards = self._in_slots(rival, hands)[picks], _as_sets(hands)[picks]
+                deals[:, rival], cards = self._in_slots(rival, hands)[picks], _as_sets(hands)[picks]
                 apart &= used & cards == 0
                 used |= cards
-            found.append(tables[apart])
+            found.append(deals[apart])
             if sum(map(len, found)) >= wanted:
                 break
         else:
             return None
         beliefs = []
         for part in np.split(np.concatenate(found)[:wanted], groups):
-            self._write(part, self.drawn, gone=self._unnamed_pile(part))
+            self._write(part, self.drawn, gone=self._unnamed_pile(part, would_keep))
             beliefs.append(Belief(self.block.copy(), float(self.slipped)))
         return beliefs
 
-    def _unnamed_pile(self, tables: Cards) -> Sets:
+    def _unnamed_pile(self, deals: Cards, would_keep: NDArray[np.bool_]) -> Sets:
         """For each lane, cards to be the discards that the story does not name."""
         if not self.unnamed_discards:
-            return np.zeros(len(tables), np.int64)
+            return np.zeros(len(deals), np.int64)
         cards = np.array(self.never_seen, np.int8)
-        arrivals = self.chance.standard_exponential((len(tables), len(cards)), np.float32)
-        arrivals /= cast_off_weights(self.story)[cards]
-        arrivals[_as_sets(tables.reshape(len(tables), -1))[:, None] >> cards & 1 == 1] = np.inf
+        arrivals = self.random.standard_exponential((len(deals), len(cards)), np.float32)
+        arrivals /= np.where(would_keep[cards], RELUCTANCE, 1).astype(np.float32)
+        arrivals[_as_sets(deals.reshape(len(deals), -1))[:, None] >> cards & 1 == 1] = np.inf
         first = np.argpartition(arrivals, self.unnamed_discards - 1, axis=1)[:, : self.unnamed_discards]
         return _as_sets(cards[first])
-
-
-def _low_cards(story: Story) -> Cards:
-    """A deal that holds nobody's 31. Its cards are overwritten before anything is asked."""
-    return np.arange(len(story.dealt), dtype=np.int8)

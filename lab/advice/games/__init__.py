@@ -1,0 +1,106 @@
+"""What advice must know of a game. Its module here has a class `Positions` and a class `Knocks`."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lab.advice.belief import Belief, Standing
+from lab.advice.story import Story
+from lab.per_game import module_for
+from sim.core.moves import KNOCK
+from sim.play.block import Block, Outcome
+from sim.play.round import Round
+from sim.rules import Rules
+from sim.strategies.strategy import Player
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Choices = tuple[Any, Any, Any, Block, Block]
+"""By lane the score, the lead and the clue; then the lanes once they have knocked, and before they choose."""
+
+
+class PositionAdvice(Protocol):
+    """Reading a position, dealing hidden cards to fit it, and judging its moves."""
+
+    example: tuple[str, int]
+    """A hand, and the player's own turn."""
+    toss: int
+    """The move that throws the card just drawn."""
+    rollouts: int = 65_536
+    """The rounds that one answer plays out at a table of two, over all its moves."""
+    blanks: str = ""
+    """The signs that may stand in a hand."""
+    may_toss_taken: bool = False
+    must_swap: bool = False
+    """Whether every turn shows its player a new card."""
+    last_turns_after_going_out: bool = False
+
+    def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
+        """The slots seen before the first of a player's `turns`. It refuses a hand that cannot be."""
+
+    def would_keep(self, story: Story) -> Flags:
+        """By card, whether the player would have been loath to throw it."""
+
+    def score(self, position: Round) -> float: ...
+
+    def never_worse(self, score: Floats, other: Floats) -> Flags:
+        """Whether ending on `score` does at least as well as ending on `other`, against any cards."""
+
+    def fact(self, position: Round, best: str, second: str) -> str | float | None:
+        """What favours `best`, in words; or what the card on offer gains, if `best` passes it over."""
+
+    def finish_turn(self, block: Block, player: Player) -> None:
+        """Place the drawn card, if the player cannot be trusted to."""
+        return
+
+    def exact_beliefs(
+        self, story: Story, seats: Sequence[Player], standing: Standing | None, groups: int, seed: int
+    ) -> list[Belief] | None:
+        return None
+
+    def exact_knock(
+        self, story: Story, rival: Player, standing: Standing | None
+    ) -> tuple[Outcome, Floats] | None:
+        """Every way that a knock can end, with its probability."""
+        return None
+
+
+class KnockAdvice(Protocol):
+    """The choice that a knock map is about."""
+
+    last_turn: int = 8
+    measures: tuple[str, ...] = ("score",)
+    clues: range = range(3)
+    """The most cards that a rival has picked up and holds or, if cards lie face up, the fewest face down."""
+    lowest_knock: int | None = None
+    doubtful_band: int = 9
+    """Further than this from the bar, the answer is never in doubt."""
+
+    def measure(self, view: Any) -> tuple[Any, Any]:
+        """By lane, the player's score and the cards that each rival shows."""
+
+    def holding_back(self, block: Block, player: Player) -> NDArray[np.int8]:
+        """The player's moves, but for one that ends the round."""
+        return block.choose(player, may_knock=False)
+
+    def choices(self, block: Block) -> Choices | None:
+        """The lanes in which the choice comes up on this turn."""
+        if not len(allowed := np.flatnonzero(block.legal()[:, KNOCK])):
+            return None
+        knocking = block.select(allowed)
+        score, shown = self.measure(knocking.views())
+        knocking.play(KNOCK)
+        clue = np.minimum((shown >= 0).sum(axis=2).max(axis=1), self.clues[-1])
+        return score, np.zeros_like(score), clue, knocking, block.select(allowed)
+
+
+def positions_of(rules: Rules) -> PositionAdvice:
+    found: PositionAdvice = module_for(__name__, rules, "advisor").Positions(rules)
+    return found
+
+
+def knocks_of(rules: Rules) -> KnockAdvice:
+    found: KnockAdvice = module_for(__name__, rules, "knock map").Knocks(rules)
+    return found

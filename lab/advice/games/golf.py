@@ -1,0 +1,67 @@
+"""Advice in Four-card Golf, most of which holds with six cards too."""
+
+from typing import Any
+
+import numpy as np
+
+from lab.advice.games import Flags, Floats, KnockAdvice, PositionAdvice
+from lab.advice.story import HIDDEN, Story
+from lab.advice.words import counted
+from sim.core.cards import JOKER
+from sim.core.errors import InputError
+from sim.core.moves import TOSS
+from sim.games.golf.rules import GolfRules
+from sim.games.golf.scoring import UNKNOWN
+from sim.play.round import Round
+
+
+class Positions(PositionAdvice):
+    example, toss, blanks = ("? ? 2H KS", 1), TOSS, "?"
+
+    def __init__(self, rules: GolfRules) -> None:
+        self.rules, self.may_toss_taken, self.must_swap = rules, rules.toss_taken, rules.flip_after_toss
+        self.last_turns_after_going_out = rules.last_turn
+
+    def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
+        if HIDDEN in hand[2:]:
+            raise InputError("You have seen slots 3 and 4, so name those cards, such as '? ? 5H KS'.")
+        self.check_count(hand, 2, turns, mine, turn)
+        return [2, 3]
+
+    def check_count(self, layout: list[int], first: int, turns: int, mine: bool, turn: int) -> None:
+        known, whose = len(layout) - layout.count(HIDDEN), "Your layout" if mine else "A rival's layout"
+        fewest, most = max(first, min(turns, self.must_swap)), min(first + turns, len(layout))
+        if not fewest <= known <= most:
+            allowed = f"{fewest} to {most}" if fewest < most else f"exactly {most}"
+            raise InputError(f"{whose} names {counted(known)}, but at turn {turn} it must show {allowed}.")
+
+    def would_keep(self, story: Story) -> Flags:
+        points = np.repeat(self.rules.points, 4)[: JOKER + 1]
+        return np.asarray(points < np.median(points))
+
+    def score(self, position: Round) -> float:
+        return int(position.view().estimate)
+
+    def never_worse(self, score: Floats, other: Floats) -> Flags:
+        return score <= other
+
+    def fact(self, position: Round, best: str, second: str) -> str | float | None:
+        view, (word, _, slot) = position.view(), best.partition(" ")
+        if word not in ("swap", "take"):
+            return -int(view.best_change) if word == "toss" or second == "take" else None
+        change = view.changes[int(slot) - 1] if slot else view.best_change
+        if change < 0:
+            lowers = f"lowers your estimate from {view.estimate} to {view.estimate + change}".replace(
+                "-", "−"
+            )
+            return f"that {lowers}" if slot else f"in its best slot it {lowers}"
+        blind = slot and view.layout[int(slot) - 1] == UNKNOWN
+        return "that replaces a card that you have not seen" if blind else None
+
+
+class Knocks(KnockAdvice):
+    def __init__(self, rules: GolfRules) -> None:
+        self.rules = rules
+
+    def measure(self, view: Any) -> tuple[Any, Any]:
+        return view.estimate, view.rival_layouts

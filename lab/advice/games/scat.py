@@ -1,0 +1,84 @@
+"""Advice in Scat."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from lab.advice.belief import Belief, Standing
+from lab.advice.games import Flags, Floats, KnockAdvice, PositionAdvice
+from lab.advice.games.scat_first_knock import first_knock
+from lab.advice.games.scat_hands import infer_hands
+from lab.advice.story import Story
+from sim.core.cards import JOKER, card_name
+from sim.core.errors import InputError
+from sim.core.moves import DRAWN
+from sim.games.scat.rules import ScatRules
+from sim.games.scat.scoring import BEST_SCORE, hand_halves
+from sim.play.block import Block
+from sim.play.round import Round, score
+from sim.strategies.strategy import Player
+
+
+class Positions(PositionAdvice):
+    example, toss = ("AH KH 9C", 1), DRAWN
+
+    def __init__(self, rules: ScatRules) -> None:
+        self.rules = rules
+
+    def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
+        if self.rules.score(hand) == BEST_SCORE:
+            cards = " ".join(map(card_name, hand))
+            raise InputError(f"{cards} is 31, which ends the round by itself, so there is no move to make.")
+        return list(range(len(hand)))
+
+    def would_keep(self, story: Story) -> Flags:
+        hand = story.dealt[story.seat : -1 : story.players]
+        pairs = list(combinations(hand, 2))
+        best = [max(hand_halves(card, *pair, 0) for pair in pairs) for card in range(JOKER + 1)]
+        return (np.array(best) > hand_halves(hand[0], hand[1], hand[2], 0)) & (min(hand) >= 0)
+
+    def score(self, position: Round) -> float:
+        return float(score(self.rules, position.hands[position.seat]))
+
+    def never_worse(self, score: Floats, other: Floats) -> Flags:
+        # A knocker loses one life to 31, but may lose two to a lower hand.
+        spares_knocker = (score == BEST_SCORE) & (self.rules.min_knock < other) & (other < BEST_SCORE)
+        return np.asarray((score >= other) & ~(spares_knocker & (self.rules.failed_knock_lives > 1)))
+
+    def fact(self, position: Round, best: str, second: str) -> str | float | None:
+        rules, hand = self.rules, position.hands[position.seat]
+        if position.drawn:
+            kept, instead = (
+                score(rules, {*hand, position.drawn} - {move.split()[1]}) for move in (best, second)
+            )
+            rather = f" rather than {instead}" * (kept > instead)
+            return f"that leaves you {kept}{rather}" if kept >= instead else None
+        now = score(rules, hand)
+        with_top = max(score(rules, [*pair, str(position.top)]) for pair in combinations(hand, 2))
+        if best == "take":
+            return f"it raises your score from {now} to {with_top}" if with_top > now else None
+        return with_top - now if second == "take" else None
+
+    def finish_turn(self, block: Block, player: Player) -> None:
+        """Keep the most at the round's last discard. `expert` is careless when it expects to lose."""
+        view, moves = block.views(), block.choose(player)
+        plain = (view.knocker == 0) & (view.scores_after.max(axis=1) < BEST_SCORE)
+        moves[block.moving] = np.where(plain, view.best_discard, moves[block.moving])
+        block.play(moves)
+
+    def exact_beliefs(
+        self, story: Story, seats: Sequence[Player], standing: Standing | None, groups: int, seed: int
+    ) -> list[Belief] | None:
+        return infer_hands(story, self.rules, seats, standing, self.would_keep(story), groups, seed)
+
+    exact_knock = staticmethod(first_knock)
+
+
+class Knocks(KnockAdvice):
+    def __init__(self, rules: ScatRules) -> None:
+        self.lowest_knock = rules.min_knock or None
+
+    def measure(self, view: Any) -> tuple[Any, Any]:
+        return view.score, view.rival_cards

@@ -1,0 +1,209 @@
+"""Deals that fit a story, each as often as the rivals' strategy makes it likely.
+
+This is a particle filter with one lane for each particle. It replays the story with hidden cards drawn at
+random, weights a lane down when a rival's strategy would have moved otherwise, and resamples as it goes.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lab.advice.belief import DRAWS, SLIP, Belief, NoDeal, Standing
+from lab.advice.games import positions_of
+from lab.advice.story import CAST_OFF, RELUCTANCE, Step, Story
+from sim.core.cards import JOKER
+from sim.core.moves import KNOCK, NO_CARD, STOCK, TAKE
+from sim.play.block import Block
+from sim.strategies.strategy import Player
+
+# Jokers are alike, so cards are counted by kind, the last kind being any joker.
+KINDS = JOKER + 1
+# A card that a rival throws later is dealt to them this much more often, or few lanes would ever hold it.
+# The favour is the same for every lane that lives to throw the card, so it leaves no bias.
+FAVOUR = 12.0
+
+Weights = NDArray[np.float64]
+
+
+class Filter:
+    """One independent run of the filter. `seats` has each seat's strategy."""
+
+    def __init__(
+        self,
+        story: Story,
+        seats: Sequence[Player],
+        standing: Standing | None,
+        lanes: int,
+        seed: Sequence[int],
+    ) -> None:
+        self.story, self.seats, self.lanes, self.random = story, seats, lanes, np.random.default_rng(seed)
+        self.every_lane = np.arange(lanes)
+        self.weights, self.slipped = np.ones(lanes), np.zeros(lanes, bool)
+        game = positions_of(story.rules)
+        self.toss, self.cast_off = (
+            game.toss,
+            np.where(game.would_keep(story), RELUCTANCE, 1).astype(np.float32),
+        )
+        self.block = Block(
+            story.rules,
+            story.players,
+            int(self.random.integers(2**63)),
+            lanes,
+            cards=self._deal(),
+            standing=None if standing is None else standing.by_seat,
+            rounds_left=0 if standing is None else standing.rounds_left,
+        )
+
+    def run(self) -> Belief:
+        for index, step in enumerate(self.story.steps):
+            self._resample()
+            if step.phase == "draw" and self.block.turn == 1:
+                self.block.skip_turns(self.story.skipped)
+            if step.phase == "draw":
+                self._draw(index, step)
+            else:
+                self._place(index, step)
+        self._resample()
+        self.block.reseed(int(self.random.integers(2**63)))
+        return Belief(self.block, float(self.slipped.mean()))
+
+    def _deal(self) -> NDArray[np.int8]:
+        story = self.story
+        left = np.ones((KINDS, self.lanes), np.float32)
+        left[JOKER] = story.rules.jokers
+        left -= self._reserved(0, story.first_stock, story.dealt)[:, None]
+        script = np.empty((self.lanes, len(story.dealt)), np.int8)
+        for place, card in enumerate(story.dealt):
+            if card < 0:
+                seat = place % story.players if place + 1 < len(story.dealt) else None
+                script[:, place], weights = self._hidden(left, card, seat, 0)
+                self.weights *= weights
+                left[script[:, place], self.every_lane] -= 1
+            else:
+                script[:, place] = card
+        return script
+
+    def _reserved(self, start: int, stock: int, also: Sequence[int] = ()) -> NDArray[np.float32]:
+        """By kind, the cards that the story names among the next `stock` draws, from step `start` on."""
+        draws = [step.card for step in self.story.steps[start:] if step.move == "stock"][:stock]
+        named = [card for card in (*also, *draws) if card >= 0]
+        return np.bincount(named, minlength=KINDS).astype(np.float32)
+
+    def _hidden(
+        self, left: NDArray[np.float32], card: int, seat: int | None, start: int
+    ) -> tuple[NDArray[np.int8], Weights]:
+        """For each lane one of the cards `left` (by kind and lane) for a seat, and that draw's weight."""
+        appeal = self.cast_off.copy() if card == CAST_OFF else np.ones(KINDS, np.float32)
+        for step in reversed(self._rivals_throws(start)):
+            appeal[step.throws] = FAVOUR if step.seat == seat else 0
+        running = np.maximum(left, 0) * appeal[:, None]
+        for kind in range(1, KINDS):  # several times faster than cumsum along this axis
+            running[kind] += running[kind - 1]
+        aim = self.random.random(self.lanes, np.float32) * np.float32(0.99999) * running[-1]
+        cards = (running[:-1] <= aim).sum(axis=0, dtype=np.int8)
+        return cards, (running[-1] > 0 if card == CAST_OFF else running[-1]).astype(np.float64)
+
+    def _rivals_throws(self, start: int) -> list[Step]:
+        """The steps from `start` on at which a rival throws a card that no other card can stand in for."""
+        return [step for step in self.story.steps[start:] if step.judged and step.throws not in (None, JOKER)]
+
+    def _in_stock(self) -> NDArray[np.float32]:
+        """By kind and lane, what a draw can bring, which is the pile if the stock has to be made anew."""
+        block, held = self.block, self.block.stock().T
+        empty = np.flatnonzero(block.row("stock_size") == 0)
+        if len(empty):
+            held[: self.story.rules.deck_size, empty] = 1
+            held[block.row("top")[empty], empty] = 0
+            held[block.row("hand")[empty].reshape(len(empty), -1).T, empty] = 0
+        held[JOKER] = held[JOKER:].sum(axis=0)
+        return np.asarray(held[:KINDS], np.float32)
+
+    def _draw(self, index: int, step: Step) -> None:
+        block, story = self.block, self.story
+        moves = np.full(self.lanes, DRAWS[step.move or "stock"], np.int8)
+        due = story.steps[index + 1].throws if index + 1 < len(story.steps) else None
+        if step.judged:
+            chosen = block.choose(self.seats[step.seat])
+            if step.move is None:
+                moves[(chosen == TAKE) & (due is None or self._holds(step.seat, due))] = TAKE
+            self._judge(chosen == moves)
+        if step.move in ("stock", None):
+            left = self._in_stock()
+            if step.card >= 0:
+                cards, weights = np.full(self.lanes, step.card, np.int8), left[step.card] > 0
+            else:
+                size = int(block.row("stock_size").min()) or story.first_stock
+                left -= self._reserved(index + 1, size - (step.move is not None))[:, None]
+                if due is not None:
+                    self._insist(left, due, step.seat)
+                cards, weights = self._hidden(left, step.card, step.seat, index)
+                weights = weights / (block.row("stock_size") + (block.row("stock_size") == 0) * size)
+            self.weights *= np.where(moves == STOCK, weights, 1)
+            block.stack_next(np.where(weights > 0, cards, NO_CARD))
+        if step.move == "knock":
+            self.weights *= block.legal()[:, KNOCK]
+            if not self.weights.any():
+                raise NoDeal(f"Under these rules the rival cannot have knocked on turn {block.turn}.")
+            self._resample()
+        self.block.play(moves)
+
+    def _insist(self, left: NDArray[np.float32], card: int, seat: int) -> None:
+        """A seat that is about to throw a card that it does not hold can only be drawing it."""
+        wanted = left[card].copy()
+        left *= self._holds(seat, card)
+        left[card] = wanted
+
+    def _holds(self, seat: int, card: int) -> NDArray[np.bool_]:
+        return np.asarray((np.minimum(self.block.row("hand")[:, seat], JOKER) == card).any(axis=1))
+
+    def _place(self, index: int, step: Step) -> None:
+        block = self.block
+        # What each move would put on the pile.
+        throws = np.full((self.lanes, self.toss + 1), NO_CARD, np.int8)
+        throws[:, : self.story.rules.hand_size] = np.minimum(block.row("hand")[:, step.seat], JOKER)
+        throws[:, self.toss] = np.where(
+            block.legal()[:, self.toss], np.minimum(block.row("drawn"), JOKER), NO_CARD
+        )
+        chosen = block.choose(self.seats[step.seat]).clip(0, self.toss) if step.judged else None
+        if step.move is not None:
+            moves = np.full(self.lanes, self.toss if step.move == "toss" else int(step.move[-1]) - 1)
+            if chosen is not None:
+                self._judge(chosen == moves)
+        elif step.throws is not None:
+            fitting = throws == step.throws
+            self.weights *= fitting.any(axis=1)
+            moves = fitting.argmax(axis=1)
+            if chosen is not None:
+                agrees = fitting[self.every_lane, chosen]
+                moves = np.where(agrees, chosen, moves)
+                self._judge(agrees)
+        else:
+            assert chosen is not None
+            # A strategy that would not have taken the card may want to toss it, which is not allowed.
+            moves = np.where(throws[self.every_lane, chosen] == NO_CARD, 0, chosen)
+            needed = [*self.story.kept, *(later.throws or 0 for later in self._rivals_throws(index))]
+            self.weights *= ~np.isin(throws[self.every_lane, moves], needed)
+        block.play(moves)
+
+    def _judge(self, agrees: NDArray[Any]) -> None:
+        self.weights *= np.where(agrees, 1, SLIP)
+        self.slipped |= ~agrees
+
+    def _resample(self) -> None:
+        """Give every lane the same weight again, by systematic resampling. A round that is over has none."""
+        weights = self.weights * ~self.block.finished
+        if not weights.any():
+            raise NoDeal(
+                f"No deal leads here: the round cannot get past turn {max(self.block.turn - 1, 1)}. "
+                "Check the turn and what the rival took and threw, or give the whole round as a record."
+            )
+        if weights.min() < weights.max():
+            marks = (self.every_lane + self.random.random()) * (weights.sum() / self.lanes)
+            survivors = np.flatnonzero(weights)
+            places = np.searchsorted(np.cumsum(weights[survivors]), marks, side="right")
+            chosen = survivors[np.minimum(places, len(survivors) - 1)]
+            self.block, self.slipped = self.block.select(chosen), self.slipped[chosen]
+            self.block.reseed(int(self.random.integers(2**63)))
+        self.weights = np.ones(self.lanes)

@@ -1,0 +1,59 @@
+"""A rule card in words."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from lab.rule_cards.card import RuleCard
+from lab.rule_cards.games import CardRules, cards_of
+from sim.games.registry import game_of
+from sim.games.shipped_cards import STAGES
+from sim.rules import Rules
+
+PLAYING = "Drawing and discarding"
+_LONG_ROUND = 30
+
+
+class CardWords(NamedTuple):
+    """`bars` has a row for each span of turns, and in it a bar for each of the `steps` of the `clue`."""
+
+    title: str
+    heading: str
+    clue: str
+    steps: tuple[str, ...]
+    bars: dict[str, list[str]]
+    knocking: list[str]
+    playing: list[str]
+    cost: str
+
+
+def wording_of(card: RuleCard, played: Rules | None = None) -> CardWords:
+    """Where the rules `played` forbid a knock, the card does not ask for it."""
+    rules, game, act = card.rules, cards_of(played or card.rules), game_of(card.rules).end_verb
+    (measure, knocking, playing), digits = cards_of(rules).words(card.settings), game.digits
+    cost = (
+        f"Against expert this card gives up {card.gives_up:.{digits}f} {rules.cost_unit} a round "
+        f"(95% interval {card.ci[0]:.{digits}f} to {card.ci[1]:.{digits}f}, "
+        f"from {card.rounds:,} two-player rounds of {rules})."
+    )
+    title, heading = f"{rules.title}: when to {act}", f"{act.capitalize()} on this {measure}"
+    return CardWords(
+        title, heading, game.clue, game.steps, _bars(game, card.settings), knocking, playing, cost
+    )
+
+
+def _bars(game: CardRules, settings: dict[str, int]) -> dict[str, list[str]]:
+    """Neighbouring turns with the same bars share a row."""
+
+    def row(turn: int) -> list[str]:
+        usual = settings[STAGES[game.stage(turn)]]
+        bars = (game.bar(turn, usual, usual + settings["shift"] * step) for step in range(len(game.steps)))
+        return ["never" if bar is None else str(bar).replace("-", "−") for bar in bars]
+
+    rows = {}
+    for bars, run in groupby(range(1, _LONG_ROUND + 1), row):
+        first, *_, last = [*run] * 2
+        if last == _LONG_ROUND:
+            rows["Any turn" if first == 1 else f"Turn {first} on"] = bars
+        else:
+            rows[f"Turn {first}" if first == last else f"Turns {first}–{last}"] = bars
+    return rows

@@ -1,0 +1,39 @@
+"""What training must know of a game. Its module here has a class `Training`."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lab.per_game import module_for
+from sim.play.block import Block, Outcome
+from sim.rules import Rules
+
+Whole = NDArray[np.int64]
+Floats = NDArray[np.float64]
+LEAST_SLOPE = 0.1  # as a share of an even match's, so that a lost match does not swamp the others
+
+
+class GameTraining(Protocol):
+    usual_rounds: int
+    """Of self-play, for two players. A larger table has more decisions in a round, so it needs fewer."""
+    usual_exploit_rounds: int = 4_000_000
+    hidden: tuple[int, int] = (96, 64)
+    unit: float = 1.0
+    """The cost that counts as much as a life, so that all games learn at the same rates."""
+
+    def some_standings(self, players: int, lanes: int, random: np.random.Generator) -> tuple[Whole, int]:
+        """Lives or totals from all over a match, by lane and seat, and the rounds left."""
+
+    def stakes(self, standing: Whole, after: Whole, rounds_left: int) -> Floats:
+        """By lane and seat, the change in the chance of winning the match, scaled to the size of an edge."""
+
+    def showdowns(self, block: Block, random: np.random.Generator) -> Iterator[Outcome]:
+        """Equally likely outcomes of a finished block, given all that anyone has seen."""
+        yield block.outcome()
+
+
+def training_of(rules: Rules) -> GameTraining:
+    found: GameTraining = module_for(__name__, rules, "training").Training(rules)
+    return found

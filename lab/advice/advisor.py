@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import chain
 
-from lab.advice.belief import NoDeal, Standing
 from lab.advice.describing import CardText, describe
 from lab.advice.games import positions_of
-from lab.advice.match_chances import Pairs
+from lab.advice.question import NoDeal, Pairs, Question, Standing
 from lab.advice.result import Advice
 from lab.advice.story import Story, story_of, without_reading
-from lab.advice.valuing import Question, answer
+from lab.advice.valuing import answer
 from sim.core.errors import InputError
 from sim.formats.parsing import whole_number
 from sim.games.registry import game_of
@@ -57,7 +56,7 @@ def advise(
     rules = load_rules(rules)
     players = rules.check_players(players)
     stories = describe(rules, hand, top, turn, players, drawn, took, threw, knocked, rivals)
-    standing = read_standing(rules, players, stories[0].seat, lives, totals, rounds_left)
+    standing = read_standing(rules, players, stories[0].seat, rounds_left, lives=lives, totals=totals)
     return _ask(stories, against, standing, samples, seed)
 
 
@@ -82,17 +81,11 @@ def advise_round(
 
 
 def read_standing(
-    rules: Rules,
-    players: int,
-    seat: int,
-    lives: Sequence[int] | str | None,
-    totals: Sequence[int] | str | None,
-    rounds_left: int | None,
+    rules: Rules, players: int, seat: int, rounds_left: int | None, **standings: Sequence[int] | str | None
 ) -> Standing | None:
-    """The standing by seat, from lives or totals that start with those of `seat`."""
+    """The standing by seat, from `lives` or `totals` that start with those of `seat`."""
     name, rounds = game_of(rules).standing_name, rules.rounds_in_match
-    standings = {"lives": lives, "totals": totals}
-    given = standings.pop(name)
+    given = standings.pop(name, None)
     for other, wrong in standings.items():
         if wrong is not None:
             raise InputError(f"{rules.game_title} has no {other}. Give the {name} instead.")

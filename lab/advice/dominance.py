@@ -12,9 +12,9 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.belief import NoDeal
 from lab.advice.games import positions_of
 from lab.advice.particle_filter import Filter
+from lab.advice.question import NoDeal
 from lab.advice.story import Story, without_reading
 from sim.core.moves import FLIP, PLACE
 from sim.jit.lanes import LANES

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from lab.advice.advisor import PLAYS_ON, Rival, pairs_for, read_standing
 from lab.advice.games import knocks_of, positions_of
-from lab.advice.match_chances import match_chances, seated
+from lab.advice.match_chances import match_chances
 from lab.advice.probing import Probe, probe
-from lab.advice.valuing import GROUPS, STUDENTS_T
+from lab.advice.question import GROUPS, STUDENTS_T, seated
 from lab.advice.words import counted
 from lab.tournaments.workers import side_by_side
 from sim.core.errors import InputError, unknown
@@ -69,9 +69,8 @@ class KnockMap:
         strays = groups["gain"] - groups["reach"] * value.reindex(groups.droplevel("group").index).to_numpy()
         spread = np.sqrt((strays**2).groupby(["turn", by]).sum() * GROUPS / (GROUPS - 1))
         # Positions that all agree do not prove certainty: the rule of three bounds what they may have missed.
-        margin = (STUDENTS_T * spread / cells["reach"]).where(
-            lambda found: found > 1e-9, 3 / cells["positions"]
-        )
+        margin = STUDENTS_T * spread / cells["reach"]
+        margin = margin.where(margin > 1e-9, 3 / cells["positions"])
         found = pd.DataFrame({"value": value, "low": value - margin, "high": value + margin})
         found["positions"] = cells["positions"]
         widely_seen = groups.groupby(["turn", by]).size() >= GROUPS * 3 // 4
@@ -127,13 +126,9 @@ class KnockMap:
     def _bar_words(self, turn: int, bar: int, cells: pd.DataFrame, about: str = "") -> str:
         by = str(cells.columns[1])
         mapped = cells.loc[cells["turn"] == turn, by]
-        # A bar beyond every cell marks where the positions run out, not where the gain does.
-        lowest_legal = knocks_of(self.rules).lowest_knock
-        if (
-            len(mapped)
-            and not lowest_legal
-            and not (mapped < bar if self.higher_is_better(by) else mapped > bar).any()
-        ):
+        weaker = mapped < bar if self.higher_is_better(by) else mapped > bar
+        # A bar beyond every cell marks where the positions run out, unless the rules stop there.
+        if len(mapped) and not weaker.any() and not knocks_of(self.rules).lowest_knock:
             return f"any {by} shown"
         measure = "a lead of " if by == "lead" else "an estimate of " * bool(positions_of(self.rules).blanks)
         side = "or more" if self.higher_is_better(by) else "or less"
@@ -186,7 +181,7 @@ def knock_map(
     rules = load_rules(rules)
     players, seed = rules.check_players(players), check_seed(seed)
     effort = whole_number(effort, "The effort", 1, MOST_EFFORT)
-    standings = [read_standing(rules, players, seat, lives, None, None) for seat in range(players)]
+    standings = [read_standing(rules, players, seat, None, lives=lives) for seat in range(players)]
     pairs = pairs_for(rules, against, players, lives is not None)
     pair, repeats = pairs[players], -(-2 * effort // players)
     parts = []
@@ -194,20 +189,19 @@ def knock_map(
         seats = seated(pairs, players, seat)
         waiting: list[tuple[int, Probe]] = []
         blocks = [[seed, seat, group, repeat] for group, repeat in product(range(GROUPS), range(repeats))]
-        probed = side_by_side(partial(_probes, rules, seats, seat, standing and standing.by_seat), blocks)
+        probed = side_by_side(partial(probe, rules, seats, seat, standing and standing.by_seat), blocks)
         for done, (probes, (_, _, group, _)) in enumerate(zip(probed, blocks, strict=True), 1):
             for found in probes:
                 if standing:
                     waiting.append((group, found))
                 else:
-                    parts.append(
-                        _rows(found, seat, group, found.knocking.edges(seat) - found.playing_on.edges(seat))
-                    )
+                    gains = found.knocking.edges(seat) - found.playing_on.edges(seat)
+                    parts.append(_rows(found, seat, group, gains))
             if progress:
                 progress((seat + done / GROUPS / repeats) / players)
         if waiting:
             ends = Outcome.joined([end for _, found in waiting for end in (found.knocking, found.playing_on)])
-            chances, which = match_chances(rules, ends, seat, 0, pairs, GROUPS, seed)
+            chances, which = match_chances(rules, ends, seat, 0, pairs, seed)
             edges = np.cumsum([2 * len(found.score) for _, found in waiting])
             for (group, found), lanes in zip(waiting, np.split(which, edges[:-1]), strict=True):
                 knocking, playing_on = chances[group, lanes].reshape(2, -1)
@@ -218,10 +212,6 @@ def knock_map(
     tally = rows.astype(dict.fromkeys([*KEYS, "positions"], int)).groupby(KEYS, as_index=False).sum()
     notice = " ".join(dict.fromkeys(player.notice for player in pair if player.notice)) or None
     return KnockMap(rules, players, pair[1].label, standings[0] and standings[0].by_seat, seed, tally, notice)
-
-
-def _probes(*question: Any) -> list[Probe]:
-    return list(probe(*question))
 
 
 def _rows(found: Probe, seat: int, group: int, gains: NDArray[Any]) -> NDArray[np.float64]:

@@ -8,34 +8,31 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sim.engine.turns import next_leader
+from lab.advice.question import GROUPS, Pairs, seated
 from sim.jit.lanes import LANES
-from sim.play.block import Block, Outcome
+from sim.play.block import Block, Outcome, next_seats
 from sim.rules import Rules
-from sim.strategies.strategy import Player
 
-MATCHES = 8_000  # at a table of two; larger pairs get fewer, as their matches are far longer
+MATCHES = 8_000  # at a table of two; larger tables get fewer, as their matches are far longer
 POOLED_ROUNDS = 8_192
 FUTURES = 512
 OUT = -99
 
-Pairs = dict[int, tuple[Player, Player]]
-"""By size of table, the strategy that plays on for the mover and that of the rivals."""
 Floats = NDArray[np.float64]
 Whole = NDArray[np.int64]
 
 
 def match_chances(
-    rules: Rules, outcome: Outcome, seat: int, rounds_left: int, pairs: Pairs, groups: int, seed: int
+    rules: Rules, outcome: Outcome, seat: int, rounds_left: int, pairs: Pairs, seed: int
 ) -> tuple[Floats, Whole]:
     """The chances by group and distinct standing, and which of those standings each lane ends in."""
-    random = np.random.default_rng([seed, groups])
+    random = np.random.default_rng([seed, GROUPS])
     after = outcome.standing_after.astype(np.int64)
     if not rules.rounds_in_match:
         standings, which = _distinct(np.where(outcome.stays_in, after, OUT))
-        return _last_in_chances(rules, standings, seat, pairs, groups, random), which
+        return _last_in_chances(rules, standings, seat, pairs, random), which
     leads, which = _distinct(after - after[:, [seat]])
-    return _lowest_total_chances(rules, leads, seat, rounds_left, pairs, groups, random), which
+    return _lowest_total_chances(rules, leads, seat, rounds_left, pairs, random), which
 
 
 def _distinct(rows: Whole) -> tuple[Whole, Whole]:
@@ -46,68 +43,58 @@ def _distinct(rows: Whole) -> tuple[Whole, Whole]:
     return rows[first], place
 
 
-def seated(pairs: Pairs, players: int, seat: int) -> list[Player]:
-    return [pairs[players][other != seat] for other in range(players)]
-
-
-def _last_in_chances(
-    rules: Rules, standings: Whole, seat: int, pairs: Pairs, groups: int, random: Generator
-) -> Floats:
+def _last_in_chances(rules: Rules, standings: Whole, seat: int, pairs: Pairs, random: Generator) -> Floats:
     """Play whole matches on from each standing, with the lives in view as they would be."""
     players = standings.shape[1]
     undecided = (standings[:, seat] != OUT) & ((standings != OUT).sum(axis=1) > 1)
-    each = max(1, MATCHES * 4 // players**2 // groups // max(1, int(undecided.sum())))
-    lives = np.tile(standings, (groups * each, 1))
+    each = max(1, MATCHES * 4 // players**2 // GROUPS // max(1, int(undecided.sum())))
+    lives = np.tile(standings, (GROUPS * each, 1))
     seats, matches, won = np.full(len(lives), seat), np.arange(len(lives)), np.zeros(len(lives))
-    leaders = np.array([next_leader(staying, players) for staying in range(1 << players)])
     while True:
         stays = lives != OUT
         alive = stays[np.arange(len(lives)), seats]
         won[matches[alive & (stays.sum(axis=1) == 1)]] = 1
         going = alive & (stays.sum(axis=1) > 1)
         if not going.any():
-            return np.asarray(won.reshape(groups, each, -1).mean(axis=1))
+            return np.asarray(won.reshape(GROUPS, each, -1).mean(axis=1))
         lives, seats, matches, stays = lives[going], seats[going], matches[going], stays[going]
-        # Those still in close ranks, from the next leader on.
-        distance = (np.arange(players) - leaders[stays @ (1 << np.arange(players))][:, None]) % players
-        order = np.argsort(np.where(stays, distance, players), axis=1)
+        order = next_seats(stays)
         lives, seats = np.take_along_axis(lives, order, axis=1), (order == seats[:, None]).argmax(axis=1)
         kinds = stays.sum(axis=1) * players + seats
         for kind in np.unique(kinds):
             size, own = divmod(int(kind), players)
             alike = np.flatnonzero(kinds == kind)
             for part in np.array_split(alike, -(-len(alike) // LANES)):
-                block = Block(
-                    rules, size, int(random.integers(2**63)), len(part), standing=lives[part, :size]
-                )
+                seed = int(random.integers(2**63))
+                block = Block(rules, size, seed, len(part), standing=lives[part, :size])
                 ended = block.play_out(seated(pairs, size, own))
                 lives[part, :size] = np.where(ended.stays_in, ended.standing_after, OUT)
 
 
 def _lowest_total_chances(
-    rules: Rules, leads: Whole, seat: int, rounds_left: int, pairs: Pairs, groups: int, random: Generator
+    rules: Rules, leads: Whole, seat: int, rounds_left: int, pairs: Pairs, random: Generator
 ) -> Floats:
     """Add up later rounds drawn from a pool of single rounds, in which nobody adapts to the totals."""
     players = leads.shape[1]
     futures = FUTURES // (players - 1) ** 2 if rounds_left else 1
-    gains = np.zeros((groups, futures, players), np.int16)
-    each = POOLED_ROUNDS * 2 // players**2 // groups
+    gains = np.zeros((GROUPS, futures, players), np.int16)
+    each = POOLED_ROUNDS * 2 // players**2 // GROUPS
 
     def pool_for(own: int) -> NDArray[np.int16]:
         """The costs of fresh rounds by group, round and seat."""
-        parts = np.array_split(np.arange(each * groups), -(-each * groups // LANES))
+        parts = np.array_split(np.arange(each * GROUPS), -(-each * GROUPS // LANES))
         seed, lineup = int(random.integers(2**63)), seated(pairs, players, own)
         costs = [Block(rules, players, seed, part).play_out(lineup).costs for part in parts]
-        return np.concatenate(costs).reshape(groups, each, players)
+        return np.concatenate(costs).reshape(GROUPS, each, players)
 
     seats = [(seat - later) % players for later in range(1, rounds_left + 1)]
     pools = {own: np.roll(pool_for(own), seat - own, axis=2) for own in dict.fromkeys(seats)}
     for own in seats:
-        picks = random.integers(pools[own].shape[1], size=(groups, futures, 1))
+        picks = random.integers(pools[own].shape[1], size=(GROUPS, futures, 1))
         gains += np.take_along_axis(pools[own], picks, axis=1)
     gains -= gains[:, :, [seat]]
-    chances = np.empty((groups, len(leads)))
-    for group in range(groups):
+    chances = np.empty((GROUPS, len(leads)))
+    for group in range(GROUPS):
         unbeaten, level = np.ones((futures, len(leads)), bool), np.ones((futures, len(leads)), np.int8)
         for rival in (other for other in range(players) if other != seat):
             margin = gains[group, :, rival, None] + leads[:, rival].astype(np.int16)

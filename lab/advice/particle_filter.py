@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.belief import DRAWS, SLIP, Belief, NoDeal, Standing
 from lab.advice.games import positions_of
+from lab.advice.question import DRAWS, SLIP, Belief, NoDeal, Standing
 from lab.advice.story import CAST_OFF, RELUCTANCE, Step, Story
 from sim.core.cards import JOKER
 from sim.core.moves import KNOCK, NO_CARD, STOCK, TAKE

@@ -1,6 +1,6 @@
 """Plays rounds in which one seat never knocks, and at each of its turns tries knocking and playing on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,22 +36,24 @@ class Probe(NamedTuple):
 
 def probe(
     rules: Rules, seats: Sequence[Player], seat: int, lives: Sequence[int] | None, seed: Sequence[int]
-) -> Iterator[Probe]:
+) -> list[Probe]:
     """One block's positions. As rounds end, copies of the others take their lanes."""
     random = np.random.default_rng(seed)
     block = Block(rules, len(seats), int(random.integers(2**63)), LANES, standing=lives)
-    reach, game = 1 / LANES, knocks_of(rules)
+    reach, game, probes = 1 / LANES, knocks_of(rules), []
     for turn in range(1, game.last_turn + 1):
         while not block.over and not (block.seat == seat and block.decision == DRAW):
             block.play(game.holding_back(block, seats[seat]) if block.seat == seat else seats[block.seat])
         going = np.flatnonzero(block.moving & (block.row("knocker") == NOBODY) & ~block.finished)
         if len(going) < FEWEST_SURVIVORS:
-            return
+            break
         reach *= len(going) / LANES
         block = block.select(np.resize(random.permutation(going), LANES))
         block.reseed(int(random.integers(2**63)))
         if choices := game.choices(block):
             score, lead, clue, knocking, playing_on = choices
             playing_on.play(game.holding_back(playing_on, seats[seat]))
-            yield Probe(turn, score, lead, clue, reach, knocking.play_out(seats), playing_on.play_out(seats))
+            ends = knocking.play_out(seats), playing_on.play_out(seats)
+            probes.append(Probe(turn, score, lead, clue, reach, *ends))
         block.play(game.holding_back(block, seats[seat]))
+    return probes

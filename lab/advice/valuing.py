@@ -1,17 +1,17 @@
 """Values the moves at the end of a story by trying each one on the same sampled deals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.belief import Belief, NoDeal, Standing
 from lab.advice.dominance import dominators
 from lab.advice.games import positions_of
-from lab.advice.match_chances import Pairs, match_chances, seated
+from lab.advice.match_chances import match_chances
 from lab.advice.particle_filter import Filter
+from lab.advice.question import GROUPS, STUDENTS_T, Belief, NoDeal, Question
 from lab.advice.reason import reason_for
 from lab.advice.result import Advice, Chance, Interval, MoveValue, ScoreShare, Showdown
 from lab.advice.story import Story
@@ -20,31 +20,11 @@ from sim.core.moves import BY_THIRTY_ONE, KNOCK, PLACE
 from sim.games.registry import game_of
 from sim.jit.lanes import LANES
 from sim.play.block import Block, Outcome
-from sim.strategies.strategy import Player
 
-# Lanes of one filter share ancestors, so intervals come from the scatter between independent filters.
-GROUPS = 16
-STUDENTS_T = 2.1314  # for a 95% interval with GROUPS - 1 degrees of freedom
 SPARE_FILTERS = 16
 MUCH_UNEXPLAINED = 0.25
 
 Floats = NDArray[np.float64]
-
-
-@dataclass(frozen=True)
-class Question:
-    story: Story
-    pairs: Pairs
-    standing: Standing | None = None
-    """With one, the moves are ranked by the chance of winning the match."""
-    samples: int | None = None
-    seed: int = 0
-    exact: bool = True
-    """Whether to enumerate where that is possible. Tests turn it off to check the sampling."""
-
-    @property
-    def seats(self) -> list[Player]:
-        return seated(self.pairs, self.story.players, self.story.seat)
 
 
 class _Trials(NamedTuple):
@@ -142,14 +122,13 @@ def _try_all(question: Question) -> _Trials:
     values, exact = by_group(outcome.edges(seat)), np.zeros(len(legal), bool)
     endings = np.stack([by_group(part) for part in _endings(story, outcome)])
     countable = question.exact and legal.get(KNOCK) == "knock"
-    if countable and (counted := game.exact_knock(story, question.seats[1], question.standing)):
+    if countable and (counted := game.exact_knock(question)):
         exact[KNOCK], values[:, KNOCK] = True, counted[0].edges(seat) @ counted[1]
         endings[:, :, KNOCK] = (_endings(story, counted[0]) @ counted[1])[:, None]
     matches = None
     if question.standing:
-        chances, which = match_chances(
-            story.rules, outcome, seat, question.standing.rounds_left, question.pairs, GROUPS, question.seed
-        )
+        rounds_left = question.standing.rounds_left
+        chances, which = match_chances(story.rules, outcome, seat, rounds_left, question.pairs, question.seed)
         matches = by_group(np.take_along_axis(chances, which.reshape(GROUPS, -1), axis=1))
     samples, own_scores = len(outcome.turns) // len(legal), by_group(outcome.scores[:, seat])
     return _Trials(beliefs, legal, samples, exact, tried[0][1], values, own_scores, endings, matches)
@@ -157,11 +136,8 @@ def _try_all(question: Question) -> _Trials:
 
 def _beliefs(question: Question) -> list[Belief]:
     """Deals for each group. A filter that runs out of lanes is replaced, unless too many do."""
-    story, found = question.story, []
-    exact_beliefs = positions_of(story.rules).exact_beliefs
-    if question.exact and (
-        exact := exact_beliefs(story, question.seats, question.standing, GROUPS, question.seed)
-    ):
+    story, seats, standing, found = question.story, question.seats, question.standing, []
+    if question.exact and (exact := positions_of(story.rules).exact_beliefs(question)):
         return exact
     # A lane is lost where a rival's move is evidence, or where a hand can end the round by itself.
     lossy = any(step.judged for step in story.steps) or not positions_of(story.rules).blanks
@@ -170,9 +146,7 @@ def _beliefs(question: Question) -> list[Belief]:
     long = sum(step.phase == "draw" for step in story.steps) > story.first_stock
     for attempt in range(GROUPS + SPARE_FILTERS):
         try:
-            found.append(
-                Filter(story, question.seats, question.standing, lanes, [question.seed, attempt]).run()
-            )
+            found.append(Filter(story, seats, standing, lanes, [question.seed, attempt]).run())
         except NoDeal:
             if attempt + 1 - len(found) > (1 if long and not found else SPARE_FILTERS):
                 raise

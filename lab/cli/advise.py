@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from lab.cli import common
+from lab.cli.common import option
 from sim.core.errors import InputError
 from sim.formats import text
 from sim.play import records
@@ -15,44 +16,37 @@ if TYPE_CHECKING:
     from sim.play.round import Round
 
 
-def _option(metavar: str, meaning: str) -> Any:
-    return typer.Option(metavar=metavar, help=meaning)
-
-
 def command(
     rules: common.RulesArgument,
     hand: Annotated[
-        str | None, _option("CARDS", "Your cards. In Golf, by slot, with ? for one unseen: '? ? 5H KS'.")
+        str | None, option("CARDS", "Your cards. In Golf, by slot, with ? for one unseen: '? ? 5H KS'.")
     ] = None,
-    top: Annotated[str | None, _option("CARD", "The top discard.")] = None,
-    turn: Annotated[int | None, _option("N", "Counts everyone's turns, from 1 (the default).")] = None,
-    against: Annotated[str, _option("STRATEGY", "How the rivals play.")] = "expert",
-    players: Annotated[int | None, _option("N", "Seats at the table; 2 by default.")] = None,
+    top: Annotated[str | None, option("CARD", "The top discard.")] = None,
+    turn: Annotated[int | None, option("N", "Counts everyone's turns, from 1 (the default).")] = None,
+    against: Annotated[str, option("STRATEGY", "How the rivals play.")] = "expert",
+    players: Annotated[int | None, option("N", "Seats at the table; 2 by default.")] = None,
     drawn: Annotated[
-        str | None, _option("CARD", "A card that you have drawn or taken, and must place.")
+        str | None, option("CARD", "A card that you have drawn or taken, and must place.")
     ] = None,
     took: Annotated[
         str | None,
-        _option("CARDS", "What the player before you took, up to their latest draw; - is the stock."),
+        option("CARDS", "What the player before you took, up to their latest draw; - is the stock."),
     ] = None,
     threw: Annotated[
-        str | None, _option("CARDS", "What they threw, up to their latest discard; ? is one forgotten.")
+        str | None, option("CARDS", "What they threw, up to their latest discard; ? is one forgotten.")
     ] = None,
     knocked: Annotated[bool, typer.Option("--knocked", help="They have just knocked.")] = False,
     rival: Annotated[
-        list[str] | None,
-        _option("CARDS", "Six cards: a rival's layout. Repeat it, going round to your left."),
+        list[str] | None, option("CARDS", "Six cards: a rival's layout. Repeat it, going round to your left.")
     ] = None,
-    lives: Annotated[str | None, _option("N,N", "Scat: lives, yours first. Adds match chances.")] = None,
-    totals: Annotated[str | None, _option("N,N", "Golf: totals, yours first. Adds match chances.")] = None,
-    rounds_left: Annotated[int | None, _option("N", "With --totals: the rounds after this one.")] = None,
+    lives: Annotated[str | None, option("N,N", "Scat: lives, yours first. Adds match chances.")] = None,
+    totals: Annotated[str | None, option("N,N", "Golf: totals, yours first. Adds match chances.")] = None,
+    rounds_left: Annotated[int | None, option("N", "With --totals: the rounds after this one.")] = None,
     record: Annotated[
-        str | None, _option("FILE", "The moves so far, as a record, in place of the flags above.")
+        str | None, option("FILE", "The moves so far, as a record, in place of the flags above.")
     ] = None,
-    samples: Annotated[str | None, _option("N", "Deals to try each move on.")] = None,
-    seed: Annotated[
-        int, typer.Option(metavar="S", min=0, max=common.MAX_SEED, help="Decides the samples.")
-    ] = 0,
+    samples: Annotated[str | None, option("N", "Deals to try each move on.")] = None,
+    seed: Annotated[int, option("S", "Decides the samples.", min=0, max=common.MAX_SEED)] = 0,
     settings: common.SetOption = None,
     uncompiled: common.UncompiledOption = False,
     as_json: common.JsonOption = False,

@@ -6,21 +6,20 @@ from typing import Annotated
 import typer
 
 from lab.cli import common
+from lab.cli.common import option
 from lab.tournaments.setup import seed_or_fresh
 from sim.core.errors import InputError
 
 
 def command(
     rules: common.RulesArgument,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the printable page, in HTML.")
-    ] = None,
+    out: Annotated[Path | None, option("FILE", "Write the printable page, in HTML.")] = None,
     derive: Annotated[
         bool,
         typer.Option("--derive", help="Work the card out afresh from a knock map. It takes a few minutes."),
     ] = False,
     store: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="With --derive: keep the card in this file of cards.")
+        Path | None, option("FILE", "With --derive: keep the card in this file of cards.")
     ] = None,
     seed: common.SeedOption = None,
     settings: common.SetOption = None,

@@ -48,6 +48,11 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _UNWRAPPED_WIDTH = 200
 
 
+def option(metavar: str, meaning: str, **more: Any) -> Any:
+    """A flag that is named after its parameter."""
+    return typer.Option(metavar=metavar, help=meaning, **more)
+
+
 def read_rules(spec: str, settings: Sequence[str] | None = None) -> Rules:
     """The rules that RULES and its `--set` flags describe."""
     options: dict[str, str] = {}

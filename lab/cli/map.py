@@ -2,31 +2,29 @@
 
 from typing import Annotated
 
-import typer
-
 from lab.cli import common
+from lab.cli.common import option
 from lab.tournaments.setup import seed_or_fresh
 
 
 def command(
     rules: common.RulesArgument,
-    against: Annotated[str, typer.Option(metavar="STRATEGY", help="How the rivals play.")] = "expert",
+    against: Annotated[str, option("STRATEGY", "How the rivals play.")] = "expert",
     players: common.PlayersOption = 2,
-    seat: Annotated[int | None, typer.Option(metavar="N", help="Only this seat, from 0.")] = None,
+    seat: Annotated[int | None, option("N", "Only this seat, from 0.")] = None,
     clue: Annotated[
         int | None,
-        typer.Option(
-            metavar="N",
-            help="Only where a rival holds N cards from the pile (0 to 2), "
+        option(
+            "N",
+            "Only where a rival holds N cards from the pile (0 to 2), "
             "or with six cards has N face down (1 to 3).",
         ),
     ] = None,
     lives: Annotated[
-        str | None,
-        typer.Option(metavar="N,N", help="Scat: lives, yours first. Maps the chance of the match."),
+        str | None, option("N,N", "Scat: lives, yours first. Maps the chance of the match.")
     ] = None,
-    by: Annotated[str, typer.Option(metavar="MEASURE", help="score, or with six cards also lead.")] = "score",
-    effort: Annotated[int, typer.Option(metavar="N", help="Each unit deals about 65,000 rounds.")] = 1,
+    by: Annotated[str, option("MEASURE", "score, or with six cards also lead.")] = "score",
+    effort: Annotated[int, option("N", "Each unit deals about 65,000 rounds.")] = 1,
     seed: common.SeedOption = None,
     settings: common.SetOption = None,
     uncompiled: common.UncompiledOption = False,

@@ -3,20 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from lab.cli.common import JsonOption, SeedOption, notice, print_json, print_table
+from lab.cli.common import JsonOption, SeedOption, notice, option, print_json, print_table
 from lab.tournaments.setup import seed_or_fresh
 from sim.core.errors import InputError
 
 
 def command(
-    turns: Annotated[
-        int | None, typer.Option(metavar="N", help="Make one new study that is won in N turns, 1 to 4.")
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Generate a whole course of ten and store it here.")
-    ] = None,
+    turns: Annotated[int | None, option("N", "Make one new study that is won in N turns, 1 to 4.")] = None,
+    out: Annotated[Path | None, option("FILE", "Generate a whole course of ten and store it here.")] = None,
     seed: SeedOption = None,
     json: JsonOption = False,
 ) -> None:

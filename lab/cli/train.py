@@ -6,26 +6,17 @@ from typing import Annotated
 import typer
 
 from lab.cli import common, playing
+from lab.cli.common import option
 
 
 def command(
     rules: common.RulesArgument,
-    out: Annotated[
-        str | None,
-        typer.Option("--out", metavar="FILE", help="A new .npz file. By default PRESET-PLAYERS.npz."),
-    ] = None,
+    out: Annotated[str | None, option("FILE", "A new .npz file. By default PRESET-PLAYERS.npz.")] = None,
     players: common.PlayersOption = 2,
-    rounds: Annotated[
-        str | None,
-        typer.Option("--rounds", metavar="N", help="Of self-play. By default, about ten minutes' worth."),
-    ] = None,
-    start: Annotated[
-        str | None, typer.Option("--start", metavar="FILE", help="A policy of the same game to go on from.")
-    ] = None,
+    rounds: Annotated[str | None, option("N", "Of self-play. By default, about ten minutes' worth.")] = None,
+    start: Annotated[str | None, option("FILE", "A policy of the same game to go on from.")] = None,
     settings: common.SetOption = None,
-    seed: Annotated[
-        int, typer.Option("--seed", metavar="S", min=0, max=common.MAX_SEED, help="Decides all of training.")
-    ] = 1,
+    seed: Annotated[int, option("S", "Decides all of training.", min=0, max=common.MAX_SEED)] = 1,
     as_json: common.JsonOption = False,
 ) -> None:
     """Train a policy like expert's by self-play.

@@ -7,14 +7,13 @@ from typing import Any
 
 from sim.core.errors import InputError
 from sim.games.decisions import Parameter
-from sim.games.registry import game_of
 from sim.games.shipped_cards import FORMAT, shipped_cards
 from sim.rules import Rules, load_rules
+from sim.strategies.roster import built_in
 
 
 def card_parameters(rules: Rules) -> dict[str, Parameter]:
-    card = next(strategy for strategy in game_of(rules).strategies if strategy.name == "card")
-    return {parameter.name: parameter for parameter in card.parameters}
+    return {parameter.name: parameter for parameter in built_in(rules)["card"].parameters}
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,11 @@
-"""What advice must know of a game. Its module here has a class `Positions` and a class `Knocks`."""
+"""What advice must know of a game. Its module here has a class `Advisor` that follows both protocols."""
 
-from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.belief import Belief, Standing
+from lab.advice.question import Belief, Question
 from lab.advice.story import Story
 from lab.per_game import module_for
 from sim.core.moves import KNOCK
@@ -55,14 +54,10 @@ class PositionAdvice(Protocol):
         """Place the drawn card, if the player cannot be trusted to."""
         return
 
-    def exact_beliefs(
-        self, story: Story, seats: Sequence[Player], standing: Standing | None, groups: int, seed: int
-    ) -> list[Belief] | None:
+    def exact_beliefs(self, question: Question) -> list[Belief] | None:
         return None
 
-    def exact_knock(
-        self, story: Story, rival: Player, standing: Standing | None
-    ) -> tuple[Outcome, Floats] | None:
+    def exact_knock(self, question: Question) -> tuple[Outcome, Floats] | None:
         """Every way that a knock can end, with its probability."""
         return None
 
@@ -97,10 +92,10 @@ class KnockAdvice(Protocol):
 
 
 def positions_of(rules: Rules) -> PositionAdvice:
-    found: PositionAdvice = module_for(__name__, rules, "advisor").Positions(rules)
+    found: PositionAdvice = module_for(__name__, rules, "advisor").Advisor(rules)
     return found
 
 
 def knocks_of(rules: Rules) -> KnockAdvice:
-    found: KnockAdvice = module_for(__name__, rules, "knock map").Knocks(rules)
+    found: KnockAdvice = module_for(__name__, rules, "advisor").Advisor(rules)
     return found

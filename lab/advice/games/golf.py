@@ -15,7 +15,7 @@ from sim.games.golf.scoring import UNKNOWN
 from sim.play.round import Round
 
 
-class Positions(PositionAdvice):
+class Advisor(PositionAdvice, KnockAdvice):
     example, toss, blanks = ("? ? 2H KS", 1), TOSS, "?"
 
     def __init__(self, rules: GolfRules) -> None:
@@ -57,11 +57,6 @@ class Positions(PositionAdvice):
             return f"that {lowers}" if slot else f"in its best slot it {lowers}"
         blind = slot and view.layout[int(slot) - 1] == UNKNOWN
         return "that replaces a card that you have not seen" if blind else None
-
-
-class Knocks(KnockAdvice):
-    def __init__(self, rules: GolfRules) -> None:
-        self.rules = rules
 
     def measure(self, view: Any) -> tuple[Any, Any]:
         return view.estimate, view.rival_layouts

@@ -14,19 +14,15 @@ from sim.play.block import Block
 from sim.strategies.strategy import Player
 
 
-class Positions(golf.Positions):
+class Advisor(golf.Advisor):
     example, rollouts = ("KH 2C 3D ? 2D ?", 5), 32_768
+    last_turn, measures, clues, doubtful_band = 15, ("score", "lead"), range(1, MOST_FACE_DOWN + 1), 14
 
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
         self.check_count(hand, self.rules.opening_flips, turns, mine, turn)
         if HIDDEN not in hand and (mine or not self.rules.last_turn):
             raise InputError("A layout is all face up, so the round is over. Put ? for each face-down card.")
         return [slot for slot, card in enumerate(hand) if card != HIDDEN][: self.rules.opening_flips]
-
-
-class Knocks(golf.Knocks):
-    last_turn, measures, clues = 15, ("score", "lead"), range(1, MOST_FACE_DOWN + 1)
-    doubtful_band = 14
 
     def holding_back(self, block: Block, player: Player) -> NDArray[np.int8]:
         moves = block.choose(player, may_knock=False)

@@ -1,15 +1,14 @@
 """Advice in Scat."""
 
-from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from lab.advice.belief import Belief, Standing
 from lab.advice.games import Flags, Floats, KnockAdvice, PositionAdvice
 from lab.advice.games.scat_first_knock import first_knock
 from lab.advice.games.scat_hands import infer_hands
+from lab.advice.question import Belief, Question
 from lab.advice.story import Story
 from sim.core.cards import JOKER, card_name
 from sim.core.errors import InputError
@@ -21,11 +20,11 @@ from sim.play.round import Round, score
 from sim.strategies.strategy import Player
 
 
-class Positions(PositionAdvice):
+class Advisor(PositionAdvice, KnockAdvice):
     example, toss = ("AH KH 9C", 1), DRAWN
 
     def __init__(self, rules: ScatRules) -> None:
-        self.rules = rules
+        self.rules, self.lowest_knock = rules, rules.min_knock or None
 
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
         if self.rules.score(hand) == BEST_SCORE:
@@ -68,17 +67,10 @@ class Positions(PositionAdvice):
         moves[block.moving] = np.where(plain, view.best_discard, moves[block.moving])
         block.play(moves)
 
-    def exact_beliefs(
-        self, story: Story, seats: Sequence[Player], standing: Standing | None, groups: int, seed: int
-    ) -> list[Belief] | None:
-        return infer_hands(story, self.rules, seats, standing, self.would_keep(story), groups, seed)
+    def exact_beliefs(self, question: Question) -> list[Belief] | None:
+        return infer_hands(question, self.rules, self.would_keep(question.story))
 
     exact_knock = staticmethod(first_knock)
-
-
-class Knocks(KnockAdvice):
-    def __init__(self, rules: ScatRules) -> None:
-        self.lowest_knock = rules.min_knock or None
 
     def measure(self, view: Any) -> tuple[Any, Any]:
         return view.score, view.rival_cards

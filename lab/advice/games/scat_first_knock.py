@@ -6,23 +6,23 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.belief import Standing
 from lab.advice.games.scat_hands import Cards, Floats, every_hand, halves_of_hands
+from lab.advice.question import Question
 from lab.advice.story import Story
 from lab.tournaments.workers import side_by_side
 from sim.core.cards import JOKER
 from sim.core.moves import KNOCK, NO_CARD, NO_MOVE, STOCK, TAKE
 from sim.jit.lanes import LANES
 from sim.play.block import Block, Outcome
-from sim.strategies.strategy import Player
 
 Result = TypeVar("Result")
 
 RIVAL = 1
 
 
-def first_knock(story: Story, rival: Player, standing: Standing | None) -> tuple[Outcome, Floats] | None:
+def first_knock(question: Question) -> tuple[Outcome, Floats] | None:
     """None for a rival who goes by coin flips or by the order of their cards, as a second pass shows."""
+    story, rival, standing = question.story, question.seats[1], question.standing
     if story.players > 2 or story.steps:
         return None
     unseen = np.setdiff1d(np.arange(JOKER), story.dealt).astype(np.int8)

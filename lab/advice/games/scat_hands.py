@@ -12,8 +12,8 @@ from itertools import chain, combinations, permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.belief import DRAWS, SLIP, Belief, Standing
-from lab.advice.story import RELUCTANCE, Step, Story
+from lab.advice.question import DRAWS, GROUPS, SLIP, Belief, Question
+from lab.advice.story import RELUCTANCE, Step
 from sim.core.cards import DECK
 from sim.core.moves import DRAWN, KNOCK, NO_CARD, STOCK
 from sim.games.scat.rules import ScatRules
@@ -21,7 +21,6 @@ from sim.games.scat.scoring import THIRTY_ONE
 from sim.jit.lanes import LANES
 from sim.play.block import Block
 from sim.rules import Rules
-from sim.strategies.strategy import Player
 
 MOST_PLAYERS = 5  # With more, hands drawn for each rival apart nearly always share a card.
 MOST_TRIES = 40
@@ -53,22 +52,15 @@ def halves_of_hands(rules: Rules) -> Cards:
     return scores
 
 
-def infer_hands(
-    story: Story,
-    rules: ScatRules,
-    seats: Sequence[Player],
-    standing: Standing | None,
-    would_keep: NDArray[np.bool_],
-    groups: int,
-    seed: int,
-) -> list[Belief] | None:
+def infer_hands(question: Question, rules: ScatRules, would_keep: NDArray[np.bool_]) -> list[Belief] | None:
     """A block of independent deals for each group, or None if the story defeats this method."""
+    story = question.story
     told = not story.notice and all(step.move is not None or step.throws is not None for step in story.steps)
     reshuffled = sum(step.move == "stock" for step in story.steps) > story.first_stock
     if story.players > MOST_PLAYERS or reshuffled or not told:
         return None
-    inference = _Inference(story, rules, seats, standing, seed)
-    return inference.deal(groups, would_keep) if inference.follow() else None
+    inference = _Inference(question, rules)
+    return inference.deal(would_keep) if inference.follow() else None
 
 
 def _as_sets(cards: Cards) -> Sets:
@@ -77,10 +69,9 @@ def _as_sets(cards: Cards) -> Sets:
 
 
 class _Inference:
-    def __init__(
-        self, story: Story, rules: ScatRules, seats: Sequence[Player], standing: Standing | None, seed: int
-    ) -> None:
-        self.story, self.rules, self.seats, self.random = story, rules, seats, np.random.default_rng(seed)
+    def __init__(self, question: Question, rules: ScatRules) -> None:
+        story, standing, self.random = question.story, question.standing, np.random.default_rng(question.seed)
+        self.story, self.rules, self.seats = story, rules, question.seats
         self.halves, self.slipped = halves_of_hands(rules), False
         lives = None if standing is None else standing.by_seat
         # The lowest cards make nobody's 31, and are replaced before anything is asked.
@@ -233,9 +224,9 @@ class _Inference:
             deals, drawn=drawn, stock=stock, scores=self.halves[tuple(deals.transpose(2, 0, 1))]
         )
 
-    def deal(self, groups: int, would_keep: NDArray[np.bool_]) -> list[Belief] | None:
+    def deal(self, would_keep: NDArray[np.bool_]) -> list[Belief] | None:
         """Draw each rival's hand by its weight, and keep the deals in which no card is held twice."""
-        wanted, found = groups * LANES, []
+        wanted, found = GROUPS * LANES, []
         for _ in range(MOST_TRIES):
             deals, used = np.tile(self.shown, (wanted, 1, 1)), np.zeros(wanted, np.int64)
             apart = np.ones(wanted, bool)
@@ -252,7 +243,7 @@ class _Inference:
         else:
             return None
         beliefs = []
-        for part in np.split(np.concatenate(found)[:wanted], groups):
+        for part in np.split(np.concatenate(found)[:wanted], GROUPS):
             self._write(part, self.drawn, gone=self._unnamed_pile(part, would_keep))
             beliefs.append(Belief(self.block.copy(), float(self.slipped)))
         return beliefs

@@ -11,8 +11,9 @@ from lab.advice.advisor import pairs_for
 from lab.advice.describing import describe
 from lab.advice.match_chances import match_chances
 from lab.advice.particle_filter import Filter
+from lab.advice.question import Question
 from lab.advice.story import story_of
-from lab.advice.valuing import Question, answer
+from lab.advice.valuing import answer
 from lab.runs.round_robin import tournament
 from sim.core.errors import InputError
 from sim.play.block import Block
@@ -259,7 +260,7 @@ def test_match_chances_agree_with_whole_matches(rules, against, players):
         first = Block(rules, players, seat, 2048, standing=[start] * players, rounds_left=left).play_out(
             seats
         )
-        table, which = match_chances(rules, first, seat, left, pairs, 16, seat)
+        table, which = match_chances(rules, first, seat, left, pairs, seat)
         chances.append(table.mean(axis=0)[which].mean())
     result = tournament(rules, ["expert"] + [against] * (players - 1), players=players, matches=6_000, seed=1)
     assert np.mean(chances) == pytest.approx(

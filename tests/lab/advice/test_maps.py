@@ -118,7 +118,7 @@ def test_on_the_county_a_failed_knock_costs_no_more_than_any_loss():
 def test_with_six_cards_only_one_side_of_a_probe_goes_out(preset):
     rules = load_rules(preset)
     seats = [find_strategy(rules, spec) for spec in ("threshold:150", "threshold:5")]
-    probes = list(probe(rules, seats, 0, None, [1]))
+    probes = probe(rules, seats, 0, None, [1])
     assert probes
     for found in probes:
         assert (found.knocking.knockers == 0).all()

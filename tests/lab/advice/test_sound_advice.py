@@ -9,8 +9,9 @@ import pytest
 
 from lab.advice import advise, advise_round
 from lab.advice.advisor import pairs_for
+from lab.advice.question import Question
 from lab.advice.story import story_of, without_reading
-from lab.advice.valuing import Question, answer
+from lab.advice.valuing import answer
 from lab.advice.words import move_table, showdown_sentences
 from sim.play.round import Round, score
 from sim.rules import load_rules

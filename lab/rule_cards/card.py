@@ -6,14 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from sim.core.errors import InputError
-from sim.games.decisions import Parameter
+from sim.games.registry import game_of
 from sim.games.shipped_cards import FORMAT, shipped_cards
 from sim.rules import Rules, load_rules
-from sim.strategies.roster import built_in
-
-
-def card_parameters(rules: Rules) -> dict[str, Parameter]:
-    return {parameter.name: parameter for parameter in built_in(rules)["card"].parameters}
 
 
 @dataclass(frozen=True)
@@ -33,7 +28,10 @@ class RuleCard:
 
     @property
     def settings(self) -> dict[str, int]:
-        return dict(zip(card_parameters(self.rules), self.arguments, strict=True))
+        card = next(strategy for strategy in game_of(self.rules).strategies if strategy.name == "card")
+        return {
+            parameter.name: value for parameter, value in zip(card.parameters, self.arguments, strict=True)
+        }
 
 
 def shipped_card(preset: str) -> RuleCard:

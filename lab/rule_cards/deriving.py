@@ -8,13 +8,14 @@ import pandas as pd
 
 from lab.advice.games import knocks_of
 from lab.advice.maps import KnockMap, band_edge, knock_map
-from lab.rule_cards.card import RuleCard, card_parameters, spec_of
+from lab.rule_cards.card import RuleCard, spec_of
 from lab.rule_cards.games import cards_of
 from lab.runs.round_robin import tournament
 from lab.sweeps.search import Axis, Point, search
 from sim.games.decisions import Parameter
 from sim.games.shipped_cards import STAGES
 from sim.rules import Rules
+from sim.strategies.roster import built_in
 
 SHIFTS = range(-12, 13)
 NUDGES = range(-6, 7)
@@ -54,7 +55,7 @@ def derive_card(
         [bars for by in knocks.measures for bars in fit_bars(found, by, one_bar)[:SHORTLIST]]
         for one_bar in (True, False)
     )
-    parameters = card_parameters(rules)
+    parameters = {parameter.name: parameter for parameter in built_in(rules)["card"].parameters}
     chosen = [parameters[name] for name in names]
     axes = [Axis(one.name, range(one.low, one.high + 1), [one.default]) for one in chosen]
 
@@ -98,7 +99,7 @@ def fit_bars(found: KnockMap, by: str, one_bar: bool = False) -> list[Bars]:
         {turn: 0 if one_bar else game.stage(turn) for turn in tally["turn"].unique().tolist()}
     )
     steps = (tally["clue"] - knocks_of(found.rules).clues[0]).clip(upper=len(game.steps) - 1)
-    rising, bar = found.higher_is_better(by), card_parameters(found.rules)[STAGES[0]]
+    rising, bar = found.higher_is_better(by), built_in(found.rules)["card"].parameters[0]
 
     def fit(shift: int) -> tuple[float, Bars]:
         gained, bars = 0.0, dict[int, int]()

@@ -62,10 +62,11 @@ class Advisor(PositionAdvice, KnockAdvice):
 
     def finish_turn(self, block: Block, player: Player) -> None:
         """Keep the most at the round's last discard. `expert` is careless when it expects to lose."""
-        view, moves = block.views(), block.choose(player)
-        plain = (view.knocker == 0) & (view.scores_after.max(axis=1) < BEST_SCORE)
-        moves[block.moving] = np.where(plain, view.best_discard, moves[block.moving])
-        block.play(moves)
+        if (block.row("knocker") == (block.seat + 1) % block.players).all():
+            view, moves = block.views(), block.choose(player)
+            plain = view.scores_after.max(axis=1) < BEST_SCORE
+            moves[block.moving] = np.where(plain, view.best_discard, moves[block.moving])
+            block.play(moves)
 
     def exact_beliefs(self, question: Question) -> list[Belief] | None:
         return infer_hands(question, self.rules, self.would_keep(question.story))

@@ -7,12 +7,10 @@ by keeping a card from them. So the moves are compared by the player's own final
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import permutations
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lab.advice.games import positions_of
+from lab.advice.games import Floats, positions_of
 from lab.advice.particle_filter import Filter
 from lab.advice.question import NoDeal
 from lab.advice.story import Story, without_reading
@@ -21,8 +19,6 @@ from sim.jit.lanes import LANES
 from sim.play.block import Block
 
 BLOCKS = 4  # enough deals that two given cards, such as both jokers, turn up in two given slots
-
-Scores = NDArray[np.float64]
 
 
 def dominators(story: Story, block: Block, moves: Sequence[int]) -> dict[int, list[int]]:
@@ -36,11 +32,10 @@ def dominators(story: Story, block: Block, moves: Sequence[int]) -> dict[int, li
     def covers(move: int, other: int) -> bool:
         return any(never_worse(scores, finals[other]).all() for scores in finals[move])
 
-    found: dict[int, list[int]] = {move: [] for move in moves}
-    for move, other in permutations(finals, 2):
-        if covers(other, move) and not covers(move, other):
-            found[move].append(other)
-    return found
+    def dominates(move: int, other: int) -> bool:
+        return other in finals and covers(move, other) and not covers(other, move)
+
+    return {move: [other for other in finals if dominates(other, move)] for move in moves}
 
 
 def _any_deals(story: Story) -> Iterator[Block]:
@@ -52,7 +47,7 @@ def _any_deals(story: Story) -> Iterator[Block]:
             yield Filter(plain, (), None, LANES, [seed]).run().block
 
 
-def _final_scores(block: Block, move: int) -> Scores | None:
+def _final_scores(block: Block, move: int) -> Floats | None:
     """The mover's score by way of finishing the turn and by lane, or None if the round may go on."""
     seat, turn, after = block.seat, block.turn, block.copy()
     after.play(move)

@@ -14,13 +14,8 @@ from sim.core.errors import InputError
 def command(
     rules: common.RulesArgument,
     out: Annotated[Path | None, option("FILE", "Write the printable page, in HTML.")] = None,
-    derive: Annotated[
-        bool,
-        typer.Option("--derive", help="Work the card out afresh from a knock map. It takes a few minutes."),
-    ] = False,
-    store: Annotated[
-        Path | None, option("FILE", "With --derive: keep the card in this file of cards.")
-    ] = None,
+    derive: Annotated[bool, typer.Option("--derive", help="Work it out afresh, in a few minutes.")] = False,
+    store: Annotated[Path | None, option("FILE", "With --derive: keep it in this file of cards.")] = None,
     seed: common.SeedOption = None,
     settings: common.SetOption = None,
     as_json: common.JsonOption = False,

@@ -92,7 +92,8 @@ class Block:
 
     def row(self, name: str) -> NDArray[Any]:
         """One of the state's fields (see `sim.engine.state`), lanes first. It holds hidden cards too."""
-        rows: NDArray[Any] = np.moveaxis(self.state[name][..., : self.lanes], -1, 0)
+        rows: NDArray[Any] = self.state[name][..., : self.lanes]
+        rows = rows.transpose(-1, *range(rows.ndim - 1))  # as np.moveaxis would, but far sooner
         field = self.game.state.lane_fields()[name]
         rows = rows[:, : self.players] if field.by_seat else rows
         return rows[..., : self.rules.hand_size] if field.by_slot else rows

@@ -1,6 +1,6 @@
 """What advice must know of a game. Its module here has a class `Advisor` that follows both protocols."""
 
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,10 +92,8 @@ class KnockAdvice(Protocol):
 
 
 def positions_of(rules: Rules) -> PositionAdvice:
-    found: PositionAdvice = module_for(__name__, rules, "advisor").Advisor(rules)
-    return found
+    return cast(PositionAdvice, module_for(__name__, rules, "advisor").Advisor(rules))
 
 
 def knocks_of(rules: Rules) -> KnockAdvice:
-    found: KnockAdvice = module_for(__name__, rules, "advisor").Advisor(rules)
-    return found
+    return cast(KnockAdvice, module_for(__name__, rules, "advisor").Advisor(rules))

@@ -1,7 +1,7 @@
 """The knock on turn 1 of two-player Scat, played out against every hand and every next stock card."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,6 @@ from sim.core.cards import JOKER
 from sim.core.moves import KNOCK, NO_CARD, NO_MOVE, STOCK, TAKE
 from sim.jit.lanes import LANES
 from sim.play.block import Block, Outcome
-
-Result = TypeVar("Result")
 
 RIVAL = 1
 
@@ -64,7 +62,7 @@ def first_knock(question: Question) -> tuple[Outcome, Floats] | None:
     return outcome, counts / counts.sum()
 
 
-def _by_block(work: Callable[[Cards, int], Result], cases: Cards, seed: int) -> list[Result]:
+def _by_block(work: Callable[[Cards, int], Any], cases: Cards, seed: int) -> list[Any]:
     starts = range(0, len(cases), LANES)
     return list(side_by_side(lambda start: work(cases[start : start + LANES], seed), starts))
 

@@ -2,17 +2,24 @@
 
 import random
 import re
+from dataclasses import replace
 from itertools import product
 from operator import ge
 
 import pytest
 
+import lab
 from lab.advice import advise, advise_round
 from lab.advice.advisor import pairs_for
 from lab.advice.question import Question
 from lab.advice.story import story_of, without_reading
 from lab.advice.valuing import answer
 from lab.advice.words import move_table, showdown_sentences
+from lab.rule_cards.deriving import derive_card
+from sim.core.errors import InputError
+from sim.games.registry import GAMES, PRESETS
+from sim.games.rules import Preset
+from sim.games.scat.rules import ScatRules
 from sim.play.round import Round, score
 from sim.rules import load_rules
 
@@ -217,3 +224,19 @@ def test_a_wild_round_can_be_followed_without_reading_the_rivals(players, turns)
     advice = answer(Question(story, pairs_for(position.rules, "threshold", players, False), samples=FEW))
     assert sorted(entry.move for entry in advice.moves) == sorted(position.legal_moves())
     assert "reads nothing" in advice.notice
+
+
+def test_a_game_with_no_module_is_refused_by_name(monkeypatch, tmp_path):
+    whist = type(
+        "Whist", (ScatRules,), {"game": "whist", "game_title": "Whist", "presets": {"whist": Preset("")}}
+    )
+    monkeypatch.setitem(GAMES, "whist", replace(GAMES["scat"], rules=whist, family="whist"))
+    monkeypatch.setitem(PRESETS, "whist", rules := whist("whist"))
+    for call in (
+        lambda: advise(rules, "AH KH 2C", "4S"),
+        lambda: lab.knock_map(rules),
+        lambda: derive_card(rules, 1),
+        lambda: lab.train(rules, tmp_path / "whist.npz"),
+    ):
+        with pytest.raises(InputError, match=r"There is no .* for Whist"):
+            call()

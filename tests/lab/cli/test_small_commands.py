@@ -22,7 +22,7 @@ def test_every_command_has_help(knocklab, name):
     assert knocklab(name, "--help").stdout.startswith(f"Usage: knocklab {name}")
 
 
-@pytest.mark.parametrize("line", ["rules", "score scat AH,KH,2C", "replay -"])
+@pytest.mark.parametrize("line", ["rules", "score scat AH,KH,2C", "replay -", "card golf6"])
 def test_a_short_command_imports_only_what_it_needs(line):
     script = "import atexit, sys, lab.cli; atexit.register(lambda: print(*sys.modules)); lab.cli.main()"
     command = [sys.executable, "-c", script, *line.split()]

@@ -123,8 +123,9 @@ def _try_all(question: Question) -> _Trials:
     endings = np.stack([by_group(part) for part in _endings(story, outcome)])
     countable = question.exact and legal.get(KNOCK) == "knock"
     if countable and (counted := game.exact_knock(question)):
-        exact[KNOCK], values[:, KNOCK] = True, counted[0].edges(seat) @ counted[1]
-        endings[:, :, KNOCK] = (_endings(story, counted[0]) @ counted[1])[:, None]
+        # A matrix product would wake BLAS's threads, which take longer than the sums.
+        exact[KNOCK], values[:, KNOCK] = True, (counted[0].edges(seat) * counted[1]).sum()
+        endings[:, :, KNOCK] = (_endings(story, counted[0]) * counted[1]).sum(axis=1, keepdims=True)
     matches = None
     if question.standing:
         rounds_left = question.standing.rounds_left

@@ -38,12 +38,16 @@ def move_table(advice: Advice) -> tuple[list[str], list[list[str]]]:
     return headings + ["Wins the match"] * bool(advice.best.match_chance), rows
 
 
-def showdown_sentences(advice: Advice) -> list[str]:
-    """How the knock, or each way of going out, would end."""
+def remarks(advice: Advice) -> list[str]:
+    """How the knock, or each way of going out, would end, and which moves are never better than another."""
     sentences = []
     for entry in advice.moves:
         if entry.showdown:
             parts = [f"{name}s {chance_words(chance)}" for name, chance in vars(entry.showdown).items()]
             ending = "A knock" if entry.move == "knock" else f"Going out by {entry.move}"
             sentences.append(f"{ending} {', '.join(parts)}.")
+    if worse := [entry.move for entry in advice.moves if entry.dominated_by]:
+        sentences.append(
+            f"Whatever the hidden cards, another move does at least as well as: {', '.join(worse)}."
+        )
     return sentences

@@ -91,13 +91,13 @@ def _read_round(path: str, rules: Rules) -> "Round":
 
 
 def _show(advice: "Advice", players: int) -> None:
-    from lab.advice.words import move_table, showdown_sentences
+    from lab.advice.words import move_table, remarks
 
     common.say(advice.reason)
     common.say()
     headings, rows = move_table(advice)
     common.print_table(headings, rows, right=headings[1:])
-    for sentence in showdown_sentences(advice):
+    for sentence in remarks(advice):
         common.say(f"\n{sentence}")
     shares = sorted(advice.rival_scores)
     mean = sum(share.score * share.share for share in shares)

@@ -9,7 +9,7 @@ import streamlit as st
 from lab.advice import Advice, advise
 from lab.advice.advisor import PLAYS_ON
 from lab.advice.games import positions_of
-from lab.advice.words import move_table, showdown_sentences
+from lab.advice.words import move_table, remarks
 from lab.charts.advice import moves_chart, rival_chart
 from lab.dashboard import address, jobs, roster
 from lab.dashboard.card_picker import Box, show_box, show_deck, text_setting, typed_in
@@ -141,7 +141,7 @@ def _show(advice: Advice, question: Question) -> None:
         st.info(plain(advice.notice))
     headings, rows = move_table(advice)
     st.table(pd.DataFrame([list(map(plain, row)) for row in rows], columns=headings).set_index("Move"))
-    for sentence in showdown_sentences(advice):
+    for sentence in remarks(advice):
         st.markdown(plain(sentence))
     moves, scores = advice.to_frame(), pd.DataFrame(advice.rival_scores)
     show_chart(rival_chart(scores, advice.score, question.settings.players - 1), scores, "rival-scores")

@@ -14,7 +14,7 @@ from lab.advice.advisor import pairs_for
 from lab.advice.question import Question
 from lab.advice.story import story_of, without_reading
 from lab.advice.valuing import answer
-from lab.advice.words import move_table, showdown_sentences
+from lab.advice.words import move_table, remarks
 from lab.rule_cards.deriving import derive_card
 from sim.core.errors import InputError
 from sim.games.registry import GAMES, PRESETS
@@ -110,6 +110,7 @@ def test_a_hand_that_seems_lost_still_keeps_its_best_score():
     advice = advise("scat", "9H JH 9D", "2D", 6, drawn="KC", knocked=True, samples=FEW)
     assert advice.reason.startswith("Discard the 9D: that leaves you 19")
     assert [entry.move for entry in advice.moves if entry.dominated_by] == ["discard 9H", "discard JH"]
+    assert remarks(advice)[-1].endswith("at least as well as: discard 9H, discard JH.")
 
 
 @pytest.mark.parametrize(
@@ -192,7 +193,7 @@ def test_only_what_is_exact_has_no_width():
     only_score = advise("scat", "2C 3C 4D", "4S", 8, knocked=True, against="threshold:30", samples=FEW)
     spans += [(share.low, share.high) for share in only_score.rival_scores]
     assert all(low < high for low, high in spans)
-    printed = " ".join([*showdown_sentences(advice), *(" ".join(row) for row in move_table(advice)[1])])
+    printed = " ".join([*remarks(advice), *(" ".join(row) for row in move_table(advice)[1])])
     assert not re.search(r"([-+]?\b[\d.]+) to \1\b|± 0\.000", printed)
 
 

@@ -1,7 +1,7 @@
 """Compiles a marked function, and those that it calls, to one piece of machine code.
 
 numba would optimise every function that it meets and make machine code of it, only to do so again inside each
-caller. Here a function is only translated, and all the rest is done once, for the whole kernel.
+caller. Here a function is only translated and tidied, and the rest is done once, for the whole kernel.
 """
 
 import itertools
@@ -27,20 +27,23 @@ from sim.jit.structs import Struct
 
 # Reference counts and checks for division by zero would each put a branch in the loop.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+_TIDYING = ("always_inliner", "sroa", "sccp", "simplify_cfg", "instruction_combine", "simplify_cfg")
 _numbers = itertools.count()
 
 
 class _Translation(JITCodeLibrary):  # type: ignore[misc]
-    """One function as LLVM's code, with its callees left for the kernel to link."""
+    """One function as LLVM's code, tidied just enough that its callers do not drown in copies of it."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
-        passes, builder = llvm.create_new_module_pass_manager(), self._codegen._pass_builder()
-        passes.add_sroa_pass()
-        passes.add_simplify_cfg_pass()
-        passes.run(module, builder)
 
-    def finalize(self) -> None:
+    def _optimize_final_module(self) -> None:
+        passes = llvm.create_new_module_pass_manager()
+        for name in _TIDYING:
+            getattr(passes, f"add_{name}_pass")()
+        passes.run(self._final_module, self._codegen._pass_builder())
+
+    def _finalize_final_module(self) -> None:
         self._finalized = True
 
 
@@ -49,18 +52,6 @@ class Library(JITCodeLibrary):  # type: ignore[misc]
 
     symbol: str
 
-    def add_linking_library(self, library: Any) -> None:
-        """Callers come before their callees, as the linker drops a function that nothing has asked for."""
-        found: dict[Any, None] = {}
-
-        def visit(one: Any) -> None:
-            if one not in found:
-                for callee in one._linking_libraries if isinstance(one, _Translation) else ():
-                    visit(callee)
-                found[one] = None
-
-        visit(library)
-        self._linking_libraries += reversed(found)
 
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:

@@ -20,9 +20,12 @@ from sim.jit.processor import SETTINGS
 MOST_WORKERS = min(os.cpu_count() or 1, 8)  # each takes some 300 MB
 LINGER_SECONDS = 5.0  # a worker that has compiled once does so sooner the next time
 
-# It ends when its input closes, so it does not outlive its parent by more than one task.
+# It ends when its input closes, so it does not outlive its parent by more than one task. numba would spend a
+# quarter of its time on collecting garbage, and import scipy for linear algebra that no kernel uses.
 _WORKER = """
-import pickle, sys
+import gc, pickle, sys
+gc.set_threshold(200_000)
+sys.modules["scipy"] = None
 answers, sys.stdout = sys.stdout.buffer, sys.stderr
 while True:
     pickle.dump(pickle.load(sys.stdin.buffer)(), answers)

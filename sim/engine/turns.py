@@ -1,4 +1,4 @@
-"""The parts of a round that all games share: its start, knocking, the end of a turn, who is lowest."""
+"""The parts of a round that all games share: its start, knocking, the end of a turn, the totals."""
 
 from typing import Any
 
@@ -52,6 +52,19 @@ def rival_in_seat(seat: int, now: Any) -> int:
     return pick(seat == NOBODY, NOBODY, pick(rival < 0, byte(rival + now.players), rival))
 
 
+@inlined
+def _is_refused(is_legal: Any, state: State, now: Any, decision: int, lane: int) -> bool:
+    legal = is_legal(state, now, decision, state.move[lane], lane)
+    return bool((state.phase[lane] == decision) & (not legal))
+
+
+@inlined
+def refuses_moves(is_legal: Any, state: State, now: Any) -> bool:
+    """Whether any lane's move is not legal, in which case none may be made."""
+    state.illegal = each_lane(_is_refused, state.width, is_legal, state, now, byte(state.decision))
+    return state.illegal > 0
+
+
 @spliced
 def note_knock(state: State, now: Any, knocks: bool, score: int, lane: int) -> None:
     """Remember who knocked or went out, when and on what."""
@@ -102,6 +115,28 @@ def find_lowest(state: State, rows: Any) -> None:
     """Set `lowest` to the least of the seats' `rows`, and `at_lowest` to how many have it."""
     for seat in range(state.players):
         each_lane(_compare, state.count, state, rows, seat)
+
+
+@inlined
+def _add_cost(state: State, seat: int, lane: int) -> None:
+    state.standing_after[seat, lane] = short(state.standing[seat, lane] + state.cost[seat, lane])
+
+
+@inlined
+def _close_match(state: State, goes_on: bool, seat: int, lane: int) -> None:
+    state.stays_in[seat, lane] = goes_on
+    state.wins_match[seat, lane] = (state.standing_after[seat, lane] == state.lowest[lane]) & (not goes_on)
+
+
+@compiled
+def add_to_totals(state: State) -> None:
+    """Count a round in a match of fixed length, which the lowest total wins."""
+    if state.in_match:
+        for seat in range(state.players):
+            each_lane(_add_cost, state.count, state, seat)
+        find_lowest(state, state.standing_after)
+        for seat in range(state.players):
+            each_lane(_close_match, state.count, state, state.rounds_left > 0, seat)
 
 
 @inlined

@@ -13,6 +13,14 @@ View = Any
 """A game's own named tuple."""
 
 
+def _always(*_: object) -> bool:
+    return True
+
+
+def _never(*_: object) -> bool:
+    return False
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
     """Its steps take the game's own state. They run on one lane as they are, and on a block once compiled."""
@@ -33,11 +41,11 @@ class Game:
     see: Callable[[Any, Any, int, int], View]
 
     # These three take one lane, in plain Python.
-    is_known: Callable[[Any, int, int], bool]
+    is_known: Callable[[Any, int, int], bool] = _always
     """Whether its owner has seen the card in a seat's slot."""
-    is_shown: Callable[[Any, int, int], bool]
+    is_shown: Callable[[Any, int, int], bool] = _never
     """Whether everyone has."""
-    look_again: Callable[[Any], None]
+    look_again: Callable[[Any], object] = _never
     """Brings the state up to date after its hidden cards were changed."""
 
     decisions: Mapping[int, str]

@@ -75,9 +75,9 @@ class Rules(ABC):
     def score(self, cards: Sequence[int]) -> float:
         """What a whole hand scores."""
 
-    @abstractmethod
     def numbers(self) -> dict[str, Any]:
         """The rules as the fields of the game's state."""
+        return {}
 
     @classmethod
     @cache

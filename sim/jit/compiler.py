@@ -52,7 +52,6 @@ class Library(JITCodeLibrary):  # type: ignore[misc]
 
     symbol: str
 
-
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if not function.is_declaration and function.name != self.symbol:

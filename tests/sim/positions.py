@@ -63,3 +63,8 @@ def assert_same(played, expected):
     else:
         assert (played.seat, played.drawn, played.pile) == (expected.seat, expected.drawn, expected.pile)
         assert played.stock_size == len(expected.stock)
+
+
+def without_coin(view):
+    """A redeal changes the coin flip along with the order of the stock."""
+    return {name: value for name, value in view._asdict().items() if name != "random"}

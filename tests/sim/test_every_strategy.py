@@ -13,6 +13,7 @@ from sim.play.schedule import Schedule
 from sim.rules import PRESETS
 from sim.strategies.roster import built_in, find_strategy
 from tests import reference
+from tests.sim.positions import without_coin
 from tests.sim.variants import VARIANTS
 
 SEED = 11
@@ -41,7 +42,12 @@ def test_redealing_the_hidden_cards_changes_neither_its_view_nor_its_move(preset
     while not played.over:
         other = played.redeal(played.seat, seed=len(played.moves))
         move = player.move(played)
-        assert (other.view(), player.move(other)) == (played.view(), move)
+        assert without_coin(other.view()) == without_coin(played.view())
+        other._state.key_low, other._state.key_high = (
+            played._state.key_low,
+            played._state.key_high,
+        )  # the coin
+        assert player.move(other) == move
         hands_changed |= other.hands != played.hands
         played.play(move)
     assert hands_changed

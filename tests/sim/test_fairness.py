@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import chisquare
 
 import lab
+from sim import plays
 from sim.core.errors import IllegalMove
 from sim.core.moves import STOCK, TAKE
 from sim.engine.dealing import DEALING_VERSION
@@ -14,9 +15,10 @@ from sim.play.sampling import sample
 from sim.play.schedule import Schedule
 from sim.rules import PRESETS
 from sim.strategies.roster import find_strategy
-from sim.strategies.strategy import strategy
+from tests.reference.table import deck
 
 TABLES = [("scat", 2, False), ("scat", 3, True), ("golf4", 4, False), ("golf6-flip", 2, True)]
+RIVALS = {1: ("2C", "3C", "4C"), 2: ("QS", "JS", "5D")}
 ENTRANTS = ["random", "threshold:21", "threshold:25", "threshold:10"]
 
 
@@ -75,6 +77,26 @@ def test_neighbouring_seeds_share_no_deal():
     )
 
 
+@pytest.mark.parametrize("preset", ["scat", "golf4"])
+def test_after_a_redeal_the_true_next_card_is_no_likelier_than_another(preset):
+    played, drawn = Round(preset, seed=1), []
+    for seed in range(500):
+        other = played.redeal(0, seed)
+        other.play("stock")
+        drawn.append(other.drawn)
+    unseen = set(deck()) - {played.top, *played.hands[0][2 * (preset == "golf4") :]}
+    assert_uniform([drawn.count(card) for card in sorted(unseen)], tests=2)
+
+
+def test_rounds_that_look_alike_have_the_same_redeals():
+    one, other = (Round("scat", cards=f"AH {a} KH {b} 9C {c} 4S", seed=n) for n, (a, b, c) in RIVALS.items())
+    redeals = [played.redeal(0, 5) for played in (one, other)]
+    for played in redeals:
+        played.play("stock")
+    assert redeals[0].hands == redeals[1].hands
+    assert redeals[0].record() == redeals[1].record()
+
+
 def test_the_cards_of_a_seed_change_only_with_the_dealing_version():
     """Stored runs and saved matches depend on this."""
     dealt = " ".join(Round("scat", seed=1, deal=2**40).cards)
@@ -100,12 +122,12 @@ def test_a_deterministic_strategy_has_no_edge_over_itself(preset, players, match
         assert (result.pairs.edge == 0).all()
 
 
-@strategy("scat")
+@plays("scat")
 def always_take(view):
     return TAKE
 
 
-@strategy("scat")
+@plays("scat")
 def cheat(view):
     return STOCK if view.turn < 3 else 6
 

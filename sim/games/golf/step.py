@@ -17,7 +17,16 @@ from sim.core.moves import (
 )
 from sim.engine.dealing import aim_draws, bit_of, draw_card, reshuffle
 from sim.engine.ranks_and_suits import rank_of
-from sim.engine.turns import end_turn, find_lowest, finish, note_knock, open_round, pass_turn
+from sim.engine.turns import (
+    add_to_totals,
+    end_turn,
+    find_lowest,
+    finish,
+    note_knock,
+    open_round,
+    pass_turn,
+    refuses_moves,
+)
 from sim.games.golf.scoring import UNKNOWN, layout_score
 from sim.games.golf.state import GolfState, Moment, cards_of, has_knock, known_points, known_ranks, moment
 from sim.jit.lanes import each_lane
@@ -49,12 +58,6 @@ def is_legal(state: GolfState, now: Moment, decision: int, move: int, lane: int)
     at_swap = is_slot | ((move == TOSS) & can_toss(state, now, lane))
     at_flip = is_slot & (item(known_ranks(state, now.seat, lane), move) == UNKNOWN)
     return bool(pick(decision == DRAW, at_draw, pick(decision == PLACE, at_swap, at_flip)))
-
-
-@inlined
-def _is_refused(state: GolfState, now: Moment, decision: int, lane: int) -> bool:
-    legal = is_legal(state, now, decision, state.move[lane], lane)
-    return bool((state.phase[lane] == decision) & (not legal))
 
 
 @inlined
@@ -169,8 +172,7 @@ def _count_opening_flip(state: GolfState) -> int:
 def advance(state: GolfState) -> None:
     """Make the move of each lane that has this decision, and go on to the next decision."""
     now, decision = moment(state), state.decision
-    state.illegal = each_lane(_is_refused, state.width, state, now, byte(decision))
-    if state.illegal:
+    if refuses_moves(is_legal, state, now):
         return
     if decision == DRAW:
         reshuffle(state)
@@ -204,14 +206,6 @@ def _charge(state: GolfState, now: Moment, seat: int, lane: int) -> None:
     state.held[lane] = pick(knocked, byte(not beaten), state.held[lane])
     score = short(score + pick(knocked & beaten, now.failed_knock_points, 0))
     state.score[seat, lane] = state.cost[seat, lane] = score
-    state.standing_after[seat, lane] = short(state.standing[seat, lane] + score)
-
-
-@inlined
-def _close_match(state: GolfState, now: Moment, seat: int, lane: int) -> None:
-    lowest = state.standing_after[seat, lane] == state.lowest[lane]
-    state.stays_in[seat, lane] = now.rounds_left > 0
-    state.wins_match[seat, lane] = lowest & (now.rounds_left == 0)
 
 
 def showdown(state: GolfState) -> None:
@@ -222,10 +216,7 @@ def showdown(state: GolfState) -> None:
     find_lowest(state, state.score)
     for seat in range(now.players):
         each_lane(_charge, state.count, state, now, seat)
-    if now.in_match:
-        find_lowest(state, state.standing_after)
-        for seat in range(now.players):
-            each_lane(_close_match, state.count, state, now, seat)
+    add_to_totals(state)
 
 
 def look_again(state: GolfState) -> None:

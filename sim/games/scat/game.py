@@ -19,10 +19,6 @@ def _move_words(rules: ScatRules, decision: int, move: int, cards: Sequence[int]
     return "end" if ends else ("stock", "take", "knock")[move]
 
 
-def _is_known(state: state.ScatState, seat: int, slot: int) -> bool:
-    return True
-
-
 def _is_shown(state: state.ScatState, seat: int, slot: int) -> bool:
     return bool(state.picked_up[seat, 0] >> slot & 1)
 
@@ -37,7 +33,6 @@ SCAT = Game(
     moment=state.moment,
     is_legal=step.is_legal,
     see=view.see,
-    is_known=_is_known,
     is_shown=_is_shown,
     look_again=step.look_again,
     decisions={DRAW: "draw", PLACE: "discard"},

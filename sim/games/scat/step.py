@@ -17,7 +17,15 @@ from sim.core.moves import (
 )
 from sim.engine.dealing import aim_draws, draw_card, reshuffle
 from sim.engine.ranks_and_suits import SUITS, suit_of
-from sim.engine.turns import end_turn, find_lowest, finish, note_knock, open_round, pass_turn
+from sim.engine.turns import (
+    end_turn,
+    find_lowest,
+    finish,
+    note_knock,
+    open_round,
+    pass_turn,
+    refuses_moves,
+)
 from sim.games.scat.scoring import THIRTY_ONE, card_points, hand_halves, lives_lost
 from sim.games.scat.state import SLOTS, Moment, ScatState, hand_of, moment
 from sim.jit.lanes import each_lane
@@ -36,12 +44,6 @@ def is_legal(state: ScatState, now: Moment, decision: int, move: int, lane: int)
     at_draw = (move == STOCK) | (move == TAKE) | ((move == KNOCK) & can_knock(state, now, lane))
     at_discard = (bits(move) < DRAWN) | ((move == DRAWN) & (state.taken[lane] == 0))
     return bool(pick(decision == DRAW, at_draw, at_discard))
-
-
-@inlined
-def _is_refused(state: ScatState, now: Moment, decision: int, lane: int) -> bool:
-    legal = is_legal(state, now, decision, state.move[lane], lane)
-    return bool((state.phase[lane] == decision) & (not legal))
 
 
 @inlined
@@ -123,8 +125,7 @@ def _discard(state: ScatState, now: Moment, lane: int) -> bool:
 def advance(state: ScatState) -> None:
     """Make the move of each lane that has this decision, and go on to the next decision."""
     now = moment(state)
-    state.illegal = each_lane(_is_refused, state.width, state, now, byte(state.decision))
-    if state.illegal:
+    if refuses_moves(is_legal, state, now):
         return
     if state.decision == DRAW:
         if now.reshuffles:

@@ -62,7 +62,7 @@ def test_rounding_the_network_changes_few_moves(preset):
 def test_finer_features_extend_the_experts_and_show_nothing_hidden(preset):
     played, player = Round(preset, 3, seed=6), find_strategy(preset, "expert", 3)
     while not played.over:
-        decision, other = played._state.decision, played.redeal(played.seat, 1)
+        decision, other = played.decision, played.redeal(played.seat, 1)
         coarse, finer = (column_of(player.game, played.view(), decision, fine) for fine in (False, True))
         assert len(finer) > len(coarse)
         assert np.array_equal(finer[: len(coarse)], coarse)

@@ -9,7 +9,16 @@ from typing import NamedTuple
 from sim.core.moves import KNOCK, STOCK, TAKE, TOSS
 from sim.games.decisions import Parameter, built_in
 from sim.games.golf.scoring import SMALL_LAYOUT, UNKNOWN, change, partner, slot_points
-from sim.games.golf.strategies.outlook import BLANK, FAIR_CARD, FAR, ORDINARY_GAIN, POINT, Outlook, read_table
+from sim.games.golf.strategies.outlook import (
+    BLANK,
+    FAIR_CARD,
+    FAR,
+    ORDINARY_GAIN,
+    POINT,
+    Outlook,
+    read_table,
+    weights_for,
+)
 from sim.games.golf.view import GolfView
 from sim.jit.arithmetic import clamp, quotient, sixteenths, zipped
 from sim.jit.marks import inlined
@@ -113,10 +122,8 @@ def _flipping(slot: int, ranks: tuple[int, ...], points: tuple[int, ...]) -> int
     return pick(item(ranks, slot) == UNKNOWN, cost, FAR)
 
 
-@built_in(margin=Parameter(0, -15, 15), patience=Parameter(0, -32, 32))
-def lookahead(view: GolfView, margin: int, patience: int) -> int:
-    """Counts the cards, looks one draw ahead, and ends the round when it leads the rivals' likely scores."""
-    outlook = read_table(view, margin, patience)
+@inlined
+def draw_by(view: GolfView, outlook: Outlook) -> int:
     slots = _slots(view.layout, view.points, outlook)
     ranks = zipped(indices(view.unseen), view.rank_points, view.unseen)
     stock = quotient(total(each(_from_stock, ranks, slots, outlook)), short(total(view.unseen)))
@@ -126,14 +133,27 @@ def lookahead(view: GolfView, margin: int, patience: int) -> int:
     return pick(knocks, KNOCK, pick(take < stock, TAKE, STOCK))
 
 
-@lookahead.swap
-def _swap(view: GolfView, margin: int, patience: int) -> int:
-    outlook = read_table(view, margin, patience)
+@inlined
+def place_by(view: GolfView, outlook: Outlook) -> int:
     swaps, toss = _costs((view.drawn, view.drawn_points), _slots(view.layout, view.points, outlook), outlook)
     return pick(view.can_toss & (toss <= least(swaps)), TOSS, position(swaps, least(swaps)))
 
 
-@lookahead.flip
+@inlined
 def best_flip(view: GolfView) -> int:
     costs = each(_flipping, indices(view.layout), view.layout, view.points)
     return position(costs, least(costs))
+
+
+@built_in(margin=Parameter(0, -15, 15), patience=Parameter(0, -32, 32))
+def lookahead(view: GolfView, margin: int, patience: int) -> int:
+    """Counts the cards, looks one draw ahead, and ends the round when it leads the rivals' likely scores."""
+    return draw_by(view, read_table(view, margin, patience, weights_for(view)))
+
+
+@lookahead.swap
+def _swap(view: GolfView, margin: int, patience: int) -> int:
+    return place_by(view, read_table(view, margin, patience, weights_for(view)))
+
+
+lookahead.flip(best_flip)

@@ -18,21 +18,23 @@ BLANK = -3  # a rank that pairs with nothing
 FAR = 8000  # beyond any cost
 FAIR_CARD = 5  # only the points above this are likely to be shed later
 ORDINARY_GAIN = 4  # a discard is a gift only if it saves the next player more
-SECRET_SHARE, SECRET_TURNS = 2, 6  # each turn, how far below the mean the cards fall that a rival keeps
-HORIZON = 3  # the fewest unknown cards of any rival tell how long the round will last, up to this many
+# A card that a rival keeps in secret is taken to fall by this share of the mean card in each of these turns.
+SECRET_SHARE, SECRET_TURNS = 2, 6
+# The horizon is how long the round may last: the fewest unknown cards that any rival has, up to this many.
+HORIZON = 3
 FAILING_SHARE = 10  # of knocks that fail with no lead; each point of lead takes one off
 LONGEST_LEAD = 20 * POINT
 
 
 class Weights(NamedTuple):
-    """Found by playing against itself and `threshold`, at tables of two and four."""
+    """`python -m tests.benchmarks.fit_lookahead` fits them."""
 
     ending: int
     """The cost of knocking or going out with no lead, on the first turn."""
     ending_by_turn: int
     ending_by_horizon: int
     ending_by_player: int
-    """For each of a third and a fourth."""
+    """The further cost for each player beyond two, up to a table of four."""
     lead_share: int
     """Of a lead, what ending the round keeps that playing on would lose."""
     reveal: int
@@ -54,6 +56,11 @@ class Weights(NamedTuple):
     reveal_by_horizon: int = 0
     reveal_by_unknown: int = 0
     shed_by_horizon: int = 0
+    flip: int = -19
+    """The cost of turning a card up after a toss."""
+    flip_by_unknown: int = -4
+    flip_out: int = -10
+    """Its cost beyond that of `ending`, where it is the last card."""
 
 
 FOUR_CARDS = Weights(
@@ -105,7 +112,6 @@ SIX_WITH_FLIPS = Weights(
     reveal_by_unknown=-1,
     shed_by_horizon=1,
 )
-FLIP, FLIP_BY_UNKNOWN, FLIP_OUT = -19, -4, -10  # the cost of the flip after a toss, and if it goes out
 
 
 class Outlook(NamedTuple):
@@ -168,10 +174,16 @@ def _leads(view: GolfView, unseen: int, turns: int) -> tuple[int, int]:
 
 
 @inlined
-def read_table(view: GolfView, margin: int, patience: int) -> Outlook:
+def weights_for(view: GolfView) -> tuple[Weights, Weights]:
+    """For playing on, and for ending the round."""
     small = len(view.layout) == SMALL_LAYOUT
     play = pick(small, FOUR_CARDS, pick(view.flip_after_toss, SIX_WITH_FLIPS, SIX_CARDS))
-    end = pick(small, FOUR_CARDS, pick(view.last_turn, SIX_WITH_FLIPS, SIX_CARDS))
+    return play, pick(small, FOUR_CARDS, pick(view.last_turn, SIX_WITH_FLIPS, SIX_CARDS))
+
+
+@inlined
+def read_table(view: GolfView, margin: int, patience: int, weights: tuple[Weights, Weights]) -> Outlook:
+    (play, end), small = weights, len(view.layout) == SMALL_LAYOUT
     unseen_points = short(POINT * total(each(_product, zipped(view.unseen, view.rank_points))))
     unseen = short(quotient(unseen_points, short(total(view.unseen))) - POINT * view.guess)
     turns = own_turns(view)
@@ -195,7 +207,7 @@ def read_table(view: GolfView, margin: int, patience: int) -> Outlook:
     reveal = short(
         delay + play.reveal + play.reveal_by_horizon * horizon + play.reveal_by_unknown * view.unknown
     )
-    flip = pick(midway, short(delay + FLIP + FLIP_BY_UNKNOWN * view.unknown), 0)
+    flip = pick(midway, short(delay + play.flip + play.flip_by_unknown * view.unknown), 0)
     pairing = PairRules(view.column_pairs, view.row_pairs, view.negative_pairs_kept, view.four_alike)
     layout, points = view.rival_layouts[0], view.rival_points[0]
     return Outlook(
@@ -207,7 +219,7 @@ def read_table(view: GolfView, margin: int, patience: int) -> Outlook:
         new_column=pick(may_pair, short(play.new_column), 0),
         closing_share=pick(may_pair, short(play.closing_share), 0),
         reopening=pick(may_pair, short(play.reopening), 0),
-        toss=pick(view.flip_after_toss, pick(last_card, short(ending + FLIP_OUT), flip), 0),
+        toss=pick(view.flip_after_toss, pick(last_card, short(ending + play.flip_out), flip), 0),
         take=pick(goes_on, short(play.take), 0),
         shed_share=pick(goes_on, short(play.shed_share + play.shed_by_horizon * horizon), 0),
         gift_share=pick(view.knocker != 0, quotient(short(play.gift_share), short(view.players - 1)), 0),

@@ -1,7 +1,6 @@
 """The Scat strategy that counts cards, looks one draw ahead and reads its rivals.
 
-Values are in sixteenths of a point. The weights were found by playing against itself and `threshold`, at
-tables of two and four.
+Values are in sixteenths of a point.
 """
 
 from typing import NamedTuple
@@ -21,25 +20,36 @@ POINTS_BY_RANK = tuple(card_points(card_of(rank, 0)) for rank in range(ACE + 1))
 HIGHEST_BAR = 30 * POINT
 FAR = 8000  # beyond any value
 
-# A rival's likely score after one more turn.
-USUAL, USUAL_A_TURN, USUAL_TURNS = 294, 7, 6
-SPURNED_SHARE = 6  # in sixteenths, for each point that they have passed over
-HAS_TAKEN, HAS_KNOCKED = 22, 78
-BESIDE_ONE, BESIDE_TWO, BESIDE_THREE = 170, 163, 50  # on top of the cards of their suit that they picked up
-CROWD = 68  # how far the lowest of very many rivals falls short of what is likely for one
-DOUBT = 5  # in points either way
+USUAL_TURNS = 6  # after these, a rival's usual score rises no further
+DOUBT = 5  # in points either way, about the score to beat on a last turn
 
-# What a point on the pile costs, and what more if the next player collects that suit.
-THROWN, THROWN_IN_SUIT = 4, 5
-LEFT, LEFT_IN_SUIT = 6, 27  # by a knock
 
-# What raises the bar for a knock.
-PASSED_GAIN = 31  # for each point that the top discard would add
-HOPE_SHARE = 7  # in sixteenths, of what the stock would add
-SECOND_LIFE = 24
+class Weights(NamedTuple):
+    """`python -m tests.benchmarks.fit_lookahead` fits them. Those called shares are in sixteenths."""
 
-STOCK_SHARE = 8  # in sixteenths, of a draw's mean gain: what it is worth beyond the hand's promise
+    # A rival's likely score after one more turn.
+    usual: int = 294
+    usual_by_turn: int = 7
+    spurned_share: int = 6  # of each point that they have passed over
+    has_taken: int = 22
+    has_knocked: int = 78
+    beside_one: int = 170  # on top of the one card of their suit that they have picked up
+    beside_two: int = 163
+    beside_three: int = 50
+    crowd: int = 68  # how far the lowest of very many rivals falls short of what is likely for one
+    # What each point of a card on the pile costs, and what more if the next player collects its suit.
+    thrown: int = 4
+    thrown_in_suit: int = 5
+    left: int = 6  # there by a knock
+    left_in_suit: int = 27
+    # What raises the bar for a knock.
+    passed_gain: int = 31  # for each point that the top discard would add
+    hope_share: int = 7  # of what the stock would add
+    second_life: int = 24
+    stock_share: int = 8  # of a draw's mean gain: what it is worth beyond the hand's promise
 
+
+WEIGHTS = Weights()
 Hand = tuple[int, int, int]
 
 
@@ -85,27 +95,40 @@ def _hope(hand: Hand, level: int, count: Count) -> int:
 
 @inlined
 def _likely(
-    rival: tuple[int, tuple[int, ...], tuple[int, ...]], turn: int, players: int, knocker: int
+    rival: tuple[int, tuple[int, ...], tuple[int, ...]],
+    turn: int,
+    players: int,
+    knocker: int,
+    weights: Weights,
 ) -> int:
     number, cards, spurned = rival
     turns = min(quotient(short(turn - 1 + number), short(players)), short(USUAL_TURNS))
-    usual = short(USUAL + USUAL_A_TURN * turns + sixteenths(short(total(spurned)), short(SPURNED_SHARE)))
+    usual = short(
+        weights.usual
+        + weights.usual_by_turn * turns
+        + sixteenths(short(total(spurned)), short(weights.spurned_share))
+    )
     first, second, third = in_suit = each(points_in, cards, collected_suit(cards))
     shown = total((first > 0, second > 0, third > 0))
-    beside = item((short(0), short(BESIDE_ONE), short(BESIDE_TWO), short(BESIDE_THREE)), shown)
+    beside = item(
+        (short(0), short(weights.beside_one), short(weights.beside_two), short(weights.beside_three)), shown
+    )
     seen = short(POINT * total(in_suit) + beside)
-    likely = pick(shown == len(cards), seen, max(short(usual + pick(shown > 0, HAS_TAKEN, 0)), seen))
-    likely = short(likely + pick(knocker == byte(number), HAS_KNOCKED, 0))
+    likely = pick(shown == len(cards), seen, max(short(usual + pick(shown > 0, weights.has_taken, 0)), seen))
+    likely = short(likely + pick(knocker == byte(number), weights.has_knocked, 0))
     return pick(number + 1 < players, min(likely, short(HIGHEST_BAR)), FAR)
 
 
 @inlined
-def _keeping(choice: tuple[Hand, int, int], count: Count, wanted: int, promise: int) -> int:
+def _keeping(choice: tuple[Hand, int, int], count: Count, wanted: int, promise: int, weights: Weights) -> int:
     """The value of keeping a hand with this score, and throwing this card."""
     hand, score, thrown = choice
     later = sixteenths(_hope(hand, score, count), promise)
     value = short(
-        POINT * score + later - THROWN * card_points(thrown) - THROWN_IN_SUIT * points_in(thrown, wanted)
+        POINT * score
+        + later
+        - weights.thrown * card_points(thrown)
+        - weights.thrown_in_suit * points_in(thrown, wanted)
     )
     return pick(score < 0, -FAR, pick(score == BEST_SCORE, FAR, value))
 
@@ -116,13 +139,12 @@ def _swaps(hand: Hand, card: int) -> tuple[Hand, Hand, Hand]:
     return (card, second, third), (first, card, third), (first, second, card)
 
 
-@built_in(margin=Parameter(0, -10, 10), promise=Parameter(24, 0, 48))
-def lookahead(view: ScatView, margin: int, promise: int) -> int:
-    """Counts the cards, looks one draw ahead, and knocks when it leads the rivals' likely scores."""
+@inlined
+def draw_by(view: ScatView, margin: int, promise: int, weights: Weights) -> int:
     count, wanted = _count(view.unseen, view.three_of_a_kind), collected_suit(view.rival_cards[0])
     rivals = zipped(RIVALS, view.rival_cards, view.rival_spurned)
-    lowest = least(each(_likely, rivals, view.turn, view.players, view.knocker))
-    to_beat = short(lowest - quotient(short(CROWD * (view.players - 2)), short(view.players)))
+    lowest = least(each(_likely, rivals, view.turn, view.players, view.knocker, weights))
+    to_beat = short(lowest - quotient(short(weights.crowd * (view.players - 2)), short(view.players)))
 
     # On a last turn only the points near the score to beat are worth anything.
     goes_on = view.knocker == NOBODY
@@ -135,24 +157,39 @@ def lookahead(view: ScatView, margin: int, promise: int) -> int:
     first, second, third = halves_after(view.hand, view.top, view.three_of_a_kind)
     scores = (byte(first >> 1), byte(second >> 1), byte(third >> 1))
     taking = most(
-        each(_keeping, zipped(_swaps(view.hand, view.top), scores, view.hand), count, wanted, promise)
+        each(
+            _keeping, zipped(_swaps(view.hand, view.top), scores, view.hand), count, wanted, promise, weights
+        )
     )
-    takes = taking > short(POINT * view.score + sixteenths(hope, short(promise + STOCK_SHARE)))
+    takes = taking > short(POINT * view.score + sixteenths(hope, short(promise + weights.stock_share)))
 
-    left = LEFT * card_points(view.top) + LEFT_IN_SUIT * points_in(view.top, wanted)
-    passed = PASSED_GAIN * max(byte(view.score_with_top - view.score), byte(0)) + sixteenths(
-        hope, short(HOPE_SHARE)
+    left = weights.left * card_points(view.top) + weights.left_in_suit * points_in(view.top, wanted)
+    passed = weights.passed_gain * max(byte(view.score_with_top - view.score), byte(0)) + sixteenths(
+        hope, short(weights.hope_share)
     )
-    bar = short(to_beat + POINT * margin + left + passed + SECOND_LIFE * (view.failed_knock_lives - 2))
+    bar = short(
+        to_beat + POINT * margin + left + passed + weights.second_life * (view.failed_knock_lives - 2)
+    )
     knocks = (short(POINT * view.score) >= min(bar, short(HIGHEST_BAR))) & (view.score_with_top < BEST_SCORE)
     return pick(view.can_knock & knocks, KNOCK, pick(pick(goes_on, takes, takes_last), TAKE, STOCK))
 
 
-@lookahead.discard
-def _discard(view: ScatView, margin: int, promise: int) -> int:
+@inlined
+def place_by(view: ScatView, margin: int, promise: int, weights: Weights) -> int:
     count = _count(view.unseen, view.three_of_a_kind)
     wanted = pick(view.knocker == 0, NO_CARD, collected_suit(view.rival_cards[0]))
     hands, cards = (*_swaps(view.hand, view.drawn), view.hand), (*view.hand, view.drawn)
     promise = pick(view.knocker == NOBODY, promise, 0)
-    values = each(_keeping, zipped(hands, view.scores_after, cards), count, wanted, promise)
+    values = each(_keeping, zipped(hands, view.scores_after, cards), count, wanted, promise, weights)
     return position(values, most(values))
+
+
+@built_in(margin=Parameter(0, -10, 10), promise=Parameter(24, 0, 48))
+def lookahead(view: ScatView, margin: int, promise: int) -> int:
+    """Counts the cards, looks one draw ahead, and knocks when it leads the rivals' likely scores."""
+    return draw_by(view, margin, promise, WEIGHTS)
+
+
+@lookahead.discard
+def _discard(view: ScatView, margin: int, promise: int) -> int:
+    return place_by(view, margin, promise, WEIGHTS)

@@ -1,5 +1,6 @@
 """Strategies written as functions of one view, as in a notebook."""
 
+import os
 import pickle
 import random
 import subprocess
@@ -12,10 +13,10 @@ import pytest
 import sim
 from sim import KNOCK, NO_CARD, STOCK, TAKE, IllegalMove, InputError, Parameter, find_strategy, plays
 from sim.games.scat.scoring import card_points
+from sim.jit import users
 from sim.jit.processor import vector_lanes
-from sim.strategies.users.compiling import _jitted
 from tests.benchmarks.own_strategies import golf_threshold, scat_rising, scat_threshold
-from tests.sim.own.tables import moves, tally
+from tests.sim.users.tables import moves, tally
 
 BARS = [21, 21]
 TABLE = np.full(3, 21)
@@ -37,7 +38,7 @@ def test_it_plays_as_the_same_logic_built_in(own, rules, built_in, compiled):
 
 
 def test_ordinary_python_becomes_a_vector_loop():
-    code = find_strategy("scat", scat_rising).kernel().compile().inspect_llvm()
+    code = find_strategy("scat", scat_rising).kernel().compile().get_llvm_str()
     assert f"<{vector_lanes()} x i8>" in code
     assert " sdiv " not in code
 
@@ -46,7 +47,7 @@ def test_division_gives_what_python_gives():
     def divide(top, bottom):
         return top // bottom, top % bottom, top // 4
 
-    jitted = _jitted(divide)
+    jitted = users.jitted(divide, allocates=False)
     call = numba.njit(lambda top, bottom: jitted(top, bottom))
     for top in (0, 6, 7, -6, -7, 2**50 - 1, 2**62 + 1, -(2**62) - 1):
         for bottom in (1, 3, -3, 2**55 + 1):
@@ -87,13 +88,63 @@ def test_it_travels_by_value_and_finds_its_machine_code_on_disk():
     player = find_strategy("scat", with_helper)
     expected = tally(player)
     script = (
-        "import pickle, sys; from tests.sim.own.tables import tally; player = pickle.load(sys.stdin.buffer);"
+        "import pickle, sys; from tests.sim.users.tables import tally; player = pickle.load(sys.stdin.buffer);"
         "pickle.dump((player.kernel().ready, tally(player), list(sys.modules)), sys.stdout.buffer)"
     )
     ran = subprocess.run([sys.executable, "-c", script], input=pickle.dumps(player), capture_output=True)
     ready, found, imported = pickle.loads(ran.stdout)
     assert (ready, found) == (True, expected)
     assert __name__ not in imported
+
+
+WEIGHTS = np.array([1, 0, 0])
+
+
+def with_lists_and_arrays(view):
+    zeros = np.zeros(3)
+    score = max([view.score, 3]) + (WEIGHTS * view.score).sum() + int(zeros[0])
+    return KNOCK if view.can_knock and score >= 42 else TAKE if view.top_helps else STOCK
+
+
+def is_even(number):
+    if number == 0:
+        return 1
+    return is_odd(number - 1)
+
+
+def is_odd(number):
+    if number == 0:
+        return 0
+    return is_even(number - 1)
+
+
+def with_helpers_that_call_each_other(view):
+    return scat_threshold(view, 21 + is_even(2 * view.score + 1))
+
+
+def in_a_new_process(name, **environment):
+    script = f"""if True:
+        from {__name__} import {name}, tally
+        assert tally({name}) == tally("threshold:21")"""
+    ran = subprocess.run([sys.executable, "-c", script], env=os.environ | environment, capture_output=True)
+    assert ran.returncode == 0, ran.stderr
+
+
+@pytest.mark.parametrize("function", [with_lists_and_arrays, with_helpers_that_call_each_other])
+def test_what_needs_numbas_runtime_plays_in_a_first_run_and_a_second(function):
+    assert tally(function) == tally("threshold:21")
+    in_a_new_process(function.__name__)
+
+
+def test_with_numba_switched_off_it_plays_as_plain_python():
+    in_a_new_process("with_helper", NUMBA_DISABLE_JIT="1")
+
+
+def test_numbas_settings_give_it_other_machine_code(monkeypatch):
+    tally(with_helper)
+    assert find_strategy("scat", with_helper).kernel().ready
+    monkeypatch.setattr(numba.config, "BOUNDSCHECK", 1)
+    assert not find_strategy("scat", with_helper).kernel().ready
 
 
 def test_each_decision_takes_the_parameters_that_it_names():

@@ -9,7 +9,7 @@ import pytest
 
 from sim import InputError, find_strategy
 from sim.strategies.users.files import load
-from tests.sim.own.tables import moves, tally
+from tests.sim.users.tables import moves, tally
 
 CAUTIOUS = """\
 from sim import KNOCK, STOCK, TAKE

@@ -21,7 +21,7 @@ from sim import (
 )
 from sim.play.block import Block
 from tests.benchmarks.own_strategies import scat_blocks
-from tests.sim.own.tables import moves, tally
+from tests.sim.users.tables import moves, tally
 
 
 @plays_blocks("golf", gain=Parameter(3, 0, 9))

@@ -1,9 +1,11 @@
 from .core.errors import IllegalMove as IllegalMove
 from .core.errors import InputError as InputError
 from .core.moves import DRAWN as DRAWN
+from .core.moves import JUST_FLIP as JUST_FLIP
 from .core.moves import KNOCK as KNOCK
 from .core.moves import NO_CARD as NO_CARD
 from .core.moves import NOBODY as NOBODY
+from .core.moves import PASS as PASS
 from .core.moves import STOCK as STOCK
 from .core.moves import TAKE as TAKE
 from .core.moves import TOSS as TOSS

@@ -86,12 +86,12 @@ def parse_rank(text: object) -> int:
     return _RANKS[name]
 
 
-def check_cards(cards: Iterable[int], jokers: int) -> list[int]:
-    """Refuse cards that one deck with this many jokers cannot hold.
+def check_cards(cards: Iterable[int], jokers: int, decks: int = 1) -> list[int]:
+    """Refuse cards that so many decks, with so many jokers in all, cannot hold.
 
-    Returns the cards with the jokers numbered 52, 53, ... so that all differ.
+    Returns the cards with the jokers numbered 52, 53, and so on.
     """
-    distinct: list[int] = []
+    checked: list[int] = []
     next_joker = JOKER
     for card in cards:
         if card >= JOKER:
@@ -99,10 +99,13 @@ def check_cards(cards: Iterable[int], jokers: int) -> list[int]:
                 deck = {0: "no jokers", 1: "only one joker"}.get(jokers, f"only {jokers} jokers")
                 raise InputError(f"Too many jokers: under these rules the deck has {deck}.")
             card, next_joker = next_joker, next_joker + 1
-        elif card in distinct:
-            raise InputError(f"{card_name(card)} is repeated, but the deck has only one. Change one of them.")
-        distinct.append(card)
-    return distinct
+        elif checked.count(card) == decks:
+            fault = (
+                "is repeated, but the deck has only one" if decks == 1 else "comes three times in two decks"
+            )
+            raise InputError(f"{card_name(card)} {fault}. Change one of them.")
+        checked.append(card)
+    return checked
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:

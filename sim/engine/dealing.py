@@ -4,19 +4,19 @@ The stock is a set, held as one bit a card. A draw takes the card at a random pl
 shuffled ahead and cards that are never drawn cost nothing.
 """
 
-from sim.core.cards import JOKER
+from sim.core.cards import DECK, JOKER
 from sim.core.moves import DRAW, NO_CARD, STOCK
-from sim.engine.state import STOCK_ROWS, State
+from sim.engine.state import DECK_ROWS, State
 from sim.jit.lanes import each_lane
 from sim.jit.marks import compiled, inlined
-from sim.jit.values import bits, byte, count_bits, each, pick, single, wide, word
+from sim.jit.values import bits, byte, count_bits, each, indices, pick, single, wide, word
 
 # Stored runs and matches hold this number. A change to the cards that a seed gives needs a new one.
 DEALING_VERSION = 1
 
-ROWS = tuple(range(STOCK_ROWS))
 CARDS_A_ROW = 8
-PLACE_BITS = 26  # times a stock of up to 56, this still fits 32 bits
+SECOND_DECK = DECK_ROWS * CARDS_A_ROW  # a card's twin has the bit this far on
+PLACE_BITS = 26  # times a stock of up to 56, this still fits 32 bits; two decks take one bit less
 COIN_BITS = 24  # what a 32-bit float holds exactly
 FIRST_COIN = 1 << 20  # cards count from 0, so coin flips never meet their numbers
 
@@ -66,8 +66,16 @@ def set_keys(state: State) -> None:
 
 
 @inlined
+def _has_two_decks(state: State) -> bool:
+    """The first test is settled when a kernel is compiled, so a game with room for one deck pays nothing."""
+    return (len(state.stock_rows) > DECK_ROWS) & (state.deck_size > SECOND_DECK)
+
+
+@inlined
 def _full_row(row: int, deck_size: int) -> int:
-    return bits((1 << min(deck_size - row * CARDS_A_ROW, CARDS_A_ROW)) - 1)
+    second = DECK * (deck_size > SECOND_DECK)
+    cards = pick(row < DECK_ROWS, deck_size - second, second) - row % DECK_ROWS * CARDS_A_ROW
+    return bits((1 << min(max(cards, 0), CARDS_A_ROW)) - 1)
 
 
 @inlined
@@ -78,7 +86,7 @@ def _fill_row(row: int, state: State, deck_size: int, lane: int) -> None:
 @inlined
 def fill_stock(state: State, deck_size: int, lane: int) -> None:
     """Put the whole deck in the stock."""
-    each(_fill_row, ROWS, state, deck_size, lane)
+    each(_fill_row, indices(state.stock_rows), state, deck_size, lane)
     state.stock_size[lane] = deck_size
 
 
@@ -89,9 +97,42 @@ def bit_of(card: int) -> int:
 
 
 @inlined
-def _choose_place(state: State, lane: int) -> None:
-    fraction = word(_random_word(state, state.dealt[lane], lane) >> 32 - PLACE_BITS)
-    state.place[lane] = word(fraction * word(bits(state.stock_size[lane]))) >> PLACE_BITS
+def _holds(state: State, bit: int, lane: int) -> bool:
+    return state.stock[bit // CARDS_A_ROW, lane] & bit_of(bit) != 0
+
+
+@inlined
+def _bit_in_stock(state: State, card: int, lane: int) -> int:
+    """The card's own, unless the stock holds only its twin."""
+    only_twin = _has_two_decks(state) and not _holds(state, card, lane)
+    return card + SECOND_DECK * only_twin
+
+
+@inlined
+def _take_out(state: State, card: int, lane: int) -> None:
+    bit = _bit_in_stock(state, card, lane)
+    state.stock[bit // CARDS_A_ROW, lane] ^= bit_of(bit)
+
+
+def stock_of(state: State) -> list[int]:
+    """The cards in the stock of a state of one lane."""
+    places = range(len(state.stock_rows) * CARDS_A_ROW)
+    return [bit % SECOND_DECK for bit in places if _holds(state, bit, 0)]
+
+
+def restock(state: State, cards: list[int]) -> None:
+    """Make these cards the stock of a state of one lane."""
+    for row in range(len(state.stock_rows)):
+        state.stock[row, 0] = 0
+    for card in cards:
+        bit = card + SECOND_DECK * _holds(state, card, 0)
+        state.stock[bit // CARDS_A_ROW, 0] |= bit_of(bit)
+
+
+@inlined
+def _choose_place(state: State, place_bits: int, lane: int) -> None:
+    fraction = word(_random_word(state, state.dealt[lane], lane) >> 32 - place_bits)
+    state.place[lane] = word(fraction * word(bits(state.stock_size[lane]))) >> place_bits
 
 
 @compiled
@@ -104,8 +145,9 @@ def _follow_script(state: State) -> None:
         if card == NO_CARD:
             continue
         # The jokers are alike and come last, so JOKER stands for the first one left.
-        place = count_bits(state.stock[card // CARDS_A_ROW, lane] & bit_of(min(card, JOKER)) - 1)
-        for row in range(card // CARDS_A_ROW):
+        bit = JOKER if card >= JOKER else _bit_in_stock(state, card, lane)
+        place = count_bits(state.stock[bit // CARDS_A_ROW, lane] & bit_of(bit) - 1)
+        for row in range(bit // CARDS_A_ROW):
             place += count_bits(state.stock[row, lane])
         state.place[lane] = min(place, state.stock_size[lane] - 1)
 
@@ -113,7 +155,7 @@ def _follow_script(state: State) -> None:
 @compiled
 def aim_draws(state: State) -> None:
     """Choose the place of each lane's next card."""
-    each_lane(_choose_place, state.width, state)
+    each_lane(_choose_place, state.width, state, PLACE_BITS - _has_two_decks(state))
     if state.scripted:
         _follow_script(state)
 
@@ -140,7 +182,7 @@ def draw_card(state: State, wanted: bool, lane: int) -> int:
     """The card at the lane's place, which leaves the stock if it is `wanted`."""
     aim = state.place[lane]
     cards, place, first_of_row, passed = state.stock[0, lane], aim, byte(0), byte(0)
-    for row in range(1, STOCK_ROWS):
+    for row in range(1, len(state.stock_rows)):
         passed = byte(passed + count_bits(state.stock[row - 1, lane]))
         reached = aim >= passed
         cards = pick(reached, state.stock[row, lane], cards)
@@ -149,10 +191,10 @@ def draw_card(state: State, wanted: bool, lane: int) -> int:
     cards, place, card = _halve(cards, place, first_of_row, 4)
     cards, place, card = _halve(cards, place, card, 2)
     cards, place, card = _halve(cards, place, card, 1)
-    each(_remove, ROWS, state, first_of_row, pick(wanted, bit_of(card), 0), lane)
+    each(_remove, indices(state.stock_rows), state, first_of_row, pick(wanted, bit_of(card), 0), lane)
     state.stock_size[lane] = byte(state.stock_size[lane] - wanted)
     state.dealt[lane] = bits(state.dealt[lane] + wanted)
-    return card
+    return pick((len(state.stock_rows) > DECK_ROWS) & (card >= SECOND_DECK), byte(card - SECOND_DECK), card)
 
 
 @inlined
@@ -185,9 +227,8 @@ def reshuffle(state: State) -> None:
     for lane in range(state.width):
         if state.stock_size[lane] == 0 and state.phase[lane] == DRAW and state.move[lane] == STOCK:
             fill_stock(state, state.deck_size, lane)
-            state.stock[state.top[lane] // CARDS_A_ROW, lane] ^= bit_of(state.top[lane])
+            _take_out(state, state.top[lane], lane)
             for seat in range(state.players):
                 for slot in range(len(state.slots)):
-                    card = state.hand[seat, slot, lane]
-                    state.stock[card // CARDS_A_ROW, lane] ^= bit_of(card)
+                    _take_out(state, state.hand[seat, slot, lane], lane)
             state.stock_size[lane] = first_stock

@@ -3,6 +3,7 @@
 Compiled code holds it as one struct. Plain Python holds the same fields for one lane, with no bounds.
 """
 
+import math
 from collections.abc import Iterator, Sized
 from dataclasses import dataclass
 from functools import cache
@@ -16,7 +17,7 @@ from sim.jit.structs import Field, Memory, NestedRows, Row, Rows, Struct, array
 
 SEATS = 9
 SLOTS = 6
-STOCK_ROWS = 7
+DECK_ROWS = 7  # of a stock, for one deck and the jokers
 LONGEST_SCRIPT = 256
 MOST_ROWS = 256
 DEAL_NAMES = ("deal", "round_number")
@@ -26,7 +27,8 @@ OFFSET, ITEM_SIZE, SEAT, COUNTED = range(4)  # the columns of `row_places`
 @dataclass(frozen=True)
 class LaneField(Field):
     by_seat: bool
-    by_slot: bool
+    used: str
+    """The `constant`, if any, that says how many of a seat's rows are in use."""
     carried: bool
     counted: bool
 
@@ -35,8 +37,8 @@ def by_lane(
     kind: str = "i1",
     *,
     by_seat: bool = False,
-    by_slot: bool = False,
     each: int = 0,
+    used: str = "",
     carried: bool = True,
     counted: bool = False,
 ) -> Any:
@@ -44,8 +46,13 @@ def by_lane(
 
     Once its round is over, a lane may lose all but those that are `counted` at the showdown or in a tally.
     """
-    shape = (SEATS,) * by_seat + (SLOTS,) * by_slot + (each,) * bool(each)
-    return LaneField(kind, (*shape, ROW), by_seat, by_slot, carried, counted)
+    shape = (SEATS,) * by_seat + (each,) * bool(each)
+    return LaneField(kind, (*shape, ROW), by_seat, used, carried, counted)
+
+
+def by_slot(*, carried: bool = True) -> Any:
+    """Declares a field with a byte for each lane, seat and slot."""
+    return by_lane(by_seat=True, each=SLOTS, used="slots", carried=carried)
 
 
 def constant(length: int) -> Any:
@@ -66,11 +73,12 @@ class State(Struct):
     group: Row = by_lane(counted=True)  # of the deal, for the tallies
     key_low: Row = by_lane("u4")
     key_high: Row = by_lane("u4")
-    stock: Rows = by_lane("u1", each=STOCK_ROWS)  # one bit for each card
+    stock_rows: Sized = constant(DECK_ROWS)  # twice that where there may be two decks
+    stock: Rows = by_lane("u1", each=2 * DECK_ROWS, used="stock_rows")  # one bit for each card
     stock_size: Row = by_lane()
     dealt: Row = by_lane("u1")  # cards that have left the deck
     top: Row = by_lane()
-    hand: NestedRows = by_lane(by_seat=True, by_slot=True)
+    hand: NestedRows = by_slot()
     standing: Rows = by_lane("i2", by_seat=True, counted=True)  # lives or total before this round
     knocker: Row = by_lane(counted=True)  # or who went out
     knock_turn: Row = by_lane("u1", counted=True)
@@ -88,6 +96,7 @@ class State(Struct):
     score: Rows = by_lane("i2", by_seat=True, carried=False)  # in the game's `score_step`
     cost: Rows = by_lane("i2", by_seat=True, carried=False)
     lowest: Row = by_lane("i2", carried=False)
+    highest: Row = by_lane("i2", carried=False)
     at_lowest: Row = by_lane(carried=False)
     held: Row = by_lane(carried=False)  # whether the knock held
     standing_after: Rows = by_lane("i2", by_seat=True, carried=False)
@@ -132,12 +141,13 @@ class State(Struct):
         vars(self).update(
             {name: [0] for name in DEAL_NAMES}, script=np.full((1, LONGEST_SCRIPT), NO_CARD, object)
         )
-        vars(self).update({name: self._blank(name) for name in self.number_names()} | {"count": 1} | numbers)
+        blanks = {name: np.zeros(self.fields()[name].shape, int).tolist() for name in self.number_names()}
+        vars(self).update(blanks | {"count": 1} | numbers)
 
     @classmethod
-    def _blank(cls, name: str) -> Any:
-        shape = cls.fields()[name].shape
-        return (0,) * shape[0] if shape else 0
+    def length(cls, name: str) -> int:
+        """Of a `constant`."""
+        return cls.fields()[name].shape[0]
 
     @classmethod
     @cache
@@ -148,14 +158,13 @@ class State(Struct):
     @cache
     def number_names(cls) -> list[str]:
         """The fields that all lanes share."""
-        shared = [name for name in cls.fields() if name not in cls.lane_fields()]
-        return [name for name in shared if not cls.fields()[name].shape or name not in State.fields()]
+        return [name for name, field in cls.fields().items() if math.prod(field.shape) < WIDEST_VECTOR]
 
     @classmethod
     def _places_of(cls, name: str, field: LaneField) -> Iterator[tuple[int, ...]]:
         start, size = cls.dtype().fields[name][1], np.dtype(field.kind).itemsize  # type: ignore[index]
         for row, index in enumerate(np.ndindex(field.shape[:-1])):
-            if not field.by_slot or index[-1] < cls.fields()["slots"].shape[0]:
+            if not field.used or index[-1] < cls.length(field.used):
                 seat = index[0] if field.by_seat else 0
                 yield start + row * ROW * size, size, seat, field.counted or name == cls.scored_from
 

@@ -118,6 +118,19 @@ def find_lowest(state: State, rows: Any) -> None:
 
 
 @inlined
+def _raise_highest(state: State, seat: int, lane: int) -> None:
+    score = state.score[seat, lane]
+    state.highest[lane] = pick(seat == 0, score, max(score, state.highest[lane]))
+
+
+@compiled
+def find_highest(state: State) -> None:
+    """Set `highest` to the greatest of the seats' scores."""
+    for seat in range(state.players):
+        each_lane(_raise_highest, state.count, state, seat)
+
+
+@inlined
 def _add_cost(state: State, seat: int, lane: int) -> None:
     state.standing_after[seat, lane] = short(state.standing[seat, lane] + state.cost[seat, lane])
 

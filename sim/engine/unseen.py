@@ -1,9 +1,14 @@
-"""The cards that a seat cannot place: those in the stock, and those in hands that it has not seen."""
+"""The cards that a seat cannot place: those in the stock, and those in hands that it has not seen.
 
-from sim.engine.dealing import CARDS_A_ROW, ROWS, bit_of
-from sim.engine.state import State
+They are a set, so this suits only a game with one deck.
+"""
+
+from sim.engine.dealing import CARDS_A_ROW, bit_of
+from sim.engine.state import DECK_ROWS, State
 from sim.jit.marks import inlined
 from sim.jit.values import bits, byte, each, pick, total
+
+ROWS = tuple(range(DECK_ROWS))
 
 
 @inlined

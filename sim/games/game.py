@@ -1,7 +1,7 @@
 """What a game is. Shared code asks it for all that differs between games, and never tests its name."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -31,6 +31,8 @@ class Game:
     """Games of one family have the same view and strategies, and share their modules in `lab`."""
 
     state: type[State]
+    full_state: type[State] | None = None
+    """For rules that `need_full_state`. It has its own kernels, so that its options slow no others."""
     deal: Callable[[Any], None]
     advance: Callable[[Any], None]
     """Makes the move of each lane that has this decision, and goes on to the next decision."""
@@ -88,6 +90,10 @@ class Game:
     @property
     def name(self) -> str:
         return self.rules.game
+
+    @cached_property
+    def in_full(self) -> "Game":
+        return replace(self, state=self.full_state or self.state)
 
     def numbers(self, rules: Rules, players: int, seed: int) -> dict[str, Any]:
         """What a new state for these rules starts with."""

@@ -16,7 +16,8 @@ def register(*games: Game) -> None:
 
 
 def game_of(rules: Rules) -> Game:
-    return GAMES[rules.game]
+    game = GAMES[rules.game]
+    return game.in_full if rules.need_full_state else game
 
 
 def games_called(name: str) -> list[str]:

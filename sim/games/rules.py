@@ -26,6 +26,7 @@ class Rules(ABC):
     """Make one with `load_rules`. A game's class has a field for each of its `options`."""
 
     preset: str
+    decks: int = 1
     jokers: int = 0
 
     game: ClassVar[str]
@@ -68,8 +69,12 @@ class Rules(ABC):
         return True
 
     @property
+    def need_full_state(self) -> bool:
+        return False
+
+    @property
     def deck_size(self) -> int:
-        return DECK + self.jokers
+        return DECK * self.decks + self.jokers
 
     @abstractmethod
     def score(self, cards: Sequence[int]) -> float:

@@ -96,7 +96,7 @@ class Block:
         rows = rows.transpose(-1, *range(rows.ndim - 1))  # as np.moveaxis would, but far sooner
         field = self.game.state.lane_fields()[name]
         rows = rows[:, : self.players] if field.by_seat else rows
-        return rows[..., : self.rules.hand_size] if field.by_slot else rows
+        return rows[..., : self.game.state.length(field.used)] if field.used else rows
 
     @property
     def seat(self) -> int:
@@ -138,6 +138,7 @@ class Block:
     def choose(self, player: Player, *, may_knock: bool = True) -> NDArray[np.int8]:
         """The player's move in each lane; it means nothing where a lane is not `moving`."""
         self.state["knocks_barred"] = not may_knock
+        player = player.suited_to(self.game)
         player.kernel()(self.state, player.kernel_arguments())
         self.state["knocks_barred"] = False
         return self.row("move").copy()

@@ -8,6 +8,7 @@ from sim.core.errors import IllegalMove
 from sim.engine.job import Job
 from sim.games.game import Game
 from sim.games.kernels import STEPS, step_kernel
+from sim.games.registry import game_of
 from sim.jit.kernels import Kernel, prepare
 from sim.jit.memory import address_of
 from sim.jit.structs import Memory
@@ -19,7 +20,7 @@ from sim.strategies.strategy import Player
 def kernels_of(game: Game, players: Sequence[Player]) -> list[Kernel]:
     return [
         *(step_kernel(game, name) for name in STEPS),
-        *(kernel for player in players for kernel in player.kernels()),
+        *(kernel for player in players for kernel in player.suited_to(game).kernels()),
     ]
 
 
@@ -27,6 +28,7 @@ class Lineup:
     """A job that knows the game and the players. It holds the arrays that the job points to."""
 
     def __init__(self, game: Game, players: Sequence[Player]) -> None:
+        players = [player.suited_to(game) for player in players]
         prepare(kernels_of(game, players))
         self.job = Job.allocate()
         self._arguments = [player.kernel_arguments() for player in players]
@@ -55,7 +57,7 @@ def refusal(rules: Rules, state: Memory, player: Player | None) -> IllegalMove:
         if player is None:
             return IllegalMove(f"Move {move} is not legal in {where}. {played.position()}")
         try:
-            player.explain_refusal(played)
+            player.suited_to(game_of(rules)).explain_refusal(played)
         except IllegalMove as error:
             return IllegalMove(f"In {where}, {error}")
         except Exception as error:

@@ -132,7 +132,7 @@ def _read_cards(stored: object, rules: Rules) -> tuple[str, ...]:
             # Only a reshuffle brings a card back, and that needs the whole deck to have gone.
             suspect = cards[-1] == JOKER or cards[-1] in cards[:-1]
             if suspect and (number <= rules.deck_size or not rules.reshuffles):
-                check_cards(cards, rules.jokers)
+                check_cards(cards, rules.jokers, rules.decks)
     return tuple(map(card_name, cards))
 
 

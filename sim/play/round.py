@@ -8,7 +8,7 @@ from typing import Any
 from sim.core.cards import JOKER, card_name, check_cards, parse_cards
 from sim.core.errors import IllegalMove, InputError, quoted
 from sim.core.moves import DRAW, ENDINGS, MOST_MOVES, NO_CARD, NOBODY, OVER, PLACE, TAKE
-from sim.engine.dealing import CARDS_A_ROW, ROWS, bit_of
+from sim.engine.dealing import restock, stock_of
 from sim.engine.state import LONGEST_SCRIPT, State
 from sim.games.game import View
 from sim.games.registry import game_of
@@ -20,7 +20,7 @@ from sim.rules import Rules, RulesSpec, load_rules
 def score(rules: RulesSpec, cards: str | Iterable[str]) -> float:
     """What a Scat hand or a Golf layout scores. It is an int but for Scat's 30.5."""
     rules = load_rules(rules)
-    hand = check_cards(parse_cards(cards), rules.jokers)
+    hand = check_cards(parse_cards(cards), rules.jokers, rules.decks)
     if len(hand) != rules.hand_size:
         raise InputError(f"A hand in {rules.preset} has {rules.hand_size} cards, not {len(hand)}.")
     return rules.score(hand)
@@ -72,7 +72,7 @@ class Round:
         self._script = parse_cards(cards or [])[:LONGEST_SCRIPT]
         dealt = self.players * self.rules.hand_size + 1
         # Until a reshuffle no card can come twice.
-        check_cards(self._script[: self.rules.deck_size], self.rules.jokers)
+        check_cards(self._script[: self.rules.deck_size], self.rules.jokers, self.rules.decks)
         if not self._seeded and len(self._script) < dealt:
             raise InputError(f"The deal needs {dealt} cards, but only {len(self._script)} are given.")
 
@@ -176,7 +176,7 @@ class Round:
         return self._game.view(self._state)
 
     def numbered_moves(self) -> dict[int, str]:
-        """The legal moves, by the numbers that strategies return."""
+        """The legal moves, by the numbers that strategies return. One may be only `begun` by its number."""
         if self.over:
             return {}
         state, now = self._state, self._game.moment(self._state)
@@ -189,15 +189,30 @@ class Round:
             for move in legal
         }
 
+    def begun(self, move: str) -> "Round | None":
+        """For a verb that lacks its slot, such as `flip` as a whole turn: a copy with the slot to choose."""
+        if not self._game.verbs.get(move):
+            return None
+        twin = self.copy()
+        twin.play(move)
+        return twin
+
     def legal_moves(self) -> list[str]:
-        return list(self.numbered_moves().values())
+        moves = []
+        for move in self.numbered_moves().values():
+            begun = self.begun(move)
+            moves += begun.legal_moves() if begun else [move]
+        return moves
 
     def play(self, move: str) -> None:
         """Make a move, in the words of a record. A refused one changes nothing."""
         numbers = {words: number for number, words in self.numbered_moves().items()}
         if move not in numbers:
-            legal = f"Seat {self.seat} may play: {', '.join(numbers)}." if numbers else "The round is over."
-            raise IllegalMove(f"{quoted(move)} is not legal here. {legal}")
+            if move not in (moves := self.legal_moves()):
+                legal = f"Seat {self.seat} may play: {', '.join(moves)}." if moves else "The round is over."
+                raise IllegalMove(f"{quoted(move)} is not legal here. {legal}")
+            self.play(move.split()[0])
+            return self.play(move)
         state, seat, decision = self._state.copy(), self.seat, self._state.decision
         state.move[0] = numbers[move]
         self._game.advance(state)
@@ -208,8 +223,9 @@ class Round:
         elif decision == PLACE:
             self._pile.append(state.top[0])
         self._state = state
-        self.moves.append(move)
-        self.movers.append(seat)
+        if not self._game.verbs.get(move):
+            self.moves.append(move)
+            self.movers.append(seat)
         self._settle()
 
     def _note_draw(self, card: int) -> None:
@@ -278,9 +294,7 @@ class Round:
         ]
         if self.drawn and not self.taken and seat != self.seat:
             places.append((state.drawn, (0,)))
-        deck = range(state.deck_size)
-        pool = [card for card in deck if state.stock[card // CARDS_A_ROW, 0] & bit_of(card)]
-        pool += [rows[place] for rows, place in places]
+        pool = stock_of(state) + [rows[place] for rows, place in places]
         # Neither the true hands nor the true key may leave a trace: the key would give the true next card.
         chance = random.Random(seed)
         pool = chance.sample(sorted(pool), len(pool))
@@ -288,10 +302,7 @@ class Round:
         state.seed, twin._cards = 0, [JOKER] * len(self._cards)
         for rows, place in places:
             rows[place] = pool.pop()
-        for row in ROWS:
-            state.stock[row, 0] = 0
-        for card in pool:
-            state.stock[card // CARDS_A_ROW, 0] |= bit_of(card)
+        restock(state, pool)
         state.scripted, twin._script, twin._seeded = 0, [], True
         self._game.look_again(state)
         return twin

@@ -48,7 +48,11 @@ def play_records(block: Block, seats: Sequence[Player]) -> Iterator[dict[str, An
         stocks, player = block.row("stock_size")[lanes].tolist(), seats[block.seat]
         chosen = block.play(player)[lanes].tolist()
         for lane, move, hand, stock in zip(lanes.tolist(), chosen, held, stocks, strict=True):
-            moves[lane].append(block.game.move_words(rules, decision, move, hand, stock))
+            words = block.game.move_words(rules, decision, move, hand, stock)
+            if not block.game.verbs.get(
+                words
+            ):  # a verb that lacks its slot is written with the next decision
+                moves[lane].append(words)
         drew = np.flatnonzero(block.row("dealt") > before)
         for lane, card in zip(drew.tolist(), block.row("drawn")[drew].tolist(), strict=True):
             cards[lane].append(card)

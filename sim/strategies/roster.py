@@ -96,8 +96,8 @@ def find_strategy(
     if isinstance(spec, Player):
         found = spec.strategy if compiled else spec.strategy.uncompiled()
         suited = found.for_rules(rules)
-        if found is spec.strategy and spec.game == game_of(rules):
-            return spec
+        if found is spec.strategy and spec.game.name == rules.game:
+            return spec.suited_to(game_of(rules))
         return suited.player(rules, players, spec.arguments, spec.label)
     found, name, text = _named(rules, spec, folder) if isinstance(spec, str) else _given(spec)
     return player_of((found if compiled else found.uncompiled()).for_rules(rules), rules, players, name, text)

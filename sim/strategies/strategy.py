@@ -26,6 +26,7 @@ class Position(Protocol):
     def decision(self) -> int: ...
     def view(self) -> View: ...
     def numbered_moves(self) -> dict[int, str]: ...
+    def begun(self, move: str) -> "Position | None": ...
     def position(self) -> str: ...
 
 
@@ -96,7 +97,12 @@ class Player:
         chosen = self.choose(played)
         if chosen not in legal:
             raise IllegalMove(f"{self.label} chose move {chosen!r}, which is not legal. {played.position()}")
-        return legal[chosen]
+        begun = played.begun(legal[chosen])
+        return self.move(begun) if begun else legal[chosen]
+
+    def suited_to(self, game: Game) -> "Player":
+        """It may have been made for other rules of this game, which have other kernels."""
+        return self if game == self.game else replace(self, game=game)
 
     def with_arguments(self, arguments: Sequence[int]) -> "Player":
         """The same strategy with other arguments, and a label that shows them."""

@@ -2,10 +2,12 @@
 
 import math
 from fractions import Fraction
+from itertools import combinations
 
 from tests.reference.table import Table, deck, rank_of
 
 NEIGHBOURS = {
+    (4, "anywhere"): [(1, 2), (3, 4), (1, 3), (2, 4), (1, 4), (2, 3)],
     (4, "rows_and_columns"): [(1, 2), (3, 4), (1, 3), (2, 4)],
     (4, "columns"): [(1, 3), (2, 4)],
     (4, "none"): [],
@@ -15,21 +17,26 @@ NEIGHBOURS = {
 
 
 def mean_card(rules):
-    points = [rules["points"][rank_of(card)] for card in deck(rules["jokers"])]
+    points = [rules["points"][rank_of(card)] for card in deck(rules["jokers"], rules["decks"])]
     return math.floor(Fraction(sum(points), len(points)) + Fraction(1, 2))
 
 
 def score(rules, layout, unknown=None):
     """A card that is None pairs with nothing and counts as `unknown`."""
     ranks = {slot: card and rank_of(card) for slot, card in enumerate(layout, 1)}
-    all_alike = None not in layout and len(set(ranks.values())) == 1
-    if all_alike and rules.get("four_alike", "off") != "off":
-        return rules["four_alike"]
     paired = set()
     for one, other in NEIGHBOURS[len(layout), rules["pairs"]]:
-        if ranks[one] == ranks[other]:
+        if ranks[one] == ranks[other] and not (rules.get("pair_once") and paired & {one, other}):
             paired |= {one, other}
     total = 0
+    for one, other in combinations(NEIGHBOURS[len(layout), "columns"], 2):
+        four = [ranks[slot] for slot in one + other]
+        if rules["four_alike"] != "off" and four[0] and len(set(four)) == 1:
+            total, ranks = (
+                rules["four_alike"],
+                {slot: ranks[slot] for slot in ranks if slot not in one + other},
+            )
+            break
     for slot, rank in ranks.items():
         if rank is None:
             total += unknown
@@ -55,12 +62,15 @@ class GolfRound(Table):
     def legal_moves(self):
         if self.ending:
             return []
+        flips = [f"flip {slot}" for slot in self.unknown_slots()]
         if self.opening or self.must_flip:
-            return [f"flip {slot}" for slot in self.unknown_slots()]
+            return flips + (["pass"] if self.must_flip and self.rules["flip_optional"] else [])
         if self.drawn:
             may_toss = not self.taken or self.rules["toss_taken"]
             return [f"swap {slot}" for slot in self.slots] + (["toss"] if may_toss else [])
-        return ["stock", "take"] + (["knock"] if not self.six and self.knocker is None else [])
+        if self.six:
+            return ["stock", "take"] + (flips if self.rules["flip_as_turn"] else [])
+        return ["stock", "take"] + (["knock"] if self.knocker is None else [])
 
     def play(self, move):
         assert move in self.legal_moves(), f"{move} is not one of {self.legal_moves()}"
@@ -102,7 +112,9 @@ class GolfRound(Table):
     def costs(self):
         scores = self.scores()
         if self.knocker is not None and min(scores) < scores[self.knocker]:
-            scores[self.knocker] += self.rules["failed_knock_points"]
+            own = scores[self.knocker]
+            raised = {"add": own, "double": 2 * own if own > 0 else own, "worst": max(scores)}
+            scores[self.knocker] = raised[self.rules["failed_knock"]] + self.rules["failed_knock_points"]
         return scores
 
     def result(self):

@@ -2,6 +2,7 @@
 
 SCAT = {
     "game": "scat",
+    "decks": 1,
     "jokers": 0,
     "lives": 3,
     "county": True,
@@ -11,10 +12,19 @@ SCAT = {
     "min_knock": 0,
     "first_turn_knock": True,
     "empty_stock": "showdown",
+    "knocker_needs": "not_lowest",
+    "discard_taken": False,
 }
 POINTS = {"A": 1, "K": 0, "JK": -2, "J": 10, "Q": 10} | {str(number): number for number in range(2, 11)}
 GOLF = {"rounds": 9, "jokers": 2, "negative_pairs": "zero", "failed_knock_points": 0, "toss_taken": False}
-GOLF4 = GOLF | {"game": "golf4", "points": POINTS, "pairs": "rows_and_columns", "four_alike": -6}
+GOLF |= {"decks": 1, "failed_knock": "add"}
+GOLF4 = GOLF | {
+    "game": "golf4",
+    "points": POINTS,
+    "pairs": "rows_and_columns",
+    "four_alike": -6,
+    "pair_once": False,
+}
 GOLF6 = GOLF | {
     "game": "golf6",
     "points": POINTS | {"J": 20, "Q": 20},
@@ -22,6 +32,9 @@ GOLF6 = GOLF | {
     "opening_flips": 2,
     "flip_after_toss": False,
     "last_turn": False,
+    "four_alike": "off",
+    "flip_optional": False,
+    "flip_as_turn": False,
 }
 CLASSIC = GOLF6 | {"jokers": 0, "points": POINTS | {"2": -2}}
 FLIP = CLASSIC | {"opening_flips": 0, "toss_taken": True, "flip_after_toss": True, "last_turn": True}

@@ -33,7 +33,9 @@ class ScatRound(Table):
         if self.ending:
             return []
         if self.drawn:
-            cards = self.hands[self.seat] + ([] if self.taken else [self.drawn])
+            cards = self.hands[self.seat] + (
+                [] if self.taken and not self.rules["discard_taken"] else [self.drawn]
+            )
             return [f"discard {card}" for card in cards]
         can_draw = self.stock or self.rules["empty_stock"] == "reshuffle"
         return ["stock" if can_draw else "end", "take"] + (["knock"] if self.may_knock() else [])
@@ -71,6 +73,12 @@ class ScatRound(Table):
                 lost[self.knocker] = self.rules["failed_knock_lives"]
             elif self.rules["tied_knocker"] == "safe":
                 lost[self.knocker] = 0
+        if (
+            self.ending == "knock"
+            and self.rules["knocker_needs"] == "highest"
+            and max(scores) > scores[self.knocker]
+        ):
+            lost[self.knocker] = max(lost[self.knocker], 1)
         return lost
 
     def result(self):

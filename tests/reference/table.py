@@ -5,9 +5,9 @@ SUITS = ["C", "D", "H", "S"]
 TURN_LIMIT = 200
 
 
-def deck(jokers=0):
+def deck(jokers=0, decks=1):
     """From lowest to highest: by rank, then by suit."""
-    return [rank + suit for rank in RANKS for suit in SUITS] + ["JK"] * jokers
+    return [rank + suit for rank in RANKS for suit in SUITS] * decks + ["JK"] * jokers
 
 
 def rank_of(card):
@@ -19,7 +19,9 @@ class Table:
         self.rules = rules
         self.players = players
         self.script = list(cards)
-        self.stock = deck(rules["jokers"])  # Which cards it holds; the script gives their order.
+        self.stock = deck(
+            rules["jokers"], rules["decks"]
+        )  # Which cards it holds; the script gives their order.
         self.pile = []
         self.reshuffles = 0
         self.hands = [[] for _ in range(players)]

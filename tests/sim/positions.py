@@ -6,11 +6,11 @@ from tests import reference
 from tests.reference.table import deck
 
 
-def in_dealing_order(hands, rest, jokers):
+def in_dealing_order(hands, rest, jokers, decks=1):
     """The hands card by card, then `rest` (the first discard and the stock), then every other card."""
     named = [card for cards in zip(*(hand.split() for hand in hands), strict=True) for card in cards]
     named += rest.split()
-    others = deck(jokers)
+    others = deck(jokers, decks)
     for card in named:
         others.remove(card)
     return named + others
@@ -21,7 +21,10 @@ class Both:
 
     def __init__(self, preset, hands, rest="", reshuffled="", **options):
         rules = {"preset": preset, **options}
-        self.cards = in_dealing_order(hands, rest, load_rules(rules).jokers) + reshuffled.split()
+        self.cards = (
+            in_dealing_order(hands, rest, load_rules(rules).jokers, options.get("decks", 1))
+            + reshuffled.split()
+        )
         self.round = Round(load_rules(rules), len(hands), cards=self.cards)
         self.reference = reference.deal(rules, len(hands), self.cards)
         assert_same(self.round, self.reference)

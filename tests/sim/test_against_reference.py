@@ -57,6 +57,8 @@ def test_batch_rounds_replay_in_the_reference(variant):
         ({"preset": "scat", "empty_stock": "reshuffle"}, ["threshold:31"] * 9, {"thirty_one"}, True),
         ("golf4", ["threshold:-60"] * 6, {"turn_limit"}, True),
         ("golf6", ["threshold:-60"] * 5, {"turn_limit"}, True),
+        ({"preset": "golf6", "decks": 2, "jokers": 3}, ["threshold:-60"] * 6, {"turn_limit"}, True),
+        ({"preset": "golf4", "pair_once": True}, ["threshold:-60"] * 6, {"turn_limit"}, True),
     ],
 )
 def test_long_rounds_replay_in_the_reference(variant, specs, endings, reshuffles):
@@ -90,6 +92,7 @@ def as_counter(counts):
         ({"preset": "scat", "three_of_a_kind": 30.5}, 4, 3),
         ({"preset": "golf4", "failed_knock_points": 10}, 3, 2),
         ("golf6-flip", 4, 4),
+        ({"preset": "golf6", "decks": 2, "failed_knock": "double", "four_alike": -30}, 3, 3),
     ],
 )
 def test_a_tally_counts_what_the_reference_counts(variant, entrants, players):
@@ -137,6 +140,8 @@ def play_side_by_side(played, thresholds):
         ({"preset": "scat", "lives": 2, "county": False, "tied_knocker": "loses"}, 3, 2),
         ("golf4", 2, 1),
         ({"preset": "golf6-flip", "rounds": 4}, 3, 1),
+        ({"preset": "scat", "knocker_needs": "highest", "lives": 2}, 4, 1),
+        ({"preset": "golf4", "rounds": 3, "decks": 2, "failed_knock": "worst"}, 5, 1),
     ],
 )
 def test_matches_agree_in_the_reference_one_lane_and_the_batch(variant, players, sets):

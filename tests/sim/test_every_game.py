@@ -1,4 +1,4 @@
-"""The contract of a game. The three keep it, and so does a fourth that `sim` and `lab` have never heard of."""
+"""The contract of a game. The three keep it, and so does a fourth that only the tests know."""
 
 import json
 import pickle

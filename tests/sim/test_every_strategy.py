@@ -10,7 +10,7 @@ from sim.core.errors import InputError
 from sim.play.round import Round
 from sim.play.sampling import sample
 from sim.play.schedule import Schedule
-from sim.rules import PRESETS
+from sim.rules import PRESETS, load_rules
 from sim.strategies.roster import built_in, find_strategy
 from tests import reference
 from tests.sim.positions import without_coin
@@ -18,6 +18,11 @@ from tests.sim.variants import VARIANTS
 
 SEED = 11
 TABLES = [("scat", 2), ("scat", 4), ("golf4", 2), ("golf4", 3), ("golf6", 2), ("golf6-flip", 3)]
+TABLES += [
+    ({"preset": "scat", "knocker_needs": "highest", "discard_taken": True}, 3),
+    ({"preset": "golf4", "decks": 2, "pairs": "anywhere", "pair_once": True, "failed_knock": "worst"}, 3),
+    ({"preset": "golf6-flip", "decks": 2, "flip_optional": True, "flip_as_turn": True, "four_alike": -9}, 2),
+]
 each_strategy = pytest.mark.parametrize(
     ("preset", "players", "name"),
     [(preset, players, name) for preset, players in TABLES for name in built_in(preset)],
@@ -56,7 +61,7 @@ def test_redealing_the_hidden_cards_changes_neither_its_view_nor_its_move(preset
 @each_strategy
 def test_nothing_carries_over_between_rounds(preset, players, name):
     player = find_strategy(preset, name, players)
-    used = Schedule(PRESETS[preset], [player] * players, players, SEED)
+    used = Schedule(load_rules(preset), [player] * players, players, SEED)
     fresh = pickle.loads(pickle.dumps(used))
     earlier = used.play(0, 40)
     assert used.play(40, 10) == fresh.play(40, 10)

@@ -14,6 +14,8 @@ _CHANGES = {
         {"first_turn_knock": False},
         {"empty_stock": "reshuffle", "min_knock": 30},
         {"min_knock": 30},
+        {"knocker_needs": "highest"},
+        {"discard_taken": True, "tied_knocker": "loses", "knocker_needs": "highest"},
     ],
     "golf4": [
         {"rounds": 2, "jokers": 0},
@@ -24,6 +26,10 @@ _CHANGES = {
         {"four_alike": "off"},
         {"failed_knock_points": 25},
         {"toss_taken": True},
+        {"decks": 2, "jokers": 4, "four_alike": -30},
+        {"pairs": "anywhere", "failed_knock": "double", "failed_knock_points": 5},
+        {"pair_once": True, "failed_knock": "worst", "negative_pairs": "kept"},
+        {"pairs": "anywhere", "pair_once": True, "decks": 2, "four_alike": "off"},
     ],
     "golf6": [
         {"rounds": 3, "jokers": 3},
@@ -37,8 +43,14 @@ _CHANGES = {
         {"toss_taken": True, "opening_flips": 0},
         {"opening_flips": 1},
         {"opening_flips": 3, "flip_after_toss": True},
+        {"decks": 2, "four_alike": -20, "failed_knock": "double"},
+        {"flip_as_turn": True, "failed_knock": "worst", "last_turn": True},
+        {"flip_after_toss": True, "flip_optional": True},
     ],
-    "golf6-flip": [{"failed_knock_points": 10, "jokers": 1}],
+    "golf6-flip": [
+        {"failed_knock_points": 10, "jokers": 1},
+        {"flip_optional": True, "flip_as_turn": True, "decks": 2},
+    ],
 }
 VARIANTS = [
     *PRESETS,

@@ -21,6 +21,17 @@ NO_CHANGE = 40
 
 
 @inlined
+def _halved(count: int, halves: bool) -> int:
+    return pick(halves, byte(byte(count + 1) >> 1), count)
+
+
+@inlined
+def unseen_in_a_deck(view: GolfView) -> tuple[int, ...]:
+    """The view's `unseen`, on the scale of one deck."""
+    return each(_halved, view.unseen, view.decks > 1)
+
+
+@inlined
 def copies_left(rank: int, unseen: tuple[int, ...]) -> int:
     return pick(rank >= 0, item(unseen, rank), 0)
 
@@ -115,7 +126,7 @@ def _offer_features(view: GolfView, decision: int, rival: Any) -> Any:
     rank, points = pick(holding, view.drawn, view.top), pick(holding, view.drawn_points, view.top_points)
     return (
         byte(2 * points - 10),
-        byte(6 * copies_left(rank, view.unseen) - 12),
+        byte(6 * copies_left(rank, unseen_in_a_deck(view)) - 12),
         _pairs_for(rank, rival),
         flag(view.taken),
         within(4 * view.best_change, -32, 16),
@@ -126,24 +137,26 @@ def _offer_features(view: GolfView, decision: int, rival: Any) -> Any:
 
 @inlined
 def _unseen_points(rank: int, view: GolfView) -> int:
-    return short(item(view.unseen, rank) * item(view.rank_points, rank))
+    return short(item(unseen_in_a_deck(view), rank) * item(view.rank_points, rank))
 
 
 @inlined
 def _unseen_within(rank: int, view: GolfView, points: int) -> int:
-    return pick(item(view.rank_points, rank) <= points, item(view.unseen, rank), 0)
+    return pick(item(view.rank_points, rank) <= points, item(unseen_in_a_deck(view), rank), 0)
 
 
 @inlined
 def _band(points: int, view: GolfView) -> int:
     return byte(
-        quotient(64 * total(each(_unseen_within, RANKS, view, points)), total(view.unseen)) - 4 * points - 8
+        quotient(64 * total(each(_unseen_within, RANKS, view, points)), total(unseen_in_a_deck(view)))
+        - 4 * points
+        - 8
     )
 
 
 @inlined
 def _stock_features(view: GolfView) -> Any:
-    mean = quotient(12 * total(each(_unseen_points, RANKS, view)), total(view.unseen))
+    mean = quotient(12 * total(each(_unseen_points, RANKS, view)), total(unseen_in_a_deck(view)))
     return within(mean - 12 * view.guess, -48, 48), each(_band, POINT_BANDS, view)
 
 
@@ -182,7 +195,11 @@ def _rival_features(view: GolfView, rival: Any) -> Any:
         within(view.rival_estimates[0] - 16, -32, 64),
         byte(6 * view.rival_unknown[0] - 12),
         byte(2 * most(values) - 12),
-        within(total(each(short, each(_prospect, indices(ranks), ranks, values, view.unseen))), -32, 64),
+        within(
+            total(each(short, each(_prospect, indices(ranks), ranks, values, unseen_in_a_deck(view)))),
+            -32,
+            64,
+        ),
         each(column_total, indices(secrets[0]), secrets),
         _countdown(fewest),
         byte(6 * nearest),
@@ -221,7 +238,11 @@ def sorted_features(view: GolfView, decision: int) -> Any:
     """`features`, and the order of the slots in them."""
     slots, own_turn = indices(view.layout), own_turn_of(view)
     values = paired_points(view.layout, view.points, view)
-    own = values, each(_prospect, slots, view.layout, values, view.unseen), each(_unknown_flag, view.layout)
+    own = (
+        values,
+        each(_prospect, slots, view.layout, values, unseen_in_a_deck(view)),
+        each(_unknown_flag, view.layout),
+    )
     rival = view.rival_layouts[0], paired_points(view.rival_layouts[0], view.rival_points[0], view)
     by_slot = each(_slot_columns, slots, view, own, rival)
     order = sorted_indices(each(_slot_key, by_slot))

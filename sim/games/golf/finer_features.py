@@ -3,7 +3,7 @@
 from typing import Any
 
 from sim.core.moves import NO_CARD
-from sim.games.golf.features import copies_left
+from sim.games.golf.features import copies_left, unseen_in_a_deck
 from sim.games.golf.scoring import SECRET, UNKNOWN
 from sim.games.golf.state import RANKS
 from sim.games.golf.view import GolfView
@@ -21,7 +21,7 @@ def _rival_slot(slot: int, view: GolfView) -> Any:
         flag(rank == UNKNOWN),
         flag(rank == SECRET),
         pick(rank >= 0, byte(2 * item(view.rival_points[0], slot)), 0),
-        byte(4 * copies_left(rank, view.unseen)),
+        byte(4 * copies_left(rank, unseen_in_a_deck(view))),
         pick(given_up >= 0, byte(2 * item(view.rank_points, given_up)), 0),
     )
 
@@ -36,4 +36,4 @@ def finer_features(view: GolfView) -> Any:
     """What the expert's features blur: each rank's count, the rival's slots, the exact card and turn."""
     offered = pick(view.drawn == NO_CARD, view.top, view.drawn)
     exact = each(is_value, RANKS, offered), each(is_value, ROUNDS_OF_TURNS, own_turn_of(view))
-    return each(_scarcity, view.unseen), each(_rival_slot, indices(view.layout), view), exact
+    return each(_scarcity, unseen_in_a_deck(view)), each(_rival_slot, indices(view.layout), view), exact

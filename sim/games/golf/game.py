@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sim.core.moves import DRAW, FLIP, PLACE, TOSS
+from sim.core.moves import DRAW, FLIP, PASS, PLACE, TOSS
 from sim.games.game import Game
 from sim.games.golf import step, view
 from sim.games.golf.features import features
@@ -11,15 +11,22 @@ from sim.games.golf.finer_features import finer_features
 from sim.games.golf.rules import FourCardRules, GolfRules, SixCardRules
 from sim.games.golf.scoring import UNKNOWN
 from sim.games.golf.six_card_features import six_card_features
-from sim.games.golf.state import FourCardState, GolfState, SixCardState, moment
+from sim.games.golf.state import (
+    FourCardState,
+    FullFourCardState,
+    FullSixCardState,
+    GolfState,
+    SixCardState,
+    moment,
+)
 from sim.games.golf.strategies import defaults, lookahead, rising, rule_card, simple
 
 
 def _move_words(rules: GolfRules, decision: int, move: int, cards: Sequence[int], stock_size: int) -> str:
     if decision == DRAW:
-        return ("stock", "take", "knock")[move]
+        return ("stock", "take", "knock", "flip")[move]
     if decision == FLIP:
-        return f"flip {move + 1}"
+        return "pass" if move == PASS else f"flip {move + 1}"
     return "toss" if move == TOSS else f"swap {move + 1}"
 
 
@@ -35,6 +42,7 @@ FOUR_CARD_GOLF = Game(
     rules=FourCardRules,
     family="golf",
     state=FourCardState,
+    full_state=FullFourCardState,
     deal=step.deal,
     advance=step.advance,
     showdown=step.showdown,
@@ -58,9 +66,10 @@ SIX_CARD_GOLF = replace(
     FOUR_CARD_GOLF,
     rules=SixCardRules,
     state=SixCardState,
+    full_state=FullSixCardState,
     is_shown=_is_known,
     decisions={DRAW: "draw", PLACE: "swap", FLIP: "flip"},
-    verbs={"stock": "", "take": "", "toss": "", "swap": "slot", "flip": "slot"},
+    verbs={"stock": "", "take": "", "toss": "", "swap": "slot", "flip": "slot", "pass": ""},
     features=six_card_features,
     face_up=True,
     end_verb="go out",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.engine.ranks_and_suits import rank_of
-from sim.games.golf.scoring import FOUR_ALIKE_OFF, PairRules, layout_score
+from sim.games.golf.scoring import FOUR_ALIKE_OFF, NARROW_FOUR_ALIKE, SMALL_LAYOUT, PairRules, layout_score
 from sim.games.options import Option, by_name
 from sim.games.rules import Preset, Rules
 
@@ -13,10 +13,18 @@ from sim.games.rules import Preset, Rules
 def _options(pairs: tuple[str, ...], *own: Option) -> dict[str, Option]:
     return by_name(
         Option("rounds", "number", "Rounds in a match", 1, 18, of_match=True),
-        Option("jokers", "number", "Jokers in the deck", 0, 4),
+        Option("decks", "number", "Packs of 52, shuffled together", 1, 2),
+        Option("jokers", "number", "Jokers in all", 0, 4),
         Option("points", "points", "What a card of each rank scores", -10, 25),
         Option("pairs", "choice", "Where two cards of a rank cancel out", choices=pairs),
         Option("negative_pairs", "choice", "What paired cards below zero score", choices=("zero", "kept")),
+        Option("four_alike", "number_or_off", "Score of two whole columns of one rank", -30, 0),
+        Option(
+            "failed_knock",
+            "choice",
+            "What happens to the score of one who ends the round and is beaten",
+            choices=("add", "double", "worst"),
+        ),
         Option("failed_knock_points", "number", "Penalty for ending the round and being beaten", 0, 25),
         Option("toss_taken", "switch", "A card taken from the pile may be tossed"),
         *own,
@@ -41,13 +49,30 @@ class GolfRules(Rules):
     opening_flips: int = 0
     flip_after_toss: bool = False
     last_turn: bool = False
+    pair_once: bool = False
+    failed_knock: str = "add"
+    flip_optional: bool = False
+    flip_as_turn: bool = False
 
     max_players, cost_unit = 6, "points"
 
     @property
     def score_range(self) -> tuple[int, int]:
-        lowest = min(min(self.points) * self.hand_size, self.four_alike or 0, 0)
-        return lowest, max(max(self.points), 0) * self.hand_size + self.failed_knock_points
+        least, most = min(*self.points, 0), max(*self.points, 0)
+        lowest = min(least * self.hand_size, (self.four_alike or 0) + least * (self.hand_size - SMALL_LAYOUT))
+        return lowest, most * self.hand_size * (
+            1 + (self.failed_knock == "double")
+        ) + self.failed_knock_points
+
+    @property
+    def need_full_state(self) -> bool:
+        """The plain state has no room for these, nor time to test for them."""
+        small = self.hand_size == SMALL_LAYOUT
+        wide_bonus = self.four_alike is not None and (self.four_alike < NARROW_FOUR_ALIKE or not small)
+        pairs = self.pairs == "anywhere" or self.pair_once or wide_bonus
+        return (
+            pairs or self.decks > 1 or self.failed_knock != "add" or self.flip_optional or self.flip_as_turn
+        )
 
     @property
     def rounds_in_match(self) -> int:
@@ -57,16 +82,18 @@ class GolfRules(Rules):
     def pairing(self) -> PairRules:
         return PairRules(
             self.pairs != "none",
-            self.pairs == "rows_and_columns",
+            self.pairs in ("rows_and_columns", "anywhere"),
             self.negative_pairs == "kept",
             FOUR_ALIKE_OFF if self.four_alike is None else self.four_alike,
+            self.pairs == "anywhere",
+            self.pair_once,
         )
 
     @property
     def mean_card(self) -> int:
         """The deck's mean card, to the nearest point; a half goes up."""
         *ranks, joker = self.points
-        points = 4 * sum(ranks) + self.jokers * joker
+        points = 4 * self.decks * sum(ranks) + self.jokers * joker
         return (2 * points + self.deck_size) // (2 * self.deck_size)
 
     def score(self, cards: Sequence[int]) -> float:
@@ -75,7 +102,12 @@ class GolfRules(Rules):
 
     def numbers(self) -> dict[str, Any]:
         same = ("failed_knock_points", "toss_taken", "opening_flips", "flip_after_toss", "last_turn")
-        numbers = {name: getattr(self, name) for name in same} | self.pairing._asdict()
+        numbers = {name: getattr(self, name) for name in (*same, "decks", "flip_optional", "flip_as_turn")}
+        numbers |= {
+            "failed_knock_doubles": self.failed_knock == "double",
+            "failed_knock_worst": self.failed_knock == "worst",
+        }
+        numbers |= self.pairing._asdict()
         return numbers | {"guess": self.mean_card, "rank_points": self.points}
 
 
@@ -104,8 +136,8 @@ SIX_CARD_PRESETS = {
 class FourCardRules(GolfRules):
     game, game_title, hand_size, presets = "golf4", "Four-card Golf", 4, FOUR_CARD_PRESETS
     options = _options(
-        ("rows_and_columns", "columns", "none"),
-        Option("four_alike", "number_or_off", "Score of a layout whose four cards share a rank", -20, 0),
+        ("anywhere", "rows_and_columns", "columns", "none"),
+        Option("pair_once", "switch", "A card is in one pair at most, so of three alike one still counts"),
     )
 
 
@@ -115,5 +147,7 @@ class SixCardRules(GolfRules):
         ("columns", "none"),
         Option("opening_flips", "number", "Cards each player turns up before play", 0, 3),
         Option("flip_after_toss", "switch", "A toss is followed by turning up a card"),
+        Option("flip_optional", "switch", "The flip after a toss may be passed"),
+        Option("flip_as_turn", "switch", "A turn may be turning up a card and nothing else"),
         Option("last_turn", "switch", "The others get one more turn after someone goes out"),
     )

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
+from sim.jit.arithmetic import clamp
 from sim.jit.marks import inlined
 from sim.jit.values import byte, each, indices, item, pick, short, total
 
@@ -10,7 +11,9 @@ UNKNOWN = -1
 SECRET = -2
 """The rank of a rival's card that only the rival has seen."""
 FOUR_ALIKE_OFF = 1
+NARROW_FOUR_ALIKE = -20  # down to this, what one card does to a score always fits in a byte
 SMALL_LAYOUT = 4
+COLUMNS = (0, 1, 2)
 
 
 class Pairing(Protocol):
@@ -24,6 +27,10 @@ class Pairing(Protocol):
     def negative_pairs_kept(self) -> bool: ...
     @property
     def four_alike(self) -> int: ...
+    @property
+    def diagonal_pairs(self) -> bool: ...
+    @property
+    def pair_once(self) -> bool: ...
 
 
 class PairRules(NamedTuple):
@@ -31,6 +38,8 @@ class PairRules(NamedTuple):
     row_pairs: bool
     negative_pairs_kept: bool
     four_alike: int
+    diagonal_pairs: bool
+    pair_once: bool
 
 
 @inlined
@@ -49,28 +58,44 @@ def slot_points(slot: int, ranks: tuple[int, ...], points: tuple[int, ...], pair
     """What one card adds to the layout, after pairing."""
     rank, alone, slots = item(ranks, slot), item(points, slot), len(ranks)
     in_column = pairing.column_pairs & (rank == partner(slot, ranks))
-    in_row = (slots == SMALL_LAYOUT) & pairing.row_pairs & (rank == item(ranks, slot ^ 1))
+    beside, across = rank == item(ranks, slot ^ 1), rank == item(ranks, slot ^ 3)
+    # Of three alike, those in one column are the pair.
+    left_over = pairing.pair_once & beside & across
+    elsewhere = ((pairing.row_pairs & beside) | (pairing.diagonal_pairs & across)) & (not left_over)
     paired = pick(pairing.negative_pairs_kept, min(alone, byte(0)), 0)
-    return pick((rank >= 0) & (in_column | in_row), paired, alone)
+    return pick((rank >= 0) & (in_column | ((slots == SMALL_LAYOUT) & elsewhere)), paired, alone)
 
 
 @inlined
-def _is_four_alike(ranks: tuple[int, ...], pairing: Pairing) -> bool:
-    alike = (ranks[0] >= 0) & (ranks[0] == ranks[1]) & (ranks[0] == ranks[2]) & (ranks[0] == ranks[3])
-    return alike & (len(ranks) == SMALL_LAYOUT) & (pairing.four_alike != FOUR_ALIKE_OFF)
+def _column_rank(column: int, ranks: tuple[int, ...]) -> int:
+    """The rank of both its cards, or else a number that no other column has."""
+    rank = item(ranks, column)
+    return pick((rank >= 0) & (rank == partner(column, ranks)), rank, byte(-1 - column))
+
+
+@inlined
+def _summed(worths: tuple[int, ...], ranks: tuple[int, ...], pairing: Pairing) -> int:
+    """The sum of the slots' points, in which two whole columns of one rank count as `four_alike`."""
+    if len(ranks) == SMALL_LAYOUT:
+        alike = (ranks[0] >= 0) & (ranks[0] == ranks[1]) & (ranks[0] == ranks[2]) & (ranks[0] == ranks[3])
+        with_bonus = pairing.four_alike
+    else:
+        left, middle, right = each(_column_rank, COLUMNS, ranks)
+        alike = (left == middle) | (left == right) | (middle == right)
+        other = pick(left == middle, byte(2), pick(left == right, byte(1), byte(0)))
+        with_bonus = total((pairing.four_alike, item(worths, other), item(worths, byte(other + 3))))
+    return pick(alike & (pairing.four_alike != FOUR_ALIKE_OFF), with_bonus, total(worths))
 
 
 @inlined
 def layout_score(ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) -> int:
-    summed = total(each(short, each(slot_points, indices(ranks), ranks, points, pairing)))
-    return pick(_is_four_alike(ranks, pairing), pairing.four_alike, summed)
+    return _summed(each(short, each(slot_points, indices(ranks), ranks, points, pairing)), ranks, pairing)
 
 
 @inlined
 def _score_in_a_byte(ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) -> int:
     """The score, wrapped if it passes 127. Differences of it are still right, at half the cost."""
-    summed = total(each(slot_points, indices(ranks), ranks, points, pairing))
-    return pick(_is_four_alike(ranks, pairing), pairing.four_alike, summed)
+    return _summed(each(slot_points, indices(ranks), ranks, points, pairing), ranks, pairing)
 
 
 @inlined
@@ -91,3 +116,12 @@ def change(
     """How the score moves when a card of this `rank` and `worth` goes in `slot`."""
     after = _score_in_a_byte(replaced(ranks, slot, rank), replaced(points, slot, worth), pairing)
     return byte(after - _score_in_a_byte(ranks, points, pairing))
+
+
+@inlined
+def wide_change(
+    slot: int, rank: int, worth: int, ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing
+) -> int:
+    """As `change`, but held within a byte where it would wrap: four cards of 25 can become a bonus of -30."""
+    after = layout_score(replaced(ranks, slot, rank), replaced(points, slot, worth), pairing)
+    return byte(clamp(short(after - layout_score(ranks, points, pairing)), short(-126), short(126)))

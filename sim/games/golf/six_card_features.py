@@ -3,7 +3,7 @@
 from typing import Any
 
 from sim.core.moves import PLACE
-from sim.games.golf.features import NO_CHANGE, column_total, paired_points, sorted_features
+from sim.games.golf.features import NO_CHANGE, column_total, paired_points, sorted_features, unseen_in_a_deck
 from sim.games.golf.scoring import UNKNOWN, partner
 from sim.games.golf.state import RANKS
 from sim.games.golf.view import GolfView
@@ -40,7 +40,7 @@ def _gains(rank: int, points: int, hand: Any) -> tuple[int, int]:
 @inlined
 def _weighted_gains(rank: int, view: GolfView, hand: Any) -> tuple[int, ...]:
     face_up, face_down = _gains(rank, item(view.rank_points, rank), hand)
-    copies = item(view.unseen, rank)
+    copies = item(unseen_in_a_deck(view), rank)
     return each(product, (face_up, max(face_down, byte(0)), max(face_up, face_down)), copies)
 
 
@@ -52,7 +52,7 @@ def _mean_gain(column: int, by_rank: Any, cards: int) -> int:
 @inlined
 def _stock_gains(view: GolfView, hand: Any) -> tuple[int, ...]:
     by_rank = each(_weighted_gains, RANKS, view, hand)
-    return each(_mean_gain, indices(by_rank[0]), by_rank, total(view.unseen))
+    return each(_mean_gain, indices(by_rank[0]), by_rank, total(unseen_in_a_deck(view)))
 
 
 @inlined

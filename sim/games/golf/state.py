@@ -4,20 +4,20 @@ from typing import NamedTuple
 
 from sim.core.cards import RANK_NAMES
 from sim.engine.dealing import coin_counter
-from sim.engine.state import SLOTS, State, by_lane, constant
-from sim.games.golf.scoring import SMALL_LAYOUT
+from sim.engine.state import DECK_ROWS, SLOTS, State, by_lane, by_slot, constant
+from sim.games.golf.scoring import FOUR_ALIKE_OFF, SMALL_LAYOUT
 from sim.jit.marks import inlined
 from sim.jit.structs import NestedRows, Row, Rows, array
-from sim.jit.values import byte, each, indices
+from sim.jit.values import byte, each, indices, pick
 
 RANKS = tuple(range(len(RANK_NAMES)))
 
 
 class GolfState(State):
-    known: NestedRows = by_lane(by_seat=True, by_slot=True)  # the rank, as far as the owner knows it
-    worth: NestedRows = by_lane(by_seat=True, by_slot=True)  # its points, or the guess
+    known: NestedRows = by_slot()  # the rank, as far as the owner knows it
+    worth: NestedRows = by_slot()  # its points, or the guess
     picked_up: Rows = by_lane(by_seat=True)  # a bit for each slot filled from the pile
-    given_up: NestedRows = by_lane(by_seat=True, by_slot=True)
+    given_up: NestedRows = by_slot()
     top_points: Row = by_lane()
     drawn_points: Row = by_lane(carried=False)
 
@@ -32,6 +32,14 @@ class GolfState(State):
     opening_flips: int
     flip_after_toss: int
     last_turn: int
+    # Only a full state heeds these.
+    decks: int
+    diagonal_pairs: int
+    pair_once: int
+    failed_knock_doubles: int
+    failed_knock_worst: int
+    flip_optional: int
+    flip_as_turn: int
 
 
 class FourCardState(GolfState):
@@ -42,7 +50,15 @@ class SixCardState(GolfState):
     slots = constant(SLOTS)
     # With cards face up, an owner knows no more than the rivals do.
     picked_up = by_lane(by_seat=True, carried=False)
-    given_up = by_lane(by_seat=True, by_slot=True, carried=False)
+    given_up = by_slot(carried=False)
+
+
+class FullFourCardState(FourCardState):
+    stock_rows = constant(2 * DECK_ROWS)
+
+
+class FullSixCardState(SixCardState):
+    stock_rows = constant(2 * DECK_ROWS)
 
 
 class Moment(NamedTuple):
@@ -65,6 +81,13 @@ class Moment(NamedTuple):
     toss_taken: bool
     flip_after_toss: bool
     last_turn: bool
+    decks: int
+    diagonal_pairs: bool
+    pair_once: bool
+    failed_knock_doubles: bool
+    failed_knock_worst: bool
+    flip_optional: bool
+    flip_as_turn: bool
 
 
 @inlined
@@ -73,7 +96,20 @@ def _points_of_rank(rank: int, state: GolfState) -> int:
 
 
 @inlined
+def has_knock(state: GolfState) -> bool:
+    """Whether this is Four-card Golf, where cards stay face down and a knock ends the round."""
+    return len(state.slots) == SMALL_LAYOUT
+
+
+@inlined
+def is_full(state: GolfState) -> bool:
+    """Known when a kernel is compiled, so a plain state's kernels drop the options that need a full one."""
+    return len(state.stock_rows) > DECK_ROWS
+
+
+@inlined
 def moment(state: GolfState) -> Moment:
+    full, small = is_full(state), has_knock(state)
     return Moment(
         state.players,
         state.seat,
@@ -87,18 +123,19 @@ def moment(state: GolfState) -> Moment:
         state.column_pairs != 0,
         state.row_pairs != 0,
         state.negative_pairs_kept != 0,
-        byte(state.four_alike),
+        pick(full | small, byte(state.four_alike), FOUR_ALIKE_OFF),
         byte(state.failed_knock_points),
         state.toss_taken != 0,
         state.flip_after_toss != 0,
         state.last_turn != 0,
+        pick(full, byte(state.decks), 1),
+        full & small & (state.diagonal_pairs != 0),
+        full & small & (state.pair_once != 0),
+        full & (state.failed_knock_doubles != 0),
+        full & (state.failed_knock_worst != 0),
+        full & (not small) & (state.flip_optional != 0),
+        full & (not small) & (state.flip_as_turn != 0),
     )
-
-
-@inlined
-def has_knock(state: GolfState) -> bool:
-    """Whether this is Four-card Golf, where cards stay face down and a knock ends the round."""
-    return len(state.slots) == SMALL_LAYOUT
 
 
 @inlined

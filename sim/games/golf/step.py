@@ -5,10 +5,12 @@ from sim.core.moves import (
     BY_KNOCK,
     DRAW,
     FLIP,
+    JUST_FLIP,
     KNOCK,
     NO_CARD,
     NOBODY,
     OVER,
+    PASS,
     PLACE,
     STOCK,
     TAKE,
@@ -20,6 +22,7 @@ from sim.engine.ranks_and_suits import rank_of
 from sim.engine.turns import (
     add_to_totals,
     end_turn,
+    find_highest,
     find_lowest,
     finish,
     note_knock,
@@ -52,11 +55,19 @@ def can_toss(state: GolfState, now: Moment, lane: int) -> bool:
 
 
 @inlined
+def can_pass(state: GolfState, now: Moment, lane: int) -> bool:
+    """At a flip, which may be declined only if a card was drawn and tossed."""
+    return bool(now.flip_optional & (now.turn > 0) & (state.drawn[lane] != NO_CARD))
+
+
+@inlined
 def is_legal(state: GolfState, now: Moment, decision: int, move: int, lane: int) -> bool:
     is_slot = bits(move) < len(state.slots)
     at_draw = (move == STOCK) | (move == TAKE) | ((move == KNOCK) & can_knock(state, now, lane))
+    at_draw |= (move == JUST_FLIP) & now.flip_as_turn
     at_swap = is_slot | ((move == TOSS) & can_toss(state, now, lane))
     at_flip = is_slot & (item(known_ranks(state, now.seat, lane), move) == UNKNOWN)
+    at_flip |= (move == PASS) & can_pass(state, now, lane)
     return bool(pick(decision == DRAW, at_draw, pick(decision == PLACE, at_swap, at_flip)))
 
 
@@ -101,12 +112,13 @@ def _draw(state: GolfState, now: Moment, lane: int) -> None:
     moving, move, top = state.phase[lane] == DRAW, state.move[lane], state.top[lane]
     takes, draws = moving & (move == TAKE), moving & (move == STOCK)
     card = pick(takes, top, draw_card(state, draws, lane))
-    state.drawn[lane] = card
+    just_flips = now.flip_as_turn & moving & (move == JUST_FLIP)
+    state.drawn[lane] = pick(just_flips, NO_CARD, card)
     state.drawn_points[lane] = points_of(card, now)
     state.taken[lane] = takes
     state.top[lane] = pick(takes, NO_CARD, top)
     state.turns[lane] = pick(moving, bits(now.turn), state.turns[lane])
-    state.phase[lane] = pick(takes | draws, PLACE, pick(moving, WAIT, OVER))
+    state.phase[lane] = pick(takes | draws, PLACE, pick(just_flips, FLIP, pick(moving, WAIT, OVER)))
     if has_knock(state):
         note_knock(state, now, moving & (move == KNOCK), _estimate(state, now, lane), lane)
 
@@ -140,7 +152,7 @@ def _swap(state: GolfState, now: Moment, lane: int) -> None:
 @inlined
 def _flip(state: GolfState, now: Moment, next_phase: int, lane: int) -> None:
     moving = state.phase[lane] == FLIP
-    slot = pick(moving, state.move[lane], TOSS)
+    slot = pick(moving, state.move[lane], PASS)
     card = item(cards_of(state, now.seat, lane), slot)
     each(_learn, indices(state.slots), state, now.seat, slot, card, points_of(card, now), lane)
     state.phase[lane] = pick(moving, next_phase, state.phase[lane])
@@ -182,7 +194,7 @@ def advance(state: GolfState) -> None:
         return
     if decision == PLACE:
         each_lane(_swap, state.width, state, now)
-        if now.flip_after_toss:
+        if now.flip_after_toss | now.flip_as_turn:
             state.decision = FLIP
             return
     else:
@@ -204,8 +216,9 @@ def _charge(state: GolfState, now: Moment, seat: int, lane: int) -> None:
     knocked, score = state.knocker[lane] == byte(seat), state.score[seat, lane]
     beaten = state.lowest[lane] < score
     state.held[lane] = pick(knocked, byte(not beaten), state.held[lane])
-    score = short(score + pick(knocked & beaten, now.failed_knock_points, 0))
-    state.score[seat, lane] = state.cost[seat, lane] = score
+    raised = pick(now.failed_knock_doubles, short(score + max(score, short(0))), score)
+    failed = short(pick(now.failed_knock_worst, state.highest[lane], raised) + now.failed_knock_points)
+    state.score[seat, lane] = state.cost[seat, lane] = pick(knocked & beaten, failed, score)
 
 
 def showdown(state: GolfState) -> None:
@@ -214,6 +227,8 @@ def showdown(state: GolfState) -> None:
     for seat in range(now.players):
         each_lane(_turn_over, state.count, state, now, seat)
     find_lowest(state, state.score)
+    if now.failed_knock_worst:
+        find_highest(state)
     for seat in range(now.players):
         each_lane(_charge, state.count, state, now, seat)
     add_to_totals(state)

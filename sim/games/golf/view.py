@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from sim.core.moves import DRAW, NO_CARD, PLACE
+from sim.core.moves import DRAW, FLIP, NO_CARD, PLACE
 from sim.engine.dealing import bit_of, coin
 from sim.engine.ranks_and_suits import rank_of
+from sim.engine.state import DECK_ROWS
 from sim.engine.turns import rival_in_seat, rival_seat
-from sim.engine.unseen import unseen_rows
 from sim.games.golf.rules import GolfRules
-from sim.games.golf.scoring import SECRET, UNKNOWN, change, is_unknown, layout_score
-from sim.games.golf.state import RANKS, GolfState, Moment, has_knock, known_points, known_ranks
-from sim.games.golf.step import can_knock, can_toss
+from sim.games.golf.scoring import SECRET, UNKNOWN, change, is_unknown, layout_score, wide_change
+from sim.games.golf.state import RANKS, GolfState, Moment, has_knock, is_full, known_points, known_ranks
+from sim.games.golf.step import can_knock, can_pass, can_toss
 from sim.jit.marks import inlined
-from sim.jit.values import byte, count_bits, each, indices, item, least, pick, position, short, total
+from sim.jit.values import byte, count_bits, each, indices, least, pick, position, short, total
 
 RIVALS = tuple(range(GolfRules.max_players - 1))
 
@@ -76,7 +76,7 @@ class GolfView(NamedTuple):
     row_pairs: bool
     negative_pairs_kept: bool
     four_alike: int
-    """What four alike score; 1 if that rule is off."""
+    """What two whole columns of one rank score; 1 if that rule is off."""
     failed_knock_points: int
     toss_taken: bool
     flip_after_toss: bool
@@ -84,6 +84,17 @@ class GolfView(NamedTuple):
     """Whether the rivals play once more after a knock or after going out."""
     random: float
     """From 0 up to 1, fresh for each decision."""
+    # Fields from here on have a default, which keeps them out of `sim.features`.
+    can_flip: bool = False
+    """Whether JUST_FLIP is legal now."""
+    can_pass: bool = False
+    decks: int = 1
+    diagonal_pairs: bool = False
+    pair_once: bool = False
+    failed_knock_doubles: bool = False
+    failed_knock_worst: bool = False
+    flip_optional: bool = False
+    flip_as_turn: bool = False
 
 
 @inlined
@@ -138,32 +149,45 @@ def _rival_total(rival: int, state: GolfState, now: Moment, lane: int) -> int:
 
 
 @inlined
-def _hidden_card(slot: int, rival: int, state: GolfState, now: Moment, lane: int) -> int:
+def _hidden_rank(slot: int, rival: int, state: GolfState, now: Moment, lane: int) -> int:
     hidden = (rival + 1 < now.players) & (_rival_rank(slot, rival, state, now, lane) < 0)
-    return pick(hidden, state.hand[rival_seat(rival, now), slot, lane], NO_CARD)
+    return pick(hidden, rank_of(state.hand[rival_seat(rival, now), slot, lane]), NO_CARD)
 
 
 @inlined
-def _hidden_cards(rival: int, state: GolfState, now: Moment, lane: int) -> tuple[int, ...]:
-    return each(_hidden_card, indices(state.slots), rival, state, now, lane)
+def _hidden_ranks(rival: int, state: GolfState, now: Moment, lane: int) -> tuple[int, ...]:
+    return each(_hidden_rank, indices(state.slots), rival, state, now, lane)
 
 
 @inlined
-def _own_hidden_card(slot: int, state: GolfState, seat: int, lane: int) -> int:
-    return pick(state.known[seat, slot, lane] == UNKNOWN, state.hand[seat, slot, lane], NO_CARD)
+def _own_hidden_rank(slot: int, state: GolfState, seat: int, lane: int) -> int:
+    return pick(state.known[seat, slot, lane] == UNKNOWN, rank_of(state.hand[seat, slot, lane]), NO_CARD)
 
 
 @inlined
-def _count_rank(rank: int, rows: tuple[int, ...]) -> int:
-    """A row of a set holds two ranks, of four cards each."""
-    return count_bits(item(rows, rank // 2) & 0xF << 4 * (rank % 2))
+def _is_rank(rank: int, wanted: int) -> bool:
+    return rank == wanted
+
+
+@inlined
+def _count_in_hand(ranks: tuple[int, ...], wanted: int) -> int:
+    return total(each(_is_rank, ranks, wanted))
+
+
+@inlined
+def _count_rank(rank: int, state: GolfState, hidden: tuple[tuple[int, ...], ...], lane: int) -> int:
+    """A row of the stock holds two ranks, of four cards each."""
+    row, suits = rank // 2, 0xF << 4 * (rank % 2)
+    twins = pick(is_full(state), count_bits(state.stock[DECK_ROWS + row, lane] & suits), 0)
+    in_hands = total(each(_count_in_hand, hidden, byte(rank)))
+    return byte(count_bits(state.stock[row, lane] & suits) + twins + in_hands)
 
 
 @inlined
 def _unseen(state: GolfState, now: Moment, lane: int) -> tuple[int, ...]:
-    own = each(_own_hidden_card, indices(state.slots), state, now.seat, lane)
-    hidden = (own, *each(_hidden_cards, RIVALS, state, now, lane))
-    return each(_count_rank, RANKS, unseen_rows(state, hidden, lane))
+    own = each(_own_hidden_rank, indices(state.slots), state, now.seat, lane)
+    hidden = (own, *each(_hidden_ranks, RIVALS, state, now, lane))
+    return each(_count_rank, RANKS, state, hidden, lane)
 
 
 @inlined
@@ -174,7 +198,10 @@ def see(state: GolfState, now: Moment, decision: int, lane: int) -> GolfView:
     drawn = pick(holding, rank_of(state.drawn[lane]), NO_CARD)
     drawn_points = pick(holding, state.drawn_points[lane], 0)
     offered, worth = pick(holding, drawn, top), pick(holding, drawn_points, top_points)
-    changes = each(change, indices(state.slots), offered, worth, ranks, points, now)
+    if is_full(state):
+        changes = each(wide_change, indices(state.slots), offered, worth, ranks, points, now)
+    else:
+        changes = each(change, indices(state.slots), offered, worth, ranks, points, now)
     return GolfView(
         turn=short(now.turn),
         seat=byte(now.seat),
@@ -216,4 +243,13 @@ def see(state: GolfState, now: Moment, decision: int, lane: int) -> GolfView:
         flip_after_toss=now.flip_after_toss,
         last_turn=has_knock(state) | now.last_turn,
         random=coin(state, now.coin, lane),
+        can_flip=(decision == DRAW) & now.flip_as_turn,
+        can_pass=(decision == FLIP) & can_pass(state, now, lane),
+        decks=now.decks,
+        diagonal_pairs=now.diagonal_pairs,
+        pair_once=now.pair_once,
+        failed_knock_doubles=now.failed_knock_doubles,
+        failed_knock_worst=now.failed_knock_worst,
+        flip_optional=now.flip_optional,
+        flip_as_turn=now.flip_as_turn,
     )

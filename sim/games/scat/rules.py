@@ -22,6 +22,10 @@ OPTIONS = by_name(
     Option(
         "empty_stock", "choice", "What follows when the stock runs out", choices=("showdown", "reshuffle")
     ),
+    Option(
+        "knocker_needs", "choice", "What a knocker must be to lose no life", choices=("not_lowest", "highest")
+    ),
+    Option("discard_taken", "switch", "The card just taken from the pile may be discarded"),
 )
 PRESETS = {
     "scat": Preset("Scat, also called 31 or Blitz: collect one suit, knock, and keep your three lives")
@@ -40,6 +44,8 @@ class ScatRules(Rules):
     min_knock: int = 0
     first_turn_knock: bool = True
     empty_stock: str = "showdown"
+    knocker_needs: str = "not_lowest"
+    discard_taken: bool = False
 
     game, game_title, options, presets = "scat", "Scat", OPTIONS, PRESETS
     hand_size, max_players, cost_unit = 3, 9, "lives"
@@ -74,4 +80,6 @@ class ScatRules(Rules):
             "min_knock": self.min_knock,
             "first_turn_knock": self.first_turn_knock,
             "reshuffles": self.reshuffles,
+            "knocker_needs_highest": self.knocker_needs == "highest",
+            "discard_taken": self.discard_taken,
         }

@@ -28,6 +28,8 @@ class ScatState(State):
     min_knock: int
     first_turn_knock: int
     reshuffles: int
+    knocker_needs_highest: int
+    discard_taken: int
 
 
 class Moment(NamedTuple):
@@ -46,6 +48,8 @@ class Moment(NamedTuple):
     min_knock: int
     knocking_open: bool
     reshuffles: bool
+    knocker_needs_highest: bool
+    discard_taken: bool
 
 
 @inlined
@@ -64,6 +68,8 @@ def moment(state: ScatState) -> Moment:
         byte(state.min_knock),
         ((state.first_turn_knock != 0) | (state.turn > state.players)) & (state.knocks_barred == 0),
         state.reshuffles != 0,
+        state.knocker_needs_highest != 0,
+        state.discard_taken != 0,
     )
 
 

@@ -19,6 +19,7 @@ from sim.engine.dealing import aim_draws, draw_card, reshuffle
 from sim.engine.ranks_and_suits import SUITS, suit_of
 from sim.engine.turns import (
     end_turn,
+    find_highest,
     find_lowest,
     finish,
     note_knock,
@@ -42,7 +43,7 @@ def can_knock(state: ScatState, now: Moment, lane: int) -> bool:
 @inlined
 def is_legal(state: ScatState, now: Moment, decision: int, move: int, lane: int) -> bool:
     at_draw = (move == STOCK) | (move == TAKE) | ((move == KNOCK) & can_knock(state, now, lane))
-    at_discard = (bits(move) < DRAWN) | ((move == DRAWN) & (state.taken[lane] == 0))
+    at_discard = (bits(move) < DRAWN) | ((move == DRAWN) & (now.discard_taken | (state.taken[lane] == 0)))
     return bool(pick(decision == DRAW, at_draw, at_discard))
 
 
@@ -160,6 +161,14 @@ def _lose_lives(state: ScatState, now: Moment, seat: int, lane: int) -> None:
 
 
 @inlined
+def _charge_if_outscored(state: ScatState, seat: int, lane: int) -> None:
+    knocked = (state.knocker[lane] == byte(seat)) & (state.ending[lane] == BY_KNOCK)
+    fails = knocked & (state.score[seat, lane] < state.highest[lane])
+    state.cost[seat, lane] = max(state.cost[seat, lane], short(fails))
+    state.held[lane] = pick(fails, 0, state.held[lane])
+
+
+@inlined
 def _count_survivor(state: ScatState, now: Moment, seat: int, lane: int) -> None:
     lives = short(state.standing[seat, lane] - state.cost[seat, lane])
     state.standing_after[seat, lane] = lives
@@ -183,6 +192,10 @@ def showdown(state: ScatState) -> None:
     find_lowest(state, state.score)
     for seat in range(now.players):
         each_lane(_lose_lives, state.count, state, now, seat)
+    if now.knocker_needs_highest:
+        find_highest(state)
+        for seat in range(now.players):
+            each_lane(_charge_if_outscored, state.count, state, seat)
     if now.in_match:
         for seat in range(now.players):
             each_lane(_count_survivor, state.count, state, now, seat)

@@ -70,6 +70,10 @@ class ScatView(NamedTuple):
     reshuffles: bool
     random: float
     """From 0 up to 1, fresh for each decision."""
+    # Fields from here on have a default, which keeps them out of `sim.features`.
+    knocker_needs_highest: bool = False
+    """Whether a knocker whom any rival outscores loses a life."""
+    discard_taken: bool = False
 
 
 @inlined
@@ -152,7 +156,10 @@ def see(state: ScatState, now: Moment, decision: int, lane: int) -> ScatView:
     drawn, taken = pick(at_draw, NO_CARD, state.drawn[lane]), (not at_draw) & (state.taken[lane] != 0)
     swaps = halves_after(hand, pick(at_draw, top, drawn), now.three_of_a_kind)
     with_top = pick(at_draw, most(swaps), halves)
-    after, cards = (*swaps, pick(taken | at_draw, FORBIDDEN, halves)), (*hand, drawn)
+    after, cards = (
+        (*swaps, pick((taken & (not now.discard_taken)) | at_draw, FORBIDDEN, halves)),
+        (*hand, drawn),
+    )
     candidates = each(_card_if_best, DISCARDS, cards, after)
     return ScatView(
         turn=short(now.turn),
@@ -185,4 +192,6 @@ def see(state: ScatState, now: Moment, decision: int, lane: int) -> ScatView:
         min_knock=now.min_knock,
         reshuffles=now.reshuffles,
         random=coin(state, now.coin, lane),
+        knocker_needs_highest=now.knocker_needs_highest,
+        discard_taken=now.discard_taken,
     )

@@ -9,10 +9,14 @@ from numpy.typing import NDArray
 from sim.games.kernels import VIEW_TYPES
 
 
-def features(views: Any) -> NDArray[np.float32]:
-    """A view's numbers in a row, in the order of its fields but without `random`. A block gives a matrix."""
-    lanes = np.shape(views.turn)
-    fields = [np.asarray(field, np.float32) for name, field in views._asdict().items() if name != "random"]
+def features(views: Any, *, every_field: bool = False) -> NDArray[np.float32]:
+    """A view's numbers in a row, in the order of its fields and up to `random`. A block gives a matrix.
+
+    Those columns never change, so that trained models keep working. `every_field` adds the later fields.
+    """
+    lanes, later = np.shape(views.turn), () if every_field else views._field_defaults
+    named = views._asdict().items()
+    fields = [np.asarray(field, np.float32) for name, field in named if name not in ("random", *later)]
     widths = [int(np.prod(field.shape[len(lanes) :])) for field in fields]
     return np.concatenate(
         [field.reshape(*lanes, width) for field, width in zip(fields, widths, strict=True)], -1

@@ -88,7 +88,8 @@ def test_it_travels_by_value_and_finds_its_machine_code_on_disk():
     player = find_strategy("scat", with_helper)
     expected = tally(player)
     script = (
-        "import pickle, sys; from tests.sim.users.tables import tally; player = pickle.load(sys.stdin.buffer);"
+        "import pickle, sys; from tests.sim.users.tables import tally;"
+        "player = pickle.load(sys.stdin.buffer);"
         "pickle.dump((player.kernel().ready, tally(player), list(sys.modules)), sys.stdout.buffer)"
     )
     ran = subprocess.run([sys.executable, "-c", script], input=pickle.dumps(player), capture_output=True)

@@ -6,7 +6,7 @@ turns will shed, for what the discard gives away, and for ending the round.
 
 from typing import NamedTuple
 
-from sim.core.moves import KNOCK, STOCK, TAKE, TOSS
+from sim.core.moves import JUST_FLIP, KNOCK, PASS, STOCK, TAKE, TOSS
 from sim.games.decisions import Parameter, built_in
 from sim.games.golf.scoring import SMALL_LAYOUT, UNKNOWN, change, partner, slot_points
 from sim.games.golf.strategies.outlook import (
@@ -38,6 +38,8 @@ class Slot(NamedTuple):
     in_column: int
     row_rank: int
     in_row: int
+    diagonal_rank: int
+    in_diagonal: int
     goes_out: bool
 
 
@@ -63,19 +65,27 @@ def _slot(
     slot: int, ranks: tuple[int, ...], points: tuple[int, ...], sheds: tuple[int, ...], outlook: Outlook
 ) -> Slot:
     pairing, hidden = outlook.pairing, item(ranks, slot) == UNKNOWN
-    above, beside = partner(slot, ranks), item(ranks, slot ^ 1)
+    above, beside, across = partner(slot, ranks), item(ranks, slot ^ 1), item(ranks, slot ^ 3)
     known = short(item(sheds, slot) + _gift((item(ranks, slot), item(points, slot)), outlook))
     leaving = pick(hidden, outlook.reveal, known)
     closing = pick(hidden, sixteenths(short(POINT * partner(slot, points)), outlook.closing_share), 0)
     unpaired = pick(above == UNKNOWN, pick(hidden, outlook.new_column, outlook.reopening), closing)
     in_column = POINT * change(slot, above, partner(slot, points), ranks, points, pairing)
     in_row = POINT * change(slot, beside, item(points, slot ^ 1), ranks, points, pairing)
+    in_diagonal = POINT * change(slot, across, item(points, slot ^ 3), ranks, points, pairing)
+    row_rank = pick(pairing.row_pairs & (len(ranks) == SMALL_LAYOUT), beside, BLANK)
+    row_cost = short(leaving + in_row + item(sheds, slot ^ 1))
     return Slot(
         alone=short(leaving + unpaired + POINT * change(slot, byte(BLANK), byte(0), ranks, points, pairing)),
         column_rank=pick(pairing.column_pairs, above, BLANK),
         in_column=short(leaving + in_column + partner(slot, sheds)),
-        row_rank=pick(pairing.row_pairs & (len(ranks) == SMALL_LAYOUT), beside, BLANK),
-        in_row=short(leaving + in_row + item(sheds, slot ^ 1)),
+        row_rank=row_rank,
+        in_row=row_cost,
+        # Without diagonal pairs these repeat the row's, which the compiler then drops.
+        diagonal_rank=pick(pairing.diagonal_pairs, across, row_rank),
+        in_diagonal=pick(
+            pairing.diagonal_pairs, short(leaving + in_diagonal + item(sheds, slot ^ 3)), row_cost
+        ),
         goes_out=hidden & outlook.last_card,
     )
 
@@ -94,7 +104,7 @@ def _slots(ranks: tuple[int, ...], points: tuple[int, ...], outlook: Outlook) ->
 
 @inlined
 def _swapping(slot: Slot, rank: int, own_cost: int, ending: int, lead_share: int) -> int:
-    alone = short(slot.alone + own_cost)
+    alone = pick(rank == slot.diagonal_rank, slot.in_diagonal, short(slot.alone + own_cost))
     cost = pick(rank == slot.column_rank, slot.in_column, pick(rank == slot.row_rank, slot.in_row, alone))
     return pick(slot.goes_out, short(cost + ending + sixteenths(cost, lead_share)), cost)
 
@@ -108,11 +118,11 @@ def _costs(card: Card, slots: tuple[Slot, ...], outlook: Outlook) -> tuple[tuple
 
 
 @inlined
-def _from_stock(rank: tuple[int, int, int], slots: tuple[Slot, ...], outlook: Outlook) -> int:
+def _from_stock(rank: tuple[int, int, int], slots: tuple[Slot, ...], outlook: Outlook, largest: int) -> int:
     """The cost of the best use of a rank, times the copies of it that the stock may hold."""
     number, points, copies = rank
     swaps, toss = _costs((byte(number), points), slots, outlook)
-    return short(copies * clamp(min(least(swaps), toss), -LARGEST_COST, LARGEST_COST))
+    return short(copies * clamp(min(least(swaps), toss), short(-largest), largest))
 
 
 @inlined
@@ -126,11 +136,15 @@ def _flipping(slot: int, ranks: tuple[int, ...], points: tuple[int, ...]) -> int
 def draw_by(view: GolfView, outlook: Outlook) -> int:
     slots = _slots(view.layout, view.points, outlook)
     ranks = zipped(indices(view.unseen), view.rank_points, view.unseen)
-    stock = quotient(total(each(_from_stock, ranks, slots, outlook)), short(total(view.unseen)))
+    largest = pick(view.decks > 1, short(LARGEST_COST // 2), short(LARGEST_COST))
+    stock = quotient(total(each(_from_stock, ranks, slots, outlook, largest)), short(total(view.unseen)))
     swaps, _ = _costs((view.top, view.top_points), slots, outlook)
     take = short(least(swaps) + outlook.take)
     knocks = view.can_knock & (outlook.ending < min(stock, take))
-    return pick(knocks, KNOCK, pick(take < stock, TAKE, STOCK))
+    flips = view.can_flip & (
+        short(outlook.flip_turn + _gift((view.top, view.top_points), outlook)) < min(stock, take)
+    )
+    return pick(knocks, KNOCK, pick(flips, JUST_FLIP, pick(take < stock, TAKE, STOCK)))
 
 
 @inlined
@@ -145,6 +159,11 @@ def best_flip(view: GolfView) -> int:
     return position(costs, least(costs))
 
 
+@inlined
+def flip_by(view: GolfView, outlook: Outlook) -> int:
+    return pick(view.can_pass & outlook.passes, PASS, best_flip(view))
+
+
 @built_in(margin=Parameter(0, -15, 15), patience=Parameter(0, -32, 32))
 def lookahead(view: GolfView, margin: int, patience: int) -> int:
     """Counts the cards, looks one draw ahead, and ends the round when it leads the rivals' likely scores."""
@@ -156,4 +175,6 @@ def _swap(view: GolfView, margin: int, patience: int) -> int:
     return place_by(view, read_table(view, margin, patience, weights_for(view)))
 
 
-lookahead.flip(best_flip)
+@lookahead.flip
+def _flip(view: GolfView, margin: int, patience: int) -> int:
+    return flip_by(view, read_table(view, margin, patience, weights_for(view)))

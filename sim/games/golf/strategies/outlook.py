@@ -24,6 +24,7 @@ SECRET_SHARE, SECRET_TURNS = 2, 6
 HORIZON = 3
 FAILING_SHARE = 10  # of knocks that fail with no lead; each point of lead takes one off
 LONGEST_LEAD = 20 * POINT
+LARGEST_STAKE = 60  # in points, so that its cost stays within 16 bits
 
 
 class Weights(NamedTuple):
@@ -61,6 +62,16 @@ class Weights(NamedTuple):
     flip_by_unknown: int = -4
     flip_out: int = -10
     """Its cost beyond that of `ending`, where it is the last card."""
+    flip_turn: int = 0
+    """Its further cost as a whole turn."""
+    passing: int = 0
+    """The cost of declining it."""
+    double_share: int = 16
+    """Of its own score, what it stakes on ending the round where failing doubles that."""
+    worst_share: int = 16
+    """Of the gap to the highest rival, what it stakes where failing gives it their score."""
+    worst_by_player: int = 16
+    """What each player beyond two adds to that gap."""
 
 
 FOUR_CARDS = Weights(
@@ -127,6 +138,9 @@ class Outlook(NamedTuple):
     closing_share: int
     reopening: int
     toss: int
+    """With the flip that may follow."""
+    passes: bool
+    flip_turn: int
     take: int
     shed_share: int
     gift_share: int
@@ -162,15 +176,19 @@ def _want(slot: int, layout: tuple[int, ...], points: tuple[int, ...], pairs: bo
 
 
 @inlined
-def _leads(view: GolfView, unseen: int, turns: int) -> tuple[int, int]:
-    """Over the rivals' mean likely score, and over the lowest."""
+def _leads(view: GolfView, unseen: int, turns: int) -> tuple[int, int, int]:
+    """Over the rivals' mean likely score, over the lowest, and over the highest."""
     mean = max(short(unseen + POINT * view.guess), short(0))
     secret = short(unseen - sixteenths(mean, short(SECRET_SHARE * min(turns, short(SECRET_TURNS)))))
     rivals = zipped(RIVALS, view.rival_layouts, view.rival_estimates, view.rival_unknown)
     likely = each(_likely, rivals, view.players, unseen, secret)
     own = short(POINT * view.estimate + unseen * view.unknown)
     lowest = least_rival(likely, view.players)
-    return short(quotient(total(likely), short(view.players - 1)) - own), short(lowest - own)
+    return (
+        short(quotient(total(likely), short(view.players - 1)) - own),
+        short(lowest - own),
+        short(most(likely) - own),
+    )
 
 
 @inlined
@@ -187,17 +205,23 @@ def read_table(view: GolfView, margin: int, patience: int, weights: tuple[Weight
     unseen_points = short(POINT * total(each(_product, zipped(view.unseen, view.rank_points))))
     unseen = short(quotient(unseen_points, short(total(view.unseen))) - POINT * view.guess)
     turns = own_turns(view)
-    lead, least_lead = _leads(view, unseen, turns)
+    lead, least_lead, most_lead = _leads(view, unseen, turns)
     horizon = min(short(least_rival(view.rival_unknown, view.players)), short(HORIZON))
 
     failing = clamp(short(FAILING_SHARE - (least_lead >> 3)), 0, 16)
+    doubled = sixteenths(
+        short(POINT * clamp(view.estimate, short(0), short(LARGEST_STAKE))), short(end.double_share)
+    )
+    gap = sixteenths(clamp(most_lead, short(0), short(POINT * LARGEST_STAKE)), short(end.worst_share))
+    worst = pick(view.players > 2, short(gap + end.worst_by_player * (view.players - 2)), 0)
+    stake = short(pick(view.failed_knock_doubles, doubled, 0) + pick(view.failed_knock_worst, worst, 0))
     ending = short(
         end.ending
         + POINT * margin
         + end.ending_by_turn * turns
         + end.ending_by_horizon * horizon
         + end.ending_by_player * min(view.players - 2, 2)
-        + sixteenths(short(POINT * view.failed_knock_points), failing)
+        + sixteenths(short(POINT * view.failed_knock_points + stake), failing)
         - sixteenths(lead, short(end.lead_share))
     )
     goes_on = view.knocker == NOBODY
@@ -208,7 +232,16 @@ def read_table(view: GolfView, margin: int, patience: int, weights: tuple[Weight
         delay + play.reveal + play.reveal_by_horizon * horizon + play.reveal_by_unknown * view.unknown
     )
     flip = pick(midway, short(delay + play.flip + play.flip_by_unknown * view.unknown), 0)
-    pairing = PairRules(view.column_pairs, view.row_pairs, view.negative_pairs_kept, view.four_alike)
+    flip = pick(last_card, short(ending + play.flip_out), flip)
+    passes = view.flip_optional & (flip > short(play.passing))
+    pairing = PairRules(
+        view.column_pairs,
+        view.row_pairs,
+        view.negative_pairs_kept,
+        view.four_alike,
+        view.diagonal_pairs,
+        view.pair_once,
+    )
     layout, points = view.rival_layouts[0], view.rival_points[0]
     return Outlook(
         pairing=pairing,
@@ -219,7 +252,9 @@ def read_table(view: GolfView, margin: int, patience: int, weights: tuple[Weight
         new_column=pick(may_pair, short(play.new_column), 0),
         closing_share=pick(may_pair, short(play.closing_share), 0),
         reopening=pick(may_pair, short(play.reopening), 0),
-        toss=pick(view.flip_after_toss, pick(last_card, short(ending + play.flip_out), flip), 0),
+        toss=pick(view.flip_after_toss, pick(passes, short(play.passing), flip), 0),
+        passes=passes,
+        flip_turn=short(flip + play.flip_turn),
         take=pick(goes_on, short(play.take), 0),
         shed_share=pick(goes_on, short(play.shed_share + play.shed_by_horizon * horizon), 0),
         gift_share=pick(view.knocker != 0, quotient(short(play.gift_share), short(view.players - 1)), 0),

@@ -1,6 +1,6 @@
 """The Golf strategies that remember nothing but their own cards."""
 
-from sim.core.moves import KNOCK, NOBODY, STOCK, TAKE, TOSS
+from sim.core.moves import JUST_FLIP, KNOCK, NOBODY, PASS, STOCK, TAKE, TOSS
 from sim.games.decisions import Parameter, built_in
 from sim.games.golf.scoring import SMALL_LAYOUT, UNKNOWN
 from sim.games.golf.view import GolfView
@@ -14,7 +14,8 @@ NEVER = 127  # a change worse than any that a card can make
 @built_in()
 def random(view: GolfView) -> int:
     """Makes any legal move with equal chance."""
-    return byte(view.random * single(byte(KNOCK + view.can_knock)))
+    chosen = byte(view.random * single(byte(KNOCK + view.can_knock + pick(view.can_flip, view.unknown, 0))))
+    return pick(view.can_flip & (chosen > TAKE), JUST_FLIP, chosen)
 
 
 @random.swap
@@ -35,8 +36,9 @@ def _unknown_up_to(last: int, layout: tuple[int, ...]) -> int:
 
 @random.flip
 def _flip_any(view: GolfView) -> int:
-    wanted = byte(byte(view.random * single(view.unknown)) + 1)
-    return position(each(_unknown_up_to, indices(view.layout), view.layout), wanted)
+    wanted = byte(byte(view.random * single(byte(view.unknown + view.can_pass))) + 1)
+    slot = position(each(_unknown_up_to, indices(view.layout), view.layout), wanted)
+    return pick(view.can_pass & (wanted > view.unknown), PASS, slot)
 
 
 @inlined

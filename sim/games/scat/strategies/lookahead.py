@@ -47,6 +47,10 @@ class Weights(NamedTuple):
     hope_share: int = 7  # of what the stock would add
     second_life: int = 24
     stock_share: int = 8  # of a draw's mean gain: what it is worth beyond the hand's promise
+    # House rules.
+    highest_share: int = 16  # of the way from the lowest rival to the highest, where a knocker must beat all
+    highest_crowd: int = 68  # how far the highest of very many rivals goes beyond what is likely for one
+    standing_pat: int = 0  # with less than this to hope for from the stock, it takes a card to throw it back
 
 
 WEIGHTS = Weights()
@@ -120,6 +124,18 @@ def _likely(
 
 
 @inlined
+def _if_seated(likely: int) -> int:
+    return pick(likely == FAR, 0, likely)
+
+
+@inlined
+def _to_beat_all(likely: tuple[int, ...], players: int, weights: Weights) -> int:
+    """What a knock must reach beyond the lowest rival's likely score, if it has to beat every rival."""
+    spread = sixteenths(short(most(each(_if_seated, likely)) - least(likely)), short(weights.highest_share))
+    return short(spread + quotient(short(weights.highest_crowd * (players - 2)), short(players)))
+
+
+@inlined
 def _keeping(choice: tuple[Hand, int, int], count: Count, wanted: int, promise: int, weights: Weights) -> int:
     """The value of keeping a hand with this score, and throwing this card."""
     hand, score, thrown = choice
@@ -143,7 +159,8 @@ def _swaps(hand: Hand, card: int) -> tuple[Hand, Hand, Hand]:
 def draw_by(view: ScatView, margin: int, promise: int, weights: Weights) -> int:
     count, wanted = _count(view.unseen, view.three_of_a_kind), collected_suit(view.rival_cards[0])
     rivals = zipped(RIVALS, view.rival_cards, view.rival_spurned)
-    lowest = least(each(_likely, rivals, view.turn, view.players, view.knocker, weights))
+    likely = each(_likely, rivals, view.turn, view.players, view.knocker, weights)
+    lowest = least(likely)
     to_beat = short(lowest - quotient(short(weights.crowd * (view.players - 2)), short(view.players)))
 
     # On a last turn only the points near the score to beat are worth anything.
@@ -163,6 +180,11 @@ def draw_by(view: ScatView, margin: int, promise: int, weights: Weights) -> int:
     )
     takes = taking > short(POINT * view.score + sixteenths(hope, short(promise + weights.stock_share)))
 
+    # Taking a card to throw it back keeps the hand, turns up no card for a rival, and does not end the round.
+    stock_ends = (view.stock_size == 0) & (not view.reshuffles) & (short(POINT * view.score) < to_beat)
+    harmless = points_in(view.top, wanted) == 0
+    takes |= view.discard_taken & (stock_ends | (harmless & (hope < weights.standing_pat)))
+
     left = weights.left * card_points(view.top) + weights.left_in_suit * points_in(view.top, wanted)
     passed = weights.passed_gain * max(byte(view.score_with_top - view.score), byte(0)) + sixteenths(
         hope, short(weights.hope_share)
@@ -170,6 +192,7 @@ def draw_by(view: ScatView, margin: int, promise: int, weights: Weights) -> int:
     bar = short(
         to_beat + POINT * margin + left + passed + weights.second_life * (view.failed_knock_lives - 2)
     )
+    bar = short(bar + pick(view.knocker_needs_highest, _to_beat_all(likely, view.players, weights), 0))
     knocks = (short(POINT * view.score) >= min(bar, short(HIGHEST_BAR))) & (view.score_with_top < BEST_SCORE)
     return pick(view.can_knock & knocks, KNOCK, pick(pick(goes_on, takes, takes_last), TAKE, STOCK))
 

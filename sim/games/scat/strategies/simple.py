@@ -15,7 +15,7 @@ def random(view: ScatView) -> int:
 
 @random.discard
 def _discard_any(view: ScatView) -> int:
-    return byte(view.random * single(byte(DRAWN + (not view.taken))))
+    return byte(view.random * single(byte(DRAWN + (view.scores_after[DRAWN] >= 0))))
 
 
 @built_in(limit=Parameter(25, 0, 31))

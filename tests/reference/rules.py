@@ -2,7 +2,6 @@
 
 SCAT = {
     "game": "scat",
-    "decks": 1,
     "jokers": 0,
     "lives": 3,
     "county": True,

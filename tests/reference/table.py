@@ -20,7 +20,7 @@ class Table:
         self.players = players
         self.script = list(cards)
         self.stock = deck(
-            rules["jokers"], rules["decks"]
+            rules["jokers"], rules.get("decks", 1)
         )  # Which cards it holds; the script gives their order.
         self.pile = []
         self.reshuffles = 0

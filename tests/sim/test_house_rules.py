@@ -36,7 +36,7 @@ FLIPS = {"preset": "golf6-flip", "flip_optional": True, "flip_as_turn": True}
 SIX = ["2C 3C 4C 5C 6C 7C", "2D 3D 4D 5D 6D 7D"]
 
 
-@pytest.mark.parametrize("record", map(json.loads, RECORDS), ids=NAMES)
+@pytest.mark.parametrize("record", list(map(json.loads, RECORDS)), ids=NAMES)
 def test_a_known_round(record):
     played = replay(record)
     assert (played.result(), played.moves) == (record["result"], record["moves"])

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sim.core.errors import InputError
 from sim.core.moves import MOST_MOVES, NO_CARD, OVER
 from sim.engine.driver import finisher
-from sim.engine.state import DEAL_NAMES, LONGEST_SCRIPT, STOCK_ROWS
+from sim.engine.state import DEAL_NAMES, DECK_ROWS, LONGEST_SCRIPT
 from sim.engine.turns import next_leader
 from sim.games.kernels import legal_kernel, legal_of, step_kernel, view_kernel, views_of
 from sim.games.registry import game_of
@@ -178,7 +178,7 @@ class Block:
         `stock` has a bit for each card. `scores` are those of the `hands`, for a game that keeps them.
         """
         if stock is not None:
-            stock = np.asarray(stock, "<i8").view(np.uint8).reshape(-1, 8)[:, :STOCK_ROWS]
+            stock = np.asarray(stock, "<i8").view(np.uint8).reshape(-1, 8)[:, :DECK_ROWS]
         lanes = slice(len(hands) if hands is not None and len(hands) > 1 else None)
         given = [("hand", hands), (self.game.state.scored_from, scores), ("drawn", drawn), ("top", top)]
         for name, values in [*given, ("stock", stock)]:

@@ -53,7 +53,7 @@ def test_four_alike_at_zero_is_not_off():
         ("scat", {"live": 2}, "Did you mean 'lives'"),
         ("scat", {"jokers": 0}, "scat has no option 'jokers'"),
         ("golf4", {"opening_flips": 0}, "belongs to golf6"),
-        ("golf6", {"four_alike": -6}, "belongs to golf4"),
+        ("golf6", {"pair_once": True}, "belongs to golf4"),
         ("golf6", {"pairs": "rows_and_columns"}, "Choose from: columns, none"),
         ("scat", {"lives": 0}, "from 1 to 9, not 0"),
         ("scat", {"lives": True}, "not true"),

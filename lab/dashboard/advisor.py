@@ -13,8 +13,8 @@ from lab.advice.words import move_table, remarks
 from lab.charts.advice import moves_chart, rival_chart
 from lab.dashboard import address, jobs, roster
 from lab.dashboard.card_picker import Box, show_box, show_deck, text_setting, typed_in
-from lab.dashboard.commands import command_line
-from lab.dashboard.display import show_chart
+from lab.dashboard.chart_display import show_chart
+from lab.dashboard.command_line import command_line
 from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings

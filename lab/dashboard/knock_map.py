@@ -12,8 +12,8 @@ from lab.advice.games import knocks_of
 from lab.advice.maps import KnockMap, knock_map
 from lab.charts.advice import knock_map_chart
 from lab.dashboard import address, jobs, roster
-from lab.dashboard.commands import command_line
-from lab.dashboard.display import show_chart
+from lab.dashboard.chart_display import show_chart
+from lab.dashboard.command_line import command_line
 from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lab.dashboard import address, roster, warming
+from lab.dashboard import address, roster, warm_up
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.settings import Settings, choose_settings
 
@@ -53,7 +53,7 @@ def main() -> None:
         for problem in roster.problems():
             notices.warning(plain(problem))
         _show_tabs(settings)
-        warming.start_warm_up()
+        warm_up.start()
         if names := address.rejected():
             listed = ", ".join(f"`{name}`" for name in names)
             notices.warning(

@@ -8,12 +8,12 @@ import streamlit as st
 
 from lab.charts.scores import distribution_chart, misses_chart
 from lab.dashboard import address, jobs, roster
-from lab.dashboard.display import show_chart
+from lab.dashboard.chart_display import show_chart
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
-from lab.dashboard.tournament import source
+from lab.dashboard.tournament import result_source
 from lab.exact_scores import with_exact
 from lab.interval_lesson import REPEATS, repeat_experiment, usual_pair
 from lab.tournaments.result import TournamentResult
@@ -25,13 +25,13 @@ _SPLITS = {"strategy": "Strategy", "seat": "Seat", "knocked": "Who ended it", "n
 
 def render(settings: Settings) -> None:
     with st.container(), guard("the distributions"):
-        if shown := source.show_source(settings):
+        if shown := result_source.show_source(settings):
             _show_distributions(shown)
     st.divider()
     _show_lesson(settings)
 
 
-def _show_distributions(shown: source.Shown) -> None:
+def _show_distributions(shown: result_source.Shown) -> None:
     result = shown.result
     with st.container(horizontal=True):
         views = ["Histogram", "Cumulative"]
@@ -44,7 +44,7 @@ def _show_distributions(shown: source.Shown) -> None:
             **address.one_of("split", list(_SPLITS)).widget(),
         )
     st.caption(plain(f"From the tournament of {', '.join(result.labels)}."))
-    source.describe(shown)
+    result_source.describe(shown)
 
     def show(frame: pd.DataFrame, name: str) -> None:
         show_chart(distribution_chart(frame, cumulative=view == "Cumulative"), frame, name)
@@ -70,7 +70,7 @@ def _show_distributions(shown: source.Shown) -> None:
             st.caption(f"From {matches.matches:,} further matches between the same strategies.")
 
 
-def _matches(shown: source.Shown) -> TournamentResult | None:
+def _matches(shown: result_source.Shown) -> TournamentResult | None:
     if shown.result.by_matches:
         return shown.result
     if shown.request is None:
@@ -78,7 +78,7 @@ def _matches(shown: source.Shown) -> TournamentResult | None:
         return None
     count = min(shown.request.count, EXTRA_MATCHES // shown.request.tables)
     request = replace(shown.request, unit="matches", count=count)
-    played = jobs.result_of("matches", request, partial(source.play, request), "Playing whole matches")
+    played = jobs.result_of("matches", request, partial(result_source.play, request), "Playing whole matches")
     return played.result if played else None
 
 

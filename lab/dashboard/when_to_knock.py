@@ -8,8 +8,8 @@ import streamlit as st
 
 from lab import charts
 from lab.dashboard import address, jobs, knock_map, roster
-from lab.dashboard.commands import command_line
-from lab.dashboard.display import explain_intervals, show_chart
+from lab.dashboard.chart_display import explain_intervals, show_chart
+from lab.dashboard.command_line import command_line
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings

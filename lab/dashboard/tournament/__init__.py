@@ -6,10 +6,10 @@ import streamlit as st
 from lab import charts
 from lab.charts.standings import COSTS
 from lab.dashboard import stored_runs
-from lab.dashboard.display import explain_intervals, show_chart
+from lab.dashboard.chart_display import explain_intervals, show_chart
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.settings import Settings
-from lab.dashboard.tournament import source
+from lab.dashboard.tournament import result_source
 from lab.dashboard.tournament.form import show_form
 from lab.dashboard.tournament.watch_a_round import watch_a_round
 from lab.tournaments.result import TournamentResult
@@ -21,7 +21,7 @@ def render(settings: Settings) -> None:
     form = st.container()
     shown = None
     with st.container(), guard("the tournament"):
-        shown = source.show_source(settings)
+        shown = result_source.show_source(settings)
         if shown:
             _show_result(shown)
     with form:
@@ -49,11 +49,11 @@ def headline(result: TournamentResult) -> str:
     return f"{first.strategy} comes first, {deed}. Its lead over {second.strategy} is too large to be luck."
 
 
-def _show_result(shown: source.Shown) -> None:
+def _show_result(shown: result_source.Shown) -> None:
     result = shown.result
     unit, by_matches = result.cost_unit, result.by_matches
     st.markdown(f"#### {plain(headline(result))}", anchors=False)
-    source.describe(shown)
+    result_source.describe(shown)
     for caution in cautions(result):
         st.info(plain(caution))
     left, right = st.columns(2, gap="medium")

@@ -12,7 +12,7 @@ from lab.dashboard import address, roster, stored_runs
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_strategy
-from lab.dashboard.tournament import source
+from lab.dashboard.tournament import result_source
 from lab.dashboard.tournament.request import MOST, USUAL_COUNT, Request, read_request
 from lab.tournaments.setup import distinct_labels, unnumbered
 from sim.core.errors import InputError
@@ -49,8 +49,8 @@ class Draft:
 
 
 def show_form(settings: Settings) -> None:
-    names = [source.NEW, *stored_runs.named()]
-    if len(names) > 1 and source.run_setting().select("Show", names, width=360) != source.NEW:
+    names = [result_source.NEW, *stored_runs.named()]
+    if len(names) > 1 and result_source.run_setting().select("Show", names, width=360) != result_source.NEW:
         return
     if "draft" not in st.session_state or st.session_state["draft"].preset != settings.rules.preset:
         st.session_state["draft"] = Draft(settings.rules.preset)
@@ -114,4 +114,4 @@ def _run(draft: Draft, settings: Settings) -> None:
     except InputError as error:
         draft.problem = str(error)
     else:
-        source.start(Request(settings, listed, draft.unit, count))
+        result_source.start(Request(settings, listed, draft.unit, count))

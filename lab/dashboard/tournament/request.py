@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from lab.counts import parse_count
 from lab.dashboard import address, roster
 from lab.dashboard.address import Setting
-from lab.dashboard.commands import command_line
+from lab.dashboard.command_line import command_line
 from lab.dashboard.settings import Settings
 from sim.games.registry import game_of
 

@@ -6,7 +6,7 @@ import lab
 from lab.dashboard import stored_runs
 from lab.dashboard.tournament import headline
 from lab.dashboard.tournament.request import MOST
-from lab.dashboard.tournament.source import SHIPPED_REQUEST
+from lab.dashboard.tournament.result_source import SHIPPED_REQUEST
 from sim.play.schedule import Schedule
 from tests.lab.dashboard.pages import address, button, charts, settle, words
 

@@ -9,7 +9,7 @@ import streamlit as st
 from lab.charts.standings import narrowing_chart, standings_chart
 from lab.dashboard import address, jobs, roster, stored_runs
 from lab.dashboard.address import Setting
-from lab.dashboard.display import show_chart
+from lab.dashboard.chart_display import show_chart
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings

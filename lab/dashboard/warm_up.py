@@ -17,7 +17,7 @@ _HEAD_START_SECONDS = 2.0
 
 
 @cache
-def start_warm_up() -> None:
+def start() -> None:
     """Once for each server."""
     if os.environ.get("KNOCKLAB_WARM_UP") != "0":
         timer = threading.Timer(_HEAD_START_SECONDS, _warm_up)

@@ -7,7 +7,7 @@ TWO_DECKS_FROM = 5
 
 
 def _two_decks(rules: GolfRules, players: int) -> str:
-    usual = players >= TWO_DECKS_FROM and rules.spelled("decks") == 1
+    usual = players >= TWO_DECKS_FROM and rules.decks == 1
     return f"A table of {players} usually plays with two decks." * usual
 
 

@@ -1,5 +1,6 @@
 """House rules on the page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from sim import load_rules
@@ -52,3 +53,16 @@ def test_answer_download_and_load_on_a_phone(visit, tmp_path):
     see("matching cards never pair; kings score 2.")
     page.wait_for_url(lambda url: "pairs=none" in url and "lives" not in url)
     assert page.get_by_test_id("stPopoverBody").evaluate("panel => panel.scrollWidth <= panel.clientWidth")
+
+
+@pytest.mark.parametrize(
+    ("link", "suggested", "rules"),
+    [
+        ({"rules": "golf4", "players": 4}, False, "by the usual rules"),
+        ({"rules": "golf6", "players": 5}, True, "by the usual rules"),
+        ({"rules": "golf6", "players": 5, "decks": 2}, False, "you play with 2 decks"),
+    ],
+)
+def test_two_decks_are_suggested_from_five_golf_players(open_app, link, suggested, rules):
+    page = words(open_app(tab="play", **link))
+    assert ("usually plays with two decks" in page, rules in page) == (suggested, True)

@@ -187,7 +187,7 @@ def trend_chart(table: pd.DataFrame, unit: str) -> go.Figure:
         own = table[table["parameter"] == parameter]
         colour = theme.BLUE if tuned == "threshold" else theme.OTHER_PALETTE[place % len(theme.OTHER_PALETTE)]
         figure.add_scatter(
-            x=own[what].map(lambda setting: as_text(setting).lower()),
+            x=own[what].map(lambda setting: as_text(setting).lower().replace("_", " ")),
             y=own["best"],
             name=as_text(parameter),
             mode="lines+markers",

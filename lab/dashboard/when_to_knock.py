@@ -145,7 +145,10 @@ def _show_further(question: Question, found: SweepResult) -> None:
             trend = part(slot, doing, lambda job, what=what: found.across(what, progress=job.report), what)  # type: ignore[misc]
             if trend is None:
                 return
-            show_chart(charts.trend_chart(trend, found.unit), trend, f"best-by-{slot}")
+            chart = charts.trend_chart(trend, found.unit)
+            if what != "players":
+                chart.update_xaxes(title=found.rules.options[what].meaning)
+            show_chart(chart, trend, f"best-by-{slot}")
     st.caption("The same figures from the command line:")
     st.code(question.command(house_rule), language=None, wrap_lines=True)
 

@@ -29,13 +29,14 @@ def test_from_the_shipped_run_to_a_link_to_ones_own(visit, server):
     chart(page, "standings")
     expect(page.get_by_text("shipped with Knock Lab")).to_be_visible()
     page.get_by_role("button", name="Add one").click()
-    page.get_by_label("Its limit").fill("28")
+    page.get_by_role("spinbutton", name="Its limit").fill("28")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Add to the tournament").click()
     page.locator(".st-key-draft-strategies").get_by_text("28").wait_for()
     page.get_by_label("For each table", exact=True).fill("3k")
     page.get_by_role("button", name="Run").click()
     page.get_by_text("30,000 rounds, seed 31").wait_for()
+    page.wait_for_url("**count=3000**")
     assert not elsewhere
 
     entrants = ["threshold:21", "threshold:25", "rising", "lookahead", "threshold:28"]
@@ -59,7 +60,7 @@ def test_stop_a_long_run_and_see_its_scores_on_a_phone(visit):
     page.get_by_text("Move 1 of").wait_for()
     page.get_by_role("tab", name="Scores").click()
     assert download(page, "dealt-scores")["exact"].sum() == pytest.approx(1, abs=0.001)
-    assert "tab=scores" in page.url
+    page.wait_for_url("**tab=scores**")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
@@ -70,5 +71,5 @@ def test_a_house_rule_changes_when_to_knock(visit):
     page.get_by_role("tab", name="Knocking").click()
     page.get_by_text("1 life", exact=True).click()
     page.get_by_role("heading", name="knock as soon as your hand scores").wait_for()
-    assert "failed_knock_lives=1" in page.url
+    page.wait_for_url("**failed_knock_lives=1**")
     expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -66,18 +66,6 @@ def test_a_run_outlasts_a_disconnect_and_a_reload_and_so_does_what_stop_kept(vis
     assert visit(urlsplit(page.url).query).get_by_text("what was played is kept").inner_text() == kept
 
 
-def test_clicks_that_arrive_together_all_count(visit):
-    page = idle(visit("strategies=threshold&count=100", script=NETWORK))
-    page.evaluate("window.held = []")
-    choose(page, "Players", "5 players")
-    page.get_by_role("button", name="House rules").click()
-    page.wait_for_function("held.length >= 2")
-    page.evaluate("release()")
-    page.get_by_role("button", name="Back to the usual rules").wait_for()
-    page.get_by_text("to fill 5 seats").wait_for()
-    assert address(idle(page))["players"] == "5"
-
-
 def test_a_click_that_carries_the_old_address_undoes_nothing(visit):
     page = idle(visit("strategies=threshold&count=100", script=NETWORK))
     page.evaluate("window.held = []")

@@ -31,6 +31,12 @@ def test_a_change_of_game_goes_to_the_address_and_drops_the_old_games_rules(open
     assert not app.warning
 
 
+def test_a_change_counts_though_the_next_click_cut_its_callback_short(open_app):
+    app = open_app(tab="play")
+    app.session_state["setting-players"] = 5
+    assert address(app.run())["players"] == "5"
+
+
 def test_bad_values_fall_back_with_a_notice_that_does_not_repeat_them(open_app):
     bad = {
         "tab": "nowhere",

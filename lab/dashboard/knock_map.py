@@ -173,7 +173,9 @@ def _show_card(settings: Settings) -> None:
         )
         st.caption(plain(f"{words.cost} It is the strategy named card."))
         if settings.rules.changes() or settings.players != 2:
-            st.caption(plain(f"This card was made for two players and the usual rules of {card.rules}."))
+            st.caption(
+                plain(f"This card was made for two players and the usual rules of {card.rules.title}.")
+            )
         st.download_button(
             "Download to print",
             card_page(card, settings.rules),

@@ -33,7 +33,7 @@ def wording_of(card: RuleCard, played: Rules | None = None) -> CardWords:
     cost = (
         f"Against expert this card gives up {card.gives_up:.{digits}f} {rules.cost_unit} a round "
         f"(95% interval {card.ci[0]:.{digits}f} to {card.ci[1]:.{digits}f}, "
-        f"from {card.rounds:,} two-player rounds of {rules})."
+        f"from {card.rounds:,} two-player rounds of {rules if rules.changes() else rules.title})."
     )
     title, heading = f"{rules.title}: when to {act}", f"{act.capitalize()} on this {measure}"
     return CardWords(

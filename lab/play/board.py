@@ -30,6 +30,7 @@ def board(history: History, names: Sequence[str], sight: Sight) -> dict[str, Any
         "from_memory": bool(look.peek),
         "may_knock": "knock" in game.verbs,
         "may_end": look.may_end,
+        "may_pass": look.may_pass,
         "seats": [
             _seat(history, seat, sight) | {"name": names[seat], "last": last.get(seat, "")}
             for seat in [*range(first, len(names)), *range(first)]
@@ -95,11 +96,13 @@ def prompt(history: History, names: Sequence[str], sight: Sight) -> str:
     if played.phase == "discard":
         return "Select a card, then discard it."
     if played.phase == "flip":
-        return "Pick a face-down card to turn up."
+        return "Pick a face-down card to turn up" + (", or pass." if "pass" in legal else ".")
     if played.phase == "swap":
         return "Pick the card to replace" + (", or discard the one you drew." if "toss" in legal else ".")
+    may_flip = any(move.startswith("flip") for move in legal)
     if played.knocker is not None:
         keep = " End round keeps your hand." if "end" in legal else ""
+        keep += " Draw, or pick a face-down card to turn up." if may_flip else ""
         return f"{names[played.knocker]} {game_of(played.rules).end_past}: this is your last turn.{keep}"
     if "end" in legal:
         return (
@@ -107,4 +110,6 @@ def prompt(history: History, names: Sequence[str], sight: Sight) -> str:
             + (", knock" if "knock" in legal else "")
             + " or end the round."
         )
+    if may_flip:
+        return "Your turn: draw a card, or pick a face-down card to turn up."
     return "Your turn: draw a card" + (" or knock." if "knock" in legal else ".")

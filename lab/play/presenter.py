@@ -32,6 +32,7 @@ class Look:
     columns: int
     peek: Sequence[int] = ()
     may_end: bool = False
+    may_pass: bool = False
 
 
 class Presenter(Protocol):

@@ -156,6 +156,8 @@ def _refusal(history: History, move: str) -> str:
         return "The house rules do not let you knock yet. Help has the details."
     if move == "end":
         return "End round is for Scat, once the stock has run out."
+    if move == "pass":
+        return "Pass stands in for the flip after a discard, where the house rules make that optional."
     if move == "stock":
         return "The stock is empty."
     return f"{quoted(move)} is not a legal move now."

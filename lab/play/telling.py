@@ -20,6 +20,8 @@ def _briefly(deed: Deed, history: History) -> str:
             return f"swapped out {card_words(deed.thrown)} (card {(deed.position or 0) + 1})"
         case "flip":
             return f"turned up {card_words(deed.card)}"
+        case "pass":
+            return "turned up nothing"
         case "knock":
             return "knocked"
     return "kept the hand" if "knock" in history.round.moves else "ended the round"

@@ -14,6 +14,7 @@ _MOVES = {
     "end": "end the round",
     "toss": "discard the drawn card",
     "swap": "swap it for card {}",
+    "pass": "turn up nothing",
     "flip": "turn up card {}",
 }
 

@@ -4,6 +4,7 @@ import pytest
 
 import lab
 from lab.exact_scores import exact_dealt_scores, with_exact
+from sim.core.cards import RANK_NAMES
 from sim.rules import load_rules
 
 
@@ -41,3 +42,30 @@ def test_the_engine_deals_what_counting_predicts(preset):
     table = with_exact(result.dealt_scores, result.rules)
     assert table["exact"].notna().all()
     assert (table["cumulative"] - table["exact_cumulative"]).abs().max() < 0.006
+
+
+def test_two_decks_chances_that_can_be_counted_by_hand():
+    four = {"preset": "golf4", "decks": 2, "four_alike": -30}
+    assert chances(four)[-30] == pytest.approx(13 * math.comb(8, 4) / math.comb(106, 4))
+    # Only twos are worth anything, so four alike score -30, or -29 beside a lone two.
+    points = dict.fromkeys(RANK_NAMES, 0) | {"2": 1}
+    six = chances({"preset": "golf6", "decks": 2, "jokers": 0, "four_alike": -30, "points": points})
+    any_third = 3 * 13 * math.perm(8, 4) * math.perm(100, 2) - 2 * 13 * math.perm(8, 6)
+    assert six[-30] + six[-29] == pytest.approx(any_third / math.perm(104, 6))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"preset": "golf4", "pairs": "anywhere"},
+        {"preset": "golf4", "pair_once": True, "decks": 2, "four_alike": "off"},
+        {"preset": "golf4", "pairs": "anywhere", "pair_once": True, "negative_pairs": "kept", "jokers": 4},
+        {"preset": "golf6", "decks": 2, "jokers": 4, "four_alike": -30},
+    ],
+)
+def test_house_rules_are_counted_as_the_engine_deals_them(rules):
+    result = lab.tournament(rules, ["threshold", "threshold"], rounds=400_000, seed=4)
+    table = with_exact(result.dealt_scores, result.rules)
+    expected = table["exact"] * table["count"].sum()
+    # Each deal is played once from each seat, so a count's variance is up to twice its mean.
+    assert (abs(table["count"] - expected) <= 5 * (2 * expected) ** 0.5 + 4).all()

@@ -1,6 +1,9 @@
 """Four-card and Six-card Golf at the card table."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 from lab.play.history import History
@@ -14,10 +17,20 @@ from sim.games.registry import game_of
 from sim.play.round import Round, score
 
 _RANK_WORDS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king", "JK": "joker"}
+_PAIRS = {
+    "anywhere": "anywhere in your layout, diagonals too,",
+    "rows_and_columns": "side by side or one above the other",
+    "columns": "in the same column",
+}
+_FAILED_KNOCKS = {
+    "add": "",
+    "double": "your score is doubled (unless it is 0 or less)",
+    "worst": "your score becomes the highest at the table",
+}
 _FOUR_CARDS = Look(
     "Four cards face down. Remember them, and score low.",
     [None, None, "KS", "JK"],
-    ["9C 9D KS 4H", "9C 4H KS 9D", "5C 5D 5H 5S"],
+    ["9C 9D KS 4H", "9C 4H KS 9D", "7C 7D 7H 2S", "5C 5D 5H 5S"],
     columns=2,
     peek=(2, 3),
 )
@@ -30,16 +43,28 @@ _SIX_CARDS = Look(
 
 
 def look(rules: GolfRules) -> Look:
-    return _SIX_CARDS if game_of(rules).face_up else _FOUR_CARDS
+    if not game_of(rules).face_up:
+        return _FOUR_CARDS
+    alike = [] if rules.four_alike is None else ["5C 9H 5D 5H 4C 5S"]
+    return replace(_SIX_CARDS, examples=[*_SIX_CARDS.examples, *alike], may_pass=_may_pass(rules))
+
+
+def _may_pass(rules: GolfRules) -> bool:
+    return rules.flip_after_toss and rules.flip_optional
 
 
 def how_to_play(rules: GolfRules) -> list[str]:
+    flip = " You then turn up a face-down card" + (", or pass." if _may_pass(rules) else ".")
     turn = [
+        "Two decks are shuffled together, so the same card can come twice." if rules.decks > 1 else "",
         "On your turn, draw from the stock or take the top discard. Then pick one of your cards to replace; "
         "it goes on the pile, and you may not look at it first.",
         "Or discard the card you drew."
-        + ("" if rules.toss_taken else " One taken from the pile has to be kept.")
-        + (" You then turn up a face-down card." if rules.flip_after_toss else ""),
+        + (flip if rules.flip_after_toss else "")
+        + ("" if rules.toss_taken else " A card taken from the pile has to be kept."),
+        "Instead of drawing, you may turn up one face-down card as your whole turn. You can go out that way."
+        if rules.flip_as_turn
+        else "",
     ]
     if not game_of(rules).face_up:
         return [
@@ -64,35 +89,56 @@ def how_to_score(rules: GolfRules) -> list[str]:
         for rank, points in zip(RANK_NAMES, rules.points, strict=True)
         if rank != str(points) and (rank != "JK" or rules.jokers)
     ]
-    where = (
-        "side by side or one above the other" if rules.pairs == "rows_and_columns" else "in the same column"
-    )
     kept = (
         " Cards below zero keep their value."
         if rules.negative_pairs == "kept"
         else " That goes for minus cards too."
     )
+    once = " A card is in one pair at most, so of three alike one still counts." if rules.pair_once else ""
+    alike = "Four of one rank"
+    if game_of(rules).face_up:
+        alike = "Two whole columns of one rank, side by side or not,"
+    third = " A third such column is an ordinary one." if game_of(rules).face_up and rules.decks > 1 else ""
+    added = (
+        f"{counted(rules.failed_knock_points, 'point is', 'points are')} added"
+        if rules.failed_knock_points
+        else ""
+    )
+    penalty = ", and then ".join(filter(None, [_FAILED_KNOCKS[rules.failed_knock], added]))
     return [
         f"Points: {', '.join(special)}. Any other card counts its number.",
         "Pairs count for nothing special."
         if rules.pairs == "none"
-        else f"Two cards of one rank {where} are a pair, and both score 0.{kept}",
-        "" if rules.four_alike is None else f"Four of one rank score {figure(rules.four_alike)} together.",
-        f"Ending the round costs {rules.failed_knock_points} more if somebody else scores less."
-        if rules.failed_knock_points
-        else "",
+        else f"Two cards of one rank {_PAIRS[rules.pairs]} are a pair, and both score 0.{kept}{once}",
+        "" if rules.four_alike is None else f"{alike} score {figure(rules.four_alike)} together.{third}",
+        penalty and f"If you {game_of(rules).end_verb} and somebody else scores less, {penalty}.",
         f"The lowest total after {counted(rules.rounds, 'round')} wins the match.",
     ]
 
 
+def _ranks(cards: Sequence[str]) -> tuple[int, ...]:
+    return tuple(parse_card(card) // 4 for card in cards)
+
+
+def _four_alike(rules: GolfRules, ranks: Sequence[int]) -> list[int]:
+    """The slots of the first two whole columns of one rank, where those have a score of their own."""
+    width = len(ranks) // 2
+    for left, right in combinations(range(width), 2):
+        slots = [left, right, left + width, right + width]
+        if rules.four_alike is not None and len({ranks[slot] for slot in slots}) == 1:
+            return slots
+    return []
+
+
 def _marks(rules: GolfRules, cards: Sequence[str]) -> list[dict[str, Any]]:
     """Each card with its points, and whether it is paired. Four alike have no points of their own."""
-    ranks, pairing = tuple(parse_card(card) // 4 for card in cards), rules.pairing
-    if rules.four_alike is not None and len(set(ranks)) == 1:
-        return [{"card": card, "paired": True} for card in cards]
+    ranks, pairing = _ranks(cards), rules.pairing
     alone = tuple(rules.points[rank] for rank in ranks)
+    alike = _four_alike(rules, ranks)
     return [
-        {
+        {"card": card, "alike": True}
+        if slot in alike
+        else {
             "card": card,
             "points": int(slot_points(slot, ranks, alone, pairing)),
             # Were every card worth 1, the paired ones would be those that score nothing.
@@ -103,9 +149,10 @@ def _marks(rules: GolfRules, cards: Sequence[str]) -> list[dict[str, Any]]:
 
 
 def worked_score(rules: GolfRules, cards: Sequence[str]) -> str:
-    total = figure(score(rules, cards))
     points = [figure(marks["points"]) for marks in _marks(rules, cards) if "points" in marks]
-    return f"{' + '.join(points)} = {total}" if points else f"{total} for four alike"
+    if len(points) < len(cards):
+        points.insert(0, f"{figure(rules.four_alike or 0)} for four alike")
+    return f"{' + '.join(points)} = {figure(score(rules, cards))}" if points[1:] else points[0]
 
 
 def hand(rules: GolfRules, history: History, seat: int, sight: Sight) -> dict[str, Any]:
@@ -145,15 +192,27 @@ def ending(played: Round, names: Sequence[str]) -> str:
 
 
 def verdict(rules: GolfRules, played: Round, seat: int) -> dict[str, Any]:
-    marks, cards = _marks(rules, played.hands[seat]), score(rules, played.hands[seat])
-    paired = sum(each["paired"] for each in marks)
+    marks = _marks(rules, played.hands[seat])
+    paired = sum(each.get("paired", False) for each in marks)
     why = f"with {paired} cards paired." if paired else "with no pair."
-    if any("points" not in each for each in marks):
-        why = "with four alike."
-    if penalty := played.result()["scores"][seat] - cards:
-        why += f" That is {figure(cards)} for the cards and {figure(penalty)} for ending the round"
-        why += " and being beaten."
-    return {"why": why, "lost": False}
+    if rules.pair_once and paired and 3 in Counter(_ranks(played.hands[seat])).values():
+        why += " The third of that rank still counts."
+    if any("alike" in each for each in marks):
+        why = f"with four alike, worth {figure(rules.four_alike or 0)}."
+    return {"why": why + _penalty(rules, played, seat), "lost": False}
+
+
+def _penalty(rules: GolfRules, played: Round, seat: int) -> str:
+    """Why a seat's score is not that of its cards; nothing if it is."""
+    cards, total = score(rules, played.hands[seat]), played.result()["scores"][seat]
+    if total == cards:
+        return ""
+    changed = total - rules.failed_knock_points
+    change = "doubled to" if rules.failed_knock == "double" else "raised to the table’s highest of"
+    steps = [f"{change} {figure(changed)}"] if changed != cards else []
+    steps += [f"plus {rules.failed_knock_points}"] if rules.failed_knock_points else []
+    why = f"{game_of(rules).end_gerund} and being beaten"
+    return f" That is {figure(cards)} for the cards, {', '.join(steps)} for {why}."
 
 
 def scorecard(rules: GolfRules, match: MatchHistory) -> dict[str, Any]:

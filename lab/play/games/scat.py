@@ -25,7 +25,7 @@ def how_to_play(rules: ScatRules) -> list[str]:
     return [
         "You hold three cards. Gather as many points as you can in a single suit; 31 is the most.",
         "On your turn, draw from the stock or take the top discard, then discard one card. "
-        "You cannot throw back the card you took.",
+        f"You {'may' if rules.discard_taken else 'cannot'} throw back the card you took.",
         "Or knock instead of drawing. The others get one more turn each, and then all hands are shown.",
         f"You need at least {rules.min_knock} to knock." if rules.min_knock else "",
         "" if rules.first_turn_knock else "You cannot knock on your first turn.",
@@ -39,11 +39,15 @@ def how_to_play(rules: ScatRules) -> list[str]:
 def how_to_score(rules: ScatRules) -> list[str]:
     alone = counted(rules.failed_knock_lives, "life", "lives")
     tied = "is safe" if rules.tied_knocker == "safe" else "loses one like the others"
+    others = f"A knocker who ties for lowest {tied}."
+    if rules.knocker_needs == "highest":
+        others = "Any other knocker whom somebody outscores loses one, even if not lowest."
+        others += f" If all hands are equal, the knocker {tied}."
     return [
         "Add up the cards of your best suit. An ace is 11, a picture card 10, and any other its number.",
         f"Three of a kind is worth {figure(rules.three_of_a_kind)}." if rules.three_of_a_kind else "",
         "The lowest hand at the showdown costs a life, for each player who has it.",
-        f"A knocker who is lowest alone loses {alone}. A knocker who ties for lowest {tied}.",
+        f"A knocker who is lowest alone loses {alone}. {others}",
         "When somebody has 31, each player without it loses a life.",
         f"You start with {counted(rules.lives, 'life', 'lives')}. "
         + (
@@ -113,8 +117,11 @@ def verdict(rules: ScatRules, played: Round, seat: int) -> dict[str, Any]:
     result = played.result()
     scores, lost = result["scores"], result["lives_lost"][seat]
     shared = scores.count(min(scores)) > 1
+    outscored = rules.knocker_needs == "highest" and seat == played.knocker and scores[seat] < max(scores)
     if result["ending"] == "thirty_one":
         why = "Short of 31" if lost else "Thirty-one"
+    elif outscored and (shared or scores[seat] > min(scores)):
+        why = "Knocked and was not highest"
     elif scores[seat] > min(scores):
         why = "Not the lowest"
     elif seat == played.knocker:

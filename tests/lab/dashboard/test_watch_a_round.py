@@ -37,6 +37,14 @@ def test_a_hand_has_one_score_when_a_penalty_applies():
     whole = history_of(rules, "9C KH 9D KS 5H AC QS AD 8C 7C", "knock", "stock", "toss")
     assert "Seat 0, score 25" in picture(whole.round, ["a", "b"])
     assert commentary(whole, 3, ["a", "b"])[2] == (
-        "Seat 0 has 25 with 2 cards paired. "
-        "That is 15 for the cards and 10 for ending the round and being beaten."
+        "Seat 0 has 25 with 2 cards paired. That is 15 for the cards, plus 10 for knocking and being beaten."
     )
+
+
+def test_a_pass_and_a_flip_as_a_turn_are_told():
+    rules = {"preset": "golf6-flip", "flip_optional": True, "flip_as_turn": True, "decks": 2}
+    whole = history_of(rules, "9H 2C 9H 3C 4S 4C 5S 5C 6S 6C 7S 7C KS KS", "flip 2", "stock", "toss", "pass")
+    assert [commentary(whole.before(count), 4, ["a", "b"]) for count in (1, 4)] == [
+        ["Move 1 of 4: Seat 0 (a) turned up the 9♥."],
+        ["Move 4 of 4: Seat 1 (b) turned up nothing."],
+    ]

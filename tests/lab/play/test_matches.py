@@ -88,8 +88,7 @@ def test_golf_showdown_shows_each_cards_points_and_the_penalty(club):
     row = page.table["showdown"]["rows"][0]
     assert row["score"] == 25
     assert (
-        row["why"]
-        == "with 2 cards paired. That is 15 for the cards and 10 for ending the round and being beaten."
+        row["why"] == "with 2 cards paired. That is 15 for the cards, plus 10 for knocking and being beaten."
     )
 
 

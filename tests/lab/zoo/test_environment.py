@@ -10,6 +10,12 @@ from sim.play.round import Round
 
 checks = pytest.importorskip("pettingzoo.test")
 TABLES = [("scat", 2), ("scat", 5), ("golf4", 3), ("golf6", 2), ("golf6-flip", 4)]
+FLIPS = {"preset": "golf6-flip", "flip_optional": True, "flip_as_turn": True, "decks": 2, "four_alike": -20}
+TABLES += [
+    (FLIPS, 5),
+    ({"preset": "golf4", "decks": 2, "pairs": "anywhere", "pair_once": True, "failed_knock": "worst"}, 3),
+    ({"preset": "scat", "knocker_needs": "highest", "discard_taken": True}, 3),
+]
 
 
 # PettingZoo exempts its own card games, by name, from its advice against observations with a mask.
@@ -76,3 +82,19 @@ def test_an_illegal_action_is_refused(action):
     with pytest.raises(IllegalMove, match="Legal: stock"):
         table.step(action)
     assert table.render() == before
+
+
+def test_house_rules_add_moves_and_leave_the_spaces_as_they_are():
+    table, usual = lab.pettingzoo_env(FLIPS), lab.pettingzoo_env("golf6")
+    assert table.observation_space("player_0") == usual.observation_space("player_0")
+    assert table.action_space("player_0").n == 7
+    table.reset(seed=1)
+    seen = []
+    # A flip of the third card as a whole turn; then a draw, a toss and a pass.
+    for action in (3, 2, 0, 6, 6):
+        observed = table.last()[0]
+        assert observed["action_mask"][action]
+        seen.append((table.agent_selection[-1], observed["observation"][-3:].argmax()))
+        table.step(action)
+    assert seen == [("0", 0), ("0", 2), ("1", 0), ("1", 1), ("1", 2)]
+    assert np.flatnonzero(table.last()[0]["action_mask"]).tolist() == [0, 1, 3]

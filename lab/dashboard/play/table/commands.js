@@ -114,6 +114,7 @@ export const TURN_COMMANDS = {
   take: (page) => play(page, "take"),
   knock: (page) => play(page, "knock"),
   end: (page) => play(page, "end"),
+  pass: (page) => play(page, "pass"),
   hint: (page) => page.post({ type: "hint" }),
   cancel: (page) => (page.selected = null),
   pick: (page, position) => pick(page, Number(position)),

@@ -18,7 +18,7 @@ function moveButtons(page) {
       kind: hint?.move === "toss" ? "main hinted" : "main",
       off: !board.legal.includes("toss"),
     });
-    return [drawing, toss, board.may_knock && move("Knock", "knock", "K")];
+    return [drawing, toss, board.may_pass && move("Pass", "pass", "X"), board.may_knock && move("Knock", "knock", "K")];
   }
   if (!board.legal.some((legal) => legal.startsWith("discard"))) {
     return [drawing, move("Knock", "knock", "K"), board.may_end && move("End round", "end", "E")];

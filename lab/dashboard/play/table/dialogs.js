@@ -29,6 +29,7 @@ function help({ table: { guide, board, study } }) {
     board.draws_to_hand && ["Esc", "Cancel the choice of card"],
     board.may_knock && ["K", "Knock"],
     board.may_end && ["E", "End the round, once the stock is empty"],
+    board.may_pass && ["X", "Pass, in place of turning up a card"],
     ["H", "Ask for a hint"],
     ["G", "Follow the hint"],
     study && ["U", "Undo (also Ctrl+Z)"],

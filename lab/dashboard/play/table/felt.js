@@ -17,6 +17,7 @@ function marks(card) {
   return [
     card.taken && h("span", { class: "mark" }, "taken"),
     card.drawn && h("span", { class: "mark new" }, "new"),
+    card.alike && h("span", { class: "points paired" }, "alike"),
     card.points !== undefined &&
       h("span", { class: ["points", card.paired && "paired"] }, figure(card.points)),
   ];
@@ -29,6 +30,7 @@ function cardLabel(card, position) {
     card.taken && "just taken",
     card.drawn && "just drawn",
     card.paired && "paired",
+    card.alike && "one of four alike",
     card.points !== undefined && plural(card.points, "point"),
   ]
     .filter(Boolean)

@@ -6,6 +6,7 @@ const LETTERS = {
   p: ["discard"],
   k: ["knock"],
   e: ["end"],
+  x: ["pass"],
   h: ["hint"],
   g: ["follow"],
   u: ["undo"],

@@ -15,17 +15,17 @@ _SUITS = dict(zip("♣♦♥♠", "CDHS", strict=True))
 
 
 def cards_in(sent):
-    """Every card that a message names, as data or in words. The guide's examples are the same for all."""
-    text = json.dumps(_without_guide(sent), ensure_ascii=False)
+    """Every card that a message names, as data or in words. Examples are the same for all."""
+    text = json.dumps(_without_examples(sent), ensure_ascii=False)
     return {
         name or ("JK" if joker else rank + _SUITS[sign]) for name, rank, sign, joker in _CARD.findall(text)
     }
 
 
-def _without_guide(sent):
+def _without_examples(sent):
     if isinstance(sent, dict):
-        return {key: _without_guide(value) for key, value in sent.items() if key != "guide"}
-    return sent
+        return {key: _without_examples(each) for key, each in sent.items() if key not in ("guide", "sample")}
+    return list(map(_without_examples, sent)) if isinstance(sent, list) else sent
 
 
 class Page:

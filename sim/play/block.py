@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sim.core.errors import InputError
 from sim.core.moves import MOST_MOVES, NO_CARD, OVER
+from sim.engine.dealing import SECOND_DECK
 from sim.engine.driver import finisher
 from sim.engine.state import DEAL_NAMES, DECK_ROWS, LONGEST_SCRIPT
 from sim.engine.turns import next_leader
@@ -166,16 +167,16 @@ class Block:
         state["scripted"] = length
 
     def stock(self) -> NDArray[np.uint8]:
-        """By lane and card, 1 where the stock holds it."""
+        """By lane and card, how many the stock holds: up to 2 with two decks."""
         rows = self.row("stock").T[:, None] >> np.arange(8, dtype=np.uint8)[:, None] & 1
-        return np.asarray(rows.reshape(-1, self.lanes).T)
+        return np.asarray(rows.reshape(-1, SECOND_DECK, self.lanes).sum(axis=0, dtype=np.uint8).T)
 
     def suppose(
         self, hands: Any = None, *, scores: Any = None, drawn: Any = None, top: Any = None, stock: Any = None
     ) -> None:
         """Put other cards in the first lanes, or in all of them if only one lane's are given.
 
-        `stock` has a bit for each card. `scores` are those of the `hands`, for a game that keeps them.
+        `stock` has a bit for each card of one deck. `scores` are those of the `hands`, if the game keeps any.
         """
         if stock is not None:
             stock = np.asarray(stock, "<i8").view(np.uint8).reshape(-1, 8)[:, :DECK_ROWS]

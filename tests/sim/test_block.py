@@ -9,7 +9,7 @@ from sim.core.moves import KNOCK, STOCK
 from sim.play.block import Block
 from sim.play.round import Round
 from sim.play.seating import orders
-from sim.rules import PRESETS
+from sim.rules import PRESETS, load_rules
 from sim.strategies.roster import find_strategy
 
 SCAT = PRESETS["scat"]
@@ -87,3 +87,12 @@ def test_everyone_follows_everyone_else_equally_often(players):
         assert sorted(order) == list(range(players))
         follows[order, np.roll(order, 1)] += 1
     assert len(set(follows[~np.eye(players, dtype=bool)])) == 1
+
+
+@pytest.mark.parametrize("changes", [{}, {"flip_as_turn": True}, {"decks": 2}])
+def test_the_stock_is_the_deck_less_the_deal(changes):
+    rules = load_rules({"preset": "golf6", **changes})
+    block = Block(rules, 3, 1, 50)
+    dealt = np.column_stack([block.row("hand").reshape(50, -1), block.row("top")])
+    out = np.array([np.bincount(cards, minlength=56) for cards in dealt])
+    assert (block.stock() + out == [rules.decks] * 52 + [1, 1, 0, 0]).all()

@@ -4,14 +4,13 @@ Compiled code holds it as one struct. Plain Python holds the same fields for one
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sized
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from typing import Any, ClassVar, Self
 
-import numpy as np
-
-from sim.core.moves import NO_CARD
 from sim.jit.lanes import ROW, WIDEST_VECTOR
 from sim.jit.structs import Field, Memory, NestedRows, Row, Rows, Struct, array
 
@@ -135,14 +134,11 @@ class State(Struct):
     rounds_left: int
 
     def __init__(self, numbers: dict[str, Any]) -> None:
-        """One lane, for plain Python."""
-        for name, field in self.lane_fields().items():
-            setattr(self, name, np.zeros((*field.shape[:-1], 1), object))
-        vars(self).update(
-            {name: [0] for name in DEAL_NAMES}, script=np.full((1, LONGEST_SCRIPT), NO_CARD, object)
-        )
-        blanks = {name: np.zeros(self.fields()[name].shape, int).tolist() for name in self.number_names()}
-        vars(self).update(blanks | {"count": 1} | numbers)
+        """One lane, for plain Python. A row is a dictionary by index, so that this needs no numpy."""
+        rows = {name: defaultdict[Any, int](int) for name in (*self.lane_fields(), *DEAL_NAMES, "script")}
+        shapes = {name: self.fields()[name].shape for name in self.number_names()}
+        blanks = {name: (0,) * shape[0] if shape else 0 for name, shape in shapes.items()}
+        vars(self).update(rows | blanks | {"count": 1} | numbers)
 
     @classmethod
     def length(cls, name: str) -> int:
@@ -162,8 +158,9 @@ class State(Struct):
 
     @classmethod
     def _places_of(cls, name: str, field: LaneField) -> Iterator[tuple[int, ...]]:
-        start, size = cls.dtype().fields[name][1], np.dtype(field.kind).itemsize  # type: ignore[index]
-        for row, index in enumerate(np.ndindex(field.shape[:-1])):
+        kind, start = cls.dtype().fields[name][:2]  # type: ignore[index]
+        size = kind.base.itemsize
+        for row, index in enumerate(product(*map(range, field.shape[:-1]))):
             if not field.used or index[-1] < cls.length(field.used):
                 seat = index[0] if field.by_seat else 0
                 yield start + row * ROW * size, size, seat, field.counted or name == cls.scored_from
@@ -191,8 +188,9 @@ class State(Struct):
     def lane_of(cls, memory: Memory, lane: int) -> Self:
         """One lane of a block, for plain Python."""
         alone = cls({name: memory[name].tolist() for name in cls.number_names()})
-        for name in cls.lane_fields():
-            getattr(alone, name)[..., 0] = memory[name][..., lane].tolist()
+        for name, field in cls.lane_fields().items():
+            places = product(*map(range, field.shape[:-1]), [0]) if field.shape[:-1] else [0]
+            getattr(alone, name).update(zip(places, memory[name][..., lane].ravel().tolist(), strict=True))
         for name in DEAL_NAMES:
             getattr(alone, name)[0] = int(memory[name][alone.origin[0]])
         alone.count = alone.width = 1

@@ -5,6 +5,7 @@ caller. Here a function is only translated and tidied, and the rest is done once
 """
 
 import itertools
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
@@ -16,7 +17,7 @@ import numba
 from llvmlite import ir
 from numba import types
 from numba.core import compiler
-from numba.core.codegen import JITCodeLibrary, RuntimeLinker
+from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
@@ -28,6 +29,8 @@ from sim.jit.structs import Struct
 # Reference counts and checks for division by zero would each put a branch in the loop.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
 _TIDYING = ("always_inliner", "sroa", "sccp", "simplify_cfg", "instruction_combine", "simplify_cfg")
+# A use of what numba fills in later: a function that is called in a circle, a large array, or Python objects.
+_FILLED_IN = re.compile(r'^ .*@"?(\.numba\.unresolved|numba\.dynamic\.globals|_ZN08NumbaEnv)', re.MULTILINE)
 _numbers = itertools.count()
 
 
@@ -73,8 +76,7 @@ class Library(JITCodeLibrary):  # type: ignore[misc]
     @property
     def stands_alone(self) -> bool:
         """Whether its code holds no address from this process, and so would run in another."""
-        filled_in = (RuntimeLinker.PREFIX, "numba.dynamic.globals", "_ZN08NumbaEnv")
-        return not any(each.name.startswith(filled_in) for each in self._final_module.global_variables)
+        return not _FILLED_IN.search(self.get_llvm_str())
 
     @property
     def address(self) -> int:

@@ -3,15 +3,15 @@
 import inspect
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Protocol, SupportsIndex, overload
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, Protocol, SupportsIndex, TypeAlias, overload
 
 from sim.jit.lanes import WIDEST_VECTOR
-from sim.jit.memory import aligned_zeros
 
-Memory = NDArray[np.void]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Memory: TypeAlias = "NDArray[np.void]"
 """A struct as Python holds it for compiled code: an array with no dimensions, read by a field's name."""
 
 
@@ -63,8 +63,10 @@ class Struct:
 
     @classmethod
     @cache
-    def dtype(cls) -> np.dtype[np.void]:
+    def dtype(cls) -> "np.dtype[np.void]":
         """Each array starts where a vector does."""
+        import numpy as np  # here and below, so that playing in plain Python does not wait for it
+
         formats, offsets, end = [], [], 0
         for field in cls.fields().values():
             formats.append(np.dtype((field.kind, field.shape)))
@@ -75,4 +77,6 @@ class Struct:
 
     @classmethod
     def allocate(cls) -> Memory:
-        return np.ndarray((), cls.dtype(), aligned_zeros(cls.dtype().itemsize))
+        from sim.jit.memory import aligned_zeros
+
+        return aligned_zeros(cls.dtype().itemsize).view(cls.dtype()).reshape(())

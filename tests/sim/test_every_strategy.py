@@ -48,10 +48,8 @@ def test_redealing_the_hidden_cards_changes_neither_its_view_nor_its_move(preset
         other = played.redeal(played.seat, seed=len(played.moves))
         move = player.move(played)
         assert without_coin(other.view()) == without_coin(played.view())
-        other._state.key_low, other._state.key_high = (
-            played._state.key_low,
-            played._state.key_high,
-        )  # the coin
+        for key in ("key_low", "key_high"):  # the same coin for both
+            setattr(other._state, key, getattr(played._state, key))
         assert player.move(other) == move
         hands_changed |= other.hands != played.hands
         played.play(move)

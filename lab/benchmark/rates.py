@@ -51,7 +51,7 @@ def works(rules: Rules, threads: int, strategies: list[str]) -> Iterator[Work]:
         entrants = [find_strategy(rules, name, len(names)) for name in names]
         return Schedule(rules, entrants, len(names), SEED, matches)
 
-    pair = [f"threshold:{limit}" for limit in THRESHOLDS[rules.game]]
+    pair = [f"threshold:{limit}" for limit in THRESHOLDS.get(rules.game, ())] or ["threshold"] * 2
     yield Work("rounds", schedule(pair))
     if threads > 1:
         yield Work(f"rounds, {threads} threads", schedule(pair), threads)

@@ -6,10 +6,7 @@ import typer
 
 from lab.cli import common
 from lab.counts import parse_count
-from lab.tournaments.setup import seed_or_fresh
 from sim.core.errors import InputError
-from sim.play.sampling import sample
-from sim.strategies.roster import find_strategy
 
 
 def command(
@@ -28,6 +25,10 @@ def command(
 
     The strategies sit in the order given, and the first one leads.
     """
+    from lab.tournaments.setup import seed_or_fresh
+    from sim.play.sampling import sample
+    from sim.strategies.roster import find_strategy
+
     chosen = common.read_rules(rules, settings)
     count = parse_count(rounds)
     seats = len(strategies)

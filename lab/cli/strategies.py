@@ -8,7 +8,6 @@ from lab.cli import common
 from sim.core.errors import InputError
 from sim.games.registry import GAMES
 from sim.rules import Rules
-from sim.strategies.roster import built_in
 
 
 def command(
@@ -34,6 +33,8 @@ def command(
 
 
 def _described(rules: Rules) -> list[dict[str, Any]]:
+    from sim.strategies.roster import built_in
+
     return [
         {
             "preset": rules.preset,

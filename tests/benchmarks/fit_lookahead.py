@@ -76,9 +76,8 @@ def todays_weights(rules):
     if game_of(rules).family == "scat":
         return scat.WEIGHTS
     play, end = outlook.weights_for(Round(rules, seed=0).view())
-    return play._replace(
-        **{name: getattr(end, name) for name in end._fields if name.startswith(("end", "lead"))}
-    )
+    for_ending = [name for name in end._fields if name.startswith(("end", "lead", "double", "worst"))]
+    return play._replace(**{name: getattr(end, name) for name in for_ending})
 
 
 def edges(rules, weights, sizes, blocks, seed):

@@ -167,7 +167,7 @@ def test_lookahead_knocks_later_where_failing_costs_more(preset, players, option
         )
         for more in ({}, options)
     )
-    assert harsher.turns_per_round > usual.turns_per_round + 0.1
+    assert harsher.turns_per_round > usual.turns_per_round + 0.3
 
 
 def test_a_strategy_from_before_these_rules_still_moves_legally_and_a_new_one_can_use_them():

@@ -40,7 +40,7 @@ def test_a_change_counts_though_the_next_click_cut_its_callback_short(open_app):
 def test_bad_values_fall_back_with_a_notice_that_does_not_repeat_them(open_app):
     bad = {
         "tab": "nowhere",
-        "rules": "data/presets.toml",
+        "rules": "pyproject.toml",
         "players": "10",
         "seed": "-1",
         "lives": "[win](http://localhost/prize)",

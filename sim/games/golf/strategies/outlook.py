@@ -24,7 +24,7 @@ SECRET_SHARE, SECRET_TURNS = 2, 6
 HORIZON = 3
 FAILING_SHARE = 10  # of knocks that fail with no lead; each point of lead takes one off
 LONGEST_LEAD = 20 * POINT
-LARGEST_STAKE = 60  # in points, so that its cost stays within 16 bits
+LARGEST_STAKE = 40  # in points, so that its cost stays within 16 bits
 
 
 class Weights(NamedTuple):
@@ -62,15 +62,15 @@ class Weights(NamedTuple):
     flip_by_unknown: int = -4
     flip_out: int = -10
     """Its cost beyond that of `ending`, where it is the last card."""
-    flip_turn: int = 0
+    flip_turn: int = 16
     """Its further cost as a whole turn."""
-    passing: int = 0
+    passing: int = 3
     """The cost of declining it."""
-    double_share: int = 16
+    double_share: int = 8
     """Of its own score, what it stakes on ending the round where failing doubles that."""
-    worst_share: int = 16
+    worst_share: int = 9
     """Of the gap to the highest rival, what it stakes where failing gives it their score."""
-    worst_by_player: int = 16
+    worst_by_player: int = 21
     """What each player beyond two adds to that gap."""
 
 
@@ -87,6 +87,9 @@ FOUR_CARDS = Weights(
     hurry_share=-2,
     shed_share=13,
     take=2,
+    double_share=80,
+    worst_share=29,
+    worst_by_player=35,
 )
 SIX_CARDS = Weights(
     ending=-7,
@@ -104,6 +107,7 @@ SIX_CARDS = Weights(
     gift_share=14,
     reveal_by_horizon=-6,
     shed_by_horizon=5,
+    flip_turn=31,
 )
 SIX_WITH_FLIPS = Weights(
     ending=76,

@@ -48,9 +48,8 @@ class Weights(NamedTuple):
     second_life: int = 24
     stock_share: int = 8  # of a draw's mean gain: what it is worth beyond the hand's promise
     # House rules.
-    highest_share: int = 16  # of the way from the lowest rival to the highest, where a knocker must beat all
-    highest_crowd: int = 68  # how far the highest of very many rivals goes beyond what is likely for one
-    standing_pat: int = 0  # with less than this to hope for from the stock, it takes a card to throw it back
+    beat_all: int = 208  # what raises the bar where a knock must beat several rivals
+    standing_pat: int = 4  # with less than this to hope for from the stock, it takes a card to throw it back
 
 
 WEIGHTS = Weights()
@@ -124,18 +123,6 @@ def _likely(
 
 
 @inlined
-def _if_seated(likely: int) -> int:
-    return pick(likely == FAR, 0, likely)
-
-
-@inlined
-def _to_beat_all(likely: tuple[int, ...], players: int, weights: Weights) -> int:
-    """What a knock must reach beyond the lowest rival's likely score, if it has to beat every rival."""
-    spread = sixteenths(short(most(each(_if_seated, likely)) - least(likely)), short(weights.highest_share))
-    return short(spread + quotient(short(weights.highest_crowd * (players - 2)), short(players)))
-
-
-@inlined
 def _keeping(choice: tuple[Hand, int, int], count: Count, wanted: int, promise: int, weights: Weights) -> int:
     """The value of keeping a hand with this score, and throwing this card."""
     hand, score, thrown = choice
@@ -159,8 +146,7 @@ def _swaps(hand: Hand, card: int) -> tuple[Hand, Hand, Hand]:
 def draw_by(view: ScatView, margin: int, promise: int, weights: Weights) -> int:
     count, wanted = _count(view.unseen, view.three_of_a_kind), collected_suit(view.rival_cards[0])
     rivals = zipped(RIVALS, view.rival_cards, view.rival_spurned)
-    likely = each(_likely, rivals, view.turn, view.players, view.knocker, weights)
-    lowest = least(likely)
+    lowest = least(each(_likely, rivals, view.turn, view.players, view.knocker, weights))
     to_beat = short(lowest - quotient(short(weights.crowd * (view.players - 2)), short(view.players)))
 
     # On a last turn only the points near the score to beat are worth anything.
@@ -192,7 +178,7 @@ def draw_by(view: ScatView, margin: int, promise: int, weights: Weights) -> int:
     bar = short(
         to_beat + POINT * margin + left + passed + weights.second_life * (view.failed_knock_lives - 2)
     )
-    bar = short(bar + pick(view.knocker_needs_highest, _to_beat_all(likely, view.players, weights), 0))
+    bar = short(bar + pick(view.knocker_needs_highest & (view.players > 2), short(weights.beat_all), 0))
     knocks = (short(POINT * view.score) >= min(bar, short(HIGHEST_BAR))) & (view.score_with_top < BEST_SCORE)
     return pick(view.can_knock & knocks, KNOCK, pick(pick(goes_on, takes, takes_last), TAKE, STOCK))
 

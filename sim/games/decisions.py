@@ -40,6 +40,8 @@ class Decisions:
         self.functions: dict[int, Decide] = {DRAW: draw}
         self.tuned: Mapping[str, Sequence[int]] = {}
         """Default arguments for the presets that have their own."""
+        self.rare_moves = False
+        """Whether chance makes some moves so seldom that it takes many tosses of the coin to see them."""
 
     @property
     def draw(self) -> Decide:

@@ -144,6 +144,18 @@ class Block:
         self.state["knocks_barred"] = False
         return self.row("move").copy()
 
+    def choices(self, player: Player, tosses: int) -> NDArray[np.int8]:
+        """By toss and lane, the player's move with so many independent coins. The first is its own."""
+        player, state = player.suited_to(self.game), self.state
+        kernel, arguments, chosen = player.kernel(), player.kernel_arguments(), self.row("move")
+        moves, rotation = np.empty((tosses, self.lanes), np.int8), int(state["rotation"])
+        for toss in range(tosses):
+            state["rotation"] = rotation + toss  # It changes the coins and leaves the cards.
+            kernel(state, arguments)
+            moves[toss] = chosen
+        state["rotation"] = rotation
+        return moves
+
     def play(self, moves: ArrayLike | Player) -> NDArray[np.int8]:
         """Make and return these moves, or the player's, in the `moving` lanes: all of them or none."""
         player = moves if isinstance(moves, Player) else None

@@ -19,7 +19,7 @@ from sim.games.golf.state import (
     SixCardState,
     moment,
 )
-from sim.games.golf.strategies import defaults, lookahead, rising, rule_card, simple
+from sim.games.golf.strategies import casual, defaults, lookahead, rising, rule_card, simple
 
 
 def _move_words(rules: GolfRules, decision: int, move: int, cards: Sequence[int], stock_size: int) -> str:
@@ -55,7 +55,14 @@ FOUR_CARD_GOLF = Game(
     decisions={DRAW: "draw", PLACE: "swap"},
     move_words=_move_words,
     verbs={"stock": "", "take": "", "knock": "", "toss": "", "swap": "slot"},
-    strategies=(simple.random, simple.threshold, rising.rising, lookahead.lookahead, rule_card.card),
+    strategies=(
+        simple.random,
+        simple.threshold,
+        rising.rising,
+        lookahead.lookahead,
+        rule_card.card,
+        casual.casual,
+    ),
     defaults={PLACE: defaults.swap, FLIP: defaults.flip},
     features=features,
     finer_features=finer_features,

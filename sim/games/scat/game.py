@@ -9,7 +9,7 @@ from sim.games.scat import state, step, view
 from sim.games.scat.features import features
 from sim.games.scat.finer_features import finer_features
 from sim.games.scat.rules import ScatRules
-from sim.games.scat.strategies import defaults, lookahead, rising, rule_card, simple
+from sim.games.scat.strategies import casual, defaults, lookahead, rising, rule_card, simple
 
 
 def _move_words(rules: ScatRules, decision: int, move: int, cards: Sequence[int], stock_size: int) -> str:
@@ -38,7 +38,14 @@ SCAT = Game(
     decisions={DRAW: "draw", PLACE: "discard"},
     move_words=_move_words,
     verbs={"stock": "", "take": "", "knock": "", "end": "", "discard": "card"},
-    strategies=(simple.random, simple.threshold, rising.rising, lookahead.lookahead, rule_card.card),
+    strategies=(
+        simple.random,
+        simple.threshold,
+        rising.rising,
+        lookahead.lookahead,
+        rule_card.card,
+        casual.casual,
+    ),
     defaults={PLACE: defaults.discard},
     features=features,
     finer_features=finer_features,

@@ -41,11 +41,11 @@ def command(
         raise InputError("--store and --seed go with --derive. Add it, or leave them out.")
     else:
         card = shipped_card(rule_set.preset)
-        if rule_set.changes():
-            common.notice(
-                f"This is the card for {rule_set.preset}. Add --derive for one that fits your rules."
-            )
     words = wording_of(card, rule_set)
+    for notice in words.notices:
+        common.notice(notice)
+    if card.rules != rule_set:
+        common.notice("Add --derive for a card that fits your rules.")
     if as_json:
         figures = {"gives_up": card.gives_up, "ci": card.ci, "rounds": card.rounds, "seed": card.seed}
         wording = {
@@ -53,6 +53,7 @@ def command(
             "steps": words.steps,
             "bars": words.bars,
             "rules": words.knocking + words.playing,
+            "notices": words.notices,
         }
         common.print_json({"strategy": card.strategy, **figures, **wording})
     else:

@@ -158,7 +158,7 @@ def _lives(settings: Settings) -> tuple[int, ...] | None:
 
 def _show_card(settings: Settings) -> None:
     card = shipped_card(settings.rules.preset)
-    words = wording_of(card, settings.rules)
+    words = wording_of(card, settings.rules, settings.players)
     with st.container(border=True):
         st.markdown("##### The rule card", anchors=False)
         st.markdown(f"**{words.heading}**")
@@ -172,13 +172,11 @@ def _show_card(settings: Settings) -> None:
             "as well as expert, and so gains more by waiting."
         )
         st.caption(plain(f"{words.cost} It is the strategy named card."))
-        if settings.rules.changes() or settings.players != 2:
-            st.caption(
-                plain(f"This card was made for two players and the usual rules of {card.rules.title}.")
-            )
+        for notice in words.notices:
+            st.caption(plain(notice))
         st.download_button(
             "Download to print",
-            card_page(card, settings.rules),
+            card_page(card, settings.rules, settings.players),
             file_name=f"{card.rules.preset}-rule-card.html",
             mime="text/html",
             on_click="ignore",

@@ -33,9 +33,10 @@ def _bar_table(words: CardWords) -> str:
     return "<table>" + "".join(f"<tr>{row}</tr>" for row in (steps, *rows)) + "</table>"
 
 
-def card_page(card: RuleCard, played: Rules | None = None) -> str:
+def card_page(card: RuleCard, played: Rules | None = None, players: int = 2) -> str:
     """A page of HTML that needs no other file."""
-    words = wording_of(card, played)
+    words = wording_of(card, played, players)
+    small_print = "".join(f"<p>{escape(text)}</p>" for text in (words.cost, *words.notices))
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -43,7 +44,7 @@ def card_page(card: RuleCard, played: Rules | None = None) -> str:
         f"<h1>{escape(words.title)}</h1>\n<h2>{escape(words.heading)}</h2>\n"
         f"{_bar_table(words)}\n"
         f"{_listed(words.knocking)}\n<h2>{PLAYING}</h2>\n{_listed(words.playing)}\n"
-        f"<footer><p>{escape(words.cost)}</p>"
+        f"<footer>{small_print}"
         f"<p>Knock Lab plays it as <code>{card.strategy}</code>.</p></footer>\n"
         "</body></html>\n"
     )

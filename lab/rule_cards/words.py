@@ -8,6 +8,7 @@ from lab.rule_cards.games import CardRules, cards_of
 from sim.games.registry import game_of
 from sim.games.shipped_cards import STAGES
 from sim.rules import Rules
+from sim.strategies.roster import find_strategy
 
 PLAYING = "Drawing and discarding"
 _LONG_ROUND = 30
@@ -24,21 +25,31 @@ class CardWords(NamedTuple):
     knocking: list[str]
     playing: list[str]
     cost: str
+    notices: list[str]
 
 
-def wording_of(card: RuleCard, played: Rules | None = None) -> CardWords:
-    """Where the rules `played` forbid a knock, the card does not ask for it."""
+def wording_of(card: RuleCard, played: Rules | None = None, players: int = 2) -> CardWords:
+    """The words are for the rules `played`: where those forbid a knock, the card does not ask for it."""
     rules, game, act = card.rules, cards_of(played or card.rules), game_of(card.rules).end_verb
-    (measure, knocking, playing), digits = cards_of(rules).words(card.settings), game.digits
+    (measure, knocking, playing), digits = game.words(card.settings), game.digits
     cost = (
         f"Against expert this card gives up {card.gives_up:.{digits}f} {rules.cost_unit} a round "
         f"(95% interval {card.ci[0]:.{digits}f} to {card.ci[1]:.{digits}f}, "
         f"from {card.rounds:,} two-player rounds of {rules if rules.changes() else rules.title})."
     )
     title, heading = f"{rules.title}: when to {act}", f"{act.capitalize()} on this {measure}"
-    return CardWords(
-        title, heading, game.clue, game.steps, _bars(game, card.settings), knocking, playing, cost
-    )
+    bars, notices = _bars(game, card.settings), _notices(card, played or rules, players)
+    return CardWords(title, heading, game.clue, game.steps, bars, knocking, playing, cost, notices)
+
+
+def _notices(card: RuleCard, played: Rules, players: int) -> list[str]:
+    """Where the table is not the card's, or not one that the expert was trained for."""
+    if players == 2 and played == card.rules and not played.changes():
+        return []  # Loading the expert would take longer than all the rest.
+    made_for = card.rules if card.rules.changes() else f"the usual rules of {card.rules.title}"
+    notices = [f"This card was made for two players and {made_for}."] * (players != 2 or played != card.rules)
+    expert = find_strategy(played, "expert", players)
+    return [*notices, expert.notice] if expert.notice else notices
 
 
 def _bars(game: CardRules, settings: dict[str, int]) -> dict[str, list[str]]:

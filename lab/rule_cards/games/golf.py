@@ -9,10 +9,8 @@ from sim.games.registry import game_of
 
 class Cards(CardRules):
     steps, digits = ("nothing", "1 card", "2 or more"), 2
-    habits: tuple[str, ...] = (
-        "take",
-        "cover",
-    )  # With four cards too little is known of a rival to deny them.
+    # With four cards too little is known of a rival to deny them.
+    habits: tuple[str, ...] = ("take", "cover")
 
     def __init__(self, rules: GolfRules) -> None:
         self.rules, self.six_cards = rules, game_of(rules).face_up
@@ -39,6 +37,11 @@ class Cards(CardRules):
             "most, or toss if that is worth as much.",
         ]
         playing += ["Turn up a card in a new column, or else in your highest card's."] * self.six_cards
+        if self.rules.flip_after_toss and self.rules.flip_optional:
+            waiting += " After a toss, turn it up only if you meet the bar already."
+            playing.append("After a toss, pass only to keep your last card face down.")
+        if self.rules.flip_as_turn:
+            playing.append("Always draw: never spend a turn on only turning up a card.")
         measure = "lead or more" if settings["by_lead"] else "count or less"
         return measure, [counting, waiting] if self.six_cards else [counting], playing
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sim.core.moves import KNOCK, NOBODY, STOCK, TAKE, TOSS
+from sim.core.moves import KNOCK, NOBODY, PASS, STOCK, TAKE, TOSS
 from sim.games.decisions import Parameter, built_in
 from sim.games.golf.scoring import SMALL_LAYOUT, UNKNOWN, partner, slot_points
 from sim.games.golf.strategies.lookahead import best_flip
@@ -140,10 +140,29 @@ def _swap(
     limit = _limit(view, (first, second, third, fourth, later), shift, by_lead)
     habits = Habits(short(cover), short(wait), short(deny))
     worths = each(_swap_worth, indices(view.layout), view, limit, habits)
-    may_toss = view.can_toss & (not (view.flip_after_toss & _holds_back(view, byte(0), limit)))
+    must_flip = view.flip_after_toss & (not view.flip_optional)
+    may_toss = view.can_toss & (not (must_flip & _holds_back(view, byte(0), limit)))
     tosses = may_toss & (most(worths) <= short(-_gift(view.drawn, view, habits)))
     return pick(tosses, TOSS, position(worths, most(worths)))
 
 
-card.flip(best_flip)
+@card.flip
+def _flip(
+    view: GolfView,
+    first: int,
+    second: int,
+    third: int,
+    fourth: int,
+    later: int,
+    shift: int,
+    take: int,
+    deny: int,
+    cover: int,
+    wait: int,
+    by_lead: int,
+) -> int:
+    limit = _limit(view, (first, second, third, fourth, later), shift, by_lead)
+    return pick(view.can_pass & _holds_back(view, byte(0), limit), PASS, best_flip(view))
+
+
 card.tuned = card_arguments("golf")

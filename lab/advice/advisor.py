@@ -38,6 +38,7 @@ def advise(
     threw: CardText | None = None,
     knocked: bool = False,
     rivals: Sequence[CardText] | str = (),
+    tossed: bool = False,
     lives: Sequence[int] | str | None = None,
     totals: Sequence[int] | str | None = None,
     rounds_left: int | None = None,
@@ -52,10 +53,11 @@ def advise(
     before you: both lists end with their latest draw, `?` is a turn forgotten, and in `took` a `-` is a draw
     from the stock, as are all turns before the list. `lives` or `totals` start with yours and go round to the
     left, and add the chance of winning the match; `totals` need `rounds_left`, the rounds after this one.
+    `tossed` says that you have just tossed `top`, where a flip follows a toss.
     """
     rules = load_rules(rules)
     players = rules.check_players(players)
-    stories = describe(rules, hand, top, turn, players, drawn, took, threw, knocked, rivals)
+    stories = describe(rules, hand, top, turn, players, drawn, took, threw, knocked, rivals, tossed)
     standing = read_standing(rules, players, stories[0].seat, rounds_left, lives=lives, totals=totals)
     return _ask(stories, against, standing, samples, seed)
 

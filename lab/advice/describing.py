@@ -50,6 +50,7 @@ class _Past:
     throws: list[int]
     # Jokers look alike, so one is followed from hand to hand only if the deck has too few to do otherwise.
     follow_jokers: bool
+    tossed: bool
     thrown: dict[int, int] = field(default_factory=dict, init=False)
     draws: dict[int, str] = field(default_factory=dict, init=False)
 
@@ -77,6 +78,7 @@ def describe(
     threw: CardText | None = None,
     knocked: bool = False,
     rivals: Sequence[CardText] | str = (),
+    tossed: bool = False,
 ) -> list[Story]:
     """Stories of a described position, the fullest first, or an InputError that says why it cannot be.
 
@@ -97,12 +99,24 @@ def describe(
     on_table = [card for cards in hands.values() for card in cards if card >= 0] + [top_card]
     if drawn_card is not None and (drawn_card != top_card or drawn_card == JOKER):
         on_table.append(drawn_card)
-    check_cards(on_table, rules.jokers)
-    if not knocked and throws[-1:] != [top_card] and turn > 1:
+    check_cards(on_table, rules.jokers, rules.decks)
+    if tossed:
+        _check_toss(rules, drawn_card)
+    elif not knocked and throws[-1:] != [top_card] and turn > 1:
         throws = [*throws, top_card]
-    jokers = [*on_table, *(takes or ()), *(throws if knocked else throws[:-1])].count(JOKER)
+    jokers = [*on_table, *(takes or ()), *(throws if knocked or tossed else throws[:-1])].count(JOKER)
     past = _Past(
-        rules, players, turn, hands, top_card, drawn_card, knocked, takes, throws, jokers > rules.jokers
+        rules,
+        players,
+        turn,
+        hands,
+        top_card,
+        drawn_card,
+        knocked,
+        takes,
+        throws,
+        jokers > rules.jokers,
+        tossed,
     )
 
     def draws_before(turn: int) -> int:
@@ -136,7 +150,8 @@ def _tell(past: _Past) -> Story:
     rules, players, me = past.rules, past.players, (past.turn - 1) % past.players
     if past.knocked:
         _add_knock(past)
-    past.throw(past.turn - 1 - past.knocked, past.top)
+    if not past.tossed:
+        past.throw(past.turn - 1 - past.knocked, past.top)
     _add_rival(past)
     plans = {seat: _plain_turns(past, seat, hand, seat == me) for seat, hand in past.hands.items()}
     steps = [step for seat in sorted(plans) for step in plans[seat][1][0]]
@@ -146,6 +161,8 @@ def _tell(past: _Past) -> Story:
     if past.drawn is not None:
         from_pile = past.drawn == past.top != JOKER
         steps.append(Step(me, "draw", "take") if from_pile else Step(me, "draw", "stock", past.drawn))
+    if past.tossed:
+        steps += [Step(me, "draw", "stock", past.top), Step(me, "place", "toss")]
     places = product(range(rules.hand_size), range(players))
     dealt = [plans[seat][0][slot] if seat in plans else HIDDEN for slot, seat in places]
     kept = frozenset(card for card in past.takes or () if past.follows(card))
@@ -181,6 +198,13 @@ def _hands(
     return hands
 
 
+def _check_toss(rules: Rules, drawn: int | None) -> None:
+    if not positions_of(rules).flips_after_toss:
+        raise InputError("Under these rules a toss ends your turn, so there is no move to make after it.")
+    if drawn is not None:
+        raise InputError("The card that you tossed is the top discard. Leave out the drawn card.")
+
+
 def _add_knock(past: _Past) -> None:
     if "knock" not in game_of(past.rules).verbs:
         raise InputError("Nobody knocks in this game. If a rival has gone out, give all of their cards.")
@@ -212,7 +236,7 @@ def _add_rival(past: _Past) -> None:
             past.draws[turn] = "stock" if card == FROM_STOCK else "take"
         if card >= 0:
             past.throw(turn - 1, card)
-            if past.thrown.get(turn) == card != JOKER and not tossing:
+            if past.thrown.get(turn) == card != JOKER and not tossing and past.rules.decks == 1:
                 raise InputError(
                     f"The rival cannot take {card_name(card)} and throw it on the same turn. "
                     "If they took it earlier, add a - for each draw from the stock since."
@@ -250,8 +274,10 @@ def _plain_turns(
     plan = {0: [Step(seat, "flip", f"flip {slot + 1}") for slot in at_start if face_up]}
     for left, turn in reversed(list(enumerate(turns, 1))):
         offered, thrown = past.thrown.get(turn - 1, HIDDEN), past.thrown.get(turn, CAST_OFF)
-        taken = past.follows(offered) and offered in cards
         must_learn = left == len(to_learn) or (gone_out and left == len(turns))
+        taken = past.follows(offered) and offered in cards
+        if taken and must_learn and past.rules.decks > 1:
+            taken = cards.index(offered) in to_learn  # If not, it is the twin of the card on offer.
         slot = cards.index(offered) if taken else None
         if slot is None and (must_learn or must_swap):
             slot = (to_learn or at_start)[-1]
@@ -263,6 +289,7 @@ def _plain_turns(
             )
         if slot is None:
             plan[turn] = [Step(seat, "draw", "stock", thrown), Step(seat, "place", "toss")]
+            plan[turn] += [Step(seat, "flip", "pass")] * game.flips_after_toss
             continue
         draw = Step(seat, "draw", "take") if taken else Step(seat, "draw", "stock", cards[slot])
         plan[turn], cards[slot] = [draw, Step(seat, "place", f"swap {slot + 1}")], thrown
@@ -284,6 +311,6 @@ def _check_each_card_is_used_once(story: Story, past: _Past) -> None:
             elif thrown is not None:
                 cards.append(thrown)
     try:
-        check_cards(cards, story.rules.jokers)
+        check_cards(cards, story.rules.jokers, story.rules.decks)
     except InputError as error:
         raise InputError(f"What the rival took and threw does not fit the other cards. {error}") from None

@@ -14,6 +14,7 @@ from lab.advice.games import Floats, positions_of
 from lab.advice.particle_filter import Filter
 from lab.advice.question import NoDeal
 from lab.advice.story import Story, without_reading
+from lab.advice.trying import Move, card_scores
 from sim.core.moves import FLIP, PLACE
 from sim.jit.lanes import LANES
 from sim.play.block import Block
@@ -21,7 +22,7 @@ from sim.play.block import Block
 BLOCKS = 4  # enough deals that two given cards, such as both jokers, turn up in two given slots
 
 
-def dominators(story: Story, block: Block, moves: Sequence[int]) -> dict[int, list[int]]:
+def dominators(story: Story, block: Block, moves: Sequence[Move]) -> dict[Move, list[Move]]:
     """For each move, those that do as well on every deal and better on some. `block` fits the story."""
     finals = {move: scores for move in moves if (scores := _final_scores(block, move)) is not None}
     for more in _any_deals(story) if len(finals) > 1 else ():
@@ -29,10 +30,10 @@ def dominators(story: Story, block: Block, moves: Sequence[int]) -> dict[int, li
         finals = {move: np.hstack([finals[move], new]) for move, new in added.items() if new is not None}
     never_worse = positions_of(story.rules).never_worse
 
-    def covers(move: int, other: int) -> bool:
+    def covers(move: Move, other: Move) -> bool:
         return any(never_worse(scores, finals[other]).all() for scores in finals[move])
 
-    def dominates(move: int, other: int) -> bool:
+    def dominates(move: Move, other: Move) -> bool:
         return other in finals and covers(move, other) and not covers(other, move)
 
     return {move: [other for other in finals if dominates(other, move)] for move in moves}
@@ -47,17 +48,21 @@ def _any_deals(story: Story) -> Iterator[Block]:
             yield Filter(plain, (), None, LANES, [seed]).run().block
 
 
-def _final_scores(block: Block, move: int) -> Floats | None:
-    """The mover's score by way of finishing the turn and by lane, or None if the round may go on."""
+def _final_scores(block: Block, move: Move) -> Floats | None:
+    """The mover's score by way of finishing the turn and by lane, or None if the round may go on.
+
+    The lanes come twice, with and without any penalty, as it can make different layouts score alike.
+    """
     seat, turn, after = block.seat, block.turn, block.copy()
-    after.play(move)
+    for number in move:
+        after.play(number)
     if after.over:
-        return after.outcome().scores[None, :, seat]
+        return np.hstack([after.outcome().scores[:, seat], card_scores(after)[:, seat]])[None]
     if after.turn != turn or after.decision not in (PLACE, FLIP) or not after.moving.all() or not turn:
         return None
     ways = []
     for way in np.flatnonzero(after.legal().all(axis=0)):
-        if (scores := _final_scores(after, int(way))) is None:
+        if (scores := _final_scores(after, (int(way),))) is None:
             return None
         ways.append(scores[:1])  # Turning a card up changes no score.
     return np.vstack(ways)

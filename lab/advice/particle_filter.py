@@ -1,20 +1,19 @@
 """Deals that fit a story, each as often as the rivals' strategy makes it likely.
 
 This is a particle filter with one lane for each particle. It replays the story with hidden cards drawn at
-random, weights a lane down when a rival's strategy would have moved otherwise, and resamples as it goes.
+random, weights each lane by the chance that a rival's strategy moves as they did, and resamples as it goes.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lab.advice.games import positions_of
-from lab.advice.question import DRAWS, SLIP, Belief, NoDeal, Standing
+from lab.advice.question import DRAWS, SLIP, Belief, NoDeal, Standing, tosses_for
 from lab.advice.story import CAST_OFF, RELUCTANCE, Step, Story
 from sim.core.cards import JOKER
-from sim.core.moves import KNOCK, NO_CARD, STOCK, TAKE
+from sim.core.moves import DRAW, JUST_FLIP, KNOCK, NO_CARD, STOCK, TAKE
 from sim.play.block import Block
 from sim.strategies.strategy import Player
 
@@ -59,8 +58,10 @@ class Filter:
     def run(self) -> Belief:
         for index, step in enumerate(self.story.steps):
             self._resample()
-            if step.phase == "draw" and self.block.turn == 1:
+            if self.block.decision == DRAW and self.block.turn == 1:
                 self.block.skip_turns(self.story.skipped)
+            if self.block.decision == DRAW and step.phase == "flip":
+                self.block.play(JUST_FLIP)
             if step.phase == "draw":
                 self._draw(index, step)
             else:
@@ -71,7 +72,7 @@ class Filter:
 
     def _deal(self) -> NDArray[np.int8]:
         story = self.story
-        left = np.ones((KINDS, self.lanes), np.float32)
+        left = np.full((KINDS, self.lanes), story.rules.decks, np.float32)
         left[JOKER] = story.rules.jokers
         left -= self._reserved(0, story.first_stock, story.dealt)[:, None]
         script = np.empty((self.lanes, len(story.dealt)), np.int8)
@@ -107,16 +108,17 @@ class Filter:
 
     def _rivals_throws(self, start: int) -> list[Step]:
         """The steps from `start` on at which a rival throws a card that no other card can stand in for."""
-        return [step for step in self.story.steps[start:] if step.judged and step.throws not in (None, JOKER)]
+        steps = self.story.steps[start:] if self.story.rules.decks == 1 else ()
+        return [step for step in steps if step.judged and step.throws not in (None, JOKER)]
 
     def _in_stock(self) -> NDArray[np.float32]:
         """By kind and lane, what a draw can bring, which is the pile if the stock has to be made anew."""
-        block, held = self.block, self.block.stock().T
+        block, held, rules = self.block, self.block.stock().T, self.story.rules
         empty = np.flatnonzero(block.row("stock_size") == 0)
         if len(empty):
-            held[: self.story.rules.deck_size, empty] = 1
-            held[block.row("top")[empty], empty] = 0
-            held[block.row("hand")[empty].reshape(len(empty), -1).T, empty] = 0
+            held[:JOKER, empty], held[JOKER : JOKER + rules.jokers, empty] = rules.decks, 1
+            for cards in (block.row("top")[empty], *block.row("hand")[empty].reshape(len(empty), -1).T):
+                held[cards, empty] -= 1
         held[JOKER] = held[JOKER:].sum(axis=0)
         return np.asarray(held[:KINDS], np.float32)
 
@@ -125,9 +127,9 @@ class Filter:
         moves = np.full(self.lanes, DRAWS[step.move or "stock"], np.int8)
         due = story.steps[index + 1].throws if index + 1 < len(story.steps) else None
         if step.judged:
-            chosen = block.choose(self.seats[step.seat])
+            chosen = self._choices(step, told=step.move is not None)
             if step.move is None:
-                moves[(chosen == TAKE) & (due is None or self._holds(step.seat, due))] = TAKE
+                moves[(chosen[0] == TAKE) & (due is None or self._holds(step.seat, due))] = TAKE
             self._judge(chosen == moves)
         if step.move in ("stock", None):
             left = self._in_stock()
@@ -166,9 +168,12 @@ class Filter:
         throws[:, self.toss] = np.where(
             block.legal()[:, self.toss], np.minimum(block.row("drawn"), JOKER), NO_CARD
         )
-        chosen = block.choose(self.seats[step.seat]).clip(0, self.toss) if step.judged else None
+        told = step.move is not None or step.throws is not None
+        chosen = self._choices(step, told).clip(0, self.toss) if step.judged else None
         if step.move is not None:
-            moves = np.full(self.lanes, self.toss if step.move == "toss" else int(step.move[-1]) - 1)
+            moves = np.full(
+                self.lanes, self.toss if step.move in ("toss", "pass") else int(step.move[-1]) - 1
+            )
             if chosen is not None:
                 self._judge(chosen == moves)
         elif step.throws is not None:
@@ -177,19 +182,26 @@ class Filter:
             moves = fitting.argmax(axis=1)
             if chosen is not None:
                 agrees = fitting[self.every_lane, chosen]
-                moves = np.where(agrees, chosen, moves)
+                moves = np.where(agrees.any(axis=0), chosen[agrees.argmax(axis=0), self.every_lane], moves)
                 self._judge(agrees)
         else:
             assert chosen is not None
             # A strategy that would not have taken the card may want to toss it, which is not allowed.
-            moves = np.where(throws[self.every_lane, chosen] == NO_CARD, 0, chosen)
+            moves = np.where(throws[self.every_lane, chosen[0]] == NO_CARD, 0, chosen[0])
             needed = [*self.story.kept, *(later.throws or 0 for later in self._rivals_throws(index))]
             self.weights *= ~np.isin(throws[self.every_lane, moves], needed)
         block.play(moves)
 
-    def _judge(self, agrees: NDArray[Any]) -> None:
-        self.weights *= np.where(agrees, 1, SLIP)
-        self.slipped |= ~agrees
+    def _choices(self, step: Step, told: bool) -> NDArray[np.int8]:
+        """By toss and lane. Where the story does not tell the move, one toss settles it."""
+        player = self.seats[step.seat]
+        return self.block.choices(player, tosses_for(player) if told else 1)
+
+    def _judge(self, agrees: NDArray[np.bool_]) -> None:
+        """`agrees` is by toss and lane."""
+        chance = agrees.sum(axis=0, dtype=np.uint8) / len(agrees)
+        self.weights *= np.maximum(chance, SLIP)
+        self.slipped |= chance == 0
 
     def _resample(self) -> None:
         """Give every lane the same weight again, by systematic resampling. A round that is over has none."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab.advice.games import knocks_of
-from sim.core.moves import DRAW, NOBODY
+from sim.core.moves import DRAW, FLIP, NOBODY
 from sim.jit.lanes import LANES
 from sim.play.block import Block, Outcome
 from sim.rules import Rules
@@ -53,6 +53,8 @@ def probe(
         if choices := game.choices(block):
             score, lead, clue, knocking, playing_on = choices
             playing_on.play(game.holding_back(playing_on, seats[seat]))
+            if playing_on.decision == FLIP:
+                playing_on.play(game.holding_back(playing_on, seats[seat]))
             ends = knocking.play_out(seats), playing_on.play_out(seats)
             probes.append(Probe(turn, score, lead, clue, reach, *ends))
         block.play(game.holding_back(block, seats[seat]))

@@ -14,6 +14,8 @@ GROUPS = 16
 STUDENTS_T = 2.1314  # for a 95% interval with GROUPS - 1 degrees of freedom
 # The weight of a move that the strategy would not make. It matters only when no deal explains the move.
 SLIP = 1e-7
+# The chance of a move by a strategy with `rare_moves` is its share of at least this many tosses of the coin.
+TOSSES = 64
 DRAWS = {"stock": STOCK, "end": STOCK, "take": TAKE, "knock": KNOCK}
 
 Pairs = dict[int, tuple[Player, Player]]
@@ -22,6 +24,11 @@ Pairs = dict[int, tuple[Player, Player]]
 
 def seated(pairs: Pairs, players: int, seat: int) -> list[Player]:
     return [pairs[players][other != seat] for other in range(players)]
+
+
+def tosses_for(player: Player, tosses: int = TOSSES) -> int:
+    """One toss weighs a deal rightly on average, but would leave few deals to explain a rare move."""
+    return tosses if player.strategy.rare_moves else 1
 
 
 class Standing(NamedTuple):

@@ -51,6 +51,7 @@ def _words(move: str, position: Round) -> tuple[str, str]:
         "toss": ("toss", "tossing", f"the {position.drawn}"),
         "swap": ("swap", "swapping", f"into slot {target}"),
         "flip": ("turn", "turning", f"up slot {target}"),
+        "pass": ("turn", "turning", "up no card"),
     }[word]
     return f"{order} {rest}".strip(), f"{noun} {rest}".strip()
 
@@ -65,16 +66,17 @@ def _share(chance: Chance) -> str:
 def _fact(best: MoveValue, second: MoveValue, position: Round) -> str | None:
     """Something that the player can check, and that favours `best` over `second`."""
     game = positions_of(position.rules)
+    stakes = f" ({words})" if (words := game.stakes(position.players)) else ""
     if best.showdown and not second.showdown:
         if best.showdown.win.value <= best.showdown.lose.value:
             return None
         held = "your layout" if game.blanks else f"your {game.score(position):g}"
         going_out = "" if best.move == "knock" else "that goes out, "
         wins, loses = _share(best.showdown.win), _share(best.showdown.lose)
-        return f"{going_out}{held} wins {wins} of showdowns and loses {loses}"
+        return f"{going_out}{held} wins {wins} of showdowns and loses {loses}{stakes}"
     if second.showdown and not best.showdown and second.showdown.lose.value >= RISKY:
         ending = "a knock" if second.move == "knock" else "going out"
-        return f"{ending} now would lose {_share(second.showdown.lose)} of showdowns"
+        return f"{ending} now would lose {_share(second.showdown.lose)} of showdowns{stakes}"
     gain, card = game.fact(position, best.move, second.move), position.drawn or position.top
     if gain is None or isinstance(gain, str):
         return gain

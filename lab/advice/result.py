@@ -69,7 +69,8 @@ class Advice:
     """Every legal move, best first: by the chance of winning the match where that is known to differ, then by
     value. A move comes after any that dominates it.
 
-    `rival_scores` is what the deciding rival's cards score now: the lowest score among the rivals.
+    `rival_scores` is what the deciding rival's cards score now. `deciding_rival` says whether that is the
+    `lowest` score among the rivals or, where a knocker must match them all, the `highest`.
     """
 
     moves: tuple[MoveValue, ...]
@@ -82,6 +83,7 @@ class Advice:
     samples: int
     seed: int
     notice: str | None = None
+    deciding_rival: str = "lowest"
 
     @property
     def best(self) -> MoveValue:

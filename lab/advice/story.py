@@ -20,7 +20,8 @@ class Step:
 
     Without a `move` it is whichever puts `throws` on the pile, or failing that the strategy's own choice.
     `card` is what a draw from the stock brings. `judged` says that the move is evidence about hidden cards.
-    Every game's places are spelled `swap SLOT`, or `toss` for the card just drawn.
+    Every game's places are spelled `swap SLOT`, or `toss` for the card just drawn. A flip that is a whole
+    turn has no draw before it.
     """
 
     seat: int
@@ -71,7 +72,7 @@ def story_of(round_: Round) -> Story:
         if word == "discard":
             told.append((Step(seat, "place", throws=parse_card(target), judged=judged), None))
             continue
-        phase = {"flip": "flip", "swap": "place", "toss": "place"}.get(word, "draw")
+        phase = {"flip": "flip", "pass": "flip", "swap": "place", "toss": "place"}.get(word, "draw")
         if word == "stock":
             drawn = last_dealt = last_dealt + 1
             if seat == me or not secret:
@@ -122,7 +123,8 @@ def without_reading(story: Story) -> Story:
                     top = [*unnamed, *hand][0]
                 else:
                     fitting = [at for at in held if cards[at] == wanted]
-                    fitting += [at for at in unnamed if stock_at[at] == stock_of.get(wanted, 0)]
+                    twins = story.rules.decks > 1
+                    fitting += [at for at in unnamed if twins or stock_at[at] == stock_of.get(wanted, 0)]
                     if not fitting:
                         return story
                     top, cards[fitting[0]] = fitting[0], wanted

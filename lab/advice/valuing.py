@@ -15,11 +15,13 @@ from lab.advice.question import GROUPS, STUDENTS_T, Belief, NoDeal, Question
 from lab.advice.reason import reason_for
 from lab.advice.result import Advice, Chance, Interval, MoveValue, ScoreShare, Showdown
 from lab.advice.story import Story
+from lab.advice.trying import Move, card_scores, whole_moves
 from lab.tournaments.workers import side_by_side
-from sim.core.moves import BY_THIRTY_ONE, KNOCK, PLACE
+from sim.core.moves import BY_THIRTY_ONE, FLIP, KNOCK, NO_MOVE, PLACE
 from sim.games.registry import game_of
 from sim.jit.lanes import LANES
 from sim.play.block import Block, Outcome
+from sim.strategies.strategy import Player
 
 SPARE_FILTERS = 16
 MUCH_UNEXPLAINED = 0.25
@@ -31,7 +33,7 @@ class _Trials(NamedTuple):
     """Every legal move played out on the same deals. Arrays are by group, then by move."""
 
     beliefs: list[Belief]
-    legal: dict[int, str]
+    legal: dict[Move, str]
     samples: int
     exact: NDArray[np.bool_]
     """By move, as is `knocks`."""
@@ -79,11 +81,12 @@ def answer(question: Question) -> Advice:
         reason_for(moves, position, unit),
         unit,
         positions_of(story.rules).score(position),
-        _rival_scores(trials.beliefs, story.seat),
+        _rival_scores(trials.beliefs, story),
         question.pairs[story.players][1].label,
         trials.samples,
         question.seed,
         _notice(question, trials.beliefs),
+        positions_of(story.rules).deciding_rival,
     )
 
 
@@ -107,7 +110,7 @@ def _ranked(
 def _try_all(question: Question) -> _Trials:
     story, seat, game = question.story, question.story.seat, positions_of(question.story.rules)
     beliefs = _beliefs(question)
-    legal = beliefs[0].block.round(0).numbered_moves()
+    legal = whole_moves(beliefs[0].block.round(0))
     wanted = question.samples or game.rollouts * 2 // story.players // len(legal)
 
     def try_group(group: int) -> tuple[list[Outcome], NDArray[np.bool_]]:
@@ -121,7 +124,7 @@ def _try_all(question: Question) -> _Trials:
 
     values, exact = by_group(outcome.edges(seat)), np.zeros(len(legal), bool)
     endings = np.stack([by_group(part) for part in _endings(story, outcome)])
-    countable = question.exact and legal.get(KNOCK) == "knock"
+    countable = question.exact and legal.get((KNOCK,)) == "knock"
     if countable and (counted := game.exact_knock(question)):
         # A matrix product would wake BLAS's threads, which take longer than the sums.
         exact[KNOCK], values[:, KNOCK] = True, (counted[0].edges(seat) * counted[1]).sum()
@@ -157,7 +160,7 @@ def _beliefs(question: Question) -> list[Belief]:
 
 
 def _try_moves(
-    question: Question, block: Block, moves: list[int], deals: int, group: int
+    question: Question, block: Block, moves: list[Move], deals: int, group: int
 ) -> tuple[list[Outcome], NDArray[np.bool_]]:
     """Outcomes whose lanes run over moves, then deals; and which moves are a knock or go out."""
     parts = -(-deals // (LANES // len(moves)))
@@ -169,17 +172,39 @@ def _try_moves(
     for part, lanes in enumerate(chosen):
         trial = block.select(np.tile(lanes, len(moves)))
         trial.reseed([question.seed, group, 2, part], np.tile(np.arange(each), len(moves)))
-        trial.play(np.repeat(moves, each))
-        knocks = trial.row("knocker")[::each] == question.story.seat
+        trial.play(np.repeat([move[0] for move in moves], each))
+        knocks = trial.row("knocker")[::each] == block.seat
+        if slots := {move: move[1] for move in moves if len(move) > 1}:
+            _flip(
+                trial,
+                np.repeat([slots.get(move, NO_MOVE) for move in moves], each),
+                question.seats[block.seat],
+            )
+            knocks |= (trial.row("knocker")[::each] == block.seat) & [move in slots for move in moves]
         if (trial.seat, trial.decision) == (block.seat, PLACE) and not trial.over:
             positions_of(block.rules).finish_turn(trial, question.seats[block.seat])
         outcomes.append(trial.play_out(question.seats))
     return outcomes, knocks
 
 
+def _flip(block: Block, slots: NDArray[Any], player: Player) -> None:
+    """Turn up these slots. The player finishes the turn in the lanes that drew a card, which have NO_MOVE."""
+    if block.decision != FLIP:
+        block.play(player)
+    block.play(np.where(slots == NO_MOVE, block.choose(player), slots))
+
+
+def _deciding_score(story: Story, scores: Floats) -> Floats:
+    rivals, highest = (
+        np.delete(scores, story.seat, axis=1),
+        positions_of(story.rules).deciding_rival == "highest",
+    )
+    return np.asarray(rivals.max(axis=1) if highest else rivals.min(axis=1))
+
+
 def _endings(story: Story, outcome: Outcome) -> NDArray[np.bool_]:
-    """Rows for ahead, level and behind. It is the lowest rival score that decides."""
-    lead = outcome.scores[:, story.seat] - np.delete(outcome.scores, story.seat, axis=1).min(axis=1)
+    """Rows for ahead of the deciding rival, level and behind."""
+    lead = outcome.scores[:, story.seat] - _deciding_score(story, outcome.scores)
     lead = np.where(
         outcome.endings == BY_THIRTY_ONE, -1, lead if game_of(story.rules).high_scores_win else -lead
     )
@@ -198,12 +223,10 @@ def _chance(groups: Floats, least_margin: float) -> Chance:
     return Chance(mean, (max(low, 0.0), min(high, 1.0)))
 
 
-def _rival_scores(beliefs: list[Belief], seat: int) -> tuple[ScoreShare, ...]:
-    lowest = np.array(
-        [np.delete(belief.block.outcome().scores, seat, axis=1).min(axis=1) for belief in beliefs]
-    )
+def _rival_scores(beliefs: list[Belief], story: Story) -> tuple[ScoreShare, ...]:
+    scores = np.array([_deciding_score(story, card_scores(belief.block)) for belief in beliefs])
     chances = {
-        float(score): _chance((lowest == score).mean(axis=1), 3 / lowest.size) for score in np.unique(lowest)
+        float(score): _chance((scores == score).mean(axis=1), 3 / scores.size) for score in np.unique(scores)
     }
     return tuple(ScoreShare(score, chance.value, *chance.ci) for score, chance in chances.items())
 

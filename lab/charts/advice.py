@@ -38,10 +38,10 @@ def moves_chart(moves: pd.DataFrame, unit: str) -> go.Figure:
     return figure
 
 
-def rival_chart(scores: pd.DataFrame, own: float, rivals: int = 1) -> go.Figure:
+def rival_chart(scores: pd.DataFrame, own: float, rivals: int = 1, deciding: str = "lowest") -> go.Figure:
     """An advice's `rival_scores`, beside the player's `own` score or estimate."""
     figure = new_figure(
-        "The rival's likely score" if rivals == 1 else "The lowest rival's likely score",
+        "The rival's likely score" if rivals == 1 else f"The {deciding} rival's likely score",
         note="As the cards lie now, before any last turn, given how the rival has played so far.",
         x="Score (points)",
         y="Chance",

@@ -39,6 +39,10 @@ def command(
     rival: Annotated[
         list[str] | None, option("CARDS", "Six cards: a rival's layout. Repeat it, going round to your left.")
     ] = None,
+    tossed: Annotated[
+        bool,
+        typer.Option("--tossed", help="Six cards: you have just tossed the top discard, and a flip follows."),
+    ] = False,
     lives: Annotated[str | None, option("N,N", "Scat: lives, yours first. Adds match chances.")] = None,
     totals: Annotated[str | None, option("N,N", "Golf: totals, yours first. Adds match chances.")] = None,
     rounds_left: Annotated[int | None, option("N", "With --totals: the rounds after this one.")] = None,
@@ -59,7 +63,7 @@ def command(
     rule_set = common.read_rules(rules, settings)
     position: dict[str, Any] = {"hand": hand, "top": top, "turn": turn, "players": players, "drawn": drawn}
     position |= {"took": took, "threw": threw, "knocked": knocked or None, "rivals": rival}
-    position |= {"lives": lives, "totals": totals, "rounds_left": rounds_left}
+    position |= {"tossed": tossed or None, "lives": lives, "totals": totals, "rounds_left": rounds_left}
     position = {name: value for name, value in position.items() if value is not None}
     if record and position:
         raise InputError("A record says everything about the position. Leave out the flags that describe it.")
@@ -101,7 +105,9 @@ def _show(advice: "Advice", players: int) -> None:
         common.say(f"\n{sentence}")
     shares = sorted(advice.rival_scores)
     mean = sum(share.score * share.share for share in shares)
-    whose = "The rival's cards score" if players == 2 else "The lowest of the rivals' scores is"
+    whose = (
+        "The rival's cards score" if players == 2 else f"The {advice.deciding_rival} of the rivals' scores is"
+    )
     common.say(f"\n{whose} {mean:.1f} on average:")
     width = 1 + int(shares[-1].score - shares[0].score) // 16
     bins: dict[int, float] = {}

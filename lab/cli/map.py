@@ -55,7 +55,7 @@ def command(
     bars = found.break_even(seat=seat, clue=clue, by=by)
     if as_json:
         cells = found.cells(seat=seat, clue=clue, by=by)
-        about = {"unit": found.unit, "positions": found.positions, "seed": found.seed}
+        about = {"unit": found.unit, "positions": found.positions, "seed": found.seed, "notice": found.notice}
         common.print_json(about | {"break_even": bars.to_dict("records"), "cells": cells.to_dict("records")})
         return
     common.say(f"{found.sentence(seat=seat, clue=clue, by=by)}\n")

@@ -100,7 +100,7 @@ def _ask(settings: Settings) -> Question:
         for box in boxes.values():
             with st.container(width=110 if box.size == 1 else 170):
                 show_box(box)
-    show_deck(list(boxes.values()), rules.jokers > 0)
+    show_deck(list(boxes.values()), rules)
     position: dict[str, Any] = {name: box.setting.read() for name, box in boxes.items()}
     position = {
         name: text for name, text in position.items() if text or name not in ("took", "threw", "drawn")
@@ -117,6 +117,9 @@ def _ask(settings: Settings) -> Question:
         knocked = address.one_of("knocked", [False, True])
         if "knock" in game_of(rules).verbs and st.checkbox("Rival just knocked", **knocked.widget()):
             position["knocked"] = True
+        tossed = address.one_of("tossed", [False, True])
+        if positions_of(rules).flips_after_toss and st.checkbox("You just tossed the top", **tossed.widget()):
+            position["tossed"] = True
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = game_of(rules).standing_name
         standing = st.text_input(
@@ -144,7 +147,8 @@ def _show(advice: Advice, question: Question) -> None:
     for sentence in remarks(advice):
         st.markdown(plain(sentence))
     moves, scores = advice.to_frame(), pd.DataFrame(advice.rival_scores)
-    show_chart(rival_chart(scores, advice.score, question.settings.players - 1), scores, "rival-scores")
+    rivals = question.settings.players - 1
+    show_chart(rival_chart(scores, advice.score, rivals, advice.deciding_rival), scores, "rival-scores")
     show_chart(moves_chart(moves, advice.unit), moves, "moves")
     st.caption(f"Each move was tried on the same {advice.samples:,} deals, with expert playing on for you.")
     st.code(question.command(), language="bash", wrap_lines=True)

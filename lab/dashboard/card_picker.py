@@ -12,6 +12,7 @@ from lab.dashboard import address
 from lab.dashboard.address import Setting
 from sim.core.cards import JOKER, JOKER_RANK, RANK_NAMES, SUIT_SYMBOLS, card_name
 from sim.core.errors import InputError
+from sim.rules import Rules
 
 _TARGET = "picker-target"
 _SIGNS = {HIDDEN: "?", FROM_STOCK: "-"}
@@ -68,7 +69,7 @@ def show_box(box: Box) -> None:
     st.text_input(box.label, help=box.help, max_chars=200, autocomplete="off", **typed_in(box.setting))
 
 
-def show_deck(boxes: Sequence[Box], jokers: bool) -> None:
+def show_deck(boxes: Sequence[Box], rules: Rules) -> None:
     """A click adds a card to the chosen box, or starts a full one afresh. Filling a box chooses the next."""
     labels = [box.label for box in boxes]
     if st.session_state.get(_TARGET) not in labels:
@@ -88,10 +89,10 @@ def show_deck(boxes: Sequence[Box], jokers: bool) -> None:
             with st.container(key=f"suit-{suit}"):
                 for rank in range(JOKER_RANK):
                     card = 4 * rank + suit
-                    label = RANK_NAMES[rank] + symbol
-                    st.button(label, key=f"pick-{card}", on_click=add, args=(card,), disabled=card in kept)
+                    label, used_up = RANK_NAMES[rank] + symbol, kept.count(card) >= rules.decks
+                    st.button(label, key=f"pick-{card}", on_click=add, args=(card,), disabled=used_up)
     extras = {
-        "Joker": (JOKER, jokers),
+        "Joker": (JOKER, rules.jokers > 0),
         "Unknown": (HIDDEN, "?" in box.blanks),
         "From the stock": (FROM_STOCK, "-" in box.blanks),
     }

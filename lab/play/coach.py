@@ -15,15 +15,16 @@ if TYPE_CHECKING:
     from lab.advice.result import Advice, MoveValue
 
 Adviser = Callable[[Round, str | None], "Advice"]
+PEOPLE = "casual"
 _WORKERS = ThreadPoolExecutor(2, thread_name_prefix="advice")
 
 
 def ask_advisor(position: Round, rival: str | None) -> "Advice":
-    """The advisor's values. For people and for users' own strategies it assumes `expert`."""
+    """With no `rival` strategy they are people, taken for `casual`. A user's own is taken for `expert`."""
     from lab import advice  # Slow to import, and a game can begin without it.
 
-    against = [rival] if rival and rival in built_in(position.rules) else []
-    return advice.advise_round(position, *against, for_match=position.standing is not None)
+    against = PEOPLE if rival is None else rival if rival in built_in(position.rules) else "expert"
+    return advice.advise_round(position, against, for_match=position.standing is not None)
 
 
 class Valuing:
@@ -77,7 +78,7 @@ class Hint(Valuing):
         return {
             "heading": "Advice:",
             "text": with_symbols(advice.reason),
-            "note": note,
+            "note": " ".join([note, *_caveats([advice])]),
             "move": advice.best.move,
         }
 
@@ -114,12 +115,11 @@ class Report(Valuing):
             "A cost is the chance of winning the match that a move gave up or, where that is too close to "
             "call, its edge in this round. Intervals are 95%."
         )
-        notices = dict.fromkeys(advice.notice for advice in found if advice.notice)
         return {
             "summary": summary,
             "rows": rows,
             "failed": bool(self.failure),
-            "note": " ".join([note, *notices]),
+            "note": " ".join([note, *_caveats(found)]),
         }
 
     def _row(self, position: Round, move: str, advice: "Advice") -> dict[str, Any]:
@@ -148,6 +148,12 @@ class Report(Valuing):
         }
 
 
+def _caveats(found: Sequence["Advice"]) -> list[str]:
+    model = f"It takes your rivals to play like {PEOPLE}, a rough model of a person."
+    caveats = [model for advice in found if advice.against == PEOPLE]
+    return list(dict.fromkeys([*caveats, *(advice.notice for advice in found if advice.notice)]))
+
+
 def _match_cost(advice: "Advice", chosen: "MoveValue") -> float:
     """The chance of winning the match that a move gives up, or 0 where that is too close to call."""
     best, own = advice.best.match_chance, chosen.match_chance
@@ -171,8 +177,7 @@ def _gap(advice: "Advice", chosen: "MoveValue") -> str:
 
 
 def _own_turn(position: Round) -> str:
-    made = [move for seat, move in zip(position.movers, position.moves, strict=True) if seat == position.seat]
-    turn = made.count("stock") + made.count("take") + (position.phase == "draw")
+    turn = (position.turns + (position.phase == "draw") - 1) // position.players + 1
     return f"Turn {turn}" if turn else "Opening"
 
 

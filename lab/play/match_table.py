@@ -200,7 +200,7 @@ class MatchTable(Table):
             "deal": self.deal,
             "scorecard": scorecard,
             "can_restart": True,
-            "remark": self._computer and self._computer.notice,
+            "remark": self._remark(visitor),
         }
         if match.round.over:
             self._add_ending(screen, visitor)
@@ -215,6 +215,12 @@ class MatchTable(Table):
             # A big table has many moves to sit through.
             screen["computer_pause"] = COMPUTER_PAUSE if len(match.seats) < 5 else COMPUTER_PAUSE / 2
         return screen
+
+    def _remark(self, visitor: Visitor) -> str | None:
+        """A level's notice shows from the deal on. A user's file waits for its move, as it may not load."""
+        if self._computer is None and self.opponent in LEVELS and len(self.holders) < len(self.sitters):
+            self._computer = visitor.opponents.player(self.rules, self.opponent, len(self.sitters))
+        return self._computer.notice if self._computer else None
 
     def _add_ending(self, screen: dict[str, Any], visitor: Visitor) -> None:
         match, showdown, own = self.match, screen["showdown"], self._own_players(visitor)

@@ -27,7 +27,7 @@ class Dice(NamedTuple):
 
 @inlined
 def roll(random: float) -> Dice:
-    coin = word(random * single(1 << COIN_BITS))
+    coin = word(random * single(1 << COIN_BITS))  # type: ignore[arg-type]  # compiled, `int` has 64 bits
     return Dice(short(bits(coin >> 16)), short(bits(coin >> 8)), short(bits(coin)))
 
 

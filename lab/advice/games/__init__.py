@@ -34,7 +34,11 @@ class PositionAdvice(Protocol):
     may_toss_taken: bool = False
     must_swap: bool = False
     """Whether every turn shows its player a new card."""
+    flips_after_toss: bool = False
+    """Whether a toss is followed by a flip, or by passing it."""
     last_turns_after_going_out: bool = False
+    deciding_rival: str = "lowest"
+    """The score that a knock is measured against: the `lowest` or the `highest` of the rivals'."""
 
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
         """The slots seen before the first of a player's `turns`. It refuses a hand that cannot be."""
@@ -49,6 +53,9 @@ class PositionAdvice(Protocol):
 
     def fact(self, position: Round, best: str, second: str) -> str | float | None:
         """What favours `best`, in words; or what the card on offer gains, if `best` passes it over."""
+
+    def stakes(self, players: int) -> str | None:
+        """What house rules change about a showdown, as a remark on its chances."""
 
     def finish_turn(self, block: Block, player: Player) -> None:
         """Place the drawn card, if the player cannot be trusted to."""

@@ -19,7 +19,12 @@ class Advisor(PositionAdvice, KnockAdvice):
     example, toss, blanks = ("? ? 2H KS", 1), TOSS, "?"
 
     def __init__(self, rules: GolfRules) -> None:
-        self.rules, self.may_toss_taken, self.must_swap = rules, rules.toss_taken, rules.flip_after_toss
+        self.rules, self.may_toss_taken, self.flips_after_toss = (
+            rules,
+            rules.toss_taken,
+            rules.flip_after_toss,
+        )
+        self.must_swap = rules.flip_after_toss and not rules.flip_optional
         self.last_turns_after_going_out = rules.last_turn
 
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
@@ -57,6 +62,13 @@ class Advisor(PositionAdvice, KnockAdvice):
             return f"that {lowers}" if slot else f"in its best slot it {lowers}"
         blind = slot and view.layout[int(slot) - 1] == UNKNOWN
         return "that replaces a card that you have not seen" if blind else None
+
+    def stakes(self, players: int) -> str | None:
+        rules = self.rules
+        adds = f" and adds {rules.failed_knock_points}" * bool(rules.failed_knock_points)
+        if rules.failed_knock == "worst" and players > 2:  # Of two players, the loser has it anyway.
+            return f"a loss gives you the table's highest score{adds}"
+        return f"a loss doubles a score above zero{adds}" if rules.failed_knock == "double" else None
 
     def measure(self, view: Any) -> tuple[Any, Any]:
         return view.estimate, view.rival_layouts

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from lab.advice.games import Choices, golf
 from lab.advice.story import HIDDEN
 from sim.core.errors import InputError
-from sim.core.moves import DRAW, FLIP, STOCK, TAKE, TOSS
+from sim.core.moves import DRAW, FLIP, JUST_FLIP, PASS, STOCK, TAKE, TOSS
 from sim.games.golf.scoring import UNKNOWN
 from sim.games.golf.strategies.rule_card import MOST_FACE_DOWN
 from sim.games.golf.strategies.simple import NEVER, TAKE_GAIN
@@ -26,18 +26,20 @@ class Advisor(golf.Advisor):
 
     def holding_back(self, block: Block, player: Player) -> NDArray[np.int8]:
         moves = block.choose(player, may_knock=False)
-        if block.decision == FLIP:
+        if block.decision == FLIP and not self.rules.flip_optional:
             return moves
         view, own = block.views(), moves[block.moving]
         face_down = view.layout == UNKNOWN
         changes = np.where(face_down, NEVER, view.changes)
         gain = -changes.min(axis=1)
-        if block.decision == DRAW:
-            instead, goes_out = np.where(gain >= TAKE_GAIN, TAKE, STOCK), own == TAKE
+        if block.decision == FLIP:
+            instead, goes_out = np.full(len(own), PASS), view.can_pass
+        elif block.decision == DRAW:
+            instead, goes_out = np.where(gain >= TAKE_GAIN, TAKE, STOCK), np.isin(own, (TAKE, JUST_FLIP))
         else:
-            may_toss = view.can_toss & ~view.flip_after_toss
+            may_toss = view.can_toss & (not self.must_swap)
             instead = np.where(may_toss & (gain <= 0), TOSS, changes.argmin(axis=1))
-            goes_out = np.where(own == TOSS, view.flip_after_toss, own == face_down.argmax(axis=1))
+            goes_out = np.where(own == TOSS, self.must_swap, own == face_down.argmax(axis=1))
         moves[block.moving] = np.where(goes_out & (view.unknown == 1), instead, own)
         return moves
 

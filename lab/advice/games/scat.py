@@ -25,6 +25,8 @@ class Advisor(PositionAdvice, KnockAdvice):
 
     def __init__(self, rules: ScatRules) -> None:
         self.rules, self.lowest_knock = rules, rules.min_knock or None
+        self.may_toss_taken = rules.discard_taken
+        self.deciding_rival = "highest" if rules.knocker_needs == "highest" else "lowest"
 
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
         if self.rules.score(hand) == BEST_SCORE:
@@ -59,6 +61,9 @@ class Advisor(PositionAdvice, KnockAdvice):
         if best == "take":
             return f"it raises your score from {now} to {with_top}" if with_top > now else None
         return with_top - now if second == "take" else None
+
+    def stakes(self, players: int) -> str | None:
+        return "any higher hand beats it" if self.deciding_rival == "highest" and players > 2 else None
 
     def finish_turn(self, block: Block, player: Player) -> None:
         """Keep the most at the round's last discard. `expert` is careless when it expects to lose."""

@@ -12,7 +12,7 @@ from itertools import chain, combinations, permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.question import DRAWS, GROUPS, SLIP, Belief, Question
+from lab.advice.question import DRAWS, GROUPS, SLIP, TOSSES, Belief, Question, tosses_for
 from lab.advice.story import RELUCTANCE, Step
 from sim.core.cards import DECK
 from sim.core.moves import DRAWN, KNOCK, NO_CARD, STOCK
@@ -24,6 +24,7 @@ from sim.rules import Rules
 
 MOST_PLAYERS = 5  # With more, hands drawn for each rival apart nearly always share a card.
 MOST_TRIES = 40
+MOST_TOSSES = 1024  # The fewer the hands, the better each one's chance must be known.
 
 Cards = NDArray[np.int8]
 Floats = NDArray[np.float64]
@@ -111,9 +112,8 @@ class _Inference:
                     self._judge_draw(step.seat, action)
                 hands = self.shown.copy()
                 if action == KNOCK and step.judged and len(self.hands[step.seat]):
-                    hands[step.seat] = self._in_slots(step.seat, self.hands[step.seat][:1])[
-                        0
-                    ]  # one that may knock
+                    may_knock = self.hands[step.seat][:1]
+                    hands[step.seat] = self._in_slots(step.seat, may_knock)[0]
                 self._write(hands[None], NO_CARD)
                 if not self.block.legal()[0, action]:
                     return False
@@ -168,7 +168,8 @@ class _Inference:
         hands, weights = self.hands[rival], self.weights[rival]
         holds = (hands == thrown).any(axis=1)
         if taken >= 0:
-            cases, drawn = np.flatnonzero(holds), np.full(holds.sum(), taken, np.int8)
+            cases = np.flatnonzero(holds | (thrown == taken))
+            drawn = np.full(len(cases), taken, np.int8)
         else:
             # A hand that holds the discard may have drawn anything; any other hand has just drawn it.
             pool = np.array(self.pools[rival], np.int8)
@@ -180,12 +181,14 @@ class _Inference:
             return
         chosen, ordered = self._ask(rival, hands[cases], drawn)
         four = np.column_stack([ordered, drawn])
-        agrees = four[np.arange(len(four)), chosen.clip(0, DRAWN)] == thrown
+        agrees = chosen.clip(0, DRAWN) == (four == thrown).argmax(axis=1).astype(np.int8)
         self._keep(rival, four[four != thrown].reshape(-1, 3), self._judged(weights[cases], agrees))
 
     def _judged(self, weights: Floats, agrees: NDArray[np.bool_]) -> Floats:
-        if weights[agrees].sum() > SLIP * weights.sum():
-            return weights * agrees
+        """`agrees` is by toss and hand. Tosses can miss a rare move, so several rule no hand out."""
+        chance = agrees.sum(axis=0, dtype=np.uint16) / len(agrees)
+        if (weights * chance).sum() > SLIP * weights.sum():
+            return np.asarray(weights * (np.maximum(chance, SLIP) if len(agrees) > 1 else chance))
         self.slipped = True
         return weights
 
@@ -205,15 +208,16 @@ class _Inference:
         return placed
 
     def _ask(self, rival: int, hands: Cards, drawn: Cards) -> tuple[Cards, Cards]:
-        """The strategy's move with each hand, and the hands in the order that the moves refer to."""
+        """The strategy's move by toss and hand, and the hands in the order that the moves refer to."""
         deals = np.tile(self.shown, (len(hands), 1, 1))
         deals[:, rival] = self._in_slots(rival, hands)
-        moves = []
-        for start in range(0, len(hands), LANES):
+        moves, player, starts = [], self.seats[rival], range(0, len(hands), LANES)
+        tosses = tosses_for(player, max(TOSSES, MOST_TOSSES // len(starts)))
+        for start in starts:
             part = slice(start, start + LANES)
             self._write(deals[part], drawn[part], rival)
-            moves.append(self.block.choose(self.seats[rival])[: len(deals[part])])
-        return np.concatenate(moves), deals[:, rival]
+            moves.append(self.block.choices(player, tosses)[:, : len(deals[part])])
+        return np.hstack(moves), deals[:, rival]
 
     def _write(self, deals: Cards, drawn: Cards | int, only: int | None = None, gone: Sets | int = 0) -> None:
         """Put hands, by lane and seat, in the block. Every unseen card outside them counts as stock."""

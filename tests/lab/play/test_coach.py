@@ -5,10 +5,12 @@ import time
 import pytest
 
 from lab.advice import advise_round
-from lab.play.coach import Report, ask_advisor
+from lab.play.coach import Hint, Report, ask_advisor
 from lab.play.history import History
 from lab.play.table import Lesson
 from sim.play.round import Round
+from sim.rules import load_rules
+from sim.strategies.roster import find_strategy
 from tests.lab.play.pages import Page, rig
 
 # You hold A♥ K♥ 2♣ against 3♣ 7♦ 8♠, and the Q♥ on the pile would make 31.
@@ -107,3 +109,39 @@ def test_in_a_match_the_coach_counts_the_chance_of_winning_it():
 
     assert row("knock")["grade"] == "best"
     assert re.match(r"Better to knock; your move cost [\d.]+ wins in 100 matches", row("stock")["verdict"])
+
+
+@pytest.mark.parametrize(
+    ("rival", "assumed"), [(None, "casual"), ("rising", "rising"), ("mine.py:x", "expert")]
+)
+def test_people_are_taken_to_play_like_casual(rival, assumed):
+    position = Round("scat", cards="AS 9H KS JH 9S 9D 2D KC")
+    position.play("knock")
+    hint = Hint(position, rival, ask_advisor)
+    while hint.pending:
+        time.sleep(0.01)
+    assert hint.found[0].against == assumed
+    assert ("rough model of a person" in hint.screen()["note"]) == (rival is None)
+
+
+def test_the_coach_counts_a_flip_as_a_turn_and_judges_a_pass():
+    rules = {"preset": "golf6", "flip_after_toss": True, "flip_optional": True, "flip_as_turn": True}
+    moves = ["flip 1", "flip 2", "flip 1", "flip 2", "flip 3", "flip 3", "stock", "toss", "pass"]
+    history = History(Round(rules, seed=1))
+    for move in moves:
+        history.play(move)
+    report = Report(Lesson(history, {0: "You"}), lambda position, _: advise_round(position, samples=64))
+    while report.pending:
+        time.sleep(0.01)
+    rows = report.screen()["rows"]
+    assert [row["turn"] for row in rows] == ["Opening"] * 2 + ["Turn 1"] + ["Turn 2"] * 3
+    assert (rows[2]["played"], rows[-1]["played"]) == ("turn up card 3", "turn up nothing")
+
+
+def test_the_experts_notice_shows_from_the_deal_on_and_in_a_hint(club):
+    rules = load_rules("golf4", {"points": {"7": 25, "8": -10, "9": 25}})
+    notice = find_strategy(rules, "expert").notice
+    page = Page(club, rules, adviser=quick).do("start", opponent="hard")
+    assert notice
+    assert page.table["remark"] == notice
+    assert notice in rig(page, "2C 3C 4C 5C QC 7C JC 9C 8D KD").do("hint").wait().table["hint"]["note"]

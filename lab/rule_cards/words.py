@@ -32,9 +32,11 @@ def wording_of(card: RuleCard, played: Rules | None = None, players: int = 2) ->
     """The words are for the rules `played`: where those forbid a knock, the card does not ask for it."""
     rules, game, act = card.rules, cards_of(played or card.rules), game_of(card.rules).end_verb
     (measure, knocking, playing), digits = game.words(card.settings), game.digits
+    low, high = sorted(end if card.gives_up >= 0 else -end for end in card.ci)
+    verb = "gives up" if card.gives_up >= 0 else "gains"
     cost = (
-        f"Against expert this card gives up {card.gives_up:.{digits}f} {rules.cost_unit} a round "
-        f"(95% interval {card.ci[0]:.{digits}f} to {card.ci[1]:.{digits}f}, "
+        f"Against expert this card {verb} {abs(card.gives_up):.{digits}f} {rules.cost_unit} a round "
+        f"(95% interval {low:.{digits}f} to {high:.{digits}f}, "
         f"from {card.rounds:,} two-player rounds of {rules if rules.changes() else rules.title})."
     )
     title, heading = f"{rules.title}: when to {act}", f"{act.capitalize()} on this {measure}"

@@ -272,3 +272,8 @@ def test_a_rare_move_by_casual_is_weighed_as_in_real_rounds(moves, exact):
     assert advice.notice is None
     # Even the poorest hands are not ruled out.
     assert min(share.score for share in advice.rival_scores) <= np.quantile(scores, 0.02)
+
+
+def test_a_card_that_beats_the_expert_says_so():
+    card = replace(shipped_card("golf6"), gives_up=-0.25, ci=(-0.6, 0.1))
+    assert "gains 0.25 points a round (95% interval -0.10 to 0.60" in wording_of(card).cost

@@ -50,3 +50,19 @@ def test_the_tab_opens_on_a_shipped_map_that_agrees_with_a_fresh_one(open_app, m
     app = open_app(tab="when-to-knock", sweep_size=0.1)
     assert "This map is shipped" in words(app)
     assert "--effort 25 --seed 31" in app.code[0].value
+
+
+def test_with_two_decks_a_card_can_be_clicked_twice(open_app):
+    app = settle(open_app(tab="advisor", rules="golf4", decks=2, golf4_hand="? ?", advice_against="casual"))
+    for _ in range(2):
+        assert not button(app, "5♥").disabled
+        settle(button(app, "5♥").click().run())
+    assert address(app)["golf4_hand"] == "? ? 5H 5H"
+    assert charts(app) == ["rival-scores", "moves"]
+
+
+def test_after_a_toss_the_advisor_weighs_a_pass(open_app):
+    app = settle(open_app(tab="advisor", rules="golf6-flip", flip_optional="true"))
+    settle(next(box for box in app.checkbox if "tossed" in box.label).check().run())
+    assert sorted(app.table[0].value.index) == ["flip 4", "flip 6", "pass"]
+    assert "--tossed" in app.code[0].value

@@ -17,13 +17,15 @@ import numpy as np
 from sim.jit.marks import mark_of
 from sim.jit.processor import processor
 
+_MAKE_NO_CODE = ("cache", "kernels", "progress", "workers")
 _PLAIN = (bool, int, float, str, bytes, type(None), np.generic, np.dtype, frozenset)
 
 
 @cache
 def _compiler() -> bytes:
-    """A hash of this package's sources, the processor and the versions of the tools."""
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    """A hash of the sources here that make code, the processor and the versions of the tools."""
+    paths = sorted(Path(__file__).parent.rglob("*.py"))
+    sources = [path.read_bytes() for path in paths if path.stem not in _MAKE_NO_CODE]
     # Importing numba to ask for its version would take longer than all the rest of a small run.
     homes = [PathFinder.find_spec(name) for name in ("numba", "llvmlite")]
     versions = [

@@ -58,9 +58,10 @@ class Kernel(Code):
                 _addresses[fingerprint] = cache.load(code)
         return fingerprint in _addresses
 
-    @cached_property
+    @property
     def address(self) -> int:  # type: ignore[override]
-        prepare([self])
+        if self._contents.fingerprint not in _addresses:
+            prepare([self])
         return _addresses[self._contents.fingerprint]
 
     def compile(self) -> Any:
@@ -70,10 +71,11 @@ class Kernel(Code):
         return compile_kernel(self._function, self._arguments, self._contents.functions)
 
     def _begin(self) -> Future[bytes | None] | None:
-        """Have a worker start on it, unless one has."""
+        """Have a worker start on it, unless one has. One that an interrupt ended does not count."""
         fingerprint = self._contents.fingerprint
         with _lock:
-            if fingerprint not in _compiling:
+            begun = _compiling.get(fingerprint)
+            if not begun or (begun.done() and not begun.result()):
                 _compiling[fingerprint] = workers.submit(partial(_machine_code, self, fingerprint))
             return _compiling[fingerprint]
 

@@ -113,6 +113,14 @@ def test_threads_that_first_ask_at_once_share_one_kernel(adding):
         assert len(set(pool.map(lambda twin: twin.address, twins))) == 1
 
 
+def test_a_kernel_whose_worker_was_interrupted_gets_another(adding):
+    kernel = adding()
+    kernels._compiling[kernel._contents.fingerprint] = workers.submit(lambda: None)
+    assert kernels._compiling[kernel._contents.fingerprint].result() is None
+    run(kernel)
+    assert adding().ready
+
+
 def test_a_wait_is_reported_by_name(adding):
     told = []
     with progress.watching(lambda *report: told.append(report)):

@@ -12,7 +12,7 @@ from sim.core.moves import MOST_MOVES
 from sim.games.network_inputs import NO_OUTPUT
 from sim.jit.lanes import ROW
 from sim.play.block import Block
-from sim.strategies.expert.features import feature_kernel, input_count
+from sim.strategies.expert.features import Kind, feature_kernel, input_count
 from sim.strategies.expert.policy import VALUE
 from sim.strategies.strategy import Player
 
@@ -27,7 +27,7 @@ class Experience:
     """A row for each decision."""
 
     columns: NDArray[np.int8]
-    """The move behind each output, then the inputs."""
+    """The move behind each output, then the inputs, then any of the table."""
     decisions: NDArray[np.int8]
     outputs: NDArray[np.intp]
     chances: Floats
@@ -46,9 +46,9 @@ class Experience:
         return len(self.values)
 
 
-def read_columns(block: Block, finer: bool, lanes: NDArray[np.intp]) -> NDArray[np.int8]:
-    rows = np.empty((MOST_MOVES + input_count(block.game, finer), ROW), np.int8)
-    feature_kernel(block.game, finer)(block.state, rows)
+def read_columns(block: Block, kind: Kind, lanes: NDArray[np.intp]) -> NDArray[np.int8]:
+    rows = np.empty((MOST_MOVES + input_count(block.game, kind), ROW), np.int8)
+    feature_kernel(block.game, kind)(block.state, rows)
     return np.ascontiguousarray(rows.take(lanes, axis=1).T)
 
 
@@ -60,9 +60,9 @@ def preferences(outputs: Floats, columns: NDArray[np.int8]) -> Floats:
     return np.maximum(scores, -60, out=scores)  # lower ones would be denormal as chances, which is slow
 
 
-def _try_moves(block: Block, model: Model, finer: bool, random: np.random.Generator | None) -> Experience:
+def _try_moves(block: Block, model: Model, kind: Kind, random: np.random.Generator | None) -> Experience:
     lanes, decision = np.flatnonzero(block.moving), block.decision
-    columns = read_columns(block, finer, lanes)
+    columns = read_columns(block, kind, lanes)
     outputs = model.forward(columns[:, MOST_MOVES:])[-1]
     scores = preferences(outputs[:, decision * MOST_MOVES :][:, :MOST_MOVES], columns)
     odds, every = np.exp(scores), np.arange(len(lanes))
@@ -86,7 +86,7 @@ def play_block(
     block: Block,
     model: Model,
     seats: Sequence[Player | None],
-    finer: bool,
+    kind: Kind,
     random: np.random.Generator | None,
 ) -> list[Step]:
     """The model plays the seats that are None. Without `random` it makes its best moves, to the very end."""
@@ -94,7 +94,7 @@ def play_block(
     while block.finished.sum() < enough:
         seat, player = block.seat, seats[block.seat]
         if player is None:
-            steps.append((seat, np.flatnonzero(block.moving), _try_moves(block, model, finer, random)))
+            steps.append((seat, np.flatnonzero(block.moving), _try_moves(block, model, kind, random)))
         else:
             block.play(player)
     return steps

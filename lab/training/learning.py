@@ -1,12 +1,19 @@
 """Proximal policy optimisation: play a few blocks, then favour the moves that did better than expected."""
 
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
+from lab.tournaments.workers import count_threads
 from lab.training.experience import Experience, play_block, preferences, with_results
 from lab.training.games import GameTraining, Whole, training_of
 from lab.training.model import Floats, Model
+from lab.training.tables import some_table
 from sim.core.moves import FLIP, MOST_MOVES
 from sim.games.registry import game_of
 from sim.jit.kernels import Kernel
@@ -14,15 +21,15 @@ from sim.jit.lanes import LANES
 from sim.play import lineup
 from sim.play.block import Block, Outcome
 from sim.rules import Rules
-from sim.strategies.expert.features import feature_kernel
-from sim.strategies.expert.policy import OUTPUTS, VALUE
+from sim.strategies.expert.features import feature_kernel, table_column
+from sim.strategies.expert.policy import OUTPUTS, VALUE, with_table_fixed
 from sim.strategies.strategy import Player
 
-BLOCKS = 3
-ROUNDS_A_LESSON = BLOCKS * LANES
+BLOCKS, BLOCKS_FOR_ANY_TABLE = 3, 9  # in a lesson; in self-play every third is part of a match
 BATCH = 1024
 TRUST = 0.25  # how far a move's chance may drift from what it was when it was tried
 VALUE_WEIGHT = 1.0
+ROUND_SHARE = 0.1  # of the round's edge in a match's reward, so that no move is a matter of indifference
 SURE = 0.995
 SURE_KEPT = 0.3  # moves that were never in doubt teach only the value, so a share of them is enough
 
@@ -34,47 +41,76 @@ class Plan:
     rules: Rules
     players: int
     seed: int
-    lessons: int
+    rounds: int
     rate: float
     temperature: float
     """The edge, in lives, that a move may give up and still be tried about a third as often as the best."""
     rival: Player | None = None
     """Without one the model plays every seat, in matches too. With one it plays rounds, on finer features."""
+    any_table: bool = False
+    """Whether each block is at a table drawn at random, in place of that of `rules` and `players`."""
+
+    @property
+    def blocks(self) -> int:
+        return BLOCKS_FOR_ANY_TABLE if self.any_table else BLOCKS
+
+    @property
+    def lessons(self) -> int:
+        return -(-self.rounds // (self.blocks * LANES))
+
+    @property
+    def batches_a_step(self) -> int:
+        """They are worked out side by side. With many tables mixed, the larger step is the steadier too."""
+        return 1 + self.any_table
 
 
 def plan_kernels(rules: Rules, rival: Player | None) -> list[Kernel]:
     """All that a plan compiles."""
     game = game_of(rules)
-    return [feature_kernel(game, rival is not None), *lineup.kernels_of(game, [rival] if rival else [])]
+    return [
+        feature_kernel(game, "finer" if rival else "usual"),
+        *lineup.kernels_of(game, [rival] if rival else []),
+    ]
 
 
 def _rewards(game: GameTraining, outcome: Outcome, standing: Whole | None, rounds_left: int) -> Floats:
     """By lane and seat: the edge, or in a match the effect on the chance of winning that."""
+    edges = np.column_stack([outcome.edges(seat) for seat in range(outcome.costs.shape[1])]) / game.unit
     if standing is None:
-        edges = np.column_stack([outcome.edges(seat) for seat in range(outcome.costs.shape[1])])
-        return (edges / game.unit).astype(np.float32)
-    return game.stakes(standing, outcome.standing_after.astype(np.int64), rounds_left).astype(np.float32)
+        return np.asarray(edges, np.float32)
+    stakes, openness = game.stakes(standing, outcome.standing_after.astype(np.int64), rounds_left)
+    share = np.maximum(1 - openness, ROUND_SHARE)
+    return np.asarray((1 - ROUND_SHARE) * stakes + share * edges, np.float32)
 
 
-def _gather(plan: Plan, model: Model, lesson: int, random: np.random.Generator) -> Experience:
-    parts, game = [], training_of(plan.rules)
-    for index in range(BLOCKS):
-        standing, rounds_left = None, 0
-        seats: list[Player | None] = [plan.rival] * plan.players
-        seats[(lesson * BLOCKS + index) % plan.players] = None
-        if plan.rival is None and index == 0:
-            standing, rounds_left = game.some_standings(plan.players, LANES, random)
-        seed = int(random.integers(2**63))
-        block = Block(plan.rules, plan.players, seed, LANES, standing=standing, rounds_left=rounds_left)
-        steps = play_block(block, model, seats, plan.rival is not None, random)
-        if steps:
-            earned = [_rewards(game, one, standing, rounds_left) for one in game.showdowns(block, random)]
-            parts.append(with_results(steps, np.mean(earned, axis=0), block.finished))
-    return Experience.joined(parts)
+def _gather(plan: Plan, model: Model, lesson: int, index: int) -> Experience | None:
+    """One block of a lesson. It is None if every round ended at the deal."""
+    random, rules, players = np.random.default_rng([plan.seed, lesson, index + 1]), plan.rules, plan.players
+    if plan.any_table:
+        rules, players = some_table(rules, random)
+        model = Model(with_table_fixed(model.layers, table_column(rules, players)))
+    game, standing, rounds_left = training_of(rules), None, 0
+    seats: list[Player | None] = [plan.rival] * players
+    seats[(lesson * plan.blocks + index) % players] = None
+    if plan.rival is None and index % BLOCKS == 0:
+        standing, rounds_left = game.some_standings(players, LANES, random)
+    block = Block(
+        rules, players, int(random.integers(2**63)), LANES, standing=standing, rounds_left=rounds_left
+    )
+    steps = play_block(block, model, seats, "finer" if plan.rival else "usual", random)
+    if not steps:
+        return None
+    earned = [_rewards(game, one, standing, rounds_left) for one in game.showdowns(block, random)]
+    seen = with_results(steps, np.mean(earned, axis=0), block.finished)
+    if plan.any_table:
+        seen.columns = np.hstack([seen.columns, np.tile(table_column(rules, players), (len(seen), 1))])
+    return seen
 
 
-def _improve(model: Model, batch: Experience, weights: np.ndarray, rate: float, temperature: float) -> None:
-    """`batch` is sorted by decision."""
+def _gradient(model: Model, seen: Experience, temperature: float, chosen: Whole) -> Floats:
+    """For the batch of the `chosen` rows."""
+    batch = seen[chosen[np.argsort(seen.decisions[chosen], kind="stable")]]
+    weights = np.where(batch.chances > SURE, np.float32(1 / SURE_KEPT), np.float32(1))
     signals = model.forward(batch.columns[:, MOST_MOVES:])
     outputs, slope = signals[-1], np.zeros((len(batch), OUTPUTS), np.float32)
     ends = np.searchsorted(batch.decisions, np.arange(FLIP + 2))
@@ -98,18 +134,25 @@ def _improve(model: Model, batch: Experience, weights: np.ndarray, rate: float, 
     slope[:, VALUE] = VALUE_WEIGHT * (outputs[:, VALUE] - batch.results)
     slope *= weights[:, None] / len(batch)
     slope[np.abs(slope) < 1e-15] = 0
-    model.learn(signals, slope, rate)
+    return model.gradient(signals, slope)
 
 
-def learn(plan: Plan, model: Model, lesson: int) -> None:
-    """One lesson. Its deals and its luck depend only on the seed and its number."""
-    random = np.random.default_rng([plan.seed, lesson])
-    seen, left = _gather(plan, model, lesson, random), 1 - lesson / plan.lessons
+def learn(plan: Plan, model: Model, lesson: int, pool: Executor) -> None:
+    """One lesson. It depends only on the seed and its number, however many threads the `pool` has."""
+    random, left = np.random.default_rng([plan.seed, lesson]), 1 - lesson / plan.lessons
+    parts = pool.map(partial(_gather, plan, model, lesson), range(plan.blocks))
+    seen = Experience.joined([part for part in parts if part])
     rate = plan.rate * min((lesson + 1) / 5, left + 0.01)
-    temperature = plan.temperature * (0.1 + 0.9 * left**2)
-    sure = seen.chances > SURE
-    kept = random.permutation(np.flatnonzero(~sure | (random.random(len(seen)) < SURE_KEPT)))
-    weights = np.where(sure, np.float32(1 / SURE_KEPT), np.float32(1))
-    for rows in np.array_split(kept, max(len(kept) // BATCH, 1)):
-        rows = rows[np.argsort(seen.decisions[rows], kind="stable")]
-        _improve(model, seen[rows], weights[rows], rate, temperature)
+    gradient = partial(_gradient, model, seen, plan.temperature * (0.1 + 0.9 * left**2))
+    kept = random.permutation(np.flatnonzero((seen.chances <= SURE) | (random.random(len(seen)) < SURE_KEPT)))
+    for rows in np.array_split(kept, max(len(kept) // (BATCH * plan.batches_a_step), 1)):
+        *others, own = np.array_split(rows, plan.batches_a_step)
+        theirs = pool.map(gradient, others)
+        model.learn(sum(theirs, gradient(own)) / np.float32(plan.batches_a_step), rate)
+
+
+@contextmanager
+def training_threads(threads: int | None = None) -> Iterator[Executor]:
+    """The threads for `learn`. Each product keeps to one, so that it always adds in the same order."""
+    with threadpool_limits(1), ThreadPoolExecutor(count_threads(threads)) as pool:
+        yield pool

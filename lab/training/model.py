@@ -1,7 +1,7 @@
 """The network while it learns: its outputs, its gradients and Adam's steps."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -21,19 +21,20 @@ LARGEST_ACTIVATION = CEILING / UNIT
 
 
 class Model:
-    """Each layer has a row for each input and then the biases, as a policy's has."""
+    """Its layers are as a policy's. The last `table_inputs` of its features reach every layer."""
 
-    def __init__(self, layers: Sequence[Floats]) -> None:
+    def __init__(self, layers: Sequence[Floats], table_inputs: int = 0) -> None:
+        self.table_inputs = table_inputs
         self.weights = np.concatenate([layer.ravel() for layer in layers], dtype=np.float32)
-        self.gradient, self.mean, self.square = (np.zeros_like(self.weights) for _ in range(3))
+        self.mean, self.square = np.zeros_like(self.weights), np.zeros_like(self.weights)
         self.steps = 0
         self._shapes = [layer.shape for layer in layers]
-        self.layers, self._slopes = self._split(self.weights), self._split(self.gradient)
+        self.layers = self._split(self.weights)
 
     def _split(self, flat: Floats) -> list[Floats]:
-        ends = np.cumsum([rows * columns for rows, columns in self._shapes])
+        ends = pairwise(accumulate((rows * columns for rows, columns in self._shapes), initial=0))
         return [
-            part.reshape(shape) for part, shape in zip(np.split(flat, ends[:-1]), self._shapes, strict=True)
+            flat[start:end].reshape(shape) for (start, end), shape in zip(ends, self._shapes, strict=True)
         ]
 
     @classmethod
@@ -55,35 +56,52 @@ class Model:
             grown.append(np.hstack([padded, added]))
         return cls(grown)
 
+    def for_any_table(self, table_inputs: int) -> "Model":
+        """With that many table inputs, none of which changes an output yet."""
+        added = table_inputs - self.table_inputs
+        layers = [np.insert(layer, [-1] * added, 0, axis=0) if added else layer for layer in self.layers]
+        return Model(layers, table_inputs)
+
     def softened(self) -> "Model":
         """Less sure of the same best moves, so that it tries others again."""
         self.layers[-1][:, :VALUE] *= SOFTENING
         return self
 
     def forward(self, features: NDArray[np.int8]) -> list[Floats]:
-        """The inputs, each layer's activations, and the outputs, with a row for each position."""
-        signals = [np.multiply(features, np.float32(1 / ONE), dtype=np.float32)]
+        """The table's inputs, the others, each layer's activations and the outputs, by position."""
+        scaled = np.multiply(features, np.float32(1 / ONE), dtype=np.float32)
+        inputs = features.shape[1] - self.table_inputs
+        signals = [scaled[:, inputs:], scaled[:, :inputs]]
         for layer in self.layers:
-            signal = signals[-1] @ layer[:-1]
+            signal = signals[-1] @ layer[: signals[-1].shape[1]]
             signal += layer[-1]
+            if self.table_inputs:
+                signal += signals[0] @ layer[-1 - self.table_inputs : -1]
             signals.append(signal if layer is self.layers[-1] else signal.clip(0, LARGEST_ACTIVATION, signal))
         return signals
 
-    def learn(self, signals: list[Floats], slope: Floats, rate: float) -> None:
-        """One step of Adam, given the loss's `slope` at each output."""
+    def gradient(self, signals: list[Floats], slope: Floats) -> Floats:
+        """Of a loss with this `slope` at each output."""
+        (table, *signals), gradient = signals, np.empty_like(self.weights)
         ones = np.ones(len(slope), np.float32)
-        for index in reversed(range(len(self.layers))):
-            np.matmul(signals[index].T, slope, out=self._slopes[index][:-1])
-            np.matmul(ones, slope, out=self._slopes[index][-1])
+        for index, part in reversed(list(enumerate(self._split(gradient)))):
+            inputs = signals[index].shape[1]
+            np.matmul(signals[index].T, slope, out=part[:inputs])
+            np.matmul(table.T, slope, out=part[inputs:-1])
+            np.matmul(ones, slope, out=part[-1])
             if index:
-                slope = slope @ self.layers[index][:-1].T
+                slope = slope @ self.layers[index][:inputs].T
                 slope *= signals[index] > 0
-        self.gradient *= min(1.0, LONGEST_GRADIENT / (float(np.linalg.norm(self.gradient)) + 1e-12))
+        return gradient
+
+    def learn(self, gradient: Floats, rate: float) -> None:
+        """One step of Adam."""
+        gradient *= min(1.0, LONGEST_GRADIENT / (float(np.linalg.norm(gradient)) + 1e-12))
         self.steps += 1
-        self.mean += (1 - MOMENTUM) * (self.gradient - self.mean)
+        self.mean += (1 - MOMENTUM) * (gradient - self.mean)
         # The small terms keep idle weights' averages from sinking into denormals, which are slow.
         self.mean += 1e-20
-        self.square += (1 - SQUARES_MOMENTUM) * (self.gradient**2 + 1e-20 - self.square)
+        self.square += (1 - SQUARES_MOMENTUM) * (gradient**2 + 1e-20 - self.square)
         size = rate * (1 - SQUARES_MOMENTUM**self.steps) ** 0.5 / (1 - MOMENTUM**self.steps)
         self.weights -= size * self.mean / (np.sqrt(self.square) + 1e-7)
 

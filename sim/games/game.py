@@ -60,10 +60,17 @@ class Game:
     strategies: Sequence[Decisions]
     defaults: Mapping[int, Decide]
     """For the decisions after the draw, which a strategy may leave out."""
-    features: Callable[[View, int], Any] | None = None
-    """The move behind each of the expert's outputs, and its inputs. Without them a game has no expert."""
+    features: Callable[[View, int, bool], Any] | None = None
+    """The move behind each of the expert's outputs, and its inputs. Without them a game has no expert.
+
+    The last argument asks for them as a policy of format 1 knows them.
+    """
     finer_features: Callable[[View], Any] | None = None
     """What a counter-strategy sees as well."""
+    table_features: Callable[[Any, int], tuple[int, ...]] | None = None
+    """Of the rules and the number of players, for a policy that plays at any table."""
+    unusual_rules: Callable[[Any], str | None] | None = None
+    """Names any that such a policy never meets in training."""
 
     standing_name: str = "totals"
     """What players keep from round to round: `totals` or `lives`."""

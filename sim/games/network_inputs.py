@@ -52,3 +52,7 @@ def _holder(place: int, places: tuple[int, ...]) -> int:
 def sorted_indices(keys: tuple[int, ...]) -> tuple[int, ...]:
     """Positions from the lowest key to the highest. In that order, alike positions look alike."""
     return each(_holder, indices(keys), each(_place, indices(keys), keys))
+
+
+def size_features(players: int) -> tuple[int, ...]:
+    return flag(players == 2), flag(players == 3), flag(players == 4), 2 * ONE - 4 * ONE // players

@@ -18,6 +18,7 @@ from sim.play.sampling import sample
 from tests import reference
 from tests.reference.golf import score as reference_score
 from tests.reference.rules import read_rules
+from tests.reference.table import deck
 from tests.sim.positions import Both
 
 NAMES = [
@@ -150,6 +151,21 @@ def test_it_uses_the_new_moves(name):
     assert after["toss", "pass"]
     assert after["toss", "flip"]
     assert any(one.startswith("swap") and other == "flip" for one, other in after)
+
+
+@pytest.mark.parametrize(("discard_taken", "move"), [(False, "end"), (True, "take")])
+def test_lookahead_takes_a_card_to_throw_it_back_rather_than_end_a_round_that_it_trails(discard_taken, move):
+    high_first = [card for card in deck()[::-1] if card not in ("AH", "KH", "9H", "7C", "6C", "5C", "AS")]
+    high_first.append(high_first.pop(high_first.index("2H")))
+    both = Both(
+        "scat",
+        ["AH KH 9H", "7C 6C 5C"],
+        "AS " + " ".join(high_first),
+        discard_taken=discard_taken,
+        min_knock=30,
+    )
+    player = sim.find_strategy(both.round.rules, "lookahead")
+    assert player.move(both.throw_away(45).round) == move
 
 
 @pytest.mark.parametrize(

@@ -26,8 +26,15 @@ class GameTraining(Protocol):
     def some_standings(self, players: int, lanes: int, random: np.random.Generator) -> tuple[Whole, int]:
         """Lives or totals from all over a match, by lane and seat, and the rounds left."""
 
-    def stakes(self, standing: Whole, after: Whole, rounds_left: int) -> Floats:
-        """By lane and seat, the change in the chance of winning the match, scaled to the size of an edge."""
+    def stakes(self, standing: Whole, after: Whole, rounds_left: int) -> tuple[Floats, Floats]:
+        """By lane and seat, the change in the chance of winning the match, scaled to the size of an edge.
+
+        Then how open the match was: 1 or more, and down to 0 where it was decided and that change is nothing.
+        """
+
+    def some_points(self, share: float, random: np.random.Generator) -> dict[str, int]:
+        """Card values that people use, each changed with a chance of `share`."""
+        return {}
 
     def showdowns(self, block: Block, random: np.random.Generator) -> Iterator[Outcome]:
         """Equally likely outcomes of a finished block, given all that anyone has seen."""

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from lab.training.games import LEAST_SLOPE, Floats, GameTraining, Whole
+from sim.core.cards import RANK_NAMES
+from sim.engine.dealing import SECOND_DECK
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import UNKNOWN
+from sim.games.golf.table_features import BONUS_POINTS, JACK, JOKER, QUEEN, USUAL_POINTS
 from sim.games.registry import game_of
 from sim.play.block import Block, Outcome
 
@@ -29,11 +32,23 @@ class Training(GameTraining):
         spread = SPREAD * (self.rules.rounds - 1 - left) ** 0.5
         return np.rint(random.normal(0, spread, (lanes, players))).astype(np.int64), left
 
-    def stakes(self, standing: Whole, after: Whole, rounds_left: int) -> Floats:
+    def stakes(self, standing: Whole, after: Whole, rounds_left: int) -> tuple[Floats, Floats]:
         players = standing.shape[1]
         before, later = golf_chances(standing, rounds_left + 1), golf_chances(after, rounds_left)
-        even = np.maximum(before * (1 - before), 3 * LEAST_SLOPE * (players - 1) / players**2)
-        return np.asarray((later - before) / (even * self.unit / (SPREAD * (rounds_left + 1) ** 0.5)))
+        slope, least = before * (1 - before), 3 * LEAST_SLOPE * (players - 1) / players**2
+        scale = np.maximum(slope, least) * self.unit / (SPREAD * (rounds_left + 1) ** 0.5)
+        return (later - before) / scale, slope / least
+
+    def some_points(self, share: float, random: np.random.Generator) -> dict[str, int]:
+        points = {
+            rank: random.choice(usual) for rank, usual in USUAL_POINTS.items() if random.random() < share
+        }
+        if random.random() < share:
+            points[JACK] = points[QUEEN] = random.choice([10, 20])
+        if random.random() < share / 2:
+            bonus = BONUS_POINTS[0] if random.random() < 0.5 else random.choice(BONUS_POINTS)
+            points[int(random.integers(JOKER))] = bonus
+        return {RANK_NAMES[rank]: int(value) for rank, value in points.items()}
 
     def showdowns(self, block: Block, random: np.random.Generator) -> Iterator[Outcome]:
         """Dealing the face-down cards again makes a reward far less noisy, and leaves its mean as it was."""
@@ -43,9 +58,13 @@ class Training(GameTraining):
         # After a reshuffle the stock's cards are known not to be those face down.
         unseen = (block.row("known") == UNKNOWN) & (block.row("dealt") <= self.rules.deck_size)[:, None, None]
         lanes, seats, slots = np.nonzero(unseen)
-        hands, pool = block.row("hand").copy(), block.stock().astype(np.float32)
-        pool[lanes, hands[lanes, seats, slots]] = 1
-        shuffled = np.argsort(random.random(pool.shape, np.float32) - 2 * pool, axis=1)
+        hands, stock = block.row("hand").copy(), np.unpackbits(block.row("stock"), axis=1, bitorder="little")
+        deck = np.broadcast_to((np.arange(stock.shape[1]) % SECOND_DECK).astype(np.int8), stock.shape)
+        cards = np.hstack([deck, hands.reshape(block.lanes, -1)])
+        pool = np.hstack([stock, unseen.reshape(block.lanes, -1)])
+        shuffled = np.take_along_axis(
+            cards, np.argsort(random.random(pool.shape, np.float32) - 2 * pool), axis=1
+        )
         sizes, needed = pool.sum(axis=1).astype(np.intp)[lanes], unseen.sum(axis=(1, 2))[lanes]
         places = np.arange(len(lanes)) - np.searchsorted(lanes, lanes)
         for showdown in range(SHOWDOWNS):

@@ -18,12 +18,13 @@ class Training(GameTraining):
     def some_standings(self, players: int, lanes: int, random: np.random.Generator) -> tuple[Whole, int]:
         return random.integers(int(not self.rules.county), self.rules.lives + 1, (lanes, players)), 0
 
-    def stakes(self, standing: Whole, after: Whole, rounds_left: int) -> Floats:
+    def stakes(self, standing: Whole, after: Whole, rounds_left: int) -> tuple[Floats, Floats]:
         spare, players = int(self.rules.county), standing.shape[1]
         before, later = scat_chances(standing + spare), scat_chances(after + spare)
         one_less = [standing + spare - (np.arange(players) == seat) for seat in range(players)]
         slope = before - np.column_stack([scat_chances(less)[:, seat] for seat, less in enumerate(one_less)])
-        return np.asarray((later - before) / np.maximum(slope, LEAST_SLOPE / players**2))
+        least = LEAST_SLOPE / players**2
+        return (later - before) / np.maximum(slope, least), slope / least
 
 
 @cache

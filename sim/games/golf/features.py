@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from sim.core.moves import DRAW, FLIP, KNOCK, MOST_MOVES, NOBODY, PLACE, STOCK, TAKE, TOSS
+from sim.core.moves import DRAW, FLIP, JUST_FLIP, KNOCK, MOST_MOVES, NOBODY, PASS, PLACE, STOCK, TAKE, TOSS
 from sim.games.golf.scoring import SECRET, SMALL_LAYOUT, UNKNOWN, partner, slot_points
 from sim.games.golf.state import RANKS
 from sim.games.golf.step import FIRST_NEAR_SLOT
 from sim.games.golf.view import RIVALS, GolfView
 from sim.games.network_inputs import NO_OUTPUT, flag, own_turn_of, sorted_indices, within
 from sim.games.turns_and_rivals import least_rival
-from sim.jit.arithmetic import quotient
+from sim.jit.arithmetic import quotient, sixteenths
 from sim.jit.marks import inlined
 from sim.jit.values import byte, each, indices, item, least, most, pick, position, short, total
 
@@ -17,6 +17,8 @@ OUTPUTS = tuple(range(MOST_MOVES))
 POINT_BANDS = (0, 3, 6, 10)
 # A lead of 16 points as a feature, by the rounds left: it shrinks with their square root.
 LEAD_WEIGHTS = (16, 11, 9, 8, 7, 7, 6, 6, 5, 5, 5, 5, 4, 4, 4, 4, 4, 4)
+# A match is open while the weighted lead is within this many sixteenths of what an unseen layout scores.
+OPEN_SHARE_OF_FOUR, OPEN_SHARE_OF_SIX = 13, 11
 NO_CHANGE = 40
 
 
@@ -55,10 +57,10 @@ def _prospect(slot: int, ranks: tuple[int, ...], values: tuple[int, ...], unseen
 
 
 @inlined
-def _beside(slot: int, values: tuple[int, ...], row_pairs: bool) -> int:
+def _beside(slot: int, values: tuple[int, ...], view: GolfView) -> int:
     """The sum over the slots that this one can pair with."""
-    in_row = pick((len(values) == SMALL_LAYOUT) & row_pairs, item(values, slot ^ 1), 0)
-    return byte(partner(slot, values) + in_row)
+    in_row = pick((len(values) == SMALL_LAYOUT) & view.row_pairs, item(values, slot ^ 1), 0)
+    return byte(partner(slot, values) + in_row + pick(view.diagonal_pairs, item(values, slot ^ 3), 0))
 
 
 @inlined
@@ -75,10 +77,10 @@ def _slot_columns(slot: int, view: GolfView, own: Any, rival: Any) -> Any:
         pick(rank == UNKNOWN, 0, byte(2 * value)),
         byte(item(view.points, slot) - value),
         within(2 * item(view.changes, slot), -48, 32),
-        _beside(slot, unknowns, view.row_pairs),
-        _beside(slot, values, view.row_pairs),
+        _beside(slot, unknowns, view),
+        _beside(slot, values, view),
         item(prospects, slot),
-        _beside(slot, prospects, view.row_pairs),
+        _beside(slot, prospects, view),
         _pairs_for(rank, rival),
     )
 
@@ -105,13 +107,14 @@ def _columns_of(slot: int, by_slot: Any) -> tuple[int, ...]:
 
 
 @inlined
-def _move(output: int, view: GolfView, decision: int, order: tuple[int, ...]) -> int:
+def _move(output: int, view: GolfView, decision: int, order: tuple[int, ...], first_format: bool) -> int:
     slot = pick(output < len(order), item(order, output), NO_OUTPUT)
-    draw = item(
-        (byte(NO_OUTPUT), byte(STOCK), byte(TAKE), pick(view.can_knock, KNOCK, NO_OUTPUT)), output + 1
-    )
+    knock = pick(view.can_knock, KNOCK, NO_OUTPUT)
+    just_flip = pick(view.can_flip & (not first_format), JUST_FLIP, NO_OUTPUT)
+    draw = item((byte(NO_OUTPUT), byte(STOCK), byte(TAKE), knock, just_flip), output + 1)
     swap = pick((output == TOSS) & view.can_toss, TOSS, slot)
-    flip = pick(output < view.unknown, slot, NO_OUTPUT)
+    passes = (output == PASS) & view.can_pass & (not first_format)
+    flip = pick(output < view.unknown, slot, pick(passes, PASS, NO_OUTPUT))
     return pick(decision == DRAW, draw, pick(decision == PLACE, swap, flip))
 
 
@@ -215,16 +218,30 @@ def _projected(rival: int, view: GolfView) -> int:
 
 
 @inlined
-def _match_features(view: GolfView) -> Any:
+def _weighted(lead: int, rounds_left: int) -> int:
+    return within(within(lead, -120, 120) * item(LEAD_WEIGHTS, rounds_left) >> 4, -48, 48)
+
+
+@inlined
+def _match_features(view: GolfView, first_format: bool) -> Any:
+    """A match that is as good as decided looks like a single round, which keeps the round well played."""
     lead = short(least_rival(each(_projected, RIVALS, view), view.players) - view.total - view.estimate)
-    last = view.in_match & (view.rounds_left == 0)
-    weighted = within(within(lead, -120, 120) * item(LEAD_WEIGHTS, view.rounds_left) >> 4, -48, 48)
+    # With four cards a rival's estimate says too little to settle anything, so there only the totals count.
+    small, in_totals = (
+        len(view.layout) == SMALL_LAYOUT,
+        least_rival(view.rival_totals, view.players) - view.total,
+    )
+    settled = _weighted(pick(small, short(in_totals), lead), view.rounds_left)
+    share = short(pick(small, OPEN_SHARE_OF_FOUR, OPEN_SHARE_OF_SIX))
+    widest = short(sixteenths(short(len(view.layout) * view.guess), share) + (view.failed_knock_points >> 1))
+    is_open = view.in_match & (first_format | ((settled <= widest) & (settled >= -widest)))
+    last = is_open & (view.rounds_left == 0)
     return (
-        flag(view.in_match),
+        flag(is_open),
         flag(last),
-        pick(view.in_match, weighted, 0),
+        pick(is_open, _weighted(lead, view.rounds_left), 0),
         pick(last, within(3 * lead, -32, 32), 0),
-        byte(2 * view.rounds_left),
+        pick(is_open | first_format, byte(2 * view.rounds_left), 0),
     )
 
 
@@ -234,7 +251,7 @@ def paired_points(ranks: tuple[int, ...], points: tuple[int, ...], view: GolfVie
 
 
 @inlined
-def sorted_features(view: GolfView, decision: int) -> Any:
+def sorted_features(view: GolfView, decision: int, first_format: bool) -> Any:
     """`features`, and the order of the slots in them."""
     slots, own_turn = indices(view.layout), own_turn_of(view)
     values = paired_points(view.layout, view.points, view)
@@ -264,13 +281,13 @@ def sorted_features(view: GolfView, decision: int) -> Any:
         _offer_features(view, decision, rival),
         _stock_features(view),
         _rival_features(view, rival),
-        _match_features(view),
+        _match_features(view, first_format),
     )
-    return each(_move, OUTPUTS, view, decision, order), inputs, order
+    return each(_move, OUTPUTS, view, decision, order, first_format), inputs, order
 
 
 @inlined
-def features(view: GolfView, decision: int) -> Any:
+def features(view: GolfView, decision: int, first_format: bool) -> Any:
     """The move behind each output, or NO_OUTPUT where it is not legal; then the network's inputs."""
-    moves, inputs, _ = sorted_features(view, decision)
+    moves, inputs, _ = sorted_features(view, decision, first_format)
     return moves, inputs

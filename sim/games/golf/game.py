@@ -20,6 +20,7 @@ from sim.games.golf.state import (
     moment,
 )
 from sim.games.golf.strategies import casual, defaults, lookahead, rising, rule_card, simple
+from sim.games.golf.table_features import table_features, unusual_rules
 
 
 def _move_words(rules: GolfRules, decision: int, move: int, cards: Sequence[int], stock_size: int) -> str:
@@ -66,6 +67,8 @@ FOUR_CARD_GOLF = Game(
     defaults={PLACE: defaults.swap, FLIP: defaults.flip},
     features=features,
     finer_features=finer_features,
+    table_features=table_features,
+    unusual_rules=unusual_rules,
     end_measure="estimate",
     penalty_option="failed_knock_points",
 )

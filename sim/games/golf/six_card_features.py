@@ -77,9 +77,9 @@ def _doubled(slot: int, costs: tuple[int, ...]) -> int:
 
 
 @inlined
-def six_card_features(view: GolfView, decision: int) -> Any:
+def six_card_features(view: GolfView, decision: int, first_format: bool) -> Any:
     """`features`, and what the stock and each discard would gain the player and the next rival."""
-    moves, inputs, order = sorted_features(view, decision)
+    moves, inputs, order = sorted_features(view, decision, first_format)
     own = view.layout, paired_points(view.layout, view.points, view)
     rival = view.rival_layouts[0], paired_points(view.rival_layouts[0], view.rival_points[0], view)
     holding = decision == PLACE

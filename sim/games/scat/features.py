@@ -14,6 +14,7 @@ from sim.jit.marks import inlined
 from sim.jit.values import byte, each, item, least, most, pick, position, short, total
 
 HIGH_RANKS = tuple(range(6, ACE + 1))  # the eight and up
+WIDEST_LEAD = 3  # in lives, in a match that is still open
 SCORE_STEPS = (12, 16, 20, 23, 26)
 
 
@@ -112,16 +113,19 @@ def _rival_features(view: ScatView, by_suit: Any) -> Any:
 
 
 @inlined
-def _match_features(view: ScatView) -> Any:
+def _match_features(view: ScatView, first_format: bool) -> Any:
+    """A match that is as good as decided looks like a single round, which keeps the round well played."""
     fewest, most_lives = _extremes(view.rival_lives, view.players)
     spare, rival_spare = byte(view.lives - (not view.county)), byte(fewest - (not view.county))
+    lead = byte(view.lives - most_lives)
+    is_open = view.in_match & (first_format | ((lead <= WIDEST_LEAD) & (lead >= -WIDEST_LEAD)))
     return (
-        flag(view.in_match),
-        flag(view.in_match & (spare == 0)),
-        flag(view.in_match & (spare == 1)),
-        flag(view.in_match & (rival_spare == 0)),
-        flag(view.in_match & (rival_spare == 1)),
-        byte(6 * (view.lives - most_lives)),
+        flag(is_open),
+        flag(is_open & (spare == 0)),
+        flag(is_open & (spare == 1)),
+        flag(is_open & (rival_spare == 0)),
+        flag(is_open & (rival_spare == 1)),
+        pick(is_open, byte(6 * lead), 0),
     )
 
 
@@ -131,13 +135,14 @@ def _discard_key(slot: int, cards: tuple[int, ...], after: tuple[int, ...]) -> i
 
 
 @inlined
-def features(view: ScatView, decision: int) -> Any:
+def features(view: ScatView, decision: int, first_format: bool) -> Any:
     """The move behind each output, or NO_OUTPUT where it is not legal; then the network's inputs."""
     at_draw, own_turn = decision == DRAW, own_turn_of(view)
     offered = pick(at_draw, view.top, view.drawn)
     cards, held = (*view.hand, offered), hand_halves(*view.hand, view.three_of_a_kind)
     swaps = halves_after(view.hand, offered, view.three_of_a_kind)
-    after = (*swaps, pick(view.taken, 0, held))
+    must_keep = view.taken & (not view.discard_taken)
+    after = (*swaps, pick(must_keep, 0, held))
     order = sorted_indices(each(_discard_key, DISCARDS, cards, after))
     high, ace = each(_high_unseen, SUITS, view.unseen), each(_ace_unseen, SUITS, view.unseen)
     by_suit = each(suit_total, SUITS, view.rival_cards[0]), view.rival_spurned[0], high, ace
@@ -145,7 +150,7 @@ def features(view: ScatView, decision: int) -> Any:
         pick(at_draw, STOCK, order[0]),
         pick(at_draw, TAKE, order[1]),
         pick(at_draw, pick(view.can_knock, KNOCK, NO_OUTPUT), order[2]),
-        pick(at_draw | view.taken, NO_OUTPUT, order[3]),  # a taken card sorts last
+        pick(at_draw | must_keep, NO_OUTPUT, order[3]),  # such a card sorts last
         byte(NO_OUTPUT),
         byte(NO_OUTPUT),
         byte(NO_OUTPUT),
@@ -170,4 +175,10 @@ def features(view: ScatView, decision: int) -> Any:
         within(2 * (most(swaps) - held), -16, 32),
     )
     by_card = each(_card_features, order, cards, after, by_suit, view.three_of_a_kind > 0)
-    return moves, (moment, scores, by_card, _rival_features(view, by_suit), _match_features(view))
+    return moves, (
+        moment,
+        scores,
+        by_card,
+        _rival_features(view, by_suit),
+        _match_features(view, first_format),
+    )

@@ -10,6 +10,7 @@ from sim.games.scat.features import features
 from sim.games.scat.finer_features import finer_features
 from sim.games.scat.rules import ScatRules
 from sim.games.scat.strategies import casual, defaults, lookahead, rising, rule_card, simple
+from sim.games.scat.table_features import table_features
 
 
 def _move_words(rules: ScatRules, decision: int, move: int, cards: Sequence[int], stock_size: int) -> str:
@@ -49,6 +50,7 @@ SCAT = Game(
     defaults={PLACE: defaults.discard},
     features=features,
     finer_features=finer_features,
+    table_features=table_features,
     standing_name="lives",
     cost_name="lives_lost",
     score_step=0.5,

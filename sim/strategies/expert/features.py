@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,24 +10,33 @@ from numpy.typing import NDArray
 from sim.core.moves import DRAW, MOST_MOVES
 from sim.engine.state import State
 from sim.games.game import Game, View
+from sim.games.registry import game_of
+from sim.games.rules import Rules
 from sim.jit.kernels import Kernel
 from sim.jit.lanes import each_lane, write_column
 from sim.jit.marks import inlined
 from sim.jit.values import byte
 
+Kind = Literal["usual", "finer", "first_format"]
+"""`finer` features go on to what only a counter-strategy gets. Policies of format 1 keep their own."""
+
 
 @cache
-def _function(game: Game, finer: bool) -> Callable[[Any, int], Any]:
-    """The expert's features; if `finer`, followed by those that only a counter-strategy gets."""
+def _function(game: Game, kind: Kind) -> Callable[[Any, int], Any]:
     features: Any = game.features
     finer_features: Any = game.finer_features
+    first_format = kind == "first_format"
 
     @inlined
-    def both(view: View, decision: int) -> Any:
-        moves, inputs = features(view, decision)
+    def usual(view: View, decision: int) -> Any:
+        return features(view, decision, first_format)
+
+    @inlined
+    def finer(view: View, decision: int) -> Any:
+        moves, inputs = usual(view, decision)
         return moves, (inputs, finer_features(view))
 
-    return both if finer else features
+    return finer if kind == "finer" else usual
 
 
 def _flat(nested: Any) -> Iterator[int]:
@@ -35,18 +44,18 @@ def _flat(nested: Any) -> Iterator[int]:
         yield from _flat(part) if isinstance(part, tuple) else (part,)
 
 
-def column_of(game: Game, view: View, decision: int, finer: bool = False) -> NDArray[np.int8]:
+def column_of(game: Game, view: View, decision: int, kind: Kind = "usual") -> NDArray[np.int8]:
     """The move behind each output, then the network's inputs."""
-    return np.array(list(_flat(_function(game, finer)(view, decision)))).astype(np.int8)
+    return np.array(list(_flat(_function(game, kind)(view, decision)))).astype(np.int8)
 
 
 @cache
-def input_count(game: Game, finer: bool = False) -> int:
-    return len(column_of(game, game.sample_view, DRAW, finer)) - MOST_MOVES
+def input_count(game: Game, kind: Kind = "usual") -> int:
+    return len(column_of(game, game.sample_view, DRAW, kind)) - MOST_MOVES
 
 
-def _feature_loop(game: Game, finer: bool) -> Any:
-    see, moment, features = game.see, game.moment, _function(game, finer)
+def _feature_loop(game: Game, kind: Kind) -> Any:
+    see, moment, features = game.see, game.moment, _function(game, kind)
 
     @inlined
     def write(state: State, now: Any, decision: int, rows: Any, lane: int) -> None:
@@ -59,6 +68,12 @@ def _feature_loop(game: Game, finer: bool) -> Any:
 
 
 @cache
-def feature_kernel(game: Game, finer: bool = False) -> Kernel:
+def feature_kernel(game: Game, kind: Kind = "usual") -> Kernel:
     """Writes `column_of` each lane, as rows of bytes."""
-    return Kernel("expert", [game.state, np.int8], _feature_loop, game, finer)
+    return Kernel("expert", [game.state, np.int8], _feature_loop, game, kind)
+
+
+def table_column(rules: Rules, players: int) -> NDArray[np.int8]:
+    """The further inputs of a policy for any table."""
+    describe = game_of(rules).table_features
+    return np.clip(describe(rules, players) if describe else (), -127, 127).astype(np.int8)

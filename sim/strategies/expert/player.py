@@ -1,9 +1,8 @@
 """`expert`, and any other policy, as a player."""
 
-import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,39 +15,51 @@ from sim.games.rules import MIN_PLAYERS
 from sim.jit.kernels import Kernel
 from sim.rules import Rules
 from sim.strategies.expert.choosing import kernel_arguments, network_kernel
-from sim.strategies.expert.features import column_of, feature_kernel, input_count
-from sim.strategies.expert.policy import Policy, load_policy
+from sim.strategies.expert.features import Kind, column_of, feature_kernel, input_count
+from sim.strategies.expert.policy import POLICY_FORMAT, POLICY_SUFFIX, Policy, load_policy
 from sim.strategies.strategy import Player, Position, Strategy
+
+_MEND = "`knocklab train` makes a policy that fits."
+ANY_TABLE = "any"  # in a shipped file's name, in place of the number of players
 
 
 @cache
-def shipped_policies(game: str) -> tuple[Policy, ...]:
-    policies = map(load_policy, sorted((data_folder() / "policies").glob(f"{game}*.npz")))
-    return tuple(policy for policy in policies if policy.rules.game == game)
+def _shipped(name: str) -> Policy | None:
+    path = data_folder() / "policies" / f"{name}{POLICY_SUFFIX}"
+    return load_policy(path) if path.is_file() else None
 
 
-def _differences(rules: Rules, other: Rules) -> int:
+def _same_rounds(rules: Rules, other: Rules) -> bool:
     """Options of the match do not count, as a policy sees their effects in the standing."""
     names = [name for name, option in rules.options.items() if not option.of_match]
-    return sum(getattr(rules, name) != getattr(other, name) for name in names)
+    return all(getattr(rules, name) == getattr(other, name) for name in names)
 
 
+@lru_cache(maxsize=256)
 def nearest_policy(rules: Rules, players: int) -> Policy:
-    """The shipped policy with the fewest options changed, and then the nearest size of table."""
-    if not shipped_policies(rules.game):
-        raise InputError(f"No policy for {rules.game} is installed. Make one with `knocklab train`.")
-    return min(
-        shipped_policies(rules.game),
-        key=lambda policy: (_differences(rules, policy.rules), abs(math.log(policy.players / players))),
-    )
+    """The shipped policy that was made for just this table, or else the one for any table."""
+    presets = [name for name in rules.presets if _same_rounds(rules, rules.of_preset(name))]
+    names = [*(f"{preset}-{players}" for preset in presets), f"{rules.game}-{ANY_TABLE}"]
+    if policy := next(filter(None, map(_shipped, names)), None):
+        # A file of format 1 serves with today's features, which differ only in a match that is decided.
+        return replace(policy.at_table(rules, players), format=POLICY_FORMAT)
+    raise InputError(f"No policy for {rules.game} is installed. Make one with `knocklab train`.")
+
+
+def _unusual(label: str, rules: Rules) -> str | None:
+    describe = game_of(rules).unusual_rules
+    unusual = describe and describe(rules)
+    return unusual and f"{label} was not trained for {unusual}, so it may play less well. {_MEND}"
 
 
 def _notice(label: str, policy: Policy, rules: Rules, players: int) -> str | None:
-    if policy.players == players and not _differences(rules, policy.rules):
+    if policy.table_inputs:
+        return _unusual(label, rules)
+    if policy.players == players and _same_rounds(rules, policy.rules):
         return None
     return (
         f"{label} was not trained for {rules} with {players} players, so it plays as it learned for "
-        f"{policy.rules} with {policy.players}. `knocklab train` makes a policy that fits."
+        f"{policy.rules} with {policy.players}. {_MEND}"
     )
 
 
@@ -58,20 +69,24 @@ class PolicyPlayer(Player):
 
     policies: Mapping[int, Policy] = field(default_factory=dict)
 
+    @property
+    def _features(self) -> Kind:
+        return "first_format" if self.policies[MIN_PLAYERS].format == 1 else "usual"
+
     def choose(self, played: Position) -> int:
         decision = played.decision
-        column = column_of(self.game, played.view(), decision)
+        column = column_of(self.game, played.view(), decision, self._features)
         return self.policies[played.players].network.choose(decision, column)
 
     def kernel(self) -> Kernel:
         return network_kernel()
 
     def kernels(self) -> list[Kernel]:
-        return [network_kernel(), feature_kernel(self.game)]
+        return [network_kernel(), feature_kernel(self.game, self._features)]
 
     def kernel_arguments(self) -> NDArray[Any]:
         networks = {players: policy.packed for players, policy in self.policies.items()}
-        return kernel_arguments(feature_kernel(self.game), networks)
+        return kernel_arguments(feature_kernel(self.game, self._features), networks)
 
 
 def _sizes(rules: Rules) -> range:
@@ -81,11 +96,12 @@ def _sizes(rules: Rules) -> range:
 class _Expert(Strategy):
     def player(self, rules: Rules, players: int, arguments: Sequence[int], label: str) -> Player:
         policies = {size: nearest_policy(rules, size) for size in _sizes(rules)}
-        notice = _notice(label, policies[players], rules, players)
         # Stored runs compare this, so that one is never extended by a differently trained expert.
         used = range(players if rules.rounds_in_match else MIN_PLAYERS, players + 1)
-        digest = "-".join(policies[size].digest[:16] for size in used)
-        return PolicyPlayer(label, self, (), game_of(rules), notice, digest, policies=policies)
+        digest = "-".join([str(POLICY_FORMAT), *(policies[size].digest[:16] for size in used)])
+        return PolicyPlayer(
+            label, self, (), game_of(rules), _unusual(label, rules), digest, policies=policies
+        )
 
 
 def _expert(view: Any) -> int:
@@ -101,9 +117,10 @@ def policy_player(policy: Policy, rules: Rules, players: int, label: str) -> Pla
     game = game_of(rules)
     if policy.rules.game != rules.game:
         raise InputError(f"{label} plays {policy.rules.game}, not {rules.game}.")
-    if len(policy.layers[0]) != input_count(game) + 1:
+    if len(policy.layers[0]) != input_count(game) + policy.table_inputs + 1:
         raise InputError(f"{label} does not have the inputs of a {rules.game} policy.")
-    notice, policies = _notice(label, policy, rules, players), dict.fromkeys(_sizes(rules), policy)
+    notice = _notice(label, policy, rules, players)
+    policies = {size: policy.at_table(rules, size) for size in _sizes(rules)}
     return PolicyPlayer(label, expert, (), game, notice, policy.digest, policies=policies)
 
 

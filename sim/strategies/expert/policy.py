@@ -5,7 +5,8 @@ import io
 import json
 import os
 import zipfile
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,11 +17,14 @@ from numpy.typing import NDArray
 from sim.core.errors import InputError
 from sim.core.moves import FLIP, MOST_MOVES
 from sim.formats import parsing, text
+from sim.games.network_inputs import ONE
+from sim.games.rules import MIN_PLAYERS
 from sim.rules import Rules, rules_from_json
 from sim.strategies.expert.choosing import pack
+from sim.strategies.expert.features import table_column
 from sim.strategies.expert.network import HEAVIEST_NEURON, WIDEST, Network
 
-POLICY_FORMAT = 1
+POLICY_FORMAT = 2
 """A policy's inputs are part of its format: a change to the games' features needs a new one."""
 POLICY_SUFFIX = ".npz"
 LARGEST_FILE = 4 << 20
@@ -34,13 +38,23 @@ Weights = NDArray[np.float32]
 
 @dataclass(frozen=True, eq=False)
 class Policy:
-    """Each layer has a row for each input, then one of biases, and a column for each output."""
+    """A layer has a column for each output, and rows for its inputs, the `table_inputs` and the bias."""
 
     rules: Rules
     players: int
     layers: tuple[Weights, ...]
     command: str
     """What made it."""
+    table_inputs: int = 0
+    """A policy that has any plays at any table of its game, and not only at that of `rules` and `players`."""
+    format: int = POLICY_FORMAT
+
+    def at_table(self, rules: Rules, players: int) -> "Policy":
+        """As it plays at one table. That costs no time in play, as the table's inputs never change."""
+        if not self.table_inputs:
+            return self
+        layers = with_table_fixed(self.layers, table_column(rules, players))
+        return replace(self, rules=rules, players=players, layers=layers, table_inputs=0)
 
     @cached_property
     def digest(self) -> str:
@@ -63,9 +77,10 @@ class Policy:
 
     def save(self, path: str | os.PathLike[str], **more: Any) -> None:
         """Write it whole or not at all. `more` arrays are stored beside it."""
-        about = {"format": POLICY_FORMAT, "rules": self.rules.to_json(), "players": self.players}
+        about = {"format": self.format, "rules": self.rules.to_json(), "players": self.players}
+        about |= {"table_inputs": self.table_inputs, "command": self.command}
         arrays: dict[str, Any] = {f"layer{index}": layer for index, layer in enumerate(self.layers)}
-        arrays["about"] = np.frombuffer(json.dumps(about | {"command": self.command}).encode(), np.uint8)
+        arrays["about"] = np.frombuffer(json.dumps(about).encode(), np.uint8)
         content, draft = io.BytesIO(), Path(f"{path}.draft")
         np.savez(content, **arrays, **more)
         try:
@@ -74,6 +89,17 @@ class Policy:
         except OSError as error:
             draft.unlink(missing_ok=True)
             raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def with_table_fixed(layers: Sequence[Weights], table: NDArray[np.int8]) -> tuple[Weights, ...]:
+    """The layers with these inputs added into the biases, in an order that every processor keeps."""
+    fixed = []
+    for layer in layers:
+        inputs, biases = len(layer) - 1 - len(table), layer[-1].astype(np.float64)
+        for row, value in zip(layer[inputs:-1], table.tolist(), strict=True):
+            biases += row.astype(np.float64) * (value / ONE)
+        fixed.append(np.vstack([layer[:inputs], biases.astype(np.float32)]))
+    return tuple(fixed)
 
 
 def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
@@ -96,21 +122,27 @@ def load_policy(path: str | os.PathLike[str]) -> Policy:
         if "about" not in arrays:
             raise InputError("It is not a policy that `knocklab train` wrote.")
         about = parsing.mapping(text.parse_json(arrays["about"].tobytes()), "policy")
-        parsing.check_format(about.get("format"), POLICY_FORMAT, "policy")
+        version = parsing.check_format(about.get("format"), POLICY_FORMAT, "policy")
         rules = rules_from_json(about.get("rules"))
         layers = tuple(arrays.get(f"layer{index}", np.empty(0)) for index in range(LAYERS))
-        if not _is_network(layers):
+        table_inputs = about.get("table_inputs", 0)
+        if table_inputs not in (0, len(table_column(rules, MIN_PLAYERS))) or not _is_network(
+            layers, table_inputs
+        ):
             raise InputError("Its layers do not make a network.")
         if max(np.abs(layer).sum(axis=0, dtype=np.float64).max() for layer in layers) > HEAVIEST_NEURON:
             raise InputError("Its weights are too large to play with.")
-        return Policy(rules, rules.check_players(about.get("players")), layers, str(about.get("command", "")))
+        players, command = rules.check_players(about.get("players")), str(about.get("command", ""))
+        return Policy(rules, players, layers, command, int(table_inputs), version)
 
 
-def _is_network(layers: tuple[NDArray[Any], ...]) -> bool:
+def _is_network(layers: tuple[NDArray[Any], ...], table_inputs: int) -> bool:
     if not all(
         layer.ndim == 2 and layer.dtype == np.float32 and np.isfinite(layer).all() for layer in layers
     ):
         return False
     widths = [layer.shape[1] for layer in layers]
-    joined = all(width + 1 == len(layer) for width, layer in zip(widths, layers[1:], strict=False))
+    joined = all(
+        width + table_inputs + 1 == len(layer) for width, layer in zip(widths, layers[1:], strict=False)
+    )
     return joined and widths[-1] == OUTPUTS and min(widths) > 0 and max(widths) <= WIDEST

@@ -10,22 +10,48 @@ from lab.training import self_play
 from lab.training.games.golf import golf_chances
 from lab.training.games.scat import scat_chances
 from lab.training.model import Model
+from sim import find_strategy
 from sim.core.errors import InputError
 from sim.core.paths import data_folder
-from sim.strategies.expert.policy import OUTPUTS, load_policy
+from sim.strategies.expert.policy import OUTPUTS, load_policy, with_table_fixed
 
 
-def test_the_gradient_is_the_slope_of_the_outputs():
+@pytest.mark.parametrize("table_inputs", [0, 3])
+def test_the_gradient_is_the_slope_of_the_outputs(table_inputs):
     random = np.random.default_rng(1)
-    model, features = Model.fresh(5, (16, 8), random), random.integers(-30, 30, (8, 5)).astype(np.int8)
+    model = Model.fresh(5, (16, 8), random).for_any_table(table_inputs)
+    features = random.integers(-30, 30, (8, 5 + table_inputs)).astype(np.int8)
     slope = random.normal(0, 0.01, (8, OUTPUTS)).astype(np.float32)
     before = (model.forward(features)[-1] * slope).sum()
-    model.learn(model.forward(features), slope, rate=0)
-    step = 1e-2 * model.gradient
-    model.weights += step
+    gradient = model.gradient(model.forward(features), slope)
+    model.weights += 1e-2 * gradient
     assert (model.forward(features)[-1] * slope).sum() - before == pytest.approx(
-        step @ model.gradient, rel=0.02
+        1e-2 * gradient @ gradient, rel=0.02
     )
+
+
+def test_fixing_the_table_keeps_the_outputs():
+    random = np.random.default_rng(3)
+    model, table = Model.fresh(5, (16, 8), random).for_any_table(3), np.array([16, -8, 0], np.int8)
+    model.weights += random.normal(0, 0.1, len(model.weights))
+    features = random.integers(-30, 30, (8, 5)).astype(np.int8)
+    whole = model.forward(np.hstack([features, np.tile(table, (8, 1))]))[-1]
+    assert np.allclose(Model(with_table_fixed(model.layers, table)).forward(features)[-1], whole, atol=1e-5)
+
+
+def test_training_for_any_table_is_the_same_on_any_number_of_threads(tmp_path):
+    one, three = (
+        lab.train("scat", tmp_path / f"{n}.npz", rounds=1, any_table=True, threads=n) for n in (1, 3)
+    )
+    assert load_policy(one).digest == load_policy(three).digest
+    assert find_strategy({"preset": "scat", "min_knock": 25}, str(one), 7).notice is None
+
+
+def test_training_starts_from_experts_policy_unless_told_otherwise(tmp_path):
+    for start, ahead in ((None, True), ("none", False)):
+        policy = lab.train("scat", tmp_path / f"{start}.npz", rounds=1, start=start)
+        result = lab.tournament("scat", [str(policy), "threshold"], rounds=4000, seed=1)
+        assert (result.pairs.low[0] > 0) == ahead
 
 
 def test_a_grown_model_gives_the_same_outputs():
@@ -43,7 +69,7 @@ def test_chances_of_winning_a_match():
 
 def test_self_play_learns_under_house_rules(tmp_path):
     rules = {"preset": "scat", "min_knock": 21}
-    policy = lab.train(rules, tmp_path / "house.npz", rounds="120k")
+    policy = lab.train(rules, tmp_path / "house.npz", rounds="120k", start="none")
     result = lab.tournament(rules, [str(policy), "threshold:25"], rounds=40_000, seed=1)
     assert not result.notices
     assert result.pairs.low[0] > 0

@@ -1,6 +1,8 @@
 """The shipped policies, their files, and the network in whole numbers."""
 
 import json
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,10 +10,12 @@ import pytest
 import lab
 from lab.training.experience import read_columns
 from lab.training.model import Model
+from lab.training.tables import some_table
 from sim.core.errors import InputError
 from sim.core.moves import MOST_MOVES
 from sim.core.paths import data_folder
 from sim.games.network_inputs import NO_OUTPUT
+from sim.games.registry import game_of
 from sim.play.block import Block
 from sim.play.round import Round
 from sim.rules import PRESETS, load_rules
@@ -23,6 +27,23 @@ from sim.strategies.roster import find_strategy
 
 FILES = sorted((data_folder() / "policies").glob("*.npz"))
 TABLES = [("scat", 3), *((preset, players) for preset in PRESETS for players in (2, 4))]
+TABLES += [
+    ({"preset": "scat", "failed_knock_lives": 1}, 2),
+    ({"preset": "scat", "knocker_needs": "highest", "discard_taken": True}, 5),
+    ({"preset": "golf4", "failed_knock_points": 10}, 2),
+    ({"preset": "golf4", "decks": 2, "pairs": "anywhere", "failed_knock": "double"}, 5),
+    (
+        {
+            "preset": "golf6-classic",
+            "jokers": 2,
+            "points": {"JK": -5},
+            "last_turn": True,
+            "failed_knock_points": 10,
+        },
+        4,
+    ),
+    ({"preset": "golf6-flip", "flip_optional": True, "flip_as_turn": True}, 3),
+]
 
 
 @pytest.mark.parametrize(("preset", "players"), TABLES)
@@ -37,9 +58,13 @@ def test_expert_has_a_policy_that_fits_and_beats_lookahead(preset, players):
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_a_shipped_policy_says_what_made_it_and_no_sum_in_it_can_overflow(path):
     policy = load_policy(path)
-    assert path.stem == f"{policy.rules.preset}-{policy.players}"
-    assert policy.command.startswith(f"knocklab train {policy.rules.preset} --players {policy.players} ")
-    first, *later = policy.network.hidden + policy.network.heads
+    size, flag = (
+        ("any", "--any-table") if policy.table_inputs else (policy.players, f"--players {policy.players}")
+    )
+    assert path.stem == f"{policy.rules.preset}-{size}"
+    assert policy.command.startswith(f"knocklab train {policy.rules.preset} {flag} ")
+    network = policy.at_table(policy.rules, 5).network
+    first, *later = network.hidden + network.heads
     for layer, largest in [(first, LARGEST_INPUT), *((layer, CEILING) for layer in later)]:
         assert np.abs(layer.weights).max() <= LARGEST_WEIGHT
         assert (np.abs(layer.weights).sum(axis=1) * largest + np.abs(layer.biases)).max() <= LARGEST_SUM
@@ -51,7 +76,7 @@ def test_rounding_the_network_changes_few_moves(preset):
     model, same = Model(player.policies[2].layers), []
     for _ in range(14):
         lanes = np.flatnonzero(block.moving)
-        columns = read_columns(block, False, lanes)
+        columns = read_columns(block, "usual", lanes)
         outputs = model.forward(columns[:, MOST_MOVES:])[-1][:, block.decision * MOST_MOVES :][:, :MOST_MOVES]
         best = np.where(columns[:, :MOST_MOVES] == NO_OUTPUT, -np.inf, outputs).argmax(axis=1)
         same += (block.play(player)[lanes] == columns[np.arange(len(lanes)), best]).tolist()
@@ -63,10 +88,10 @@ def test_finer_features_extend_the_experts_and_show_nothing_hidden(preset):
     played, player = Round(preset, 3, seed=6), find_strategy(preset, "expert", 3)
     while not played.over:
         decision, other = played.decision, played.redeal(played.seat, 1)
-        coarse, finer = (column_of(player.game, played.view(), decision, fine) for fine in (False, True))
+        coarse, finer = (column_of(player.game, played.view(), decision, kind) for kind in ("usual", "finer"))
         assert len(finer) > len(coarse)
         assert np.array_equal(finer[: len(coarse)], coarse)
-        assert np.array_equal(column_of(player.game, other.view(), decision, True), finer)
+        assert np.array_equal(column_of(player.game, other.view(), decision, "finer"), finer)
         played.play(player.move(played))
 
 
@@ -84,12 +109,76 @@ def test_from_behind_it_wins_more_matches_than_if_it_played_only_for_the_round()
     assert gains.mean() > 3 * gains.std() / len(gains) ** 0.5
 
 
-def test_other_rules_get_the_nearest_policy_and_a_notice():
-    rules = load_rules("golf6-classic", {"failed_knock_points": 10})
-    assert nearest_policy(rules, 2).rules == PRESETS["golf6-classic"]
-    assert "as it learned for golf6-classic with 2" in find_strategy(rules, "expert").notice
-    assert "9 players" in find_strategy("scat", "expert", 9).notice
-    assert find_strategy(load_rules("scat", {"lives": 2}), "expert").notice is None
+@pytest.mark.parametrize(
+    ("points", "unusual"),
+    [
+        ({"JK": -5, "2": -2, "J": 0, "Q": 13, "5": -5}, None),
+        ({"K": 13}, "K at 13"),
+        ({"5": -5, "7": 0}, "5 at -5, 7 at 0"),
+        ({"JK": -6}, "JK at -6"),
+        ({"J": 25}, "J at 25"),
+    ],
+)
+def test_only_unusual_card_values_get_a_notice(points, unusual):
+    notice = find_strategy(load_rules("golf4", {"points": points, "decks": 2}), "expert", 5).notice
+    assert notice is None if unusual is None else f"not trained for these card values ({unusual})" in notice
+
+
+@pytest.mark.parametrize("game", ["scat", "golf4", "golf6"])
+def test_training_draws_every_size_and_option_and_nothing_that_gets_a_notice(game):
+    tables = [some_table(PRESETS[game], np.random.default_rng(seed)) for seed in range(400)]
+    assert {players for _, players in tables} == set(range(2, PRESETS[game].max_players + 1))
+    changed = {name for rules, _ in tables for name in rules.changes()}
+    assert changed == {name for name, option in PRESETS[game].options.items() if not option.of_match}
+    unusual = game_of(PRESETS[game]).unusual_rules
+    assert not any(unusual and unusual(rules) for rules, _ in tables)
+
+
+def test_a_preset_keeps_its_own_policy_whatever_the_length_of_the_match():
+    assert nearest_policy(load_rules("scat", {"lives": 9}), 2).command.startswith(
+        "knocklab train scat --players 2"
+    )
+    assert "--any-table" in nearest_policy(load_rules("scat"), 5).command
+
+
+@pytest.mark.parametrize(
+    ("preset", "standing"), [("scat", [9, 0]), ("golf4", [20, 50]), ("golf6", [20, 150])]
+)
+def test_in_a_decided_match_it_plays_as_in_a_single_round(preset, standing):
+    seats = [find_strategy(preset, "expert")] * 2
+    alone, decided = (
+        Block(PRESETS[preset], 2, 1, 500, standing=one).play_out(seats) for one in (None, standing)
+    )
+    assert np.array_equal(alone.costs, decided.costs)
+
+
+def test_its_matches_against_itself_do_not_stall():
+    result = lab.tournament("golf4", ["expert"] * 2, matches=1000, seed=1)
+    assert result.turn_limit_rounds < result.rounds / 1000
+
+
+@pytest.mark.parametrize(
+    ("name", "released"),
+    [
+        ("scat-2", [481, 656, 256, 144, 973, 973]),
+        ("golf4-2", [6514, 8078, 298, 102, 1800, 1800]),
+        ("golf6-flip-2", [13858, 17911, 351, 49, 1800, 1800]),
+    ],
+)
+def test_a_released_policy_file_makes_the_same_moves(name, released):
+    preset, path = name.rpartition("-")[0], str(data_folder() / f"policies/{name}.npz")
+    result = lab.tournament(preset, [path, "threshold"], matches=200, seed=1)
+    assert result.tally.sums.tolist() == released
+
+
+def test_a_stored_run_of_the_released_expert_opens_and_is_not_continued(tmp_path):
+    folder = shutil.copytree(
+        Path(__file__).parents[2] / "fixtures/stored-run-of-first-expert", tmp_path / "run"
+    )
+    assert lab.open_run(folder).labels == ("expert", "threshold")
+    with pytest.raises(InputError, match="expert"):
+        lab.tournament("scat", ["expert", "threshold"], rounds=200, seed=1, out=folder)
+    assert lab.open_run(folder).rounds == 100
 
 
 def about(**changes):
@@ -101,7 +190,9 @@ def about(**changes):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"about": about(format=2)}, "format 2"),
+        ({"about": about(format=3)}, "format 3"),
+        ({"about": about(table_inputs=18)}, "do not make a network"),
+        ({"about": about(table_inputs="many")}, "do not make a network"),
         ({"about": about(rules="golf4")}, "plays golf4"),
         ({"about": np.array([print], object)}, "damaged"),
         ({"layer1": np.zeros((3, 3), np.float32)}, "do not make a network"),

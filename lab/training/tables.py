@@ -1,0 +1,36 @@
+"""Tables drawn at random, which a policy for any table learns at and is measured at."""
+
+from typing import Any
+
+import numpy as np
+
+from lab.training.games import training_of
+from sim.games.options import Option
+from sim.games.rules import MIN_PLAYERS, Rules
+
+SIZE_WEIGHTS = (30, 24, 20, 10, 9, 3, 2, 2)  # from two players up
+CHANGED_SHARES = (0.15, 0.3, 0.6)  # most tables play close to a preset
+
+
+def _some_value(option: Option, random: np.random.Generator) -> Any:
+    values: list[Any] = list(option.choices or range(option.low, option.high + 1))
+    if option.kind == "switch":
+        values = [False, True]
+    elif option.kind == "number_or_off":
+        values += ["off"] * (len(values) // 2)
+    return values[random.integers(len(values))]
+
+
+def some_table(like: Rules, random: np.random.Generator) -> tuple[Rules, int]:
+    """The rules and the number of players at a table of the same game."""
+    preset = like.of_preset(str(random.choice(list(like.presets))))
+    share, changes = random.choice(CHANGED_SHARES), {}
+    for name, option in preset.options.items():
+        if option.kind == "points":
+            changes[name] = training_of(preset).some_points(share, random)
+        elif not option.of_match and random.random() < share * (1 + (option.kind == "switch") / 2):
+            changes[name] = _some_value(option, random)
+    weights = np.array(SIZE_WEIGHTS[: like.max_players - 1])
+    return preset.with_options(changes), MIN_PLAYERS + int(
+        random.choice(len(weights), p=weights / weights.sum())
+    )

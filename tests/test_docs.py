@@ -97,4 +97,4 @@ def test_the_tables_of_options_are_true(column, preset):
             " | "
         )
         assert option.allowed in row[-2]
-        assert name == "points" or row[column] == str(getattr(rules, name)).lower()
+        assert name == "points" or row[column] == str(rules.spelled(name)).lower()

@@ -146,7 +146,7 @@ def test_a_player_made_for_a_preset_plays_house_rules_too():
 @pytest.mark.parametrize("name", ["lookahead", "random"])
 def test_it_uses_the_new_moves(name):
     after = Counter()
-    for record in sample(FLIPS, [name] * 2, 300, seed=1):
+    for record in sample(FLIPS, [name] * 2, 1000, seed=1):
         after.update((one, other.split()[0]) for one, other in itertools.pairwise(record["moves"]))
     assert after["toss", "pass"]
     assert after["toss", "flip"]

@@ -163,7 +163,7 @@ def test_a_decided_match_ranks_by_the_round(totals):
         ),
         (
             {"preset": "scat", "three_of_a_kind": 30.5},
-            {"hand": "8H 8D 8C", "top": "4S", "turn": 5},
+            {"hand": "8H 8D 8C", "top": "4S", "turn": 5, "against": "threshold:31"},
             r"Knock: your 30.5 wins .*",
         ),
         (

@@ -2,6 +2,8 @@
 
 import re
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
+
 
 def settle(app):
     """Let the background jobs finish, each of which may start another."""
@@ -33,3 +35,14 @@ def button(app, label):
 
 def address(app):
     return {name: value[0] if isinstance(value, list) else value for name, value in app.query_params.items()}
+
+
+def choose(page, box, answer):
+    """In a browser. A rerun that ends while the list is open closes it, so it may need opening again."""
+    for attempts_left in reversed(range(20)):
+        try:
+            page.get_by_role("combobox", name=box).click()
+            return page.get_by_role("option", name=answer, exact=True).click(timeout=3000)
+        except PlaywrightTimeout:
+            if not attempts_left:
+                raise

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from sim import find_strategy, load_rules
+from tests.lab.dashboard.pages import choose
 from tests.lab.dashboard.serving import PATIENCE
 
 LONG_RUN = "strategies=lookahead+rising&count=200M&players=6"
@@ -36,11 +37,6 @@ def idle(page):
     page.get_by_role("button", name="Next move").wait_for()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     return page
-
-
-def choose(page, box, answer):
-    page.get_by_role("combobox", name=box).click()
-    page.get_by_role("option", name=answer, exact=True).click()
 
 
 def played(page):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from sim import load_rules
-from tests.lab.dashboard.pages import address, button, words
+from tests.lab.dashboard.pages import address, button, choose, words
 from tests.lab.dashboard.serving import PATIENCE
 
 
@@ -35,8 +35,7 @@ def test_answer_download_and_load_on_a_phone(visit, tmp_path):
     see("pair of cards with minus points")
     page.get_by_text("Nowhere: every card counts").click()
     page.get_by_text("pair of cards with minus points").wait_for(state="detached")
-    page.get_by_role("combobox", name="Kings").click()
-    page.get_by_role("option", name="2", exact=True).click()
+    choose(page, "Kings", "2")
     see("matching cards never pair; kings score 2.")
     with page.expect_download() as started:
         page.get_by_role("button", name="Download these rules").click()

@@ -102,13 +102,13 @@ def test_the_coach_does_not_praise_a_lower_hand_that_was_lost_anyway(discard, gr
 
 
 def test_in_a_match_the_coach_counts_the_chance_of_winning_it():
-    # Far ahead in the last round, a knock gives up a point or two but all risk as well.
+    # Ahead in the last round, a knock on two unseen cards costs only a point but risks the match.
     def row(move):
-        position = Round("golf4", cards="5C 6C 7C 8C 2H 3C KS 4C 9S 9D", standing=[20, 50])
+        position = Round("golf4", cards="5C 6C 7C 8C 2H 3C KS 4C 9S 9D", standing=[20, 30])
         return last_row(position, [move], ask_advisor)
 
-    assert row("knock")["grade"] == "best"
-    assert re.match(r"Better to knock; your move cost [\d.]+ wins in 100 matches", row("stock")["verdict"])
+    assert row("stock")["grade"] == "best"
+    assert re.match(r"Better to draw.*; your move cost [\d.]+ wins in 100 matches", row("knock")["verdict"])
 
 
 @pytest.mark.parametrize(

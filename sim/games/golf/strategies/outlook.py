@@ -62,8 +62,9 @@ class Weights(NamedTuple):
     flip_by_unknown: int = -4
     flip_out: int = -10
     """Its cost beyond that of `ending`, where it is the last card."""
-    flip_turn: int = 16
-    """Its further cost as a whole turn."""
+    flip_turn: int = 4
+    """Its further cost as a whole turn; the next is for the last card."""
+    flip_turn_out: int = 10
     passing: int = 3
     """The cost of declining it."""
     double_share: int = 8
@@ -107,7 +108,8 @@ SIX_CARDS = Weights(
     gift_share=14,
     reveal_by_horizon=-6,
     shed_by_horizon=5,
-    flip_turn=31,
+    flip_turn=8,
+    flip_turn_out=14,
 )
 SIX_WITH_FLIPS = Weights(
     ending=76,
@@ -258,7 +260,7 @@ def read_table(view: GolfView, margin: int, patience: int, weights: tuple[Weight
         reopening=pick(may_pair, short(play.reopening), 0),
         toss=pick(view.flip_after_toss, pick(passes, short(play.passing), flip), 0),
         passes=passes,
-        flip_turn=short(flip + play.flip_turn),
+        flip_turn=short(flip + pick(last_card, short(play.flip_turn_out), short(play.flip_turn))),
         take=pick(goes_on, short(play.take), 0),
         shed_share=pick(goes_on, short(play.shed_share + play.shed_by_horizon * horizon), 0),
         gift_share=pick(view.knocker != 0, quotient(short(play.gift_share), short(view.players - 1)), 0),

@@ -1,5 +1,6 @@
 """Advice in Scat."""
 
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -20,6 +21,14 @@ from sim.play.round import Round, score
 from sim.strategies.strategy import Player
 
 
+@lru_cache(maxsize=64)
+def _helps(hand: tuple[int, ...]) -> Flags:
+    """By card, whether it would raise the hand's score. Each group of deals asks."""
+    pairs = list(combinations(hand, 2))
+    best = [max(hand_halves(card, *pair, 0) for pair in pairs) for card in range(JOKER + 1)]
+    return (np.array(best) > hand_halves(hand[0], hand[1], hand[2], 0)) & (min(hand) >= 0)
+
+
 class Advisor(PositionAdvice, KnockAdvice):
     example, toss = ("AH KH 9C", 1), DRAWN
 
@@ -35,10 +44,7 @@ class Advisor(PositionAdvice, KnockAdvice):
         return list(range(len(hand)))
 
     def would_keep(self, story: Story) -> Flags:
-        hand = story.dealt[story.seat : -1 : story.players]
-        pairs = list(combinations(hand, 2))
-        best = [max(hand_halves(card, *pair, 0) for pair in pairs) for card in range(JOKER + 1)]
-        return (np.array(best) > hand_halves(hand[0], hand[1], hand[2], 0)) & (min(hand) >= 0)
+        return _helps(tuple(story.dealt[story.seat : -1 : story.players]))
 
     def score(self, position: Round) -> float:
         return float(score(self.rules, position.hands[position.seat]))

@@ -102,14 +102,14 @@ def main():
     parser.add_argument("--presets", nargs="+", default=["scat", "golf4", "golf6"])
     parser.add_argument("--cache", type=Path, help="compiled code to reuse; by default none")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
+    # A compiler of the killed server may still be storing Python's bytecode in the folder.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
         knocklab = install(arguments.source, arguments.python, folder / "environment")
         before = snapshot(folder / "environment")
         os.environ.pop("PYTHONPATH", None)
         cache = (arguments.cache or folder / "cache").absolute()
         os.environ.update(KNOCKLAB_CACHE=str(cache), KNOCKLAB_GAMES=str(folder / "games.sqlite"))
-        # A warm-up process would outlive the server, and write to the folder while it is removed.
         os.environ["KNOCKLAB_WARM_UP"] = "0"
         with contextlib.chdir(folder):
             check_commands(knocklab, arguments.presets)

@@ -87,6 +87,8 @@ class Kernel(Code):
         if not self.ready:
             address = cache.load(code) if code else self._compiled_here().address
             _addresses.setdefault(self._contents.fingerprint, address)
+            if code:  # stored here, so that a worker whose parent was killed writes nothing
+                cache.write(self._contents.fingerprint, code)
 
 
 def _machine_code(kernel: Kernel, fingerprint: str) -> bytes | None:
@@ -94,7 +96,6 @@ def _machine_code(kernel: Kernel, fingerprint: str) -> bytes | None:
     if kernel._contents.fingerprint != fingerprint:
         return None
     code: bytes = cache.read(fingerprint) or kernel.compile().machine_code
-    cache.write(fingerprint, code)
     return code
 
 

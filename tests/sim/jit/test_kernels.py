@@ -121,6 +121,11 @@ def test_a_kernel_whose_worker_was_interrupted_gets_another(adding):
     assert adding().ready
 
 
+def test_a_worker_that_nobody_waits_for_writes_nothing(adding, tmp_path):
+    assert adding()._begin().result()
+    assert not (tmp_path / "cache").exists()
+
+
 def test_a_wait_is_reported_by_name(adding):
     told = []
     with progress.watching(lambda *report: told.append(report)):

@@ -36,7 +36,7 @@ def advise(
     drawn: str | None = None,
     took: CardText | None = None,
     threw: CardText | None = None,
-    knocked: bool = False,
+    knocked: int = False,
     rivals: Sequence[CardText] | str = (),
     tossed: bool = False,
     lives: Sequence[int] | str | None = None,
@@ -51,8 +51,10 @@ def advise(
     unseen; with six cards, `rivals` are their layouts from your left. `drawn` is a card that you have drawn
     and not yet placed (the same as `top` if you took that). `took`, `threw` and `knocked` tell of the player
     before you: both lists end with their latest draw, `?` is a turn forgotten, and in `took` a `-` is a draw
-    from the stock, as are all turns before the list. `lives` or `totals` start with yours and go round to the
-    left, and add the chance of winning the match; `totals` need `rounds_left`, the rounds after this one.
+    from the stock, as are all turns before the list. For several rivals, put `/` between their lists, in the
+    order of play and ending with that player; `knocked=2` is a knock two turns ago. `lives` or `totals` start
+    with yours and go round to the left, and add the chance of winning the match; `totals` need `rounds_left`,
+    the rounds after this one.
     `tossed` says that you have just tossed `top`, where a flip follows a toss.
     """
     rules = load_rules(rules)

@@ -5,11 +5,13 @@ way that ends with these cards, and leaves the rivals' turns to their strategy.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
+from typing import Any, NamedTuple
 
 from lab.advice.games import positions_of
+from lab.advice.question import TooEarly
 from lab.advice.story import CAST_OFF, HIDDEN, Step, Story
 from lab.advice.words import counted
 from sim.core.cards import JOKER, card_name, check_cards, parse_cards
@@ -23,7 +25,9 @@ from sim.rules import Rules
 CardText = str | Sequence[str]
 
 FROM_STOCK = -3
+BETWEEN_RIVALS = "/"
 _BLANKS = {"?": HIDDEN, "-": FROM_STOCK}
+_SIGNS = {card: sign for sign, card in _BLANKS.items()}
 
 
 def read_cards(text: CardText, what: str, blanks: str = "") -> list[int]:
@@ -35,9 +39,23 @@ def read_cards(text: CardText, what: str, blanks: str = "") -> list[int]:
     return cards
 
 
+def spell_cards(cards: Iterable[int]) -> str:
+    return " ".join(_SIGNS.get(card) or card_name(card) for card in cards)
+
+
+class _Trail(NamedTuple):
+    """What one rival took and threw, each ending on their latest draw. With no `takes`, those are open."""
+
+    takes: list[int] | None
+    throws: list[int]
+
+
 @dataclass
 class _Past:
-    """A description, and what it settles about the earlier turns. `thrown[0]` started the pile."""
+    """A description, and what it settles about the earlier turns. `thrown[0]` started the pile.
+
+    `knocked` and the keys of `trails` count rivals backwards: 1 is the player before this one.
+    """
 
     rules: Rules
     players: int
@@ -45,9 +63,8 @@ class _Past:
     hands: dict[int, list[int]]
     top: int
     drawn: int | None
-    knocked: bool
-    takes: list[int] | None
-    throws: list[int]
+    knocked: int
+    trails: dict[int, _Trail]
     # Jokers look alike, so one is followed from hand to hand only if the deck has too few to do otherwise.
     follow_jokers: bool
     tossed: bool
@@ -57,13 +74,18 @@ class _Past:
     def turns_of(self, seat: int) -> list[int]:
         return [turn for turn in range(seat + 1, self.turn, self.players) if self.draws.get(turn) != "knock"]
 
+    def before(self, turn: int) -> int:
+        """The turn that left the top discard for this one."""
+        return turn - 1 - (self.draws.get(turn - 1) == "knock")
+
     def follows(self, card: int) -> bool:
         return 0 <= card < JOKER or (card == JOKER and self.follow_jokers)
 
     def throw(self, turn: int, card: int) -> None:
         if self.thrown.setdefault(turn, card) != card:
             raise InputError(
-                f"Turn {turn} cannot have thrown both {card_name(self.thrown[turn])} and {card_name(card)}."
+                f"The top discard after turn {turn} cannot have been both {card_name(self.thrown[turn])} "
+                f"and {card_name(card)}. Check what each rival took and threw on their latest turns."
             )
 
 
@@ -76,7 +98,7 @@ def describe(
     drawn: str | None = None,
     took: CardText | None = None,
     threw: CardText | None = None,
-    knocked: bool = False,
+    knocked: int = False,
     rivals: Sequence[CardText] | str = (),
     tossed: bool = False,
 ) -> list[Story]:
@@ -85,59 +107,59 @@ def describe(
     Once the stock may have run out, the past depends on takes and reshuffles that the description leaves
     open. Further stories then tell only of the latest turns.
     """
+    knocked = whole_number(int(knocked or 0), "The number of turns since the knock", 0, players - 1)
     last_turns = players - 1 if positions_of(rules).last_turns_after_going_out else knocked
     turn = whole_number(turn, "turn", 1, TURN_LIMIT + last_turns)
     me = (turn - 1) % players
     hands = _hands(rules, players, me, hand, [rivals] if isinstance(rivals, str) else rivals)
     top_card = _one_card(top, "the top discard")
     drawn_card = None if drawn is None else _one_card(drawn, "the drawn card")
-    takes = None if took is None else read_cards(took, "what the rival took", "?-")
-    throws = read_cards(threw or "", "what the rival threw", "?")
-    if takes is None and throws:
-        takes = []  # Whoever remembers the discards would have mentioned a take.
+    trails = _trails(players, took, threw)
 
     on_table = [card for cards in hands.values() for card in cards if card >= 0] + [top_card]
     if drawn_card is not None and (drawn_card != top_card or drawn_card == JOKER):
         on_table.append(drawn_card)
     check_cards(on_table, rules.jokers, rules.decks)
+    listed = [card for takes, throws in trails.values() for card in (*(takes or ()), *throws)]
+    jokers, thrower = [*on_table, *listed].count(JOKER), 2 if knocked == 1 else 1
     if tossed:
         _check_toss(rules, drawn_card)
-    elif not knocked and throws[-1:] != [top_card] and turn > 1:
-        throws = [*throws, top_card]
-    jokers = [*on_table, *(takes or ()), *(throws if knocked or tossed else throws[:-1])].count(JOKER)
+    elif thrower in trails and trails[thrower].throws[-1:] == [top_card]:
+        jokers -= top_card == JOKER
+    elif thrower in trails and turn > thrower:
+        trails[thrower].throws.append(top_card)
     past = _Past(
-        rules,
-        players,
-        turn,
-        hands,
-        top_card,
-        drawn_card,
-        knocked,
-        takes,
-        throws,
-        jokers > rules.jokers,
-        tossed,
+        rules, players, turn, hands, top_card, drawn_card, knocked, trails, jokers > rules.jokers, tossed
     )
 
-    def draws_before(turn: int) -> int:
-        """Those of the player before this one."""
-        return len(range((turn - 2) % players + 1, turn - knocked, players))
+    def draws_before(turn: int, ago: int) -> int:
+        return len(range(turn - ago, 0, -players)) - (knocked == ago)
+
+    def shortened(last: int) -> _Past:
+        latest = {}
+        for ago, (takes, throws) in trails.items():
+            start = -draws_before(last, ago) if last < turn else 0
+            latest[ago] = _Trail(takes and takes[start:], throws[start:])
+        return replace(past, turn=last, trails=latest)
 
     stock = rules.deck_size - players * rules.hand_size - 1
     if turn <= stock:
         return [_tell(past)]
-    from_stock = 0 if takes is None else draws_before(turn) - len(takes) + takes.count(FROM_STOCK)
+    from_stock = sum(
+        draws_before(turn, ago) - len(takes) + takes.count(FROM_STOCK)
+        for ago, (takes, _) in trails.items()
+        if takes is not None
+    )
     if from_stock > stock and not rules.reshuffles:
         raise InputError(f"The rival cannot have drawn from the stock so often: it has {stock} cards.")
     stories, refusals, spans = [], [], (turn, stock, max(stock // 2, 3 * players), 6 * players)
     # Each shorter story ends on a turn of the same seat.
     for last in dict.fromkeys(min(turn, most - (most - turn) % players) for most in spans):
-        start = -draws_before(last) if last < turn else 0
         notice = (
             f"The stock may have run out by turn {turn}, so this advice goes by the last {last - 1} turns."
         )
         try:
-            story = _tell(replace(past, turn=last, takes=takes and takes[start:], throws=throws[start:]))
+            story = _tell(shortened(last))
             stories.append(replace(story, skipped=turn - last, notice=notice) if last < turn else story)
         except InputError as refusal:
             refusals.append(refusal)
@@ -146,13 +168,52 @@ def describe(
     return stories
 
 
+def earliest_turn(rules: Rules, players: int, **position: Any) -> int:
+    """The first turn that leaves time for all that a description tells. It takes `describe`'s arguments."""
+    first = 1
+    if knocked := position.get("knocked"):
+        first += knocked + players * (not positions_of(rules).first_turn_knock)
+    for turn in range(first, TURN_LIMIT):
+        try:
+            describe(rules, turn=turn, players=players, **position)
+        except TooEarly:
+            continue
+        except InputError:
+            pass  # No later turn would mend that.
+        return turn
+    return TURN_LIMIT
+
+
+def _trails(players: int, took: CardText | None, threw: CardText | None) -> dict[int, _Trail]:
+    """Each text may tell of several rivals, in the order of play and ending with the player before you."""
+
+    def by_rival(text: CardText | None, verb: str, blanks: str) -> dict[int, list[int]]:
+        if text is None:
+            return {}
+        parts = (text if isinstance(text, str) else " ".join(map(str, text))).split(BETWEEN_RIVALS)
+        if len(parts) >= players:
+            raise InputError(f"You have told what {len(parts)} rivals {verb}, at a table of {players}.")
+        lists = [read_cards(part, f"what the rival {verb}", blanks) for part in reversed(parts)]
+        return {ago: cards for ago, cards in enumerate(lists, 1) if cards or len(lists) == 1}
+
+    takes, throws = by_rival(took, "took", "?-"), by_rival(threw, "threw", "?")
+    # Whoever remembers the discards would have mentioned a take.
+    return {
+        ago: _Trail(takes.get(ago, [] if throws.get(ago) else None), throws.get(ago, []))
+        for ago in range(1, players)
+    }
+
+
 def _tell(past: _Past) -> Story:
     rules, players, me = past.rules, past.players, (past.turn - 1) % past.players
     if past.knocked:
         _add_knock(past)
     if not past.tossed:
-        past.throw(past.turn - 1 - past.knocked, past.top)
-    _add_rival(past)
+        past.throw(past.before(past.turn), past.top)
+    for ago in past.trails:
+        _add_rival(past, ago)
+    if players > 2 and rules.decks == 1:
+        _forget_own_takes(past)
     plans = {seat: _plain_turns(past, seat, hand, seat == me) for seat, hand in past.hands.items()}
     steps = [step for seat in sorted(plans) for step in plans[seat][1][0]]
     for turn in range(1, past.turn):
@@ -165,7 +226,7 @@ def _tell(past: _Past) -> Story:
         steps += [Step(me, "draw", "stock", past.top), Step(me, "place", "toss")]
     places = product(range(rules.hand_size), range(players))
     dealt = [plans[seat][0][slot] if seat in plans else HIDDEN for slot, seat in places]
-    kept = frozenset(card for card in past.takes or () if past.follows(card))
+    kept = frozenset(card for takes, _ in past.trails.values() for card in takes or () if past.follows(card))
     story = Story(rules, players, me, (*dealt, past.thrown.get(0, HIDDEN)), tuple(steps), kept)
     _check_each_card_is_used_once(story, past)
     return story
@@ -208,20 +269,22 @@ def _check_toss(rules: Rules, drawn: int | None) -> None:
 def _add_knock(past: _Past) -> None:
     if "knock" not in game_of(past.rules).verbs:
         raise InputError("Nobody knocks in this game. If a rival has gone out, give all of their cards.")
-    if past.turn == 1:
-        raise InputError("Nobody can have knocked before turn 1.")
-    past.draws[past.turn - 1] = "knock"
+    if past.turn <= past.knocked:
+        raise TooEarly("Nobody can have knocked before turn 1. Check the turn.")
+    past.draws[past.turn - past.knocked] = "knock"
 
 
-def _add_rival(past: _Past) -> None:
-    """Lay the previous player's takes and throws on their turns, the last of each on their latest turn."""
-    takes, throws, turns = past.takes, past.throws, past.turns_of((past.turn - 2) % past.players)
+def _add_rival(past: _Past, ago: int) -> None:
+    """Lay a rival's takes and throws on their turns, the last of each on their latest turn."""
+    (takes, throws), turns = past.trails[ago], past.turns_of((past.turn - 1 - ago) % past.players)
+    rival = "the rival" if past.players == 2 else f"rival {past.players - ago} from your left"
     if takes and game_of(past.rules).face_up:
         raise InputError("In this game, what the rival took is face up. Give it in their layout instead.")
-    for verb, cards, note in (("taken", takes or [], ""), ("thrown", throws, " (the top discard counts)")):
+    with_top = " (the top discard counts)" * (throws[-1:] == [past.top])
+    for verb, cards, note in (("taken", takes or [], ""), ("thrown", throws, with_top)):
         if len(cards) > len(turns):
-            raise InputError(
-                f"By turn {past.turn} the rival has drawn {counted(len(turns))}, so they cannot have "
+            raise TooEarly(
+                f"By turn {past.turn} {rival} has drawn {counted(len(turns))}, so they cannot have "
                 f"{verb} {counted(len(cards))}{note}. Check the turn."
             )
     tossing = positions_of(past.rules).may_toss_taken
@@ -235,11 +298,11 @@ def _add_rival(past: _Past) -> None:
         if card != HIDDEN:
             past.draws[turn] = "stock" if card == FROM_STOCK else "take"
         if card >= 0:
-            past.throw(turn - 1, card)
+            past.throw(past.before(turn), card)
             if past.thrown.get(turn) == card != JOKER and not tossing and past.rules.decks == 1:
                 raise InputError(
-                    f"The rival cannot take {card_name(card)} and throw it on the same turn. "
-                    "If they took it earlier, add a - for each draw from the stock since."
+                    f"{rival.capitalize()} cannot take {card_name(card)} and throw it on the same turn. "
+                    "If they took it earlier, add each draw from the stock since."
                 )
 
 
@@ -251,6 +314,16 @@ def _last_visits(takes: list[int] | None, throws: list[int], away: int) -> tuple
             throws[:-back] = [HIDDEN if thrown == card else thrown for thrown in throws[:-back]]
             takes[:-back] = [HIDDEN if taken == card else taken for taken in takes[:-back]]
     return takes, throws
+
+
+def _forget_own_takes(past: _Past) -> None:
+    """Forget the past of a card that went from the rival on the right, through the player, to the left."""
+    for own in past.turns_of((past.turn - 1) % past.players):
+        if 0 <= (card := past.thrown.get(own, HIDDEN)) < JOKER:
+            for turn in [turn for turn in range(own) if past.thrown.get(turn) == card]:
+                del past.thrown[turn]
+                if past.draws.get(turn + 1) == "take":
+                    del past.draws[turn + 1]
 
 
 def _rival_turn(past: _Past, seat: int, turn: int) -> list[Step]:
@@ -280,11 +353,14 @@ def _plain_turns(
             taken = cards.index(offered) in to_learn  # If not, it is the twin of the card on offer.
         slot = cards.index(offered) if taken else None
         if slot is None and (must_learn or must_swap):
-            slot = (to_learn or at_start)[-1]
+            # A card that was on offer earlier must have been taken then, unless it has a twin.
+            earlier = [past.thrown.get(own - 1) for own in turns[:left] if past.rules.decks == 1]
+            drawn = [at for at in to_learn if not (past.follows(cards[at]) and cards[at] in earlier)]
+            slot = (drawn or to_learn or at_start)[-1]
         if slot in to_learn and (must_learn or not must_swap):
             to_learn.remove(slot)
         elif must_learn:
-            raise InputError(
+            raise TooEarly(
                 f"There have been too few turns to take {card_name(offered)} and see the other cards."
             )
         if slot is None:
@@ -304,7 +380,7 @@ def _check_each_card_is_used_once(story: Story, past: _Past) -> None:
         held: list[int] = []
         for turn in past.turns_of(seat):
             if past.draws.get(turn) == "take":
-                held.append(past.thrown[turn - 1])
+                held.append(past.thrown[past.before(turn)])
             thrown = past.thrown.get(turn)
             if thrown in held:
                 held.remove(thrown)

@@ -63,3 +63,7 @@ class Belief(NamedTuple):
 
 class NoDeal(InputError):
     """No lane could follow the story."""
+
+
+class TooEarly(InputError):
+    """A description tells of more than can have happened by its turn."""

@@ -30,12 +30,19 @@ def command(
     ] = None,
     took: Annotated[
         str | None,
-        option("CARDS", "What the player before you took, up to their latest draw; - is the stock."),
+        option(
+            "CARDS",
+            "What the player before you took, up to their latest draw; - is the stock. "
+            "For several rivals, put / between their lists, ending with that player.",
+        ),
     ] = None,
     threw: Annotated[
         str | None, option("CARDS", "What they threw, up to their latest discard; ? is one forgotten.")
     ] = None,
     knocked: Annotated[bool, typer.Option("--knocked", help="They have just knocked.")] = False,
+    knocked_ago: Annotated[
+        int | None, option("N", "An earlier rival knocked, this many turns ago.", min=1)
+    ] = None,
     rival: Annotated[
         list[str] | None, option("CARDS", "Six cards: a rival's layout. Repeat it, going round to your left.")
     ] = None,
@@ -62,7 +69,7 @@ def command(
 
     rule_set = common.read_rules(rules, settings)
     position: dict[str, Any] = {"hand": hand, "top": top, "turn": turn, "players": players, "drawn": drawn}
-    position |= {"took": took, "threw": threw, "knocked": knocked or None, "rivals": rival}
+    position |= {"took": took, "threw": threw, "knocked": knocked_ago or knocked or None, "rivals": rival}
     position |= {"tossed": tossed or None, "lives": lives, "totals": totals, "rounds_left": rounds_left}
     position = {name: value for name, value in position.items() if value is not None}
     if record and position:

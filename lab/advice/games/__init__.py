@@ -32,6 +32,7 @@ class PositionAdvice(Protocol):
     blanks: str = ""
     """The signs that may stand in a hand."""
     may_toss_taken: bool = False
+    first_turn_knock: bool = True
     must_swap: bool = False
     """Whether every turn shows its player a new card."""
     flips_after_toss: bool = False

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from lab.advice.games import Flags, Floats, KnockAdvice, PositionAdvice
+from lab.advice.question import TooEarly
 from lab.advice.story import HIDDEN, Story
 from lab.advice.words import counted
 from sim.core.cards import JOKER
@@ -29,7 +30,7 @@ class Advisor(PositionAdvice, KnockAdvice):
 
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
         if HIDDEN in hand[2:]:
-            raise InputError("You have seen slots 3 and 4, so name those cards, such as '? ? 5H KS'.")
+            raise InputError("You have seen slots 3 and 4, so name both of those cards.")
         self.check_count(hand, 2, turns, mine, turn)
         return [2, 3]
 
@@ -38,7 +39,8 @@ class Advisor(PositionAdvice, KnockAdvice):
         fewest, most = max(first, min(turns, self.must_swap)), min(first + turns, len(layout))
         if not fewest <= known <= most:
             allowed = f"{fewest} to {most}" if fewest < most else f"exactly {most}"
-            raise InputError(f"{whose} names {counted(known)}, but at turn {turn} it must show {allowed}.")
+            refusal = TooEarly if known > most else InputError
+            raise refusal(f"{whose} names {counted(known)}, but at turn {turn} it must show {allowed}.")
 
     def would_keep(self, story: Story) -> Flags:
         points = np.repeat(self.rules.points, 4)[: JOKER + 1]

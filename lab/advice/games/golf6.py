@@ -21,7 +21,7 @@ class Advisor(golf.Advisor):
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
         self.check_count(hand, self.rules.opening_flips, turns, mine, turn)
         if HIDDEN not in hand and (mine or not self.rules.last_turn):
-            raise InputError("A layout is all face up, so the round is over. Put ? for each face-down card.")
+            raise InputError("With all of a layout face up, the round is over. Leave a card unseen.")
         return [slot for slot, card in enumerate(hand) if card != HIDDEN][: self.rules.opening_flips]
 
     def holding_back(self, block: Block, player: Player) -> NDArray[np.int8]:

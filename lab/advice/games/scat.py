@@ -34,7 +34,7 @@ class Advisor(PositionAdvice, KnockAdvice):
 
     def __init__(self, rules: ScatRules) -> None:
         self.rules, self.lowest_knock = rules, rules.min_knock or None
-        self.may_toss_taken = rules.discard_taken
+        self.may_toss_taken, self.first_turn_knock = rules.discard_taken, rules.first_turn_knock
         self.deciding_rival = "highest" if rules.knocker_needs == "highest" else "lowest"
 
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:

@@ -1,0 +1,106 @@
+"""Links to a decision of a real round, and descriptions that tell of every rival."""
+
+import random
+from urllib.parse import parse_qsl
+
+import pytest
+
+from lab.advice import advise
+from lab.advice.describing import describe, earliest_turn
+from lab.advice.links import advisor_link, read_seen
+from lab.advice.story import story_of
+from sim.core.errors import InputError
+from sim.play.round import Round
+from sim.rules import load_rules
+
+TABLES = [
+    ("scat", 2),
+    ("scat", 5),
+    ({"preset": "scat", "empty_stock": "reshuffle", "discard_taken": True}, 9),
+    ("golf4", 3),
+    ({"preset": "golf4", "decks": 2, "points": {"J": 0}}, 6),
+    ("golf6", 2),
+    ({"preset": "golf6-flip", "flip_optional": True, "flip_as_turn": True}, 4),
+]
+
+
+def positions(rules, players, seed):
+    """Every decision of a round of aimless play."""
+    played, chance = Round(rules, players, seed=seed), random.Random(seed)
+    while not played.over:
+        yield played
+        moves = played.legal_moves()
+        played.play(chance.choices(moves, [0.1 if move == "knock" else 1 for move in moves])[0])
+
+
+def opened(link):
+    """A link's `seen`, and its position under the names of `describe`."""
+    address = dict(parse_qsl(link[1:]))
+    game = address["rules"].partition("-")[0]
+    found = {name.partition("_")[2]: text for name, text in address.items() if name.startswith(game)}
+    found |= {"turn": int(found["turn"]), "knocked": int(address.get("knocked", 0))}
+    return address["seen"], found | {"tossed": "tossed" in address}
+
+
+@pytest.mark.parametrize(("rules", "players"), TABLES)
+def test_a_link_holds_the_whole_story(rules, players):
+    for played in positions(rules, players, 3):
+        seen, laid_out = opened(advisor_link(played))
+        assert read_seen(seen, played.rules, players, laid_out) == story_of(played)
+
+
+def test_a_link_is_the_same_whatever_the_hidden_cards():
+    links = set()
+    for cards in ("AH 2C KH 7D 9C 8D 4S 3D 5S", "AH QS KH 7D 9C 2H 4S 3D JC"):
+        played = Round("scat", cards=cards, standing=[1, 3])
+        for move in ("stock", "discard 3D", "stock", "discard 7D"):
+            played.play(move)
+        links.add(advisor_link(played))
+    (link,) = links
+    assert "advice_lives=1+3&scat_hand=AH+KH+9C&scat_top=7D&scat_turn=3&scat_took=-&scat_threw=7D" in link
+
+
+def test_a_link_that_is_cut_short_or_changed_tells_no_story():
+    played = Round("scat", seed=1)
+    played.play("stock")
+    seen, laid_out = opened(advisor_link(played))
+    assert read_seen(seen, played.rules, 2, laid_out)
+    assert not any(read_seen(seen[:end], played.rules, 2, laid_out) for end in range(len(seen)))
+    assert not read_seen(seen, played.rules, 2, laid_out | {"turn": 3})
+    assert not read_seen(seen, load_rules({"preset": "scat", "min_knock": 21}), 2, laid_out)
+
+
+def test_each_rivals_cards_fall_on_their_own_turns():
+    position = {"hand": "AH KH 9C", "top": "4S", "took": "7D - / / - 2C", "threw": "3C 5C / /", "knocked": 2}
+    assert earliest_turn(load_rules("scat"), 4, **position) == 8
+    with pytest.raises(InputError, match="both 2C and 5C"):
+        describe(load_rules("scat"), **position, turn=8, players=4)
+    (story,) = describe(load_rules("scat"), **position | {"took": "7D - / / 5C"}, turn=8, players=4)
+    told = [(step.seat, step.move) for step in story.steps if step.phase == "draw" and step.judged]
+    assert told == [(0, "take"), (1, None), (2, "stock"), (0, "stock"), (1, "knock"), (2, "take")]
+
+
+def test_what_an_earlier_rival_took_changes_the_advice():
+    def lowest_rival(took):
+        advice = advise("scat", "AH KH 9C", "4S", 3, players=3, took=took, against="threshold", samples=500)
+        return sum(share.score * share.share for share in advice.rival_scores)
+
+    assert lowest_rival("AD / KS") > lowest_rival("- / KS") + 2
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "position", "turn"),
+    [
+        ("scat", 2, {}, 1),
+        ("scat", 2, {"took": "7D"}, 2),
+        ("scat", 2, {"threw": "2C"}, 4),
+        ("scat", 5, {"took": "7D - / / /"}, 10),
+        ("scat", 5, {"knocked": 3}, 4),
+        ({"preset": "scat", "first_turn_knock": False}, 2, {"knocked": True}, 4),
+        ("golf4", 3, {"hand": "2C 3C 2H KS"}, 7),
+        ("golf6", 2, {"hand": "KH 2C ? ? ? ?", "rivals": ["5H 6H ? 5D ? ?"]}, 2),
+        ("scat", 2, {"top": "AH"}, 1),
+    ],
+)
+def test_the_turn_follows_from_the_description(rules, players, position, turn):
+    assert earliest_turn(load_rules(rules), players, **{"hand": "AH KH 9C", "top": "4S"} | position) == turn

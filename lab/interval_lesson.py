@@ -9,7 +9,7 @@ from lab.tournaments.intervals import Counts, Moments
 from lab.tournaments.setup import sets_for
 from sim.games.registry import game_of
 from sim.jit.lanes import LANES
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.play.schedule import Schedule
 from sim.rules import Rules
 from sim.strategies.strategy import Player
@@ -49,7 +49,9 @@ def repeat_experiment(
             offsets = np.arange(start, min(start + LANES, batch))
             for seat, first in enumerate(first_deals):
                 seats = [own if place == seat else rival for place in range(players)]
-                costs = Block(rules, players, seed, first + offsets).play_out(seats).costs.astype(np.int64)
+                costs = (
+                    OpenBlock(rules, players, seed, first + offsets).play_out(seats).costs.astype(np.int64)
+                )
                 total[offsets] += costs.sum(axis=1) - players * costs[:, seat]
         return total
 

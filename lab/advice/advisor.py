@@ -6,16 +6,17 @@ from itertools import chain
 
 from lab.advice.describing import CardText, describe
 from lab.advice.games import positions_of
-from lab.advice.question import NoDeal, Pairs, Question, Standing
+from lab.advice.question import Pairs, Question
 from lab.advice.result import Advice
-from lab.advice.story import Story, story_of, without_reading
 from lab.advice.valuing import answer
 from sim.core.errors import InputError
 from sim.formats.parsing import whole_number
 from sim.games.registry import game_of
 from sim.jit import kernels
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
+from sim.play.particle_filter import NoDeal, Standing
 from sim.play.round import Round, check_seed, check_standing
+from sim.play.story import Story, story_of, without_reading
 from sim.rules import Rules, RulesSpec, load_rules
 from sim.strategies.roster import find_strategy
 from sim.strategies.strategy import Player, Strategy
@@ -114,7 +115,7 @@ def pairs_for(rules: Rules, against: Rival, players: int, for_match: bool) -> Pa
     pairs = {
         size: (find_strategy(rules, PLAYS_ON, size), find_strategy(rules, against, size)) for size in sizes
     }
-    kernels.prepare(Block.kernels(rules, pairs[players]))
+    kernels.prepare(OpenBlock.kernels(rules, pairs[players]))
     return pairs
 
 

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from lab.advice.games import positions_of
 from lab.advice.question import TooEarly
-from lab.advice.story import CAST_OFF, HIDDEN, Step, Story
 from lab.advice.words import counted
 from sim.core.cards import JOKER, card_name, check_cards, parse_cards
 from sim.core.errors import InputError
@@ -20,6 +19,7 @@ from sim.core.moves import TURN_LIMIT
 from sim.formats.parsing import whole_number
 from sim.formats.text import located
 from sim.games.registry import game_of
+from sim.play.story import CAST_OFF, HIDDEN, Step, Story
 from sim.rules import Rules
 
 CardText = str | Sequence[str]

@@ -11,18 +11,17 @@ from dataclasses import replace
 import numpy as np
 
 from lab.advice.games import Floats, positions_of
-from lab.advice.particle_filter import Filter
-from lab.advice.question import NoDeal
-from lab.advice.story import Story, without_reading
 from lab.advice.trying import Move, card_scores
 from sim.core.moves import FLIP, PLACE
 from sim.jit.lanes import LANES
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
+from sim.play.particle_filter import Filter, NoDeal
+from sim.play.story import Story, without_reading
 
 BLOCKS = 4  # enough deals that two given cards, such as both jokers, turn up in two given slots
 
 
-def dominators(story: Story, block: Block, moves: Sequence[Move]) -> dict[Move, list[Move]]:
+def dominators(story: Story, block: OpenBlock, moves: Sequence[Move]) -> dict[Move, list[Move]]:
     """For each move, those that do as well on every deal and better on some. `block` fits the story."""
     finals = {move: scores for move in moves if (scores := _final_scores(block, move)) is not None}
     for more in _any_deals(story) if len(finals) > 1 else ():
@@ -39,16 +38,20 @@ def dominators(story: Story, block: Block, moves: Sequence[Move]) -> dict[Move, 
     return {move: [other for other in finals if dominates(other, move)] for move in moves}
 
 
-def _any_deals(story: Story) -> Iterator[Block]:
+def _any_deals(story: Story) -> Iterator[OpenBlock]:
     """Deals that owe nothing to the rivals' strategy, which would rule some out."""
     plain = without_reading(story)
     plain = replace(plain, steps=tuple(replace(step, judged=False) for step in plain.steps))
     for seed in range(BLOCKS if plain.notice != story.notice else 0):
         with suppress(NoDeal):
-            yield Filter(plain, (), None, LANES, [seed]).run().block
+            yield (
+                Filter(plain, (), None, LANES, [seed], positions_of(story.rules).would_keep(plain))
+                .run()
+                .block
+            )
 
 
-def _final_scores(block: Block, move: Move) -> Floats | None:
+def _final_scores(block: OpenBlock, move: Move) -> Floats | None:
     """The mover's score by way of finishing the turn and by lane, or None if the round may go on.
 
     The lanes come twice, with and without any penalty, as it can make different layouts score alike.

@@ -14,10 +14,10 @@ from typing import Any
 from urllib.parse import urlencode
 
 from lab.advice.describing import BETWEEN_RIVALS, FROM_STOCK, read_cards, spell_cards
-from lab.advice.story import HIDDEN, Step, Story, story_of
 from sim.core.cards import parse_card
 from sim.games.registry import game_of
 from sim.play.round import Round
+from sim.play.story import HIDDEN, Step, Story, story_of
 from sim.rules import Rules
 
 VERSION = "1"

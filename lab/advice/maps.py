@@ -20,7 +20,7 @@ from lab.tournaments.workers import side_by_side
 from sim.core.errors import InputError, unknown
 from sim.formats.parsing import whole_number
 from sim.games.registry import game_of
-from sim.play.block import Outcome
+from sim.play.open_block import Outcome
 from sim.play.round import check_seed
 from sim.rules import Rules, RulesSpec, load_rules
 

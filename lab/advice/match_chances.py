@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lab.advice.question import GROUPS, Pairs, seated
 from sim.jit.lanes import LANES
-from sim.play.block import Block, Outcome, next_seats
+from sim.play.open_block import OpenBlock, Outcome, next_seats
 from sim.rules import Rules
 
 MATCHES = 8_000  # at a table of two; larger tables get fewer, as their matches are far longer
@@ -66,7 +66,7 @@ def _last_in_chances(rules: Rules, standings: Whole, seat: int, pairs: Pairs, ra
             alike = np.flatnonzero(kinds == kind)
             for part in np.array_split(alike, -(-len(alike) // LANES)):
                 seed = int(random.integers(2**63))
-                block = Block(rules, size, seed, len(part), standing=lives[part, :size])
+                block = OpenBlock(rules, size, seed, len(part), standing=lives[part, :size])
                 ended = block.play_out(seated(pairs, size, own))
                 lives[part, :size] = np.where(ended.stays_in, ended.standing_after, OUT)
 
@@ -84,7 +84,7 @@ def _lowest_total_chances(
         """The costs of fresh rounds by group, round and seat."""
         parts = np.array_split(np.arange(each * GROUPS), -(-each * GROUPS // LANES))
         seed, lineup = int(random.integers(2**63)), seated(pairs, players, own)
-        costs = [Block(rules, players, seed, part).play_out(lineup).costs for part in parts]
+        costs = [OpenBlock(rules, players, seed, part).play_out(lineup).costs for part in parts]
         return np.concatenate(costs).reshape(GROUPS, each, players)
 
     seats = [(seat - later) % players for later in range(1, rounds_left + 1)]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lab.advice.games import knocks_of
 from sim.core.moves import DRAW, FLIP, NOBODY
 from sim.jit.lanes import LANES
-from sim.play.block import Block, Outcome
+from sim.play.open_block import OpenBlock, Outcome
 from sim.rules import Rules
 from sim.strategies.strategy import Player
 
@@ -39,7 +39,7 @@ def probe(
 ) -> list[Probe]:
     """One block's positions. As rounds end, copies of the others take their lanes."""
     random = np.random.default_rng(seed)
-    block = Block(rules, len(seats), int(random.integers(2**63)), LANES, standing=lives)
+    block = OpenBlock(rules, len(seats), int(random.integers(2**63)), LANES, standing=lives)
     reach, game, probes = 1 / LANES, knocks_of(rules), []
     for turn in range(1, game.last_turn + 1):
         while not block.over and not (block.seat == seat and block.decision == DRAW):

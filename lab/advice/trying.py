@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.core.moves import NOBODY
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.play.round import Round
 
 Move = tuple[int, ...]
@@ -20,7 +20,7 @@ def whole_moves(position: Round) -> dict[Move, str]:
     return moves
 
 
-def card_scores(block: Block) -> NDArray[np.float64]:
+def card_scores(block: OpenBlock) -> NDArray[np.float64]:
     """By lane and seat, what the cards score as they lie, with no penalty for a failed knock."""
     if (block.row("knocker") != NOBODY).any():
         block = block.copy()

@@ -10,17 +10,17 @@ from numpy.typing import NDArray
 from lab.advice.dominance import dominators
 from lab.advice.games import positions_of
 from lab.advice.match_chances import match_chances
-from lab.advice.particle_filter import Filter
-from lab.advice.question import GROUPS, STUDENTS_T, Belief, NoDeal, Question
+from lab.advice.question import GROUPS, STUDENTS_T, Question
 from lab.advice.reason import reason_for
 from lab.advice.result import Advice, Chance, Interval, MoveValue, ScoreShare, Showdown
-from lab.advice.story import Story
 from lab.advice.trying import Move, card_scores, whole_moves
 from lab.tournaments.workers import side_by_side
 from sim.core.moves import BY_THIRTY_ONE, FLIP, KNOCK, NO_MOVE, PLACE
 from sim.games.registry import game_of
 from sim.jit.lanes import LANES
-from sim.play.block import Block, Outcome
+from sim.play.open_block import OpenBlock, Outcome
+from sim.play.particle_filter import Belief, Filter, NoDeal
+from sim.play.story import Story
 from sim.strategies.strategy import Player
 
 SPARE_FILTERS = 16
@@ -148,9 +148,10 @@ def _beliefs(question: Question) -> list[Belief]:
     lanes = LANES if lossy else LANES // 2
     # A story that outlasts the stock is slow to fail, and a simpler one can take its place.
     long = sum(step.phase == "draw" for step in story.steps) > story.first_stock
+    would_keep = positions_of(story.rules).would_keep(story)
     for attempt in range(GROUPS + SPARE_FILTERS):
         try:
-            found.append(Filter(story, seats, standing, lanes, [question.seed, attempt]).run())
+            found.append(Filter(story, seats, standing, lanes, [question.seed, attempt], would_keep).run())
         except NoDeal:
             if attempt + 1 - len(found) > (1 if long and not found else SPARE_FILTERS):
                 raise
@@ -160,7 +161,7 @@ def _beliefs(question: Question) -> list[Belief]:
 
 
 def _try_moves(
-    question: Question, block: Block, moves: list[Move], deals: int, group: int
+    question: Question, block: OpenBlock, moves: list[Move], deals: int, group: int
 ) -> tuple[list[Outcome], NDArray[np.bool_]]:
     """Outcomes whose lanes run over moves, then deals; and which moves are a knock or go out."""
     parts = -(-deals // (LANES // len(moves)))
@@ -187,7 +188,7 @@ def _try_moves(
     return outcomes, knocks
 
 
-def _flip(block: Block, slots: NDArray[Any], player: Player) -> None:
+def _flip(block: OpenBlock, slots: NDArray[Any], player: Player) -> None:
     """Turn up these slots. The player finishes the turn in the lanes that drew a card, which have NO_MOVE."""
     if block.decision != FLIP:
         block.play(player)

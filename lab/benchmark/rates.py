@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from lab.tournaments.runner import play_schedule
 from sim.games.kernels import step_kernel
 from sim.jit.lanes import LANES
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.play.schedule import Schedule
 from sim.rules import Rules
 from sim.strategies.roster import find_strategy
@@ -85,7 +85,7 @@ def measure(work: Work, seconds: float) -> Rate:
 
 def measure_dealing(rules: Rules, seconds: float) -> Rate:
     """Two-player deals a second, with no play. No round can be faster, but for sharing its deal."""
-    block, repeats = Block(rules, 2, SEED, LANES), []
+    block, repeats = OpenBlock(rules, 2, SEED, LANES), []
     deal = step_kernel(block.game, "deal")
     for _ in range(REPEATS):
         deals, started = 0, time.perf_counter()

@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from lab.advice.describing import FROM_STOCK, read_cards
-from lab.advice.story import HIDDEN
 from lab.dashboard import address
 from lab.dashboard.address import Setting
 from sim.core.cards import JOKER, JOKER_RANK, RANK_NAMES, SUIT_SYMBOLS, card_name
 from sim.core.errors import InputError
+from sim.play.story import HIDDEN
 from sim.rules import Rules
 
 _TARGET = "picker-target"

@@ -9,7 +9,7 @@ from lab.dashboard.jobs import give_way
 from sim.engine.driver import driver
 from sim.games.registry import GAMES, PRESETS
 from sim.jit.kernels import prepare
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.strategies.roster import built_in, find_strategy
 
 # Long enough for the first page to be drawn before anything competes with it.
@@ -30,7 +30,7 @@ def _warm_up() -> None:
     try:
         for rules in (PRESETS[game] for game in GAMES):
             players = [find_strategy(rules, name) for name in built_in(rules)]
-            for kernel in [driver(False), *Block.kernels(rules, players), driver(True)]:
+            for kernel in [driver(False), *OpenBlock.kernels(rules, players), driver(True)]:
                 prepare([kernel])  # one at a time, so that what a visitor waits for goes ahead of the rest
     except Exception:
         log.exception("Could not compile ahead of time")

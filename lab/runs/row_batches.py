@@ -15,7 +15,7 @@ from lab.tournaments.setup import distinct_labels
 from sim.core.moves import ENDINGS
 from sim.games.registry import game_of
 from sim.jit.lanes import LANES
-from sim.play.block import Block, Outcome, next_seats
+from sim.play.open_block import OpenBlock, Outcome, next_seats
 from sim.play.schedule import Schedule
 from sim.play.seating import orders
 
@@ -31,9 +31,9 @@ class Seated:
     standing: NDArray[np.int16] | None
     number: int = 0
 
-    def deal(self, schedule: Schedule) -> Block:
+    def deal(self, schedule: Schedule) -> OpenBlock:
         rounds_left = max(schedule.rules.rounds_in_match - self.number - 1, 0) if schedule.matches else 0
-        return Block(
+        return OpenBlock(
             schedule.rules,
             len(self.entrants),
             schedule.seed,

@@ -19,7 +19,7 @@ from sim.games.registry import game_of
 from sim.jit.kernels import Kernel
 from sim.jit.lanes import LANES
 from sim.play import lineup
-from sim.play.block import Block, Outcome
+from sim.play.open_block import OpenBlock, Outcome
 from sim.rules import Rules
 from sim.strategies.expert.features import feature_kernel, table_column
 from sim.strategies.expert.policy import OUTPUTS, VALUE, with_table_fixed
@@ -94,7 +94,7 @@ def _gather(plan: Plan, model: Model, lesson: int, index: int) -> Experience | N
     seats[(lesson * plan.blocks + index) % players] = None
     if plan.rival is None and index % BLOCKS == 0:
         standing, rounds_left = game.some_standings(players, LANES, random)
-    block = Block(
+    block = OpenBlock(
         rules, players, int(random.integers(2**63)), LANES, standing=standing, rounds_left=rounds_left
     )
     steps = play_block(block, model, seats, "finer" if plan.rival else "usual", random)

@@ -10,9 +10,9 @@ from sim.core.moves import ENDINGS
 from sim.games.registry import game_of
 from sim.jit.kernels import prepare
 from sim.jit.lanes import LANES
-from sim.play.block import Block
 from sim.play.lineup import kernels_of
 from sim.play.notation import record_of, result_of
+from sim.play.open_block import OpenBlock
 from sim.rules import RulesSpec, load_rules
 from sim.strategies.roster import find_strategy
 from sim.strategies.strategy import Player, Strategy
@@ -29,14 +29,14 @@ def sample(
     for start in range(first, first + rounds, LANES):
         deals = np.arange(start, min(start + LANES, first + rounds), dtype=np.uint64)
         for deal, record in zip(
-            deals.tolist(), play_records(Block(rules, players, seed, deals), seats), strict=True
+            deals.tolist(), play_records(OpenBlock(rules, players, seed, deals), seats), strict=True
         ):
             yield record | {
                 "context": {"strategies": [seat.label for seat in seats], "seed": seed, "deal": deal}
             }
 
 
-def play_records(block: Block, seats: Sequence[Player]) -> Iterator[dict[str, Any]]:
+def play_records(block: OpenBlock, seats: Sequence[Player]) -> Iterator[dict[str, Any]]:
     """Play a freshly dealt block to the end, and give each lane's record."""
     rules = block.rules
     dealt = block.row("hand").transpose(0, 2, 1).reshape(block.lanes, -1)

@@ -17,8 +17,8 @@ from sim.games.registry import game_of
 from sim.jit.kernels import Kernel, prepare
 from sim.jit.lanes import LANES, ROW
 from sim.jit.structs import Memory
-from sim.play.block import check_lanes
 from sim.play.lineup import Lineup, kernels_of, refusal
+from sim.play.open_block import check_lanes
 from sim.play.round import check_seed
 from sim.play.seating import orders, seating
 from sim.play.tally import Tally

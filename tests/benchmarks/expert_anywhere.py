@@ -14,7 +14,7 @@ import sim
 from lab.training.tables import some_table
 from sim.core.paths import data_folder
 from sim.jit.lanes import LANES
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.strategies.expert.policy import load_policy
 
 SEED = 20261225
@@ -49,7 +49,7 @@ def edges(rules, players, own, rival, blocks, **context):
     own, rival = (sim.find_strategy(rules, spec, players) for spec in (own, rival))
     found = []
     for number in range(blocks):
-        block = Block(rules, players, SEED, np.arange(LANES) + number * LANES, **context)
+        block = OpenBlock(rules, players, SEED, np.arange(LANES) + number * LANES, **context)
         seatings = [[own if other == seat else rival for other in range(players)] for seat in range(players)]
         found.append(
             np.mean([block.play_out(seats).edges(seat) for seat, seats in enumerate(seatings)], axis=0)

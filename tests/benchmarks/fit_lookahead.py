@@ -21,7 +21,7 @@ from sim.jit.kernels import Kernel
 from sim.jit.lanes import LANES
 from sim.jit.marks import inlined
 from sim.jit.values import byte
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.strategies.choosing import choosing_loop
 from sim.strategies.strategy import Player
 
@@ -86,7 +86,7 @@ def edges(rules, weights, sizes, blocks, seed):
     for players in sizes:
         rivals = [find_strategy(rules, name, players) for name in ("lookahead", "threshold")]
         own = Candidate("candidate", rivals[0].strategy, tuple(weights), game_of(rules))
-        dealt = [Block(rules, players, seed, np.arange(LANES) + LANES * block) for block in range(blocks)]
+        dealt = [OpenBlock(rules, players, seed, np.arange(LANES) + LANES * block) for block in range(blocks)]
         for rival in rivals:
             seatings = [
                 [own if other == seat else rival for other in range(players)] for seat in range(players)

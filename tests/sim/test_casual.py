@@ -8,7 +8,7 @@ from sim.core.cards import parse_cards
 from sim.core.moves import BY_TURN_LIMIT, KNOCK, MOST_MOVES, STOCK, TAKE, TOSS
 from sim.games.dice import SIDES, Dice, dares, roll
 from sim.jit.processor import vector_lanes
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.rules import load_rules
 from sim.strategies.roster import find_strategy
 
@@ -27,7 +27,7 @@ TABLES = [
 def chances(rules, cards, spec="casual", moves=(), turns=0):
     """Of each move, for seat 0 of two."""
     rules = load_rules(rules)
-    block = Block(rules, 2, 1, 2048, cards=parse_cards(cards))
+    block = OpenBlock(rules, 2, 1, 2048, cards=parse_cards(cards))
     block.skip_turns(turns)
     for move in moves:
         block.play(move)
@@ -48,7 +48,7 @@ def test_the_chance_of_daring_rises_smoothly_and_is_never_nothing_or_all():
 @pytest.mark.parametrize("rules", TABLES, ids=str)
 def test_every_legal_move_has_some_chance_and_no_other(rules):
     rules = load_rules(rules)
-    block, player = Block(rules, 2, 3, 24), find_strategy(rules, "casual")
+    block, player = OpenBlock(rules, 2, 3, 24), find_strategy(rules, "casual")
     while not block.over:
         chosen = block.choices(player, 4000)
         made = np.column_stack([(chosen == move).any(axis=0) for move in range(MOST_MOVES)])
@@ -99,7 +99,7 @@ def test_with_four_cards_it_sometimes_forgets_one():
 )
 def test_a_round_takes_a_few_turns_each_and_never_stalls(rules, fewest, most, players):
     rules = load_rules(rules)
-    ended = Block(rules, players, 1, 2048).play_out([find_strategy(rules, "casual")] * players)
+    ended = OpenBlock(rules, players, 1, 2048).play_out([find_strategy(rules, "casual")] * players)
     assert fewest < ended.turns.mean() / players < most
     assert not (ended.endings == BY_TURN_LIMIT).any()
 

@@ -11,7 +11,7 @@ import pytest
 import lab
 import sim
 from sim.games.registry import GAMES, PRESETS, register
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.play.records import replay
 from sim.play.sampling import sample
 from sim.play.schedule import Schedule
@@ -48,7 +48,7 @@ def test_a_round_is_the_same_compiled_in_plain_python_and_from_its_record(game):
 @each_game
 def test_a_block_shows_the_views_and_moves_of_its_rounds(game):
     rules = sim.load_rules(game.name)
-    block, player = Block(rules, 3, 2, 4), sim.find_strategy(rules, "threshold", 3)
+    block, player = OpenBlock(rules, 3, 2, 4), sim.find_strategy(rules, "threshold", 3)
     while not block.over:
         rounds = [block.round(lane) for lane in np.flatnonzero(block.moving)]
         assert sim.features(block.views()).tolist() == [sim.features(one.view()).tolist() for one in rounds]
@@ -70,7 +70,7 @@ def test_a_view_holds_nothing_that_its_seat_cannot_know(game):
 @each_game
 def test_scores_and_costs_keep_to_their_ranges(game):
     rules = sim.load_rules(game.name)
-    outcome = Block(rules, 2, 4, 2048).play_out([sim.find_strategy(rules, "threshold")] * 2)
+    outcome = OpenBlock(rules, 2, 4, 2048).play_out([sim.find_strategy(rules, "threshold")] * 2)
     for values, (low, high) in ((outcome.scores, rules.score_range), (outcome.costs, rules.cost_range)):
         assert low <= values.min() < values.max() <= high
 

@@ -9,7 +9,7 @@ from sim import plays
 from sim.core.errors import IllegalMove
 from sim.core.moves import STOCK, TAKE
 from sim.engine.dealing import DEALING_VERSION
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.play.round import Round
 from sim.play.sampling import sample
 from sim.play.schedule import Schedule
@@ -47,7 +47,7 @@ def dealt_cards(seed, blocks=1):
     """The 37 cards that start each six-player round of Six-card Golf, in the order they were dealt."""
     dealt = []
     for start in range(0, 2048 * blocks, 2048):
-        block = Block(PRESETS["golf6"], 6, seed, np.arange(start, start + 2048))
+        block = OpenBlock(PRESETS["golf6"], 6, seed, np.arange(start, start + 2048))
         hands = block.row("hand").transpose(0, 2, 1).reshape(block.lanes, -1)
         dealt.append(np.column_stack([hands, block.row("top")]))
     return np.concatenate(dealt).astype(int)

@@ -12,7 +12,7 @@ from scipy.stats import chisquare
 import lab
 import sim
 from sim.core.cards import parse_cards
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.play.records import replay
 from sim.play.sampling import sample
 from tests import reference
@@ -112,7 +112,9 @@ def test_only_the_flip_after_a_toss_may_be_passed():
 
 def test_two_decks_hold_each_card_twice_and_deal_evenly():
     rules = sim.load_rules("golf6", {"decks": 2, "jokers": 3})
-    hands = np.concatenate([Block(rules, 6, seed, 2048).row("hand").reshape(2048, -1) for seed in range(8)])
+    hands = np.concatenate(
+        [OpenBlock(rules, 6, seed, 2048).row("hand").reshape(2048, -1) for seed in range(8)]
+    )
     copies = np.array([2] * 52 + [1] * 3)
     assert (np.array([np.bincount(cards, minlength=55) for cards in hands]).max(axis=0) == copies).all()
     for place in (0, 17, 35):
@@ -139,7 +141,7 @@ def test_one_deck_is_dealt_alike_whatever_the_other_options():
 def test_a_player_made_for_a_preset_plays_house_rules_too():
     player, rules = sim.find_strategy("golf4", "lookahead"), sim.load_rules("golf4", {"decks": 2})
     made = sim.find_strategy(rules, "lookahead")
-    costs = [Block(rules, 2, 1, 64).play_out([one] * 2).costs for one in (player, made)]
+    costs = [OpenBlock(rules, 2, 1, 64).play_out([one] * 2).costs for one in (player, made)]
     assert np.array_equal(*costs)
 
 

@@ -5,18 +5,19 @@ from typing import Any, Protocol, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.question import Belief, Question
-from lab.advice.story import Story
+from lab.advice.question import Question
 from lab.per_game import module_for
 from sim.core.moves import KNOCK
-from sim.play.block import Block, Outcome
+from sim.play.open_block import OpenBlock, Outcome
+from sim.play.particle_filter import Belief
 from sim.play.round import Round
+from sim.play.story import Story
 from sim.rules import Rules
 from sim.strategies.strategy import Player
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-Choices = tuple[Any, Any, Any, Block, Block]
+Choices = tuple[Any, Any, Any, OpenBlock, OpenBlock]
 """By lane the score, the lead and the clue; then the lanes once they have knocked, and before they choose."""
 
 
@@ -58,7 +59,7 @@ class PositionAdvice(Protocol):
     def stakes(self, players: int) -> str | None:
         """What house rules change about a showdown, as a remark on its chances."""
 
-    def finish_turn(self, block: Block, player: Player) -> None:
+    def finish_turn(self, block: OpenBlock, player: Player) -> None:
         """Place the drawn card, if the player cannot be trusted to."""
         return
 
@@ -84,11 +85,11 @@ class KnockAdvice(Protocol):
     def measure(self, view: Any) -> tuple[Any, Any]:
         """By lane, the player's score and the cards that each rival shows."""
 
-    def holding_back(self, block: Block, player: Player) -> NDArray[np.int8]:
+    def holding_back(self, block: OpenBlock, player: Player) -> NDArray[np.int8]:
         """The player's moves, but for one that ends the round."""
         return block.choose(player, may_knock=False)
 
-    def choices(self, block: Block) -> Choices | None:
+    def choices(self, block: OpenBlock) -> Choices | None:
         """The lanes in which the choice comes up on this turn."""
         if not len(allowed := np.flatnonzero(block.legal()[:, KNOCK])):
             return None

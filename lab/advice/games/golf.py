@@ -6,7 +6,6 @@ import numpy as np
 
 from lab.advice.games import Flags, Floats, KnockAdvice, PositionAdvice
 from lab.advice.question import TooEarly
-from lab.advice.story import HIDDEN, Story
 from lab.advice.words import counted
 from sim.core.cards import JOKER
 from sim.core.errors import InputError
@@ -14,6 +13,7 @@ from sim.core.moves import TOSS
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import UNKNOWN
 from sim.play.round import Round
+from sim.play.story import HIDDEN, Story
 
 
 class Advisor(PositionAdvice, KnockAdvice):

@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab.advice.games import Choices, golf
-from lab.advice.story import HIDDEN
 from sim.core.errors import InputError
 from sim.core.moves import DRAW, FLIP, JUST_FLIP, PASS, STOCK, TAKE, TOSS
 from sim.games.golf.scoring import UNKNOWN
 from sim.games.golf.strategies.rule_card import MOST_FACE_DOWN
 from sim.games.golf.strategies.simple import NEVER, TAKE_GAIN
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
+from sim.play.story import HIDDEN
 from sim.strategies.strategy import Player
 
 
@@ -24,7 +24,7 @@ class Advisor(golf.Advisor):
             raise InputError("With all of a layout face up, the round is over. Leave a card unseen.")
         return [slot for slot, card in enumerate(hand) if card != HIDDEN][: self.rules.opening_flips]
 
-    def holding_back(self, block: Block, player: Player) -> NDArray[np.int8]:
+    def holding_back(self, block: OpenBlock, player: Player) -> NDArray[np.int8]:
         moves = block.choose(player, may_knock=False)
         if block.decision == FLIP and not self.rules.flip_optional:
             return moves
@@ -43,7 +43,7 @@ class Advisor(golf.Advisor):
         moves[block.moving] = np.where(goes_out & (view.unknown == 1), instead, own)
         return moves
 
-    def choices(self, block: Block) -> Choices | None:
+    def choices(self, block: OpenBlock) -> Choices | None:
         drawing = block.copy()
         drawing.play(STOCK)
         view = drawing.views()

@@ -9,15 +9,16 @@ import numpy as np
 from lab.advice.games import Flags, Floats, KnockAdvice, PositionAdvice
 from lab.advice.games.scat_first_knock import first_knock
 from lab.advice.games.scat_hands import infer_hands
-from lab.advice.question import Belief, Question
-from lab.advice.story import Story
+from lab.advice.question import Question
 from sim.core.cards import JOKER, card_name
 from sim.core.errors import InputError
 from sim.core.moves import DRAWN
 from sim.games.scat.rules import ScatRules
 from sim.games.scat.scoring import BEST_SCORE, hand_halves
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
+from sim.play.particle_filter import Belief
 from sim.play.round import Round, score
+from sim.play.story import Story
 from sim.strategies.strategy import Player
 
 
@@ -71,7 +72,7 @@ class Advisor(PositionAdvice, KnockAdvice):
     def stakes(self, players: int) -> str | None:
         return "any higher hand beats it" if self.deciding_rival == "highest" and players > 2 else None
 
-    def finish_turn(self, block: Block, player: Player) -> None:
+    def finish_turn(self, block: OpenBlock, player: Player) -> None:
         """Keep the most at the round's last discard. `expert` is careless when it expects to lose."""
         if (block.row("knocker") == (block.seat + 1) % block.players).all():
             view, moves = block.views(), block.choose(player)

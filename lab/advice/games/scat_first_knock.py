@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from lab.advice.games.scat_hands import Cards, Floats, every_hand, halves_of_hands
 from lab.advice.question import Question
-from lab.advice.story import Story
 from lab.tournaments.workers import side_by_side
 from sim.core.cards import JOKER
 from sim.core.moves import KNOCK, NO_CARD, NO_MOVE, STOCK, TAKE
 from sim.jit.lanes import LANES
-from sim.play.block import Block, Outcome
+from sim.play.open_block import OpenBlock, Outcome
+from sim.play.story import Story
 
 RIVAL = 1
 
@@ -26,11 +26,13 @@ def first_knock(question: Question) -> tuple[Outcome, Floats] | None:
     unseen = np.setdiff1d(np.arange(JOKER), story.dealt).astype(np.int8)
     hands = every_hand(unseen)
 
-    def knocked(cases: Cards, seed: int) -> Block:
+    def knocked(cases: Cards, seed: int) -> OpenBlock:
         """A case is the rival's hand and the next card of the stock, or NO_CARD if they take the discard."""
         script = np.empty((len(cases), len(story.dealt) + 1), np.int8)
         script[:, :-1], script[:, RIVAL:-2:2], script[:, -1] = story.dealt, cases[:, :3], cases[:, 3]
-        block = Block(story.rules, 2, seed, len(cases), cards=script, standing=standing and standing.by_seat)
+        block = OpenBlock(
+            story.rules, 2, seed, len(cases), cards=script, standing=standing and standing.by_seat
+        )
         block.play(KNOCK)
         return block
 

@@ -12,14 +12,15 @@ from itertools import chain, combinations, permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.question import DRAWS, GROUPS, SLIP, TOSSES, Belief, Question, tosses_for
-from lab.advice.story import RELUCTANCE, Step
+from lab.advice.question import GROUPS, Question
 from sim.core.cards import DECK
 from sim.core.moves import DRAWN, KNOCK, NO_CARD, STOCK
 from sim.games.scat.rules import ScatRules
 from sim.games.scat.scoring import THIRTY_ONE
 from sim.jit.lanes import LANES
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
+from sim.play.particle_filter import DRAWS, SLIP, TOSSES, Belief, tosses_for
+from sim.play.story import RELUCTANCE, Step
 from sim.rules import Rules
 
 MOST_PLAYERS = 5  # With more, hands drawn for each rival apart nearly always share a card.
@@ -47,7 +48,7 @@ def halves_of_hands(rules: Rules) -> Cards:
         # Seat 1 is dealt between these cards and could get one of them by chance, so it gets its own.
         spare = np.argsort((np.arange(5)[:, None] == part[:, None, :]).any(axis=2), axis=1, kind="stable")
         script[:, ::2], script[:, 1::2] = part, spare[:, :2]
-        halves = Block(rules, 2, 0, len(part), cards=script).row("halves")[:, 0]
+        halves = OpenBlock(rules, 2, 0, len(part), cards=script).row("halves")[:, 0]
         for order in permutations(range(3)):
             scores[tuple(part[:, order].T)] = halves
     return scores
@@ -76,7 +77,9 @@ class _Inference:
         self.halves, self.slipped = halves_of_hands(rules), False
         lives = None if standing is None else standing.by_seat
         # The lowest cards make nobody's 31, and are replaced before anything is asked.
-        self.block = Block(rules, story.players, 0, LANES, cards=np.arange(len(story.dealt)), standing=lives)
+        self.block = OpenBlock(
+            rules, story.players, 0, LANES, cards=np.arange(len(story.dealt)), standing=lives
+        )
         self.block.reseed(int(self.random.integers(2**63)))
 
         # The hands as the player knows them, with NO_CARD for the rest.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab.per_game import module_for
-from sim.play.block import Block, Outcome
+from sim.play.open_block import OpenBlock, Outcome
 from sim.rules import Rules
 
 Whole = NDArray[np.int64]
@@ -36,7 +36,7 @@ class GameTraining(Protocol):
         """Card values that people use, each changed with a chance of `share`."""
         return {}
 
-    def showdowns(self, block: Block, random: np.random.Generator) -> Iterator[Outcome]:
+    def showdowns(self, block: OpenBlock, random: np.random.Generator) -> Iterator[Outcome]:
         """Equally likely outcomes of a finished block, given all that anyone has seen."""
         yield block.outcome()
 

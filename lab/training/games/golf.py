@@ -11,7 +11,7 @@ from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import UNKNOWN
 from sim.games.golf.table_features import BONUS_POINTS, JACK, JOKER, QUEEN, USUAL_POINTS
 from sim.games.registry import game_of
-from sim.play.block import Block, Outcome
+from sim.play.open_block import OpenBlock, Outcome
 
 SPREAD = 7.0  # the logistic scale of one round's difference in points: a standard deviation of about 12
 FINAL_SPREAD = 0.3  # with no round left, a lead of a point all but settles it
@@ -50,7 +50,7 @@ class Training(GameTraining):
             points[int(random.integers(JOKER))] = bonus
         return {RANK_NAMES[rank]: int(value) for rank, value in points.items()}
 
-    def showdowns(self, block: Block, random: np.random.Generator) -> Iterator[Outcome]:
+    def showdowns(self, block: OpenBlock, random: np.random.Generator) -> Iterator[Outcome]:
         """Dealing the face-down cards again makes a reward far less noisy, and leaves its mean as it was."""
         if not block.game.face_up:  # Four cards end with few that nobody saw.
             yield block.outcome()

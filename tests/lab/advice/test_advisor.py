@@ -10,14 +10,14 @@ from lab.advice import advise, advise_round
 from lab.advice.advisor import pairs_for
 from lab.advice.describing import describe
 from lab.advice.match_chances import match_chances
-from lab.advice.particle_filter import Filter
 from lab.advice.question import Question
-from lab.advice.story import story_of
 from lab.advice.valuing import answer
 from lab.runs.round_robin import tournament
 from sim.core.errors import InputError
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
+from sim.play.particle_filter import Filter
 from sim.play.round import Round
+from sim.play.story import story_of
 from sim.rules import load_rules
 from sim.strategies.roster import find_strategy
 
@@ -131,7 +131,7 @@ def test_exact_inference_and_the_particle_filter_agree(players, moves):
 def test_inferred_hands_match_the_rounds_in_which_the_rival_really_played_so():
     rival, scores = find_strategy(SCAT, "threshold:18"), []
     for part in range(60):  # The rival leads: the upcard is 9H, and they draw and throw the 4S.
-        block = Block(SCAT, 2, part, 2048, cards=_deals(part))
+        block = OpenBlock(SCAT, 2, part, 2048, cards=_deals(part))
         block.play(rival)
         block.play(rival)
         fits = (block.row("top") == 11) & (block.row("takes")[:, 0] == 0) & (block.row("knocker") < 0)
@@ -257,7 +257,7 @@ def test_match_chances_agree_with_whole_matches(rules, against, players):
     left, start = (0, 3) if rules.game == "scat" else (2, 0)
     for seat in range(players):
         seats = [pairs[players][other != seat] for other in range(players)]
-        first = Block(rules, players, seat, 2048, standing=[start] * players, rounds_left=left).play_out(
+        first = OpenBlock(rules, players, seat, 2048, standing=[start] * players, rounds_left=left).play_out(
             seats
         )
         table, which = match_chances(rules, first, seat, left, pairs, seat)

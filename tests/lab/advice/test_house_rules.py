@@ -10,18 +10,18 @@ import pytest
 from lab.advice import advise, advise_round
 from lab.advice.advisor import pairs_for
 from lab.advice.describing import describe
-from lab.advice.particle_filter import Filter
 from lab.advice.probing import probe
 from lab.advice.question import Question
-from lab.advice.story import story_of
 from lab.advice.valuing import answer
 from lab.rule_cards.card import shipped_card
 from lab.rule_cards.words import wording_of
 from sim.core.cards import parse_card, parse_cards
 from sim.core.errors import InputError
 from sim.core.moves import KNOCK, TAKE
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
+from sim.play.particle_filter import Filter
 from sim.play.round import Round
+from sim.play.story import story_of
 from sim.rules import load_rules
 from sim.strategies.roster import find_strategy
 
@@ -256,7 +256,7 @@ def test_a_rare_move_by_casual_is_weighed_as_in_real_rounds(moves, exact):
         cards[:, [1, 3, 5, 6]] = named[1:]
         if len(moves) > 1:
             cards[:, 0] = named[0]
-        block = Block(rules, 2, seed, 2048, cards=cards)
+        block = OpenBlock(rules, 2, seed, 2048, cards=cards)
         fits = block.moving & (block.play(rival) == (KNOCK if len(moves) == 1 else TAKE))
         if len(moves) > 1:
             block.play(rival)

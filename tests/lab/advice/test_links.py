@@ -8,9 +8,9 @@ import pytest
 from lab.advice import advise
 from lab.advice.describing import describe, earliest_turn
 from lab.advice.links import advisor_link, read_seen
-from lab.advice.story import story_of
 from sim.core.errors import InputError
 from sim.play.round import Round
+from sim.play.story import story_of
 from sim.rules import load_rules
 
 TABLES = [

@@ -17,7 +17,7 @@ from lab.rule_cards.words import wording_of
 from lab.runs.round_robin import tournament
 from sim.core.errors import InputError
 from sim.core.moves import KNOCK
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.play.round import Round
 from sim.rules import PRESETS, load_rules
 from sim.strategies.roster import find_strategy
@@ -76,7 +76,7 @@ def test_intervals_cover_planted_values():
 def test_a_cell_agrees_with_both_choices_played_from_fresh_deals():
     seats, gains = [find_strategy(SCAT, spec) for spec in ("expert", "threshold:21")], []
     for seed in range(12):
-        block = Block(SCAT, 2, seed, 2048)
+        block = OpenBlock(SCAT, 2, seed, 2048)
         knocking = block.select(np.flatnonzero(block.row("halves")[:, 0] == 2 * 11))
         playing_on = knocking.copy()
         knocking.play(KNOCK)

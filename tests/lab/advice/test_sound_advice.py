@@ -12,7 +12,6 @@ import lab
 from lab.advice import advise, advise_round
 from lab.advice.advisor import pairs_for
 from lab.advice.question import Question
-from lab.advice.story import story_of, without_reading
 from lab.advice.valuing import answer
 from lab.advice.words import move_table, remarks
 from lab.rule_cards.deriving import derive_card
@@ -21,6 +20,7 @@ from sim.games.registry import GAMES, PRESETS
 from sim.games.rules import Preset
 from sim.games.scat.rules import ScatRules
 from sim.play.round import Round, score
+from sim.play.story import story_of, without_reading
 from sim.rules import load_rules
 
 RESHUFFLING = {"preset": "scat", "empty_stock": "reshuffle"}

@@ -16,7 +16,7 @@ from sim.core.moves import MOST_MOVES
 from sim.core.paths import data_folder
 from sim.games.network_inputs import NO_OUTPUT
 from sim.games.registry import game_of
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.play.round import Round
 from sim.rules import PRESETS, load_rules
 from sim.strategies.expert.features import column_of
@@ -72,7 +72,7 @@ def test_a_shipped_policy_says_what_made_it_and_no_sum_in_it_can_overflow(path):
 
 @pytest.mark.parametrize("preset", ["scat", "golf6"])
 def test_rounding_the_network_changes_few_moves(preset):
-    block, player = Block(PRESETS[preset], 2, 2, 1000), find_strategy(preset, "expert")
+    block, player = OpenBlock(PRESETS[preset], 2, 2, 1000), find_strategy(preset, "expert")
     model, same = Model(player.policies[2].layers), []
     for _ in range(14):
         lanes = np.flatnonzero(block.moving)
@@ -97,7 +97,7 @@ def test_finer_features_extend_the_experts_and_show_nothing_hidden(preset):
 
 def test_from_behind_it_wins_more_matches_than_if_it_played_only_for_the_round():
     def wins(sees_totals, seed):
-        block = Block(PRESETS["golf4"], 2, seed, 2048, standing=[60, 50])
+        block = OpenBlock(PRESETS["golf4"], 2, seed, 2048, standing=[60, 50])
         while not block.over:
             block.state["in_match"] = sees_totals or block.seat == 1
             block.play(player)
@@ -147,7 +147,7 @@ def test_a_preset_keeps_its_own_policy_whatever_the_length_of_the_match():
 def test_in_a_decided_match_it_plays_as_in_a_single_round(preset, standing):
     seats = [find_strategy(preset, "expert")] * 2
     alone, decided = (
-        Block(PRESETS[preset], 2, 1, 500, standing=one).play_out(seats) for one in (None, standing)
+        OpenBlock(PRESETS[preset], 2, 1, 500, standing=one).play_out(seats) for one in (None, standing)
     )
     assert np.array_equal(alone.costs, decided.costs)
 

@@ -19,7 +19,7 @@ from sim import (
     load_rules,
     plays_blocks,
 )
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from tests.benchmarks.own_strategies import scat_blocks
 from tests.sim.users.tables import moves, tally
 
@@ -67,7 +67,7 @@ def test_threads_do_not_change_the_result():
 
 @pytest.mark.parametrize("preset", ["scat", "golf4", "golf6"])
 def test_a_block_has_the_features_of_its_rounds(preset):
-    block = Block(load_rules(preset), 3, 1, 5)
+    block = OpenBlock(load_rules(preset), 3, 1, 5)
     for _ in range(9):
         block.play(find_strategy(preset, "threshold:31" if preset == "scat" else "threshold:-60"))
     rows = [features(block.round(lane).view()) for lane in np.flatnonzero(block.moving)]

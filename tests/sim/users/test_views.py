@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sim import GolfView, ScatView, find_strategy, load_rules
-from sim.play.block import Block
+from sim.play.open_block import OpenBlock
 from sim.strategies.users.views import as_block, one_by_one
 
 PAGE = (Path(__file__).parents[3] / "docs" / "strategies.md").read_text(encoding="utf-8")
@@ -25,7 +25,7 @@ def test_the_manual_lists_every_field_and_no_other(view, heading):
 
 @pytest.mark.parametrize("preset", ["scat", "golf4", "golf6-flip"])
 def test_every_form_of_strategy_gets_the_same_view(preset):
-    block = Block(load_rules(preset), 3, 1, 4)
+    block = OpenBlock(load_rules(preset), 3, 1, 4)
     while not block.over and block.turn < 8:
         plain = [block.round(lane).view() for lane in np.flatnonzero(block.moving)]
         assert list(one_by_one(block.views())) == plain

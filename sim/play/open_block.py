@@ -1,4 +1,4 @@
-"""Many rounds in lockstep, stepped from Python with numpy arrays through the compiled engine."""
+"""Many rounds in lockstep, stepped from Python, with the hidden cards open to read and to change."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -49,7 +49,7 @@ class Outcome:
         return np.asarray((self.costs.sum(axis=1) - own) / (self.costs.shape[1] - 1) - own)
 
 
-class Block:
+class OpenBlock:
     """Up to LANES rounds, dealt from a `seed`, all at the same turn and decision.
 
     `deals` is how many, or their numbers. `cards[lane]` leave the deck first, where NO_CARD leaves a card to
@@ -202,10 +202,10 @@ class Block:
         """Count turns that left no trace, which must be a whole number for each player."""
         self.state["turn"] += turns
 
-    def select(self, lanes: ArrayLike) -> "Block":
+    def select(self, lanes: ArrayLike) -> "OpenBlock":
         """A new block of these lanes, which may repeat. Copies of a lane draw alike until `reseed`."""
         chosen, kind, source = np.asarray(lanes, np.intp), self.game.state, self.state
-        twin = object.__new__(Block)
+        twin = object.__new__(OpenBlock)
         vars(twin).update(vars(self), lanes=check_lanes(len(chosen)))
         sizes = dict.fromkeys(("count", "width", "live"), twin.lanes)
         state = twin.state = kind.all_lanes({name: source[name] for name in kind.number_names()} | sizes)
@@ -220,7 +220,7 @@ class Block:
         state["script"][: twin.lanes, : source["scripted"]] = source["script"][chosen, : source["scripted"]]
         return twin
 
-    def copy(self) -> "Block":
+    def copy(self) -> "OpenBlock":
         return self.select(np.arange(self.lanes))
 
     def reseed(self, seed: int | Sequence[int], streams: ArrayLike | None = None) -> None:

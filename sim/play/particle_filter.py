@@ -5,16 +5,17 @@ random, weights each lane by the chance that a rival's strategy moves as they di
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.games import positions_of
-from lab.advice.question import DRAWS, SLIP, Belief, NoDeal, Standing, tosses_for
-from lab.advice.story import CAST_OFF, RELUCTANCE, Step, Story
 from sim.core.cards import JOKER
-from sim.core.moves import DRAW, JUST_FLIP, KNOCK, NO_CARD, STOCK, TAKE
-from sim.play.block import Block
+from sim.core.errors import InputError
+from sim.core.moves import DRAW, DRAWN, JUST_FLIP, KNOCK, NO_CARD, PLACE, STOCK, TAKE, TOSS
+from sim.games.registry import game_of
+from sim.play.open_block import OpenBlock
+from sim.play.story import CAST_OFF, RELUCTANCE, Step, Story
 from sim.strategies.strategy import Player
 
 # Jokers are alike, so cards are counted by kind, the last kind being any joker.
@@ -22,12 +23,43 @@ KINDS = JOKER + 1
 # A card that a rival throws later is dealt to them this much more often, or few lanes would ever hold it.
 # The favour is the same for every lane that lives to throw the card, so it leaves no bias.
 FAVOUR = 12.0
+# The weight of a move that the strategy would not make. It matters only when no deal explains the move.
+SLIP = 1e-7
+# The chance of a move by a strategy with `rare_moves` is its share of at least this many tosses of the coin.
+TOSSES = 64
+DRAWS = {"stock": STOCK, "end": STOCK, "take": TAKE, "knock": KNOCK}
 
 Weights = NDArray[np.float64]
 
 
+def tosses_for(player: Player, tosses: int = TOSSES) -> int:
+    """One toss weighs a deal rightly on average, but would leave few deals to explain a rare move."""
+    return tosses if player.strategy.rare_moves else 1
+
+
+class Standing(NamedTuple):
+    """Each seat's lives or total before this round, and the rounds that follow it if their number is set."""
+
+    by_seat: tuple[int, ...]
+    rounds_left: int = 0
+
+
+class Belief(NamedTuple):
+    """Equally likely lanes at the story's end, and the share of them in which a rival broke strategy."""
+
+    block: OpenBlock
+    unexplained: float
+
+
+class NoDeal(InputError):
+    """No lane could follow the story."""
+
+
 class Filter:
-    """One independent run of the filter. `seats` has each seat's strategy."""
+    """One independent run of the filter. `seats` has each seat's strategy.
+
+    `would_keep` says, by card, whether it is an unlikely one to be CAST_OFF.
+    """
 
     def __init__(
         self,
@@ -36,16 +68,14 @@ class Filter:
         standing: Standing | None,
         lanes: int,
         seed: Sequence[int],
+        would_keep: NDArray[np.bool_] | bool = False,
     ) -> None:
         self.story, self.seats, self.lanes, self.random = story, seats, lanes, np.random.default_rng(seed)
         self.every_lane = np.arange(lanes)
         self.weights, self.slipped = np.ones(lanes), np.zeros(lanes, bool)
-        game = positions_of(story.rules)
-        self.toss, self.cast_off = (
-            game.toss,
-            np.where(game.would_keep(story), RELUCTANCE, 1).astype(np.float32),
-        )
-        self.block = Block(
+        self.toss = DRAWN if game_of(story.rules).decisions[PLACE] == "discard" else TOSS
+        self.cast_off = np.where(would_keep, RELUCTANCE, np.ones(KINDS)).astype(np.float32)
+        self.block = OpenBlock(
             story.rules,
             story.players,
             int(self.random.integers(2**63)),

@@ -108,12 +108,14 @@ def read_standing(
     return Standing(tuple(from_me[(other - seat) % players] for other in range(players)), rounds_left)
 
 
-def pairs_for(rules: Rules, against: Rival, players: int, for_match: bool) -> Pairs:
+def pairs_for(
+    rules: Rules, against: Rival, players: int, for_match: bool, plays_on: Rival = PLAYS_ON
+) -> Pairs:
     """The strategy that plays on and that of the rivals, compiled, for each size that the table may have."""
     positions_of(rules)  # refuses a game that has no advice
     sizes = range(2, players + 1) if for_match and not rules.rounds_in_match else [players]
     pairs = {
-        size: (find_strategy(rules, PLAYS_ON, size), find_strategy(rules, against, size)) for size in sizes
+        size: (find_strategy(rules, plays_on, size), find_strategy(rules, against, size)) for size in sizes
     }
     kernels.prepare(OpenBlock.kernels(rules, pairs[players]))
     return pairs

@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lab.advice.advisor import PLAYS_ON, Rival, pairs_for, read_standing
+from lab.advice.bands import Band, common_bands, gaining_band, turn_words
 from lab.advice.games import knocks_of, positions_of
 from lab.advice.match_chances import match_chances
 from lab.advice.probing import Probe, probe
@@ -20,14 +21,15 @@ from lab.tournaments.workers import side_by_side
 from sim.core.errors import InputError, unknown
 from sim.formats.parsing import whole_number
 from sim.games.registry import game_of
+from sim.jit import kernels
 from sim.play.open_block import Outcome
 from sim.play.round import check_seed
 from sim.rules import Rules, RulesSpec, load_rules
+from sim.strategies.roster import find_strategy
 
 FEWEST_POSITIONS = 100
 RESAMPLINGS = 400
 MOST_EFFORT = 1000
-STEADY_BAR = 2  # a bar that moves no more than this over the turns is told as one
 KEYS = ["seat", "turn", "clue", "score", "lead", "group"]
 
 
@@ -47,6 +49,7 @@ class KnockMap:
     seed: int
     tally: pd.DataFrame
     notice: str | None = None
+    plays_on: str = PLAYS_ON
 
     @property
     def unit(self) -> str:
@@ -60,10 +63,12 @@ class KnockMap:
         return game_of(self.rules).high_scores_win or by == "lead"
 
     def cells(self, *, seat: int | None = None, clue: int | None = None, by: str = "score") -> pd.DataFrame:
-        """The gain from knocking in each cell with enough positions, with its 95% interval."""
-        groups = (
-            self._chosen(seat, clue, by).groupby(["turn", by, "group"])[["positions", "reach", "gain"]].sum()
-        )
+        """The gain from knocking in each cell with enough positions, with its 95% interval.
+
+        A map with an `outline` adds `outlined`, the share of the cell in which that strategy would knock.
+        """
+        totals = list(self.tally.columns.drop(KEYS))
+        groups = self._chosen(seat, clue, by).groupby(["turn", by, "group"])[totals].sum()
         cells = groups.groupby(["turn", by]).sum()
         value = cells["gain"] / cells["reach"]
         strays = groups["gain"] - groups["reach"] * value.reindex(groups.droplevel("group").index).to_numpy()
@@ -73,6 +78,8 @@ class KnockMap:
         margin = margin.where(margin > 1e-9, 3 / cells["positions"])
         found = pd.DataFrame({"value": value, "low": value - margin, "high": value + margin})
         found["positions"] = cells["positions"]
+        if "outlined" in cells:
+            found["outlined"] = cells["outlined"] / cells["reach"]
         widely_seen = groups.groupby(["turn", by]).size() >= GROUPS * 3 // 4
         return found[widely_seen & (cells["positions"] >= FEWEST_POSITIONS)].reset_index()
 
@@ -86,8 +93,9 @@ class KnockMap:
         random, rows = np.random.default_rng(self.seed), []
         resampled = random.multinomial(GROUPS, np.full(GROUPS, 1 / GROUPS), RESAMPLINGS)
         sign = 1 if self.higher_is_better(by) else -1
+        hopeful = set(self.cells(seat=seat, clue=clue, by=by).query("high >= 0")["turn"])
         for turn, part in self._chosen(seat, clue, by).groupby("turn"):
-            if part["positions"].sum() < 10 * FEWEST_POSITIONS:
+            if part["positions"].sum() < 10 * FEWEST_POSITIONS or turn not in hopeful:
                 continue
             gains = part.pivot_table("gain", by, "group", "sum", fill_value=0).sort_index(ascending=sign < 0)
             by_group = gains.reindex(columns=range(GROUPS), fill_value=0).to_numpy()
@@ -103,36 +111,50 @@ class KnockMap:
             rows.append((turn, best, min(int(low), best), max(int(high), best)))
         return pd.DataFrame(rows, columns=["turn", by, "low", "high"])
 
+    def bands(self, *, seat: int | None = None, clue: int | None = None, by: str = "score") -> list[Band]:
+        """For each turn on which knocking gains by more than luck, the hands with which it does."""
+        sign, found = 1 if self.higher_is_better(by) else -1, []
+        cells, tally = (
+            frame.assign(strength=sign * frame[by])
+            for frame in (self.cells(seat=seat, clue=clue, by=by), self._chosen(seat, clue, by))
+        )
+        for turn, bar, low, high in self.break_even(seat=seat, clue=clue, by=by).to_numpy().tolist():
+            shown = cells[cells["turn"] == turn].set_index("strength").sort_index()
+            gains = tally[tally["turn"] == turn].groupby("strength")["gain"].sum()
+            firm = high - low <= knocks_of(self.rules).firm_bar
+            weakest, safest = [sign * bar] * 2 if firm else sorted((sign * low, sign * high))
+            if ends := gaining_band(shown, gains, safest):
+                start, top = ends
+                losses = shown.index[(shown["high"] < 0) & (shown.index < start)]
+                perhaps = start if firm else int(max([weakest, shown.index[0], *(losses + 1)]))
+                bar, top = sign * start, top and sign * top
+                found.append(Band(turn, bar, top, sign * perhaps, min(low, bar), max(high, bar)))
+        return found
+
     def sentence(self, *, seat: int | None = None, clue: int | None = None, by: str = "score") -> str:
-        """What `break_even` says, for someone who will read nothing else."""
-        bars, game = self.break_even(seat=seat, clue=clue, by=by), game_of(self.rules)
+        """What `bands` says, for someone who will read nothing else."""
+        bands, game = self.bands(seat=seat, clue=clue, by=by), game_of(self.rules)
         opening = f"Against {self.against}" + ("" if seat is None else f", from seat {seat}")
         if clue is not None:
-            cards = counted(clue) + " or more" * (clue == knocks_of(self.rules).clues[-1])
-            opening += f", while the rival has {cards} " + ("face down" if game.face_up else "from the pile")
-        if bars.empty:
-            return f"{opening}, {game.end_gerund} gains on no turn of this map."
-        cells, turns = self.cells(seat=seat, clue=clue, by=by), bars["turn"].tolist()
-        first, last = (self._bar_words(turns[end], bars[by].iloc[end], cells) for end in (0, -1))
-        if len(turns) == 1:
-            advice = f"{first} on your turn {turns[0]}"
-        elif bars[by].max() - bars[by].min() <= STEADY_BAR:
-            usual = self._bar_words(turns[-1], int(bars[by].median()), cells, "about ")
-            advice = f"{usual} on your turns {turns[0]} to {turns[-1]}"
-        else:
-            advice = f"{first} on your turn {turns[0]}, and with {last} by turn {turns[-1]}"
-        return f"{opening}, {game.end_verb} with {advice}."
-
-    def _bar_words(self, turn: int, bar: int, cells: pd.DataFrame, about: str = "") -> str:
-        by = str(cells.columns[1])
-        mapped = cells.loc[cells["turn"] == turn, by]
-        weaker = mapped < bar if self.higher_is_better(by) else mapped > bar
-        # A bar beyond every cell marks where the positions run out, unless the rules stop there.
-        if len(mapped) and not weaker.any() and not knocks_of(self.rules).lowest_knock:
-            return f"any {by} shown"
+            opening += f", while {self.clue_words(clue)}"
+        if not bands:
+            return (
+                f"{opening}, {game.end_gerund} gains on no turn of this map by more than luck could explain."
+            )
+        sign = 1 if self.higher_is_better(by) else -1
         measure = "a lead of " if by == "lead" else "an estimate of " * bool(positions_of(self.rules).blanks)
-        side = "or more" if self.higher_is_better(by) else "or less"
-        return f"{measure}{about}{bar} {side}".replace("-", "−")
+        clauses = [
+            f"with {measure}{hands} on your {turn_words(turns)}" for turns, hands in common_bands(bands, sign)
+        ]
+        return f"{opening}, {game.end_verb} {'; '.join(clauses)}."
+
+    def clue_words(self, clue: int) -> str:
+        cards = counted(clue) + " or more" * (clue == knocks_of(self.rules).clues[-1])
+        if game_of(self.rules).face_up:
+            return f"the rival {'nearest to going out ' * (self.players > 2)}has {cards} face down"
+        if self.players == 2:
+            return f"the rival has {cards} from the pile"
+        return f"a rival has {cards} from the pile" if clue else "no rival has a card from the pile"
 
     def _chosen(self, seat: int | None, clue: int | None, by: str) -> pd.DataFrame:
         check_filters(self.rules, self.players, seat, clue, by)
@@ -172,24 +194,29 @@ def knock_map(
     effort: int = 1,
     seed: int = 0,
     progress: Callable[[float], None] | None = None,
+    plays_on: Rival = PLAYS_ON,
+    outline: Rival | None = None,
 ) -> KnockMap:
-    """Compare knocking with playing on from the same positions, with `expert` in the player's seat.
+    """Compare knocking with playing on from the same positions, with `plays_on` in the player's seat.
 
     Each unit of `effort` deals about 65,000 rounds. With Scat `lives`, the player's first, the gain is in the
-    chance of winning the match.
+    chance of winning the match. `outline` is a strategy to ask, in each position, whether it would knock.
     """
     rules = load_rules(rules)
     players, seed = rules.check_players(players), check_seed(seed)
     effort = whole_number(effort, "The effort", 1, MOST_EFFORT)
     standings = [read_standing(rules, players, seat, None, lives=lives) for seat in range(players)]
-    pairs = pairs_for(rules, against, players, lives is not None)
+    pairs = pairs_for(rules, against, players, lives is not None, plays_on)
+    outlined = None if outline is None else find_strategy(rules, outline, players)
+    kernels.prepare(outlined.kernels() if outlined else [])
     pair, repeats = pairs[players], -(-2 * effort // players)
     parts = []
     for seat, standing in enumerate(standings):
         seats = seated(pairs, players, seat)
         waiting: list[tuple[int, Probe]] = []
         blocks = [[seed, seat, group, repeat] for group, repeat in product(range(GROUPS), range(repeats))]
-        probed = side_by_side(partial(probe, rules, seats, seat, standing and standing.by_seat), blocks)
+        one_block = partial(probe, rules, seats, seat, standing and standing.by_seat, outline=outlined)
+        probed = side_by_side(one_block, blocks)
         for done, (probes, (_, _, group, _)) in enumerate(zip(probed, blocks, strict=True), 1):
             for found in probes:
                 if standing:
@@ -208,18 +235,21 @@ def knock_map(
                 parts.append(_rows(found, seat, group, knocking - playing_on))
     if not parts:
         raise InputError(f"Against {pair[1].label} the choice never comes up. Try a rival who knocks later.")
-    rows = pd.DataFrame(np.concatenate(parts), columns=[*KEYS, "positions", "reach", "gain"])
+    rows = pd.DataFrame(np.concatenate(parts), columns=[*KEYS, "positions", "reach", "gain", "outlined"])
+    rows = rows if outlined else rows.drop(columns="outlined")
     tally = rows.astype(dict.fromkeys([*KEYS, "positions"], int)).groupby(KEYS, as_index=False).sum()
     notice = " ".join(dict.fromkeys(player.notice for player in pair if player.notice)) or None
-    return KnockMap(rules, players, pair[1].label, standings[0] and standings[0].by_seat, seed, tally, notice)
+    by_seat = standings[0] and standings[0].by_seat
+    return KnockMap(rules, players, pair[1].label, by_seat, seed, tally, notice, pair[0].label)
 
 
 def _rows(found: Probe, seat: int, group: int, gains: NDArray[Any]) -> NDArray[np.float64]:
-    """KEYS, then the positions with those keys, their reach, and their gain weighted by it."""
+    """KEYS, then the positions with those keys, their reach, and weighted by it their gain and outline."""
     keys = (found.clue.astype(np.int64) << 16) + found.score << 16
     _, first, which, counts = np.unique(
         keys + found.lead, return_index=True, return_inverse=True, return_counts=True
     )
     columns: list[Any] = [seat, found.turn, found.clue[first], found.score[first], found.lead[first], group]
-    totals = [counts, counts * found.reach, np.bincount(which, gains) * found.reach]
+    sums = counts, np.bincount(which, gains), np.bincount(which, found.outlined)
+    totals = [counts, *(each * found.reach for each in sums)]
     return np.column_stack(np.broadcast_arrays(*columns, *totals))

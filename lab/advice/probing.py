@@ -22,7 +22,8 @@ Numbers = NDArray[np.int16]
 class Probe(NamedTuple):
     """Positions at one of the seat's own turns, and how each ends either way.
 
-    `reach` is the share of rounds that each position stands for.
+    `reach` is the share of rounds that each position stands for. `outlined` says in which of them another
+    strategy would end the round.
     """
 
     turn: int
@@ -32,10 +33,16 @@ class Probe(NamedTuple):
     reach: float
     knocking: Outcome
     playing_on: Outcome
+    outlined: NDArray[np.bool_]
 
 
 def probe(
-    rules: Rules, seats: Sequence[Player], seat: int, lives: Sequence[int] | None, seed: Sequence[int]
+    rules: Rules,
+    seats: Sequence[Player],
+    seat: int,
+    lives: Sequence[int] | None,
+    seed: Sequence[int],
+    outline: Player | None = None,
 ) -> list[Probe]:
     """One block's positions. As rounds end, copies of the others take their lanes."""
     random = np.random.default_rng(seed)
@@ -52,10 +59,19 @@ def probe(
         block.reseed(int(random.integers(2**63)))
         if choices := game.choices(block):
             score, lead, clue, knocking, playing_on = choices
+            outlined = _ends_round(playing_on.copy(), outline) if outline else np.zeros(len(score), bool)
             playing_on.play(game.holding_back(playing_on, seats[seat]))
             if playing_on.decision == FLIP:
                 playing_on.play(game.holding_back(playing_on, seats[seat]))
             ends = knocking.play_out(seats), playing_on.play_out(seats)
-            probes.append(Probe(turn, score, lead, clue, reach, *ends))
+            probes.append(Probe(turn, score, lead, clue, reach, *ends, outlined))
         block.play(game.holding_back(block, seats[seat]))
     return probes
+
+
+def _ends_round(block: OpenBlock, player: Player) -> NDArray[np.bool_]:
+    seat = block.seat
+    block.play(player)
+    if block.decision == FLIP and not block.over:
+        block.play(player)
+    return np.asarray(block.row("knocker") == seat)

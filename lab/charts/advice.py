@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from lab.advice.games import knocks_of, positions_of
 from lab.charts.cells import add_cells
-from lab.charts.theme import BLUE, EXACT, NEUTRAL, error_bars, new_figure, with_interval
+from lab.charts.theme import BLUE, CELL_INK, EXACT, NEUTRAL, error_bars, new_figure, with_interval
 from sim.games.registry import game_of
 from sim.rules import load_rules
 
@@ -61,26 +61,32 @@ def rival_chart(scores: pd.DataFrame, own: float, rivals: int = 1, deciding: str
     return figure
 
 
-def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame, unit: str, game: str) -> go.Figure:
-    """A knock map's `cells()` and `break_even()`, with the same filters."""
+def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: str, game: str) -> go.Figure:
+    """A knock map's `cells()` and `break_even()`, with the same filters. Any `outlined` are framed."""
     by, percent = str(cells.columns[1]), unit == "match chance"
     rules = load_rules(game)
     act = game_of(rules).end_gerund
     measure = (
         "Lead over the best rival" if by == "lead" else "Estimate" if positions_of(rules).blanks else "Score"
     )
+    framed = cells[cells["outlined"] >= 0.5] if "outlined" in cells else cells[:0]
+    note = (
+        f"Both were tried with the same cards, many times over. Blue squares favour {act}, orange ones "
+        "playing on, and grey ones are too close to call."
+    )
+    if break_even is not None:
+        note += " The line is the bar: the weakest hand that gains, with 95% whiskers."
     figure = new_figure(
-        f"The knock map: the value of {act} less the value of playing on",
-        note=f"Both were tried from the same positions. Blue favours {act}, orange playing on, and grey is "
-        "too close to call. The line is the break-even bar, with 95% whiskers. "
-        "A turn at which nothing gains has none.",
+        f"The knock map: {act} against playing on",
+        note=note,
         x="Your own turn",
         y=f"{measure} (points)",
-        height=520,
+        height=460,
     )
-    if len(break_even):
-        band = knocks_of(rules).doubtful_band
-        cells = cells[cells[by].between(break_even[by].min() - band, break_even[by].max() + band)]
+    doubtful = cells[cells["high"] >= 0][by] if break_even is None else break_even[by]
+    if len(of_note := pd.concat([doubtful, framed[by]])):
+        band = knocks_of(rules).doubtful_band // (2 if break_even is None else 1)
+        cells = cells[cells[by].between(of_note.min() - band, of_note.max() + band)]
     value, low, high = cells["value"], cells["low"], cells["high"]
     grid = pd.DataFrame(
         {"x": cells["turn"], "y": cells[by], "value": value, "sure": (low > 0) | (high < 0), "text": ""}
@@ -103,18 +109,37 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame, unit: str, ga
         reach=max(1.5 * float(value.quantile(0.95)), float(value.abs().median())),
         labelled=False,
     )
-    bar = {"title": {"text": unit.capitalize(), "side": "right"}, "thickness": 12, "outlinewidth": 0}
+    bar = {
+        "title": {"text": f"{unit.capitalize()} gained by {act}", "side": "right"},
+        "thickness": 12,
+        "outlinewidth": 0,
+    }
     figure.data[0].update(showscale=True, colorbar=bar | {"tickformat": "+.0%" if percent else "+"})
     figure.update_traces(xgap=1, ygap=1)
-    figure.add_scatter(
-        x=break_even["turn"],
-        y=break_even[by],
-        mode="lines+markers",
-        line={"color": EXACT, "width": 2},
-        marker={"size": 8, "line": {"color": "white", "width": 1}},
-        error_y=error_bars(break_even[by], break_even["low"], break_even["high"], EXACT),
-        hovertemplate="Turn %{x}: the bar is %{y}<extra></extra>",
-        showlegend=False,
-    )
     figure.update_xaxes(dtick=1)
+    if len(framed):
+        _add_frame(figure, set(zip(framed["turn"], framed[by], strict=True)))
+    if break_even is not None:
+        figure.add_scatter(
+            x=break_even["turn"],
+            y=break_even[by],
+            mode="lines+markers",
+            line={"color": EXACT, "width": 2},
+            marker={"size": 8, "line": {"color": "white", "width": 1}},
+            error_y=error_bars(break_even[by], break_even["low"], break_even["high"], EXACT),
+            hovertemplate="Turn %{x}: the bar is %{y}<extra></extra>",
+            showlegend=False,
+        )
     return figure
+
+
+def _add_frame(figure: go.Figure, inside: set[tuple[int, int]]) -> None:
+    """Draw each side of these cells that borders no other of them, dark on light to suit any theme."""
+    sides = [
+        f"M{x + (across - up) / 2},{y + (up - across) / 2}L{x + (across + up) / 2},{y + (up + across) / 2}"
+        for x, y in sorted(inside)
+        for across, up in ((1, 0), (-1, 0), (0, 1), (0, -1))
+        if (x + across, y + up) not in inside
+    ]
+    for colour, width in (("white", 6), (CELL_INK, 3)):
+        figure.add_shape(type="path", path="".join(sides), line={"color": colour, "width": width})

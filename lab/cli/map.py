@@ -1,6 +1,6 @@
 """`knocklab map`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from lab.cli import common
 from lab.cli.common import option
@@ -10,6 +10,7 @@ from lab.tournaments.setup import seed_or_fresh
 def command(
     rules: common.RulesArgument,
     against: Annotated[str, option("STRATEGY", "How the rivals play.")] = "expert",
+    plays_on: Annotated[str, option("STRATEGY", "How you play when you do not knock.")] = "expert",
     players: common.PlayersOption = 2,
     seat: Annotated[int | None, option("N", "Only this seat, from 0.")] = None,
     clue: Annotated[
@@ -32,18 +33,23 @@ def command(
 ) -> None:
     """Compare knocking with playing on, by score and turn."""
     from lab.advice.advisor import pairs_for
+    from lab.advice.bands import band_words, span_of
     from lab.advice.maps import check_filters, knock_map
     from sim.games.registry import game_of
     from sim.strategies.roster import find_strategy
 
     rule_set = common.read_rules(rules, settings)
-    rival = find_strategy(rule_set, against, rule_set.check_players(players), compiled=not uncompiled)
+    players = rule_set.check_players(players)
+    rival, own = (
+        find_strategy(rule_set, spec, players, compiled=not uncompiled) for spec in (against, plays_on)
+    )
     check_filters(rule_set, players, seat, clue, by)
-    pairs_for(rule_set, rival, players, False)  # compiles, with its own progress bar
+    pairs_for(rule_set, rival, players, False, own)  # compiles, with its own progress bar
     with common.progress_bar("Mapping") as report:
         found = knock_map(
             rule_set,
             rival,
+            plays_on=own,
             players=players,
             lives=lives,
             effort=effort,
@@ -52,20 +58,30 @@ def command(
         )
     if found.notice:
         common.notice(found.notice)
-    bars = found.break_even(seat=seat, clue=clue, by=by)
+    filters: dict[str, Any] = {"seat": seat, "clue": clue, "by": by}
+    bands, sentence = found.bands(**filters), found.sentence(**filters)
     if as_json:
-        cells = found.cells(seat=seat, clue=clue, by=by)
-        about = {"unit": found.unit, "positions": found.positions, "seed": found.seed, "notice": found.notice}
-        common.print_json(about | {"break_even": bars.to_dict("records"), "cells": cells.to_dict("records")})
+        common.print_json(
+            {
+                **{key: getattr(found, key) for key in ("unit", "positions", "seed", "notice", "plays_on")},
+                "sentence": sentence,
+                "bands": [band._asdict() for band in bands],
+                "break_even": found.break_even(**filters).to_dict("records"),
+                "cells": found.cells(**filters).to_dict("records"),
+            }
+        )
         return
-    common.say(f"{found.sentence(seat=seat, clue=clue, by=by)}\n")
-    act = game_of(rule_set).end_verb.capitalize()
-    headings = [
-        "Your turn",
-        f"{act} from this {by} {'up' if found.higher_is_better(by) else 'down'}",
-        "95% interval",
-    ]
-    rows = [[turn, bar, f"{low} to {high}"] for turn, bar, low, high in bars.to_numpy().tolist()]
-    common.print_table(headings, rows, right=headings)
-    common.say(f"\nFrom {found.positions:,} positions. Seed {found.seed}.")
-    common.say("A turn that is missing has too few positions, or no bar that gains. --json has every cell.")
+    common.say(f"{sentence}\n")
+    if bands:
+        sign = 1 if found.higher_is_better(by) else -1
+        act = game_of(rule_set).end_verb.capitalize()
+        headings = ["Your turn", f"{act} with this {by}", "The weakest that gains (95% interval)"]
+        rows = [
+            [turn, band_words(bar, top, sign), span_of(low, high)] for turn, bar, top, _, low, high in bands
+        ]
+        common.print_table(headings, rows, right=headings)
+        common.say("\nOn a turn that is missing, nothing clearly gains.")
+    common.say(
+        f"From {found.positions:,} positions, with {found.plays_on} playing on for you. Seed {found.seed}."
+    )
+    common.say("--json has every cell.")

@@ -78,6 +78,8 @@ class KnockAdvice(Protocol):
     measures: tuple[str, ...] = ("score",)
     clues: range = range(3)
     """The most cards that a rival has picked up and holds or, if cards lie face up, the fewest face down."""
+    firm_bar: int = 3
+    """A bar whose interval is wider than this is given only with its doubt."""
     lowest_knock: int | None = None
     doubtful_band: int = 9
     """Further than this from the bar, the answer is never in doubt."""

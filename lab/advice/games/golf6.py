@@ -17,6 +17,7 @@ from sim.strategies.strategy import Player
 class Advisor(golf.Advisor):
     example, rollouts = ("KH 2C 3D ? 2D ?", 5), 32_768
     last_turn, measures, clues, doubtful_band = 15, ("score", "lead"), range(1, MOST_FACE_DOWN + 1), 14
+    firm_bar = 5
 
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
         self.check_count(hand, self.rules.opening_flips, turns, mine, turn)

@@ -48,14 +48,14 @@ def test_the_break_even_line_and_the_card_find_planted_bars():
     ]
     assert found.break_even(clue=2)["score"].tolist() == [22, 24, 27, 29, 30]
     assert found.sentence(clue=0) == (
-        "Against expert, while the rival has no card from the pile, knock with 18 or more on your turn 1, "
-        "and with 26 or more by turn 5."
+        "Against expert, while the rival has no card from the pile, knock with 20 or more on your turns "
+        "1 and 2; with 25 or more on your turns 3 and 4; with 26 or more on your turn 5."
     )
     once_picked_up = replace(found, tally=found.tally.query("clue < 2"))
     assert fit_bars(once_picked_up, "score")[0][:2] == ((18, 20, 23, 25, 26), 2)
     assert fit_bars(once_picked_up, "score", one_bar=True)[0][:2] == ((22,) * 5, 2)
-    assert planted([5]).sentence().endswith("knock with any score shown on your turn 1.")
-    assert planted([21, 22, 23]).sentence().endswith("knock with about 22 or more on your turns 1 to 3.")
+    assert planted([5]).sentence().endswith("knock with 10 or more on your turn 1.")
+    assert planted([21, 22, 23]).sentence().endswith("knock with 23 or more on your turns 1 to 3.")
     assert "knocking gains on no turn" in planted([40]).sentence()
 
 

@@ -1,0 +1,133 @@
+"""What is said of a knock map is borne out by its cells."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lab.advice.games import knocks_of
+from lab.advice.maps import KnockMap, knock_map
+from lab.charts.advice import knock_map_chart
+from sim.rules import load_rules
+
+CLAUSE = re.compile(
+    r"with (?:an? \w+ of )?(?:exactly )?(?P<bar>-?\d+)(?: to (?P<end>-?\d+)| or (?P<side>more|less))?"
+    r"(?: \(perhaps \w+ to (?P<perhaps>-?\d+)\))? on your turns? (?P<turns>[\d, toand]+)[;.]"
+)
+
+
+def claims(sentence):
+    """For each turn of each clause: the hands that a reader should knock with, then with any "perhaps"."""
+    clauses = list(CLAUSE.finditer(sentence.replace("−", "-")))
+    assert len(clauses) == sentence.count(" on your turn"), sentence
+    assert clauses or "gains on no turn" in sentence
+    for clause in clauses:
+        ends = [
+            int(clause["bar"]),
+            {"more": 999, "less": -999}.get(clause["side"]) or clause["end"] or clause["bar"],
+        ]
+        ends = sorted(map(int, ends))
+        wider = [*ends, int(clause["perhaps"] or ends[0])]
+        for first, last in re.findall(r"(\d+)(?: to (\d+))?", clause["turns"]):
+            for turn in range(int(first), int(last or first) + 1):
+                yield turn, ends, (min(wider), max(wider))
+
+
+def check(found, by="score", **filters):
+    """Returns how many turns the sentence speaks of."""
+    sentence, cells = found.sentence(by=by, **filters), found.cells(by=by, **filters)
+    bars, told = found.break_even(by=by, **filters).set_index("turn"), list(claims(sentence))
+    for turn, ends, with_perhaps in told:
+        own, (_, low, high) = cells[cells["turn"] == turn], bars.loc[turn]
+        assert (own[own[by].between(*with_perhaps)]["high"] >= 0).all(), sentence
+        assert own[by].between(*ends).any(), sentence
+        if high - low > knocks_of(found.rules).firm_bar:
+            assert ends[0] >= high if found.higher_is_better(by) else ends[1] <= low, sentence
+    return len(told)
+
+
+def planted(preset, gains, noise, seed=0):
+    """A map with these gains, by turn and then by score from 10 up."""
+    keys = [range(1, len(gains) + 1), range(10, 10 + len(gains[0])), range(16)]
+    tally = pd.MultiIndex.from_product(keys, names=["turn", "score", "group"]).to_frame(index=False)
+    gain = np.repeat(np.ravel(gains), 16) + np.random.default_rng(seed).normal(0, noise, len(tally))
+    tally = tally.assign(seat=0, clue=0, lead=0, positions=50, reach=1.0, gain=gain)
+    return KnockMap(load_rules(preset), 2, "expert", None, 0, tally)
+
+
+# A turn's gains, in three stretches of seven scores: a band, two bands, a flat or only losses.
+STRETCHES = st.lists(st.sampled_from([-3, -0.3, 0, 0.3, 3]), min_size=3, max_size=3)
+
+
+@settings(max_examples=30)
+@given(
+    st.sampled_from(["scat", "golf4"]),
+    st.lists(st.tuples(STRETCHES, st.integers(0, 4)), min_size=1, max_size=4),
+    st.sampled_from([0.1, 1, 4]),
+    st.integers(0, 99),
+)
+def test_any_shape_of_map_is_told_truly(preset, turns, noise, seed):
+    check(planted(preset, [np.roll(np.repeat(levels, 7), shift) for levels, shift in turns], noise, seed))
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "against"),
+    [
+        ("scat", 5, "threshold:22"),
+        ({"preset": "golf4", "failed_knock": "double"}, 2, "threshold"),
+    ],
+)
+def test_real_maps_are_told_truly(rules, players, against):
+    found = knock_map(rules, against, players=players, plays_on="threshold")
+    game = knocks_of(found.rules)
+    assert sum(check(found, game.measures[-1], clue=clue) for clue in (None, game.clues[0]))
+
+
+def test_a_band_keeps_its_top():
+    found = planted("scat", [[-1] * 12 + [1] * 6 + [-1] * 3] * 2 + [[-1] * 21], 0.1)
+    assert found.sentence() == "Against expert, knock with 22 to 27 on your turns 1 and 2."
+
+
+def test_a_gain_that_is_all_luck_is_no_band():
+    found = planted("scat", [[0] * 21] * 8, 1)
+    assert (found.cells()["low"] > 0).any()
+    assert "gains on no turn" in found.sentence()
+
+
+def test_a_bar_in_doubt_is_given_with_its_doubt():
+    found = planted("scat", [[-3] * 4 + [0] * 12 + [3] * 5], 1)
+    assert re.search(r"with 2[3-6] or more \(perhaps down to (1\d|20)\) on your turn 1", found.sentence())
+
+
+def test_the_outline_is_where_a_strategy_knocks_and_who_plays_on_matters():
+    found = knock_map("scat", "threshold:28", plays_on="random", outline="threshold:24")
+    cells = found.cells()
+    assert (cells["outlined"] == (cells["score"] >= 24)).all()
+    frame = (
+        knock_map_chart(cells.query("turn == 1 and score < 30"), None, found.unit, "scat")
+        .layout.shapes[0]
+        .path
+    )
+    assert set(re.findall(r"M1.5,([\d.]+)L0.5,\1|M0.5,([\d.]+)L1.5,\2", frame)) == {
+        ("23.5", ""),
+        ("", "29.5"),
+    }
+    # Someone who would go on at random does well to knock on hands that a sound player would improve.
+    sound = knock_map("scat", "threshold:28", plays_on="threshold:24").cells()
+    assert [each.query("turn == 1 and score == 18")["value"].item() > 0 for each in (cells, sound)] == [
+        True,
+        False,
+    ]
+
+
+def test_the_command_takes_the_player_who_plays_on(knocklab):
+    asked = ["map", "scat", "--against", "threshold:25", "--plays-on", "threshold:25", "--seed", 1]
+    shown, text = json.loads(knocklab(*asked, "--json").stdout), knocklab(*asked).stdout
+    assert shown["plays_on"] == "threshold:25"
+    assert shown["sentence"] in " ".join(text.split())
+    assert any(band["low"] == band["high"] for band in shown["bands"])
+    assert not re.search(r"\b(\d+) to \1\b", text)

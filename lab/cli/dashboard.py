@@ -33,12 +33,15 @@ def command(
     browser: Annotated[bool, typer.Option(help="Open the page in a browser, if run from a terminal.")] = True,
 ) -> None:
     """Start the dashboard: tournaments, when to knock, scores, the advisor and play."""
-    from lab.dashboard import roster, stored_runs
     from lab.dashboard.server import is_loopback, serve
 
     if strategies:
+        from lab.dashboard import roster
+
         roster.offer(strategies, compiled=not uncompiled)
     if runs:
+        from lab.dashboard import stored_runs
+
         stored_runs.offer(runs)
 
     def announce(url: str) -> None:

@@ -10,6 +10,7 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
@@ -38,6 +39,7 @@ _running: set["Job[Any]"] = set()
 _unfinished: set["Job[Any]"] = set()
 _finished: OrderedDict[Hashable, Any] = OrderedDict()
 _finished_lock = threading.Lock()
+_all_cores_but_one = ThreadPoolExecutor(max(count_threads(None) - 1, 1), thread_name_prefix="knocklab-turn")
 
 
 class Job(Generic[Result]):
@@ -122,6 +124,11 @@ def redraw_seconds() -> float:
 def fair_threads() -> int:
     """A new job's share of the cores. Threads beyond those only queue for the interpreter, ahead of pages."""
     return max(count_threads(None) // max(len(_running), 1), 1)
+
+
+def in_turn(chunk: Callable[[], Result]) -> Result:
+    """Do a short piece of a job. With several jobs the pieces queue, which leaves a core free for pages."""
+    return _all_cores_but_one.submit(chunk).result() if len(_running) > 1 else chunk()
 
 
 def give_way() -> None:

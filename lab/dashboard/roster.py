@@ -1,17 +1,21 @@
 """The strategies that a visitor may choose. Whatever they send is looked up here, and is never a path."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sim.core.errors import InputError, unknown
 from sim.rules import Rules
 from sim.strategies.roster import built_in, player_of
 from sim.strategies.strategy import Player, Strategy
-from sim.strategies.users.files import load
-from sim.strategies.users.strategies import UsersStrategy
+
+if TYPE_CHECKING:
+    from sim.strategies.users.strategies import UsersStrategy
 
 VARIABLE = "KNOCKLAB_STRATEGIES"
 UNCOMPILED_VARIABLE = "KNOCKLAB_UNCOMPILED"
@@ -38,6 +42,8 @@ def _short_name(path: Path) -> str:
 
 
 def _load(path: Path) -> dict[str, UsersStrategy]:
+    from sim.strategies.users.files import load  # It needs numba, which would hold up the first page.
+
     return load(path, compiled=os.environ.get(UNCOMPILED_VARIABLE) != "1")
 
 

@@ -11,10 +11,10 @@ from contextlib import asynccontextmanager, suppress
 from urllib.parse import urlsplit
 
 import streamlit as st
+from starlette.middleware import Middleware
 from streamlit import net_util
 
-from lab.dashboard.page import main
-from lab.dashboard.tournament import rehearse
+from lab.dashboard import head_start
 from sim.core.errors import InputError, quoted
 
 USUAL_PORTS = range(8501, 8601)
@@ -88,10 +88,10 @@ def serve(
     url = f"http://{shown}:{port}"
     # Streamlit asks an outside service for its public address when a page of another origin connects.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
-    rehearse()
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
+        head_start.loading.start()
         announce(url)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
@@ -99,4 +99,6 @@ def serve(
 
     address = {"server.address": host, "server.port": port, "server.allowedHosts": allowed}
     quiet = {"server.headless": True, "logger.hideWelcomeMessage": True, "logger.level": "warning"}
-    st.App(main, lifespan=lifespan).run(config=OPTIONS | address | quiet)
+    st.App(head_start.page, lifespan=lifespan, middleware=[Middleware(head_start.PreloadCharts)]).run(
+        config=OPTIONS | address | quiet
+    )

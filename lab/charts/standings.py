@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from lab.charts import theme
 from lab.charts.cells import add_cells
-from lab.charts.theme import as_text, error_bars, new_figure, with_interval, wrapped
+from lab.charts.theme import as_text, error_bars, name_parts, new_figure, with_interval, wrapped
 from lab.tournaments.setup import seat_name
 
 ENDING_NAMES = {
@@ -20,6 +20,13 @@ ENDING_NAMES = {
 }
 COSTS = {"lives": "Lives lost", "points": "Points scored"}
 _HOVER = "%{hovertext}<extra></extra>"
+
+
+def edge_meaning(unit: str, by_matches: bool = False) -> str:
+    if by_matches:
+        return "The edge is how many more matches in 100 a player wins than the rival."
+    verb = "loses" if unit == "lives" else "scores"
+    return f"The edge is how many fewer {unit} a player {verb} than the rival in an average round."
 
 
 def _measure(unit: str, by_matches: bool) -> tuple[list[str], str]:
@@ -41,7 +48,7 @@ def standings_chart(standings: pd.DataFrame, unit: str, by_matches: bool = False
     figure = new_figure(
         "Standings: " + ("matches won" if by_matches else f"{COSTS[unit].lower()} a round"),
         note="Best at the top. The whiskers, which may be smaller than the dot, show how far luck could "
-        "have moved each figure (95% interval).",
+        "have moved each figure (95% interval). So does a ±.",
         x=axis,
         y="Strategy",
         height=_height(standings["strategy"]),
@@ -69,11 +76,11 @@ def standings_chart(standings: pd.DataFrame, unit: str, by_matches: bool = False
 def narrowing_chart(history: pd.DataFrame, unit: str, by_matches: bool = False) -> go.Figure:
     """One pair's row of `head_to_head` at several moments, with the rounds so far as `played`."""
     value, low, high, measure = _edges(history, unit, by_matches)
-    first, second = history["a"].iloc[0], history["b"].iloc[0]
+    first, second = (name_parts(history[side].iloc[0])[0] for side in "ab")
     figure = new_figure(
         f"The edge of {first} over {second} settles",
-        note="The band is the 95% interval at each moment. Four times the rounds halve its width. Stopping "
-        "because you like what you see makes it less trustworthy.",
+        note=f"{edge_meaning(unit, by_matches)} The band shows how far luck could have moved it "
+        "(95% interval). Stopping because you like what you see makes it less trustworthy.",
         x="Rounds played (logarithmic scale)",
         y=f"Edge ({measure})",
         height=280,
@@ -114,8 +121,8 @@ def head_to_head_chart(
     sure = head_to_head["win_significant" if by_matches else "significant"]
     figure = new_figure(
         f"Head to head: the edge in {measure}",
-        note="Read along a row: blue means it beats the column, orange that it loses. A grey cell in "
-        "brackets could be luck, allowing for the number of pairs compared.",
+        note=f"{edge_meaning(unit, by_matches)} Along a row, blue beats the column and orange loses to it. "
+        "A grey cell in brackets could be luck.",
         x="Against",
         y="Strategy",
         height=_height(labels),
@@ -128,9 +135,12 @@ def head_to_head_chart(
         for edge, real in zip(value, sure, strict=True)
     ]
     cells["hover"] = rows + " against " + rivals + "<br>" + with_interval(value, low, high, sign="+")
-    cells["hover"] += sure.map({True: f"<br>{measure}", False: f"<br>{measure}; not significant"})
+    cells["hover"] += sure.map({True: f"<br>{measure}", False: f"<br>{measure}; could be luck"})
     add_cells(figure, cells, middle=0, reach=float(value.abs().max()) or 1, labelled=True)
-    figure.update_xaxes(type="category", categoryorder="array", categoryarray=names)
+    plain = [wrapped(name_parts(label)[0]) for label in labels]
+    figure.update_xaxes(
+        type="category", categoryorder="array", categoryarray=names, tickvals=names, ticktext=plain
+    )
     figure.update_yaxes(type="category", categoryorder="array", categoryarray=names[::-1])
     return figure
 

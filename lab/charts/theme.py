@@ -51,7 +51,7 @@ def strategy_colours(labels: Iterable[str]) -> dict[str, str]:
     colours: dict[str, str] = {}
     ordered = sorted(set(labels))
     for label in ordered:
-        home = _HOME_COLOURS.get(label.split(":")[0].split("#")[0])
+        home = _HOME_COLOURS.get(re.split("[:#]", name_parts(label)[-1])[0])
         if home and home not in colours.values():
             colours[label] = home
     spare = [*PALETTE[5:], *(colour for colour in PALETTE[:5] if colour not in colours.values())]
@@ -70,14 +70,25 @@ def as_text(name: object) -> str:
     return html.escape(str(name), quote=False)
 
 
+def name_parts(label: str) -> tuple[str, ...]:
+    """The plain name and the code name in "Knock on 25 (threshold:25)", or else the label alone."""
+    both = re.fullmatch(r"(.+) \((\S+)\)", label)
+    return both.groups() if both else (label,)
+
+
 def wrapped(name: object) -> str:
     """A name as `as_text` gives it, in lines short enough to leave a phone room for the chart."""
+    plain, *code = name_parts(str(name))
+    return "<br>".join([_in_lines(plain), *(f"({_in_lines(each)})" for each in code)])
+
+
+def _in_lines(name: str) -> str:
     lines = [""]
-    for piece in re.findall(rf"[^,:_]{{1,{_NAME_WIDTH}}}[,:_]*|.", str(name)):
-        if len(lines[-1] + piece) > _NAME_WIDTH and lines[-1]:
+    for piece in re.findall(rf"[^,:_ ]{{1,{_NAME_WIDTH}}}[,:_ ]*|.", name):
+        if len(lines[-1] + piece.rstrip()) > _NAME_WIDTH and lines[-1]:
             lines.append("")
         lines[-1] += piece
-    return "<br>".join(map(as_text, lines))
+    return "<br>".join(as_text(line.rstrip()) for line in lines)
 
 
 def new_figure(title: str, *, x: str, y: str, note: str = "", height: int = 340) -> go.Figure:

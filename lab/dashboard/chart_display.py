@@ -6,6 +6,15 @@ import streamlit as st
 
 from lab.dashboard.guard import plain
 from lab.spreadsheets import to_csv
+from lab.strategy_names import full_name
+from sim.rules import Rules
+
+
+def named(frame: pd.DataFrame, rules: Rules) -> pd.DataFrame:
+    """A table to chart, with its strategies in plain words. Downloads keep the code names."""
+    columns = frame.columns.intersection(["strategy", "a", "b"])
+    names = {label: full_name(rules, label) for column in columns for label in frame[column].unique()}
+    return frame.assign(**{column: frame[column].astype(str).map(names) for column in columns})
 
 
 def show_chart(figure: go.Figure, frame: pd.DataFrame, name: str) -> None:

@@ -3,6 +3,8 @@
 import shlex
 from collections.abc import Iterable
 
+import streamlit as st
+
 from lab.dashboard.settings import Settings
 
 
@@ -14,3 +16,9 @@ def command_line(command: str, settings: Settings, strategies: Iterable[str], **
     for name, value in (flags | {"seed": settings.seed}).items():
         words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
     return shlex.join(words)
+
+
+def show_command(command: str) -> None:
+    """Out of a card player's way. A closed popover also spares the browser its code for showing code."""
+    with st.popover("The same from the command line", type="tertiary", icon=":material/terminal:"):
+        st.code(command, language=None, wrap_lines=True)

@@ -13,9 +13,10 @@ log = logging.getLogger("knocklab")
 
 
 def plain(text: object) -> str:
-    """Text that Streamlit's Markdown shows as it is."""
+    """Text that Streamlit's Markdown shows as it is, but for a terminal's `quotes`."""
+    text = re.sub(r"`([^`]+)`", r"“\1”", str(text))
     # A word joiner after each colon also stops emoji codes, icons and links, which survive a backslash.
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", str(text)).replace(":", ":\u2060")
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text).replace(":", ":\u2060")
 
 
 def show_failure(what: str, error: BaseException) -> None:

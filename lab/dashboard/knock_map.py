@@ -13,7 +13,7 @@ from lab.advice.maps import KnockMap, knock_map
 from lab.charts.advice import knock_map_chart
 from lab.dashboard import address, jobs, roster
 from lab.dashboard.chart_display import show_chart
-from lab.dashboard.command_line import command_line
+from lab.dashboard.command_line import command_line, show_command
 from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
@@ -103,7 +103,7 @@ def render(settings: Settings) -> None:
         )
         origin = " This map is shipped with Knock Lab; any other is played when you ask for it." * shipped
         st.caption(f"{cells['positions'].sum():,} positions, with expert playing on for you.{origin}")
-        st.code(question.command(filters), language="bash", wrap_lines=True)
+        show_command(question.command(filters))
 
 
 def _choice(

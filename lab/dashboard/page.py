@@ -28,6 +28,13 @@ _STYLE = """<style>
 .st-key-draft-strategies { min-width: min(100%, 24rem); }
 /* With the focus this box would take a line, and on giving it up move Run from under the finger. */
 .st-key-draft-strategies input { position: absolute; }
+/* Streamlit's greys have too little contrast. */
+[data-testid="stCaptionContainer"] { opacity: .8; }
+.main-svg :is(.xtick, .ytick, .g-xtitle, .g-ytitle, .legend, .colorbar) text {
+  fill: currentColor !important;
+}
+.st-key-standings table { width: 100%; overflow-wrap: anywhere; }
+.st-key-standings :is(th, td, tr) { border-inline: none; }
 [data-testid="stTable"] td:first-child *, [data-testid="stMarkdownContainer"] :is(h4, h5),
 [data-testid="stCaptionContainer"] { overflow-wrap: anywhere; }
 [data-testid="stTable"] td:first-child { min-width: 7.5rem; }
@@ -55,7 +62,7 @@ def main() -> None:
         _show_tabs(settings)
         warm_up.start()
         if names := address.rejected():
-            listed = ", ".join(f"`{name}`" for name in names)
+            listed = ", ".join(f"“{name.replace('_', ' ')}”" for name in names)
             notices.warning(
                 f"This link had a value that cannot be used for {listed}, so the default is shown."
             )

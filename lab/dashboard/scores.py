@@ -7,8 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from lab.charts.scores import distribution_chart, misses_chart
+from lab.charts.standings import edge_meaning
 from lab.dashboard import address, jobs, roster
-from lab.dashboard.chart_display import show_chart
+from lab.dashboard.chart_display import named, show_chart
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
@@ -16,6 +17,7 @@ from lab.dashboard.strategy_picker import pick_in_address
 from lab.dashboard.tournament import result_source
 from lab.exact_scores import with_exact
 from lab.interval_lesson import REPEATS, repeat_experiment, usual_pair
+from lab.strategy_names import plain_name
 from lab.tournaments.result import TournamentResult
 
 # Shared among the tables, when the tournament on show has no matches of its own.
@@ -43,11 +45,14 @@ def _show_distributions(shown: result_source.Shown) -> None:
             required=True,
             **address.one_of("split", list(_SPLITS)).widget(),
         )
-    st.caption(plain(f"From the tournament of {', '.join(result.labels)}."))
+    names = (f"“{plain_name(result.rules, label)}”" for label in result.labels)
+    st.caption(plain(f"From the tournament of {', '.join(names)}."))
     result_source.describe(shown)
 
     def show(frame: pd.DataFrame, name: str) -> None:
-        show_chart(distribution_chart(frame, cumulative=view == "Cumulative"), frame, name)
+        show_chart(
+            distribution_chart(named(frame, result.rules), cumulative=view == "Cumulative"), frame, name
+        )
 
     left, right = st.columns(2, gap="medium")
     with left:
@@ -85,10 +90,10 @@ def _matches(shown: result_source.Shown) -> TournamentResult | None:
 def _show_lesson(settings: Settings) -> None:
     st.subheader("What does a 95% interval promise?", anchor=False)
     st.markdown(
-        f"Below, one small experiment is run {REPEATS} times on different cards. Each run estimates "
-        "the same edge and draws its own interval, and about 1 interval in 20 should miss the truth. Both "
-        "charts use the same number of rounds; with duplicate deals each deal is replayed with the players "
-        "in the other seats, so much of the luck of the cards cancels."
+        f"{edge_meaning(settings.rules.cost_unit)} Below, one small experiment measures it {REPEATS} times, "
+        "on different cards. Each run gives a range, its *95% interval*, and about 1 in 20 should miss the "
+        "truth. Both charts use the same number of rounds; with duplicate deals each deal is replayed with "
+        "the players in the other seats, so much of the luck of the cards cancels."
     )
     with st.container(horizontal=True):
         first = pick_in_address("The edge of", "lesson_a", usual_pair(settings.rules)[0], settings)

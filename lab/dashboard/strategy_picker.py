@@ -8,6 +8,7 @@ from lab.dashboard import address, roster
 from lab.dashboard.address import Setting
 from lab.dashboard.guard import plain
 from lab.dashboard.settings import Settings
+from lab.strategy_names import description, kind_name, parameter_name
 from sim.core.errors import InputError
 
 
@@ -33,17 +34,20 @@ def pick_strategy(label: str, key: str, spec: str, settings: Settings, chosen: C
         chosen(f"{name}:{','.join(str(st.session_state[each]) for each in keys)}")
 
     tied = address.tie(key, name, renamed, index=list(offered).index(name))
-    st.selectbox(label, list(offered), help=plain(offered[name].description), width=170, **tied)
+    about = plain(description(settings.rules, name, offered[name]))
+    st.selectbox(label, list(offered), format_func=kind_name, help=about, width=260, **tied)
+    if name == "card":  # Its numbers are worked out together, and mean little one by one.
+        return
     try:
         numbers = [int(each) for each in roster.find(settings.rules, spec, settings.players).arguments]
     except InputError:
         numbers = [int(each) for each in spec.rpartition(":")[2].split(",")]
     for parameter, number, each in zip(parameters, numbers, keys, strict=True):
         st.number_input(
-            plain(f"Its {parameter.name.replace('_', ' ')}"),
+            plain(parameter_name(settings.rules, name, parameter.name)),
             step=1,
             help=f"From {parameter.low} to {parameter.high}.",
-            width=130,
+            width=170,
             **address.tie(each, number, renumbered, value=number),
         )
 

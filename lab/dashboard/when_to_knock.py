@@ -9,7 +9,7 @@ import streamlit as st
 from lab import charts
 from lab.dashboard import address, jobs, knock_map, roster
 from lab.dashboard.chart_display import explain_intervals, show_chart
-from lab.dashboard.command_line import command_line
+from lab.dashboard.command_line import command_line, show_command
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
@@ -149,8 +149,7 @@ def _show_further(question: Question, found: SweepResult) -> None:
             if what != "players":
                 chart.update_xaxes(title=found.rules.options[what].meaning)
             show_chart(chart, trend, f"best-by-{slot}")
-    st.caption("The same figures from the command line:")
-    st.code(question.command(house_rule), language=None, wrap_lines=True)
+    show_command(question.command(house_rule))
 
 
 def _show_replies(replies: Replies, found: SweepResult) -> None:

@@ -64,3 +64,9 @@ def in_words(rules: Rules) -> str:
         return f"{rules.title}, by the usual rules."
     game = f"{rules.title}: {'; '.join(variant)}." if variant else f"{rules.title}."
     return game + f" House rule{'s' * (len(house) > 1)}: {'; '.join(house)}." * bool(house)
+
+
+def table_in_words(rules: Rules, players: int) -> str:
+    """For a title, such as "Scat, 4 players (a knock needs at least 25 points)"."""
+    house = "; ".join(house_clauses(rules)) if rules.changes() else ""
+    return f"{rules.title}, {players} players" + f" ({house})" * bool(house)

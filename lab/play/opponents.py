@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from lab.strategy_names import description, kind_name
 from sim.core.errors import unknown
 from sim.rules import Rules
 from sim.strategies.roster import built_in, find_strategy
@@ -31,7 +32,12 @@ class Opponents:
             if name in offered
         ]
         return levels + [
-            {"key": name, "label": name, "level": False, "description": _first_paragraph(each.description)}
+            {
+                "key": name,
+                "label": kind_name(name),
+                "level": False,
+                "description": _first_paragraph(description(rules, name, each)),
+            }
             for name, each in offered.items()
             if name not in LEVELS
         ]

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from lab.house_rules import table_in_words
 from lab.sweeps.replies import Replies
 from lab.sweeps.result import SweepResult
 from lab.tournaments.intervals import Estimate
@@ -33,7 +34,7 @@ def summarise(
         parts.append(_knocks(knocks))
     parts += [_trend(result, what, frame) for what, frame in trends.items()]
     parts += ["Each ± or range is a 95% interval.", *result.notices]
-    return Summary(f"Sweep of {result.rules}, {result.plan.players} players", parts)
+    return Summary(f"Sweep of {table_in_words(result.rules, result.plan.players)}", parts)
 
 
 def _heading(result: SweepResult) -> str:

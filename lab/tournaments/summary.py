@@ -12,6 +12,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Table
 from rich.text import Text
 
+from lab.house_rules import table_in_words
 from lab.tournaments.figures import Figures
 from lab.tournaments.intervals import Estimate
 from lab.tournaments.setup import seat_name
@@ -129,7 +130,7 @@ def summarise(result: Figures) -> Summary:
     if not result.by_matches:
         legend += " A rating is the edge over the average entrant."
     parts += [legend, *cautions(result)]
-    return Summary(f"Tournament of {result.rules}, {result.players} players", parts)
+    return Summary(f"Tournament of {table_in_words(result.rules, result.players)}", parts)
 
 
 def _plain(text: str, style: str = "") -> Text:

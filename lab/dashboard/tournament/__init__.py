@@ -1,17 +1,18 @@
 """The Tournament tab."""
 
-import pandas as pd
 import streamlit as st
 
 from lab import charts
 from lab.charts.standings import COSTS
 from lab.dashboard import stored_runs
-from lab.dashboard.chart_display import explain_intervals, show_chart
+from lab.dashboard.chart_display import explain_intervals, named, show_chart
+from lab.dashboard.command_line import show_command
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.settings import Settings
 from lab.dashboard.tournament import result_source
 from lab.dashboard.tournament.form import show_form
 from lab.dashboard.tournament.watch_a_round import watch_a_round
+from lab.strategy_names import full_name, plain_name
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.summary import cautions, figure
 
@@ -44,9 +45,10 @@ def headline(result: TournamentResult) -> str:
     else:
         verb = "losing" if result.cost_unit == "lives" else "scoring"
         deed = f"{verb} {figure(first.mean, digits=3)} {result.cost_unit} a round"
+    winner, runner_up = (plain_name(result.rules, row.strategy) for row in (first, second))
     if first.tied_with_next:
-        return f"{first.strategy} is ahead, {deed}, but its lead over {second.strategy} could be luck."
-    return f"{first.strategy} comes first, {deed}. Its lead over {second.strategy} is too large to be luck."
+        return f"“{winner}” is ahead, {deed}, but its lead over “{runner_up}” could be luck."
+    return f"“{winner}” comes first, {deed}. Its lead over “{runner_up}” is too large to be luck."
 
 
 def _show_result(shown: result_source.Shown) -> None:
@@ -56,17 +58,17 @@ def _show_result(shown: result_source.Shown) -> None:
     result_source.describe(shown)
     for caution in cautions(result):
         st.info(plain(caution))
+    standings, pairs = (named(frame, result.rules) for frame in (result.standings, result.head_to_head))
     left, right = st.columns(2, gap="medium")
     with left:
-        show_chart(charts.standings_chart(result.standings, unit, by_matches), result.standings, "standings")
+        show_chart(charts.standings_chart(standings, unit, by_matches), result.standings, "standings")
     with right:
-        chart = charts.head_to_head_chart(
-            result.head_to_head, unit, by_matches, list(result.standings["strategy"])
-        )
+        chart = charts.head_to_head_chart(pairs, unit, by_matches, list(standings["strategy"]))
         show_chart(chart, result.head_to_head, "head-to-head")
-    st.table(_standings_table(result), border="horizontal", hide_index=True)
+    st.container(key="standings").markdown(_standings_table(result))
     for cycle in result.cycles[:3]:
-        st.caption(plain(f"A cycle: {' beats '.join([*cycle, cycle[0]])}."))
+        names = [f"“{plain_name(result.rules, label)}”" for label in (*cycle, cycle[0])]
+        st.caption(plain(f"These go round in a circle: {' beats '.join(names)}."))
     explain_intervals()
     left, right = st.columns(2, gap="medium")
     with left:
@@ -74,21 +76,25 @@ def _show_result(shown: result_source.Shown) -> None:
     with right:
         show_chart(charts.endings_chart(result.endings), result.endings, "endings")
     if shown.request:
-        st.caption("The same figures from the command line:")
-        st.code(shown.request.command(result.sets * result.players), language=None, wrap_lines=True)
+        show_command(shown.request.command(result.sets * result.players))
 
 
-def _standings_table(result: TournamentResult) -> pd.DataFrame:
+def _standings_table(result: TournamentResult) -> str:
+    """In Markdown, as `st.table` would have the browser load a megabyte of code ahead of the first chart."""
+    headings = [
+        "Strategy",
+        f"{COSTS[result.cost_unit]} a round",
+        *(["Matches won", "Elo rating"] if result.by_matches else ["Rounds won", "Edge over the average"]),
+    ]
     rows = [
-        {
-            "Strategy": f"{row.rank}.\u00a0{row.strategy}"
-            + " (too close to call with the next)" * row.tied_with_next,
-            f"{COSTS[result.cost_unit]} a round": figure(row.mean, digits=3),
-            "Matches won" if result.by_matches else "Rounds won": figure(row.win_rate, scale=100, unit="%"),
-            "Elo rating" if result.by_matches else "Edge over the average entrant": figure(
-                row.rating, sign="" if result.by_matches else "+"
-            ),
-        }
+        [
+            f"{row.rank}.\u00a0{full_name(result.rules, row.strategy)}"
+            + ", too close to call with the next" * row.tied_with_next,
+            figure(row.mean, digits=3),
+            figure(row.win_rate, scale=100, unit="%"),
+            figure(row.rating, sign="" if result.by_matches else "+"),
+        ]
         for row in result.comparisons.standings
     ]
-    return pd.DataFrame(rows).map(lambda cell: plain(cell.replace("± ", "±\u00a0")))
+    cells = [[plain(cell.replace("\n", " ").replace("± ", "±\u00a0")) for cell in row] for row in rows]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *cells))

@@ -14,6 +14,7 @@ from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_strategy
 from lab.dashboard.tournament import result_source
 from lab.dashboard.tournament.request import MOST, USUAL_COUNT, Request, read_request
+from lab.strategy_names import description, full_name
 from lab.tournaments.setup import distinct_labels, unnumbered
 from sim.core.errors import InputError
 
@@ -61,6 +62,7 @@ def show_form(settings: Settings) -> None:
         st.multiselect(
             "Strategies",
             list(dict.fromkeys([*draft.strategies, *roster.offered(settings.rules)])),
+            format_func=partial(full_name, settings.rules),
             select_all=False,
             filter_mode=None,
             wrap=True,
@@ -98,7 +100,7 @@ def _addition_form(draft: Draft, settings: Settings) -> None:
     with st.container(horizontal=True):
         pick_strategy("Strategy", "addition", draft.addition, settings, partial(setattr, draft, "addition"))
     name = roster.name_in(settings.rules, draft.addition)
-    st.caption(plain(roster.offered(settings.rules)[name].description))
+    st.caption(plain(description(settings.rules, name, roster.offered(settings.rules)[name])))
     st.button("Add to the tournament", on_click=add)
     with guard("the strategy"):
         roster.checked(settings.rules, draft.addition)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -9,7 +10,7 @@ import streamlit as st
 from lab.charts.standings import narrowing_chart, standings_chart
 from lab.dashboard import address, jobs, roster, stored_runs
 from lab.dashboard.address import Setting
-from lab.dashboard.chart_display import show_chart
+from lab.dashboard.chart_display import named, show_chart
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
@@ -19,6 +20,7 @@ from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import play_schedule
 from lab.tournaments.setup import sets_for
 from sim.play.schedule import Schedule
+from sim.play.tally import Tally
 from sim.rules import PRESETS
 
 NEW = "A new tournament"
@@ -44,6 +46,11 @@ class Shown:
     origin: str
 
 
+class _SharedSchedule(Schedule):
+    def play(self, *arguments: Any, **more: Any) -> Tally:
+        return jobs.in_turn(partial(super().play, *arguments, **more))
+
+
 def run_setting() -> Setting[str]:
     names = [NEW, *stored_runs.named()]
 
@@ -58,7 +65,9 @@ def run_setting() -> Setting[str]:
 def play(request: Request, job: Job[Played]) -> Played:
     settings = request.settings
     entrants = [roster.find(settings.rules, spec, settings.players) for spec in request.strategies]
-    schedule = Schedule(settings.rules, entrants, settings.players, settings.seed, request.unit == "matches")
+    schedule = _SharedSchedule(
+        settings.rules, entrants, settings.players, settings.seed, request.unit == "matches"
+    )
     history: list[pd.DataFrame] = []
 
     def progress(result: TournamentResult) -> None:
@@ -143,7 +152,10 @@ def _watch(job: Job[Played], seconds: float) -> None:
         leaders = history[(history["a"] == first) & (history["b"] == second)]
         left, right = st.columns(2, gap="medium")
         with left:
-            chart = standings_chart(result.standings, result.cost_unit, result.by_matches)
+            chart = standings_chart(
+                named(result.standings, result.rules), result.cost_unit, result.by_matches
+            )
             show_chart(chart, result.standings, "standings-so-far")
         with right:
-            show_chart(narrowing_chart(leaders, result.cost_unit, result.by_matches), leaders, "narrowing")
+            chart = narrowing_chart(named(leaders, result.rules), result.cost_unit, result.by_matches)
+            show_chart(chart, leaders, "narrowing")

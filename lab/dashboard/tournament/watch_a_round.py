@@ -1,7 +1,7 @@
 """Any deal of a tournament, with any seating, one move at a time."""
 
 import json
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import streamlit as st
 
@@ -12,6 +12,7 @@ from lab.play.history import History
 from lab.play.showdown import showdown
 from lab.play.telling import in_full
 from lab.play.words import figure
+from lab.strategy_names import full_name, plain_name
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.setup import seat_name, unnumbered
 from sim.core.errors import InputError
@@ -52,7 +53,9 @@ def watch_a_round(result: TournamentResult) -> None:
     st.markdown("##### Watch a round", anchors=False)
     labels = [label for label in result.labels if _is_offered(result.rules, label)]
     if not labels:
-        st.caption("This run's strategies are not loaded. Name their file with `knocklab app --strategies`.")
+        st.caption(
+            "This run's strategies are not loaded. Their file must be named when Knock Lab is started."
+        )
         return
     with st.container(horizontal=True):
         deal = st.number_input(
@@ -63,8 +66,8 @@ def watch_a_round(result: TournamentResult) -> None:
             width=130,
             **address.whole_number("deal", 0, 0, _LAST_DEAL).widget(),
         )
-        names = [_choose_seat(seat, labels, result.players) for seat in range(result.players)]
-    specs = tuple(map(unnumbered, names))
+        seated = [_choose_seat(seat, labels, result) for seat in range(result.players)]
+    specs, names = tuple(map(unnumbered, seated)), [plain_name(result.rules, label) for label in seated]
     asked = (result.rules, specs, result.seed, deal, roster.edition())
     whole = played_out(*asked)
     shown = whole.before(_choose_step(len(whole.deeds), asked))
@@ -74,7 +77,7 @@ def watch_a_round(result: TournamentResult) -> None:
         st.caption(
             "You see every card and the true scores. A striped card is one that its owner has not seen."
         )
-    record = whole.round.record() | {"context": {"strategies": names, "seed": result.seed, "deal": deal}}
+    record = whole.round.record() | {"context": {"strategies": seated, "seed": result.seed, "deal": deal}}
     st.download_button(
         "Download the record",
         json.dumps(record),
@@ -94,12 +97,20 @@ def _is_offered(rules: Rules, label: str) -> bool:
     return True
 
 
-def _choose_seat(seat: int, labels: list[str], players: int) -> str:
+def _choose_seat(seat: int, labels: list[str], result: TournamentResult) -> str:
     # The address holds a place in the list, which stays valid when the strategies change.
     setting = address.whole_number(f"seat{seat}", seat, 0, 999)
     shown = labels[setting.read() % len(labels)]
     tied = address.tie(f"example-seat-{seat}", shown, lambda label: setting.write(labels.index(label)))
-    return str(st.selectbox(seat_name(seat, players), labels, width=170, **tied))
+    return str(
+        st.selectbox(
+            seat_name(seat, result.players),
+            labels,
+            format_func=partial(full_name, result.rules),
+            width=260,
+            **tied,
+        )
+    )
 
 
 def _choose_step(last: int, round_shown: object) -> int:

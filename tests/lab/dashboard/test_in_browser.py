@@ -29,7 +29,7 @@ def test_from_the_shipped_run_to_a_link_to_ones_own(visit, server):
     chart(page, "standings")
     expect(page.get_by_text("shipped with Knock Lab")).to_be_visible()
     page.get_by_role("button", name="Add one").click()
-    page.get_by_role("spinbutton", name="Its limit").fill("28")
+    page.get_by_role("spinbutton", name="Knock on").fill("28")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Add to the tournament").click()
     page.locator(".st-key-draft-strategies").get_by_text("28").wait_for()

@@ -79,13 +79,13 @@ def test_a_click_that_carries_the_old_address_undoes_nothing(visit):
 def test_the_form_keeps_its_draft_and_back_takes_whole_steps(visit):
     page = idle(visit())
     strategies = page.locator(".st-key-draft-strategies")
-    page.get_by_role("button", name="Remove lookahead").click()
+    page.get_by_role("button", name="Remove Good player").click()
     page.get_by_role("button", name="Add one").click()
-    page.get_by_role("spinbutton", name="Its limit").fill("99")
+    page.get_by_role("spinbutton", name="Knock on").fill("99")
     page.get_by_role("button", name="Add to the tournament").click()
     expect(page.get_by_test_id("stAlert")).to_contain_text("0 to 31")
     expect(idle(page).locator("[data-tag]")).to_have_count(3)
-    page.get_by_role("spinbutton", name="Its limit").fill("9")
+    page.get_by_role("spinbutton", name="Knock on").fill("9")
     page.get_by_role("button", name="Add to the tournament").click()
     expect(strategies).to_contain_text("threshold:9")
     page.get_by_role("textbox", name="For each table").fill("100")
@@ -109,7 +109,7 @@ def test_the_form_keeps_its_draft_and_back_takes_whole_steps(visit):
 
 def test_on_a_phone_the_first_tap_on_run_counts(visit):
     page = idle(visit(width=390, has_touch=True))
-    page.get_by_role("button", name="Remove lookahead").tap()
+    page.get_by_role("button", name="Remove Good player").tap()
     expect(page.locator("[data-tag]")).to_have_count(3)
     run = idle(page).get_by_role("button", name="Run")
     place = run.bounding_box()

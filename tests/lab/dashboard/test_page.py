@@ -52,7 +52,7 @@ def test_bad_values_fall_back_with_a_notice_that_does_not_repeat_them(open_app):
     }
     app = settle(open_app(**bad))
     (notice,) = app.warning
-    assert all(f"`{name}`" in notice.value for name in bad)
+    assert all(f"“{name}”" in notice.value for name in bad)
     assert "prize" not in words(app)
     assert "shipped" in words(app)
     assert not set(bad) & set(address(app))

@@ -25,7 +25,13 @@ def test_json_has_the_promised_keys(knocklab):
 
 def test_a_person_gets_standings_and_the_seed(knocklab):
     printed = knocklab("tournament", "scat", *FIELD, "--matches", 500, "--set", "lives=2", "--seed", 9).stdout
-    for words in ("scat (lives=2)", "500 matches", "seed 9", "Matches won", "±"):
+    for words in (
+        "Scat, 2 players (each player starts with 2 lives)",
+        "500 matches",
+        "seed 9",
+        "Matches won",
+        "±",
+    ):
         assert words in printed
 
 

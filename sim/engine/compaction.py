@@ -9,10 +9,11 @@ from sim.engine.state import COUNTED, ITEM_SIZE, OFFSET, SEAT, State
 from sim.jit.lanes import WIDEST_VECTOR
 from sim.jit.marks import compiled, inlined
 from sim.jit.memory import copy_bytes, start_of, start_of_struct
-from sim.jit.processor import has_instructions
+from sim.jit.processor import has_instructions, vector_lanes
 from sim.jit.vectors import bits_unlike
 
 _METHOD = compaction_by_packing if has_instructions("avx512vbmi2") else compaction_by_shuffles
+_VECTOR = vector_lanes()
 LIVE_SHARE, _plan = _METHOD.LIVE_SHARE, _METHOD.plan
 _move_bytes, _move_shorts, _move_words = map(_METHOD.mover, (1, 2, 4))
 
@@ -42,7 +43,7 @@ def _compact(state: State) -> None:
 @inlined
 def compact_if_sparse(state: State) -> None:
     """Call between turns, when only the carried rows matter."""
-    if state.width > WIDEST_VECTOR and state.live <= state.width * LIVE_SHARE:
+    if state.width > _VECTOR and state.live <= state.width * LIVE_SHARE:
         _compact(state)
         state.width = state.live
 

@@ -8,11 +8,13 @@ from sim.engine.state import State
 from sim.jit.lanes import WIDEST_VECTOR
 from sim.jit.marks import inlined
 from sim.jit.memory import copy_bytes, numbers_at, start_of
-from sim.jit.values import count_bits, signed
+from sim.jit.values import count_bits, each, signed
 from sim.jit.vectors import RUN, shuffle
 
 LIVE_SHARE = 0.35  # at which compacting pays
 RUNS_A_VECTOR = WIDEST_VECTOR // RUN
+FORWARDS = tuple(range(RUNS_A_VECTOR))
+BACKWARDS = FORWARDS[::-1]
 # For each byte, the numbers of its set bits, each in a byte of its own.
 _SET_BITS = np.array(
     [int.from_bytes(bytes(bit for bit in range(8) if eight >> bit & 1), "little") for eight in range(256)]
@@ -44,15 +46,21 @@ def mover(size: int) -> Any:
     """The function that carries out the plan in a row with items of `size` bytes."""
 
     @inlined
+    def move_run(run: int, state: State, row: int, vector: int, target: int, to_back: bool) -> None:
+        run += vector * RUNS_A_VECTOR
+        place = run * RUN - state.live_before[run + 1] if to_back else state.live_before[run]
+        shuffle(size, start_of(state.order) + run * RUN, row + run * RUN * size, target + place * size)
+
+    @inlined
     def move_row(state: State, row: int, vectors: int, counted: bool) -> None:
-        runs, order, spare = vectors * RUNS_A_VECTOR, start_of(state.order), start_of(state.spare)
+        live = state.live * size
+        finished = start_of(state.spare) + live
         # A run's finished lanes are its last. Going backwards, the next run writes over its live ones.
-        for run in range(runs - 1 if counted else -1, -1, -1):
-            place = run * RUN + state.live - state.live_before[run + 1]
-            shuffle(size, order + run * RUN, row + run * RUN * size, spare + place * size)
-        for run in range(runs):
-            shuffle(size, order + run * RUN, row + run * RUN * size, row + state.live_before[run] * size)
+        for vector in range(vectors - 1 if counted else -1, -1, -1):
+            each(move_run, BACKWARDS, state, row, vector, finished, True)
+        for vector in range(vectors):
+            each(move_run, FORWARDS, state, row, vector, row, False)
         if counted:
-            copy_bytes(row + state.live * size, spare + state.live * size, (runs * RUN - state.live) * size)
+            copy_bytes(row + live, finished, vectors * WIDEST_VECTOR * size - live)
 
     return move_row

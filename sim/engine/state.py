@@ -30,6 +30,7 @@ class LaneField(Field):
     """The `constant`, if any, that says how many of a seat's rows are in use."""
     carried: bool
     counted: bool
+    history: bool
 
 
 def by_lane(
@@ -40,18 +41,20 @@ def by_lane(
     used: str = "",
     carried: bool = True,
     counted: bool = False,
+    history: bool = False,
 ) -> Any:
     """Declares a field with a value for each lane. `carried` ones move with their lane in a compaction.
 
     Once its round is over, a lane may lose all but those that are `counted` at the showdown or in a tally.
+    `history` is what players have seen their rivals do. No rule needs it, so a `bare` state keeps none.
     """
     shape = (SEATS,) * by_seat + (each,) * bool(each)
-    return LaneField(kind, (*shape, ROW), by_seat, used, carried, counted)
+    return LaneField(kind, (*shape, ROW), by_seat, used, carried, counted, history)
 
 
-def by_slot(*, carried: bool = True) -> Any:
+def by_slot(*, carried: bool = True, history: bool = False) -> Any:
     """Declares a field with a byte for each lane, seat and slot."""
-    return by_lane(by_seat=True, each=SLOTS, used="slots", carried=carried)
+    return by_lane(by_seat=True, each=SLOTS, used="slots", carried=carried, history=history)
 
 
 def constant(length: int) -> Any:
@@ -130,6 +133,7 @@ class State(Struct):
     rotation: int  # gives each replay of a deal its own coin flips
     scripted: int  # how many of each lane's cards `script` may name
     knocks_barred: int  # to ask a strategy what it would do instead
+    bare: int  # only built-in strategies that read no history play, so moves need no check either
     in_match: int
     rounds_left: int
 
@@ -167,18 +171,21 @@ class State(Struct):
 
     @classmethod
     @cache
-    def _row_places(cls, in_match: bool) -> list[tuple[int, ...]]:
+    def _row_places(cls, in_match: bool, bare: bool) -> list[tuple[int, ...]]:
         return [
             place
             for name, field in cls.lane_fields().items()
-            if field.carried and (in_match or name != "standing")
+            if field.carried and (in_match or name != "standing") and not (bare and field.history)
             for place in cls._places_of(name, field)
         ]
 
     @classmethod
     def all_lanes(cls, numbers: dict[str, Any]) -> Memory:
         """A whole block, for compiled code."""
-        memory, places = cls.allocate(), cls._row_places(bool(numbers.get("in_match")))
+        memory, places = (
+            cls.allocate(),
+            cls._row_places(bool(numbers.get("in_match")), bool(numbers.get("bare"))),
+        )
         memory["row_places"][: len(places)] = places
         for name, value in (numbers | {"carried_rows": len(places)}).items():
             memory[name] = value

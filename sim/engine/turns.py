@@ -5,7 +5,7 @@ from typing import Any
 from sim.core.moves import BY_TURN_LIMIT, DRAW, NO_CARD, NOBODY, OVER, TURN_LIMIT, WAIT
 from sim.engine.dealing import deal_cards, fill_stock, set_keys
 from sim.engine.state import State
-from sim.jit.lanes import each_lane
+from sim.jit.lanes import WIDEST_VECTOR, each_lane
 from sim.jit.marks import compiled, inlined, spliced
 from sim.jit.values import bits, byte, pick, short
 
@@ -29,7 +29,8 @@ def open_round(state: State) -> None:
     state.turn = 1
     state.decision = DRAW
     set_keys(state)
-    each_lane(_clear, state.count, state, short(state.count), state.deck_size)
+    lanes = state.count + -state.count % WIDEST_VECTOR  # as many as compaction looks at
+    each_lane(_clear, lanes, state, short(state.count), state.deck_size)
     deal_cards(state)
 
 
@@ -61,7 +62,8 @@ def _is_refused(is_legal: Any, state: State, now: Any, decision: int, lane: int)
 @inlined
 def refuses_moves(is_legal: Any, state: State, now: Any) -> bool:
     """Whether any lane's move is not legal, in which case none may be made."""
-    state.illegal = each_lane(_is_refused, state.width, is_legal, state, now, byte(state.decision))
+    if not state.bare:
+        state.illegal = each_lane(_is_refused, state.width, is_legal, state, now, byte(state.decision))
     return state.illegal > 0
 
 

@@ -41,6 +41,8 @@ class Game:
     """What all lanes share at a decision. It is read once, and passed to the next two."""
     is_legal: Callable[[Any, Any, int, int, int], bool]
     see: Callable[[Any, Any, int, int], View]
+    history_fields: tuple[str, ...] = ()
+    """Those of the view that are made from the state's `history`."""
 
     # These three take one lane, in plain Python.
     is_known: Callable[[Any, int, int], bool] = _always

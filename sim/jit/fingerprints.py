@@ -43,6 +43,11 @@ class Contents:
         self._add(values, ())
         self.fingerprint = self._hash.hexdigest()[:24]
 
+    @property
+    def names(self) -> set[str]:
+        """Those of all the attributes and globals that the functions use."""
+        return {name for function in self.functions for name in _names_in(function.__code__)}
+
     def _note(self, *facts: object) -> None:
         self._hash.update(repr(facts).encode())
 

@@ -13,7 +13,7 @@ from sim.games.decisions import Decisions
 from sim.games.game import Game
 from sim.games.registry import game_of, games_called
 from sim.rules import Rules, RulesSpec, load_rules
-from sim.strategies.strategy import Player, Strategy
+from sim.strategies.strategy import BuiltIn, Player, Strategy
 
 StrategySpec = str | Callable[..., Any] | Strategy | Player
 
@@ -30,7 +30,7 @@ def _makers(game: Game) -> dict[str, Callable[[], Strategy]]:
 
 
 def _declared(game: Game, declared: Decisions) -> Strategy:
-    found = Strategy(declared.draw, games_called(game.family))
+    found = BuiltIn(declared.draw, games_called(game.family))
     vars(found).update(vars(declared))
     return found
 

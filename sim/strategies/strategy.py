@@ -13,6 +13,7 @@ from sim.games.decisions import Decide, Decisions, Parameter
 from sim.games.game import Game, View
 from sim.games.registry import game_of
 from sim.games.rules import Rules
+from sim.jit.fingerprints import Contents
 from sim.jit.kernels import Code, Kernel
 from sim.strategies.choosing import built_in_kernel
 
@@ -61,6 +62,10 @@ class Strategy(Decisions):
         """This strategy as plain Python, if it is a user's. Built-in ones always compile."""
         return self
 
+    def can_play_bare(self, game: Game) -> bool:
+        """Whether it reads no history, and its moves are known to be legal."""
+        return False
+
     def player(self, rules: Rules, players: int, arguments: Sequence[int], label: str) -> "Player":
         return Player(label, self, tuple(arguments), game_of(rules))
 
@@ -69,6 +74,13 @@ class Strategy(Decisions):
 
     def __repr__(self) -> str:
         return f"<Strategy {self.name} for {', '.join(self.games)}>"
+
+
+class BuiltIn(Strategy):
+    """A strategy that a game declares."""
+
+    def can_play_bare(self, game: Game) -> bool:
+        return Contents(*self.functions_for(game).values()).names.isdisjoint(game.history_fields)
 
 
 @dataclass(frozen=True, eq=False)

@@ -74,28 +74,34 @@ def _column_rank(column: int, ranks: tuple[int, ...]) -> int:
 
 
 @inlined
-def _summed(worths: tuple[int, ...], ranks: tuple[int, ...], pairing: Pairing) -> int:
-    """The sum of the slots' points, in which two whole columns of one rank count as `four_alike`."""
+def _column_points(column: int, worths: tuple[int, ...]) -> int:
+    return byte(item(worths, column) + partner(column, worths))
+
+
+@inlined
+def _parts(ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) -> tuple[int, int]:
+    """The score in two parts that each fit a byte. Two whole columns of one rank count as `four_alike`."""
+    worths = each(slot_points, indices(ranks), ranks, points, pairing)
+    bonus = pairing.four_alike != FOUR_ALIKE_OFF
     if len(ranks) == SMALL_LAYOUT:
         alike = (ranks[0] >= 0) & (ranks[0] == ranks[1]) & (ranks[0] == ranks[2]) & (ranks[0] == ranks[3])
-        with_bonus = pairing.four_alike
-    else:
-        left, middle, right = each(_column_rank, COLUMNS, ranks)
-        alike = (left == middle) | (left == right) | (middle == right)
-        other = pick(left == middle, byte(2), pick(left == right, byte(1), byte(0)))
-        with_bonus = total((pairing.four_alike, item(worths, other), item(worths, byte(other + 3))))
-    return pick(alike & (pairing.four_alike != FOUR_ALIKE_OFF), with_bonus, total(worths))
+        return pick(alike & bonus, pairing.four_alike, total(worths)), byte(0)
+    left, middle, right = each(_column_rank, COLUMNS, ranks)
+    alike = bonus & ((left == middle) | (left == right) | (middle == right))
+    columns = each(_column_points, COLUMNS, worths)
+    other = pick(left == middle, columns[2], pick(left == right, columns[1], columns[0]))
+    return pick(alike, pairing.four_alike, byte(columns[0] + columns[1])), pick(alike, other, columns[2])
 
 
 @inlined
 def layout_score(ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) -> int:
-    return _summed(each(short, each(slot_points, indices(ranks), ranks, points, pairing)), ranks, pairing)
+    return total(each(short, _parts(ranks, points, pairing)))
 
 
 @inlined
 def _score_in_a_byte(ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) -> int:
     """The score, wrapped if it passes 127. Differences of it are still right, at half the cost."""
-    return _summed(each(slot_points, indices(ranks), ranks, points, pairing), ranks, pairing)
+    return total(_parts(ranks, points, pairing))
 
 
 @inlined

@@ -16,8 +16,8 @@ RANKS = tuple(range(len(RANK_NAMES)))
 class GolfState(State):
     known: NestedRows = by_slot()  # the rank, as far as the owner knows it
     worth: NestedRows = by_slot()  # its points, or the guess
-    picked_up: Rows = by_lane(by_seat=True)  # a bit for each slot filled from the pile
-    given_up: NestedRows = by_slot()
+    picked_up: Rows = by_lane(by_seat=True, history=True)  # a bit for each slot filled from the pile
+    given_up: NestedRows = by_slot(history=True)
     top_points: Row = by_lane()
     drawn_points: Row = by_lane(carried=False)
 

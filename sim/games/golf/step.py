@@ -126,12 +126,25 @@ def _draw(state: GolfState, now: Moment, lane: int) -> None:
 @inlined
 def _learn(slot: int, state: GolfState, seat: int, chosen: int, card: int, points: int, lane: int) -> None:
     """The owner sees that `card` is in the `chosen` slot."""
-    here, known = chosen == slot, state.known[seat, slot, lane]
+    here = chosen == slot
     state.hand[seat, slot, lane] = pick(here, card, state.hand[seat, slot, lane])
-    state.known[seat, slot, lane] = pick(here, rank_of(card), known)
+    state.known[seat, slot, lane] = pick(here, rank_of(card), state.known[seat, slot, lane])
     state.worth[seat, slot, lane] = pick(here, points, state.worth[seat, slot, lane])
-    if has_knock(state):
-        state.given_up[seat, slot, lane] = pick(here, known, state.given_up[seat, slot, lane])
+
+
+@inlined
+def _give_up(slot: int, state: GolfState, seat: int, chosen: int, lane: int) -> None:
+    before = state.given_up[seat, slot, lane]
+    state.given_up[seat, slot, lane] = pick(chosen == slot, state.known[seat, slot, lane], before)
+
+
+@inlined
+def _watch_swap(state: GolfState, seat: int, lane: int) -> None:
+    """What rivals learn of a layout that stays face down."""
+    slot = pick(state.phase[lane] == PLACE, state.move[lane], TOSS)
+    each(_give_up, indices(state.slots), state, seat, slot, lane)
+    others = byte(state.picked_up[seat, lane] & ~bit_of(slot))
+    state.picked_up[seat, lane] = others | pick(state.taken[lane] != 0, byte(bit_of(slot)), 0)
 
 
 @inlined
@@ -142,9 +155,6 @@ def _swap(state: GolfState, now: Moment, lane: int) -> None:
     each(_learn, indices(state.slots), state, seat, slot, drawn, state.drawn_points[lane], lane)
     state.top[lane] = pick(moving, thrown, state.top[lane])
     state.top_points[lane] = pick(moving, points_of(thrown, now), state.top_points[lane])
-    if has_knock(state):
-        others = byte(state.picked_up[seat, lane] & ~bit_of(slot))
-        state.picked_up[seat, lane] = others | pick(state.taken[lane] != 0, byte(bit_of(slot)), 0)
     must_flip = now.flip_after_toss & (slot == TOSS)
     state.phase[lane] = pick(moving, pick(must_flip, FLIP, WAIT), state.phase[lane])
 
@@ -193,6 +203,8 @@ def advance(state: GolfState) -> None:
         state.decision = PLACE
         return
     if decision == PLACE:
+        if has_knock(state) and not state.bare:
+            each_lane(_watch_swap, state.width, state, now.seat)
         each_lane(_swap, state.width, state, now)
         if now.flip_after_toss | now.flip_as_turn:
             state.decision = FLIP

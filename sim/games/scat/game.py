@@ -34,6 +34,7 @@ SCAT = Game(
     moment=state.moment,
     is_legal=step.is_legal,
     see=view.see,
+    history_fields=("unseen", "rival_cards", "rival_takes", "rival_spurned"),
     is_shown=_is_shown,
     look_again=step.look_again,
     decisions={DRAW: "draw", PLACE: "discard"},

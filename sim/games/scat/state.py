@@ -16,9 +16,9 @@ class ScatState(State):
     slots, scored_from = constant(len(SLOTS)), "halves"
 
     halves: Rows = by_lane(by_seat=True)  # twice the hand's score
-    picked_up: Rows = by_lane(by_seat=True)  # a bit for each slot whose card came from the pile
-    takes: Rows = by_lane(by_seat=True)
-    spurned: NestedRows = by_lane(by_seat=True, each=len(SUITS))
+    picked_up: Rows = by_lane(by_seat=True, history=True)  # a bit for each slot whose card came from the pile
+    takes: Rows = by_lane(by_seat=True, history=True)
+    spurned: NestedRows = by_lane(by_seat=True, each=len(SUITS), history=True)
 
     lives: int
     fewest_lives: int

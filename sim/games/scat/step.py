@@ -82,6 +82,13 @@ def _spurn(state: ScatState, seat: int, spurns: bool, card: int, lane: int) -> N
 
 
 @inlined
+def _watch_draw(state: ScatState, now: Moment, lane: int) -> None:
+    moving, move = state.phase[lane] == DRAW, state.move[lane]
+    state.takes[now.seat, lane] = byte(state.takes[now.seat, lane] + (moving & (move == TAKE)))
+    _spurn(state, now.seat, moving & (move == STOCK), state.top[lane], lane)
+
+
+@inlined
 def _draw(state: ScatState, now: Moment, lane: int) -> None:
     moving, move, top = state.phase[lane] == DRAW, state.move[lane], state.top[lane]
     takes, wants_stock = moving & (move == TAKE), moving & (move == STOCK)
@@ -89,8 +96,6 @@ def _draw(state: ScatState, now: Moment, lane: int) -> None:
     state.drawn[lane] = pick(takes, top, draw_card(state, draws, lane))
     state.taken[lane] = takes
     state.top[lane] = pick(takes, NO_CARD, top)
-    state.takes[now.seat, lane] = byte(state.takes[now.seat, lane] + takes)
-    _spurn(state, now.seat, wants_stock, top, lane)
     state.turns[lane] = pick(moving, bits(now.turn), state.turns[lane])
     state.phase[lane] = pick(takes | draws, PLACE, pick(moving, WAIT, OVER))
     note_knock(state, now, moving & (move == KNOCK), byte(state.halves[now.seat, lane] >> 1), lane)
@@ -103,18 +108,28 @@ def _keep_drawn(slot: int, state: ScatState, seat: int, replaced: int, lane: int
 
 
 @inlined
-def _discard(state: ScatState, now: Moment, lane: int) -> bool:
-    seat, moving = now.seat, state.phase[lane] == PLACE
+def _thrown(state: ScatState, seat: int, lane: int) -> tuple[bool, int, int]:
+    """Whether the lane has a discard to make, and its slot and card."""
+    moving = state.phase[lane] == PLACE
     slot = pick(moving, state.move[lane], DRAWN)
-    thrown = item((*hand_of(state, seat, lane), state.drawn[lane]), slot)
-    each(_keep_drawn, SLOTS, state, seat, slot, lane)
-    state.top[lane] = pick(moving, thrown, state.top[lane])
-    _spurn(state, seat, moving, thrown, lane)
+    return moving, slot, item((*hand_of(state, seat, lane), state.drawn[lane]), slot)
 
+
+@inlined
+def _watch_discard(state: ScatState, seat: int, lane: int) -> None:
+    moving, slot, thrown = _thrown(state, seat, lane)
+    _spurn(state, seat, moving, thrown, lane)
     slot_bit = item((byte(1), byte(2), byte(4), byte(0)), slot)
     others = byte(state.picked_up[seat, lane] & ~slot_bit)
     state.picked_up[seat, lane] = others | pick(state.taken[lane] != 0, slot_bit, 0)
 
+
+@inlined
+def _discard(state: ScatState, now: Moment, lane: int) -> bool:
+    seat = now.seat
+    moving, slot, thrown = _thrown(state, seat, lane)
+    each(_keep_drawn, SLOTS, state, seat, slot, lane)
+    state.top[lane] = pick(moving, thrown, state.top[lane])
     first, second, third = hand_of(state, seat, lane)
     halves = hand_halves(first, second, third, now.three_of_a_kind)
     state.halves[seat, lane] = pick(moving, halves, state.halves[seat, lane])
@@ -129,12 +144,16 @@ def advance(state: ScatState) -> None:
     if refuses_moves(is_legal, state, now):
         return
     if state.decision == DRAW:
+        if not state.bare:
+            each_lane(_watch_draw, state.width, state, now)
         if now.reshuffles:
             reshuffle(state)
         aim_draws(state)
         each_lane(_draw, state.width, state, now)
         state.decision = PLACE
     else:
+        if not state.bare:
+            each_lane(_watch_discard, state.width, state, now.seat)
         state.live = each_lane(_discard, state.width, state, now)
         pass_turn(state)
 

@@ -7,7 +7,7 @@ from numba import TypingError, types
 from numba.core import cgutils
 
 from sim.jit.emit.values import emit_call, result_type
-from sim.jit.lanes import LOOP_NAME, ROW, WIDEST_VECTOR
+from sim.jit.lanes import LOOP_NAME, ROW
 from sim.jit.processor import vector_lanes
 
 
@@ -47,8 +47,8 @@ def each_lane(typing: Any, function: Any, count: Any, *rest: Any) -> Any:
 
     def emit(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
         index = context.get_value_type(types.intp)
-        lanes = builder.add(context.cast(builder, values[1], count, types.intp), index(WIDEST_VECTOR - 1))
-        lanes = builder.and_(lanes, index(-WIDEST_VECTOR))
+        lanes = builder.add(context.cast(builder, values[1], count, types.intp), index(vector_lanes() - 1))
+        lanes = builder.and_(lanes, index(-vector_lanes()))
         found = cgutils.alloca_once_value(builder, ir.IntType(16)(0))
         before = set(builder.function.blocks)
         with cgutils.for_range(builder, lanes) as loop:

@@ -14,7 +14,8 @@ from sim.jit.vectors import bits_unlike
 
 _METHOD = compaction_by_packing if has_instructions("avx512vbmi2") else compaction_by_shuffles
 _VECTOR = vector_lanes()
-LIVE_SHARE, _plan = _METHOD.LIVE_SHARE, _METHOD.plan
+# Compacting pays once only this share of the lanes is live: sooner where strategies cost more than the rules.
+LIVE_SHARE, BARE_LIVE_SHARE, _plan = 0.75, _METHOD.BARE_LIVE_SHARE, _METHOD.plan
 _move_bytes, _move_shorts, _move_words = map(_METHOD.mover, (1, 2, 4))
 
 
@@ -43,7 +44,8 @@ def _compact(state: State) -> None:
 @inlined
 def compact_if_sparse(state: State) -> None:
     """Call between turns, when only the carried rows matter."""
-    if state.width > _VECTOR and state.live <= state.width * LIVE_SHARE:
+    share = BARE_LIVE_SHARE if state.bare else LIVE_SHARE
+    if state.width > _VECTOR and state.live <= state.width * share:
         _compact(state)
         state.width = state.live
 

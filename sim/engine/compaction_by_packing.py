@@ -9,7 +9,7 @@ from sim.jit.memory import copy_bytes, start_of
 from sim.jit.values import wide
 from sim.jit.vectors import split
 
-LIVE_SHARE = 0.5  # at which compacting pays
+BARE_LIVE_SHARE = 0.5
 
 
 @inlined

@@ -11,7 +11,7 @@ from sim.jit.memory import copy_bytes, numbers_at, start_of
 from sim.jit.values import count_bits, each, signed
 from sim.jit.vectors import RUN, shuffle
 
-LIVE_SHARE = 0.35  # at which compacting pays
+BARE_LIVE_SHARE = 0.42
 RUNS_A_VECTOR = WIDEST_VECTOR // RUN
 FORWARDS = tuple(range(RUNS_A_VECTOR))
 BACKWARDS = FORWARDS[::-1]

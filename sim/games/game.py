@@ -42,7 +42,7 @@ class Game:
     is_legal: Callable[[Any, Any, int, int, int], bool]
     see: Callable[[Any, Any, int, int], View]
     history_fields: tuple[str, ...] = ()
-    """Those of the view that are made from the state's `history`."""
+    """Those of the view that tell what rivals have done or shown. They may need the state's `history`."""
 
     # These three take one lane, in plain Python.
     is_known: Callable[[Any, int, int], bool] = _always

@@ -1,6 +1,6 @@
 """The loop that shows each lane's view to a strategy, and notes its move."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -10,6 +10,8 @@ from sim.core.moves import DRAW, FLIP, PLACE
 from sim.engine.state import State
 from sim.games.decisions import Decide
 from sim.games.game import Game
+from sim.games.rules import MIN_PLAYERS
+from sim.jit.fingerprints import Contents
 from sim.jit.kernels import Kernel
 from sim.jit.lanes import each_lane
 from sim.jit.marks import inlined
@@ -37,6 +39,7 @@ def choosing_loop(
     for_draw, for_place, for_flip = (tuple(takes.get(one, ())) for one in (DRAW, PLACE, FLIP))
     moment = game.moment
 
+    @inlined
     def choose_moves(state: State, given: Any) -> None:
         now = moment(state)
         if state.decision == DRAW:
@@ -47,6 +50,23 @@ def choosing_loop(
             each_lane(flip, state.width, state, now, each(_argument, for_flip, given))
 
     return choose_moves
+
+
+def twice_for_two(loop: Callable[[State, Any], None]) -> Callable[[State, Any], None]:
+    """The `inlined` loop with a second copy for two players, which spends nothing on absent rivals."""
+
+    def by_players(state: State, given: Any) -> None:
+        if state.players == MIN_PLAYERS:
+            state.players = MIN_PLAYERS  # a constant, which LLVM carries into the loop
+            loop(state, given)
+        else:
+            loop(state, given)
+
+    return by_players
+
+
+def watches_rivals(game: Game, functions: Iterable[Decide]) -> bool:
+    return not Contents(*functions).names.isdisjoint(game.history_fields)
 
 
 def built_in_chooser(game: Game, decision: int, decide: Decide) -> Chooser:
@@ -63,7 +83,8 @@ def _built_in_loop(game: Game, *functions: Decide | None) -> Callable[..., None]
     given = {decision: one for decision, one in zip(game.decisions, functions, strict=True) if one}
     choosers = {decision: built_in_chooser(game, decision, one) for decision, one in given.items()}
     takes = {decision: range(one.__code__.co_argcount - 1) for decision, one in given.items()}
-    return choosing_loop(game, choosers, takes)
+    loop = choosing_loop(game, choosers, takes)
+    return twice_for_two(loop) if watches_rivals(game, given.values()) else loop
 
 
 @cache

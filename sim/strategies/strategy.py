@@ -13,9 +13,8 @@ from sim.games.decisions import Decide, Decisions, Parameter
 from sim.games.game import Game, View
 from sim.games.registry import game_of
 from sim.games.rules import Rules
-from sim.jit.fingerprints import Contents
 from sim.jit.kernels import Code, Kernel
-from sim.strategies.choosing import built_in_kernel
+from sim.strategies.choosing import built_in_kernel, watches_rivals
 
 
 class Position(Protocol):
@@ -80,7 +79,7 @@ class BuiltIn(Strategy):
     """A strategy that a game declares."""
 
     def can_play_bare(self, game: Game) -> bool:
-        return Contents(*self.functions_for(game).values()).names.isdisjoint(game.history_fields)
+        return not watches_rivals(game, self.functions_for(game).values())
 
 
 @dataclass(frozen=True, eq=False)

@@ -85,7 +85,6 @@ SIX_CARD_GOLF = replace(
     rules=SixCardRules,
     state=SixCardState,
     full_state=FullSixCardState,
-    history_fields=(),
     is_shown=_is_known,
     decisions={DRAW: "draw", PLACE: "swap", FLIP: "flip"},
     verbs={"stock": "", "take": "", "toss": "", "swap": "slot", "flip": "slot", "pass": ""},

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.core.moves import MOST_MOVES
+from sim.core.moves import FLIP, MOST_MOVES
 from sim.engine.state import SEATS, State
 from sim.games.network_inputs import NO_OUTPUT
 from sim.jit.kernels import Kernel
@@ -15,16 +15,19 @@ from sim.jit.marks import compiled, inlined
 from sim.jit.memory import aligned_zeros, call_at, numbers_at
 from sim.jit.values import byte, each, pick, signed, word
 from sim.jit.vectors import BAND, HEAD, TOGETHER, WORD, head_band, hidden_band
-from sim.strategies.expert.network import LARGEST_SUM, WIDEST, Layer, Network
+from sim.strategies.expert.network import WIDEST, Layer, Network
 
 PLACES = tuple(range(TOGETHER))
-TILE = (
-    2 * WIDEST_VECTOR
-)  # lanes whose inputs are paired at once; more would push the weights out of the cache
+# The lanes whose inputs are paired at once. More would push the weights out of the cache.
+TILE = 2 * WIDEST_VECTOR
 SIGNAL_BYTES = 2 * WIDEST
-SIZES = (
-    WIDEST_VECTOR // WORD
-)  # a packed network starts with this many words: the pairs in each of its signals
+NOT_LEGAL = -(2**40)  # as a score: so far below any other that the only legal move is a clear one
+
+# A packed network starts with a vector of words: the pairs in each kind of signal, and for each decision
+# where its reflex lies, if it has one, and the lead that is clear.
+HEADER = WIDEST_VECTOR // WORD
+INPUT_PAIRS, MIDDLE_PAIRS, LAST_PAIRS, REFLEX_PAIRS, REFLEXES = range(5)
+CLEAR_LEADS = REFLEXES + FLIP + 1
 
 # The kernel's argument: the features' kernel, a network for each size of table, then this working space.
 FEATURES, SCRATCH = 0, SEATS + 1
@@ -65,9 +68,9 @@ def _hidden_layer(weights: int, pairs: int, sources: Any, step: int, pairs_made:
 def _score_moves(network: int, decision: int, scratch: int, lanes: Any) -> None:
     """Write the outputs of TOGETHER lanes of a tile."""
     sizes, first, second = numbers_at(network, np.int32), scratch + FIRST_SIGNALS, scratch + SECOND_SIGNALS
-    inputs, middle, last = signed(sizes[0]), signed(sizes[1]), signed(sizes[2])
+    inputs, middle, last = signed(sizes[INPUT_PAIRS]), signed(sizes[MIDDLE_PAIRS]), signed(sizes[LAST_PAIRS])
     features = each(_lane_at, PLACES, lanes, scratch + PAIRS, WORD)
-    weights = _hidden_layer(network + SIZES * WORD, inputs, features, TILE * WORD, middle, first)
+    weights = _hidden_layer(network + HEADER * WORD, inputs, features, TILE * WORD, middle, first)
     weights = _hidden_layer(weights, middle, each(_signal_at, PLACES, first), WORD, last, second)
     head = weights + decision * (last + 2) * HEAD * WORD
     outputs = each(_lane_at, PLACES, lanes, scratch + OUTPUTS, HEAD * WORD)
@@ -75,13 +78,48 @@ def _score_moves(network: int, decision: int, scratch: int, lanes: Any) -> None:
 
 
 @inlined
-def _make_best_move(state: State, first_lane: int, moves: Any, outputs: Any, lane: int) -> None:
-    best, chosen = np.int32(-2 * LARGEST_SUM), byte(NO_OUTPUT)
+def _score_by_reflex(network: int, decision: int, scratch: int, lanes: Any) -> None:
+    """As `_score_moves`."""
+    header, signals = numbers_at(network, np.int32), scratch + FIRST_SIGNALS
+    inputs, made = signed(header[INPUT_PAIRS]), signed(header[REFLEX_PAIRS])
+    features = each(_lane_at, PLACES, lanes, scratch + PAIRS, WORD)
+    head = _hidden_layer(network + header[REFLEXES + decision], inputs, features, TILE * WORD, made, signals)
+    outputs = each(_lane_at, PLACES, lanes, scratch + OUTPUTS, HEAD * WORD)
+    head_band(head, made, each(_signal_at, PLACES, signals), WORD, outputs)
+
+
+@inlined
+def _make_best_move(state: State, first_lane: int, moves: Any, outputs: Any, lane: int) -> int:
+    """Returns its lead over the next best."""
+    best = second = signed(NOT_LEGAL)
+    chosen = byte(NO_OUTPUT)
     for output in range(MOST_MOVES):
-        move, score = moves[output * ROW + lane], outputs[lane * HEAD + output]
-        better = (move != NO_OUTPUT) & (score > best)
-        best, chosen = pick(better, score, best), pick(better, move, chosen)
+        move = moves[output * ROW + lane]
+        score = pick(move == NO_OUTPUT, NOT_LEGAL, signed(outputs[lane * HEAD + output]))
+        chosen, second, best = (
+            pick(score > best, move, chosen),
+            max(second, min(score, best)),
+            max(score, best),
+        )
     state.move[first_lane + lane] = chosen
+    return best - second
+
+
+@inlined
+def _choose(score: Any, state: State, network: int, scratch: int, first_lane: int, count: int) -> int:
+    """Move in `count` listed lanes of a tile. Returns how many stay listed, as their move was not clear."""
+    listed, unclear = numbers_at(scratch + MOVING, np.uint8), 0
+    for place in range(count, count + TOGETHER):  # spare places repeat a lane
+        listed[place] = listed[0]
+    for start in range(0, count, TOGETHER):
+        score(network, state.decision, scratch, numbers_at(scratch + MOVING + start, np.uint8))
+    moves = numbers_at(scratch + FEATURE_ROWS + first_lane, np.int8)
+    outputs = numbers_at(scratch + OUTPUTS, np.int32)
+    clear_lead = numbers_at(network, np.int32)[CLEAR_LEADS + state.decision]
+    for place in range(count):  # lane by lane, as gathering the outputs into vectors costs more
+        lane = listed[unclear] = listed[place]
+        unclear += _make_best_move(state, first_lane, moves, outputs, lane) < clear_lead
+    return unclear
 
 
 @compiled
@@ -92,18 +130,14 @@ def _choose_in_tile(state: State, network: int, scratch: int, first_lane: int) -
         count += state.phase[first_lane + lane] == state.decision
     if not count:
         return
-    for place in range(count, count + TOGETHER):  # spare places repeat a lane
-        moving[place] = moving[0]
-    rows = scratch + FEATURE_ROWS + first_lane
-    for pair in range(numbers_at(network, np.int32)[0]):
+    rows, header = scratch + FEATURE_ROWS + first_lane, numbers_at(network, np.int32)
+    for pair in range(header[INPUT_PAIRS]):
         even = rows + (MOST_MOVES + 2 * pair) * ROW
         pairs = numbers_at(scratch + PAIRS + pair * TILE * WORD, np.uint32)
         each_lane(_pair_up, size, pairs, numbers_at(even, np.int8), numbers_at(even + ROW, np.int8))
-    for start in range(0, count, TOGETHER):
-        _score_moves(network, state.decision, scratch, numbers_at(scratch + MOVING + start, np.uint8))
-    moves, outputs = numbers_at(rows, np.int8), numbers_at(scratch + OUTPUTS, np.int32)
-    for place in range(count):  # lane by lane, as gathering the outputs into vectors costs more
-        _make_best_move(state, first_lane, moves, outputs, moving[place])
+    if header[REFLEXES + state.decision]:
+        count = _choose(_score_by_reflex, state, network, scratch, first_lane, count)
+    _choose(_score_moves, state, network, scratch, first_lane, count)
 
 
 def _choose_moves(state: State, given: Any) -> None:
@@ -131,14 +165,23 @@ def _packed(layer: Layer, pairs: int, band: int) -> NDArray[np.int32]:
     )
 
 
+def _pairs_made(layer: Layer) -> int:
+    return -(-len(layer.weights) // BAND) * BAND // 2
+
+
 def pack(network: Network) -> NDArray[np.int32]:
     """The network as the kernel reads it."""
-    first, second = network.hidden
-    inputs = -(-first.weights.shape[1] // 2)
-    middle, last = (-(-len(layer.weights) // BAND) * BAND // 2 for layer in network.hidden)
-    parts = [np.pad(np.array([inputs, middle, last], np.int32), (0, SIZES - 3))]
-    parts += [_packed(first, inputs, BAND), _packed(second, middle, BAND)]
-    words = np.concatenate(parts + [_packed(head, last, HEAD) for head in network.heads])
+    (first, second), header = network.hidden, np.zeros(HEADER, np.int32)
+    inputs, middle, last = -(-first.weights.shape[1] // 2), _pairs_made(first), _pairs_made(second)
+    header[[INPUT_PAIRS, MIDDLE_PAIRS, LAST_PAIRS]] = inputs, middle, last
+    parts = [header, _packed(first, inputs, BAND), _packed(second, middle, BAND)]
+    parts += [_packed(head, last, HEAD) for head in network.heads]
+    for decision, reflex in enumerate(network.reflexes):
+        header[REFLEX_PAIRS] = made = _pairs_made(reflex.hidden)
+        header[REFLEXES + decision] = sum(part.nbytes for part in parts)
+        header[CLEAR_LEADS + decision] = reflex.clear_lead
+        parts += [_packed(reflex.hidden, inputs, BAND), _packed(reflex.head, made, HEAD)]
+    words = np.concatenate(parts)
     aligned = aligned_zeros(words.nbytes).view(np.int32)
     aligned[:] = words
     return aligned

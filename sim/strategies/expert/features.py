@@ -16,6 +16,7 @@ from sim.jit.kernels import Kernel
 from sim.jit.lanes import each_lane, write_column
 from sim.jit.marks import inlined
 from sim.jit.values import byte
+from sim.strategies.choosing import twice_for_two
 
 Kind = Literal["usual", "finer", "first_format"]
 """`finer` features go on to what only a counter-strategy gets. Policies of format 1 keep their own."""
@@ -61,10 +62,11 @@ def _feature_loop(game: Game, kind: Kind) -> Any:
     def write(state: State, now: Any, decision: int, rows: Any, lane: int) -> None:
         write_column(rows, lane, features(see(state, now, decision, lane), decision))
 
+    @inlined
     def write_features(state: State, rows: Any) -> None:
         each_lane(write, state.width, state, moment(state), byte(state.decision), rows)
 
-    return write_features
+    return twice_for_two(write_features) if kind == "usual" else write_features
 
 
 @cache

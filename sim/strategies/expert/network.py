@@ -1,6 +1,7 @@
 """A policy's network in whole numbers, so that its moves are the same on every processor, compiled or not."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ LARGEST_INPUT = 128
 UNIT = 64  # what an activation of 1 is stored as
 WIDEST = 256
 HEAVIEST_NEURON = 4096  # the sum of its weights' sizes; beyond that, whole numbers could not hold its sums
+
+Weights = NDArray[np.float32]
 
 
 class Layer(NamedTuple):
@@ -40,20 +43,49 @@ def _rounded(layer: NDArray[np.float64], largest_input: int, shared_scale: bool)
     return Layer(whole[:, :-1], whole[:, -1], shifts.astype(np.int64))
 
 
-class Network:
-    """Two hidden layers, and a head for each decision with an output for each move."""
+def _in_units(layers: Sequence[Weights]) -> list[NDArray[np.float64]]:
+    """For inputs in which ONE stands for 1, and activations in which UNIT does."""
+    first, *others = (layer.astype(np.float64) for layer in layers)
+    first[:-1] /= ONE
+    for layer in others:
+        layer[-1] *= UNIT
+    return [first * UNIT, *others]
 
-    def __init__(self, layers: tuple[NDArray[np.float32], ...]) -> None:
-        first, second, last = (layer.astype(np.float64) for layer in layers)
-        first[:-1] /= ONE
-        first, second[-1], last[-1] = first * UNIT, second[-1] * UNIT, last[-1] * UNIT
+
+def _scores(hidden: Sequence[Layer], head: Layer, column: NDArray[np.int8]) -> NDArray[np.float64]:
+    signal = column[MOST_MOVES:].astype(np.int64)
+    for layer in hidden:
+        signal = (layer.sums(signal) >> layer.shifts).clip(0, CEILING)
+    return np.where(column[:MOST_MOVES] == NO_OUTPUT, -np.inf, head.sums(signal))
+
+
+class Reflex:
+    """A tiny network for one decision. Where its best move leads by 1, the large one is not asked."""
+
+    def __init__(self, *layers: Weights) -> None:
+        first, last = _in_units(layers)
+        self.hidden, self.head = _rounded(first, LARGEST_INPUT, False), _rounded(last, CEILING, True)
+        self.clear_lead = math.ceil(math.ldexp(UNIT, int(self.head.shifts[0])))
+
+
+class Network:
+    """Two hidden layers, and a head for each decision with an output for each move.
+
+    `reflex_layers` are two for each decision of the game, or none.
+    """
+
+    def __init__(self, layers: Sequence[Weights], reflex_layers: Sequence[Weights] = ()) -> None:
+        first, second, last = _in_units(layers)
         self.hidden = [_rounded(first, LARGEST_INPUT, False), _rounded(second, CEILING, False)]
         heads = [last[:, decision * MOST_MOVES :][:, :MOST_MOVES] for decision in range(FLIP + 1)]
         self.heads = [_rounded(head, CEILING, True) for head in heads]
+        self.reflexes = list(map(Reflex, reflex_layers[::2], reflex_layers[1::2]))
 
     def choose(self, decision: int, column: NDArray[np.int8]) -> int:
         """The move for one lane's features."""
-        moves, signal = column[:MOST_MOVES], column[MOST_MOVES:].astype(np.int64)
-        for layer in self.hidden:
-            signal = (layer.sums(signal) >> layer.shifts).clip(0, CEILING)
-        return int(moves[np.where(moves == NO_OUTPUT, -np.inf, self.heads[decision].sums(signal)).argmax()])
+        if self.reflexes:
+            reflex = self.reflexes[decision]
+            scores = _scores([reflex.hidden], reflex.head, column)
+            if scores.max() - np.sort(scores)[-2] >= reflex.clear_lead:
+                return int(column[scores.argmax()])
+        return int(column[_scores(self.hidden, self.heads[decision], column).argmax()])

@@ -16,17 +16,31 @@ from sim.jit.kernels import Kernel
 from sim.rules import Rules
 from sim.strategies.expert.choosing import kernel_arguments, network_kernel
 from sim.strategies.expert.features import Kind, column_of, feature_kernel, input_count
-from sim.strategies.expert.policy import POLICY_FORMAT, POLICY_SUFFIX, Policy, load_policy
+from sim.strategies.expert.network import Weights
+from sim.strategies.expert.policy import POLICY_FORMAT, POLICY_SUFFIX, Policy, load_policy, read_arrays
 from sim.strategies.strategy import Player, Position, Strategy
 
 _MEND = "`knocklab train` makes a policy that fits."
 ANY_TABLE = "any"  # in a shipped file's name, in place of the number of players
 
 
+def reflex_file(policy_file: Path) -> Path:
+    return policy_file.parent / "reflexes" / policy_file.name
+
+
+def _reflex_layers(policy_file: Path) -> tuple[Weights, ...]:
+    path = reflex_file(policy_file)
+    arrays = read_arrays(path) if path.is_file() else {}
+    return tuple(array for name, array in arrays.items() if name.startswith("layer"))
+
+
 @cache
 def _shipped(name: str) -> Policy | None:
     path = data_folder() / "policies" / f"{name}{POLICY_SUFFIX}"
-    return load_policy(path) if path.is_file() else None
+    if not path.is_file():
+        return None
+    # A file of format 1 serves with today's features, which differ only in a match that is decided.
+    return replace(load_policy(path), format=POLICY_FORMAT, reflex_layers=_reflex_layers(path))
 
 
 def _same_rounds(rules: Rules, other: Rules) -> bool:
@@ -41,8 +55,7 @@ def nearest_policy(rules: Rules, players: int) -> Policy:
     presets = [name for name in rules.presets if _same_rounds(rules, rules.of_preset(name))]
     names = [*(f"{preset}-{players}" for preset in presets), f"{rules.game}-{ANY_TABLE}"]
     if policy := next(filter(None, map(_shipped, names)), None):
-        # A file of format 1 serves with today's features, which differ only in a match that is decided.
-        return replace(policy.at_table(rules, players), format=POLICY_FORMAT)
+        return policy.at_table(rules, players)
     raise InputError(f"No policy for {rules.game} is installed. Make one with `knocklab train`.")
 
 

@@ -22,7 +22,7 @@ from sim.games.rules import MIN_PLAYERS
 from sim.rules import Rules, rules_from_json
 from sim.strategies.expert.choosing import pack
 from sim.strategies.expert.features import table_column
-from sim.strategies.expert.network import HEAVIEST_NEURON, WIDEST, Network
+from sim.strategies.expert.network import HEAVIEST_NEURON, WIDEST, Network, Weights
 
 POLICY_FORMAT = 2
 """A policy's inputs are part of its format: a change to the games' features needs a new one."""
@@ -32,8 +32,6 @@ LAYERS = 3
 # A row of outputs for each decision, and one for the value of the position, which only training reads.
 VALUE = (FLIP + 1) * MOST_MOVES
 OUTPUTS = VALUE + 1
-
-Weights = NDArray[np.float32]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,21 +46,27 @@ class Policy:
     table_inputs: int = 0
     """A policy that has any plays at any table of its game, and not only at that of `rules` and `players`."""
     format: int = POLICY_FORMAT
+    reflex_layers: tuple[Weights, ...] = ()
+    """Only `expert` has these (see `Reflex`). They are no part of a policy's file."""
 
     def at_table(self, rules: Rules, players: int) -> "Policy":
         """As it plays at one table. That costs no time in play, as the table's inputs never change."""
         if not self.table_inputs:
             return self
-        layers = with_table_fixed(self.layers, table_column(rules, players))
-        return replace(self, rules=rules, players=players, layers=layers, table_inputs=0)
+        table = table_column(rules, players)
+        layers, reflexes = (with_table_fixed(some, table) for some in (self.layers, self.reflex_layers))
+        return replace(
+            self, rules=rules, players=players, layers=layers, table_inputs=0, reflex_layers=reflexes
+        )
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(b"".join(layer.astype("<f4").tobytes() for layer in self.layers)).hexdigest()
+        layers = (*self.layers, *self.reflex_layers)
+        return hashlib.sha256(b"".join(layer.astype("<f4").tobytes() for layer in layers)).hexdigest()
 
     @cached_property
     def network(self) -> Network:
-        return Network(self.layers)
+        return Network(self.layers, self.reflex_layers)
 
     @property
     def packed(self) -> NDArray[np.int32]:

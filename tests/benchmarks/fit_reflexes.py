@@ -1,0 +1,114 @@
+"""Fit the reflexes of shipped policies: the tiny networks that make `expert`'s clear decisions.
+
+    uv run python -m tests.benchmarks.fit_reflexes [scat-any ...]
+
+A reflex learns to copy its policy. Then, on other positions, it is given the least lead at which trusting it
+costs no more than `REGRET`. Run this again whenever a policy changes.
+"""
+
+import sys
+from dataclasses import replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from lab.training.experience import preferences, read_columns
+from lab.training.games import training_of
+from lab.training.model import Model
+from lab.training.tables import table_to_learn_at
+from sim.core.moves import MOST_MOVES
+from sim.core.paths import data_folder
+from sim.play.open_block import OpenBlock
+from sim.strategies.expert.features import table_column
+from sim.strategies.expert.player import policy_player, reflex_file
+from sim.strategies.expert.policy import POLICY_FORMAT, load_policy
+from sim.strategies.roster import find_strategy
+
+SEED = 7
+REGRET = 0.006  # the mean that a decision may give up, in the policy's own scores
+LEADS = np.arange(0.1, 30, 0.05)
+# Rivals of all kinds lead to positions that good play never reaches.
+SHARES = {"itself": 0.7, "casual": 0.15, "threshold": 0.1, "random": 0.05}
+LANES, LONGEST_ROUND, BATCH, RATE = 256, 100, 512, 0.03
+# Neurons, positions and steps, for one table and for any.
+SIZES = {False: (16, 1_200_000, 6_000), True: (32, 2_400_000, 16_000)}
+
+
+def positions(policy, count, random):
+    """By decision, the features of about `count` positions in all."""
+    found = {}
+    while count > 0:
+        rules, players = policy.rules, policy.players
+        if policy.table_inputs:
+            rules, players = table_to_learn_at(rules, random)
+        elif not rules.rounds_in_match:
+            rules = rules.with_options({"county": bool(random.integers(2))})
+        table = table_column(rules, players)[: policy.table_inputs]
+        itself = policy_player(policy, rules, players, "itself")
+        names = random.choice(list(SHARES), players, p=list(SHARES.values()))
+        seats = [itself if name == "itself" else find_strategy(rules, str(name), players) for name in names]
+        standing, left = training_of(rules).some_standings(players, LANES, random)
+        match = {"standing": standing, "rounds_left": left} if random.random() < 0.5 else {}
+        block = OpenBlock(rules, players, int(random.integers(2**63)), LANES, **match)
+        while block.finished.mean() < 0.99 and block.turn < LONGEST_ROUND:
+            columns = read_columns(block, "usual", np.flatnonzero(block.moving))
+            found.setdefault(block.decision, []).append(
+                np.hstack([columns, np.tile(table, (len(columns), 1))])
+            )
+            count -= len(columns)
+            block.play(seats[block.seat])
+    return {decision: np.concatenate(found[decision]) for decision in sorted(found)}
+
+
+def scores(model, columns, head=0):
+    """By move and position, less the best."""
+    parts = np.array_split(columns, len(columns) // 2048 + 1)
+    outputs = [
+        model.forward(part[:, MOST_MOVES:])[-1][:, head * MOST_MOVES :][:, :MOST_MOVES] for part in parts
+    ]
+    return preferences(np.concatenate(outputs), columns)
+
+
+def chances(scores):
+    odds = np.exp(scores)
+    return (odds / odds.sum(axis=0)).T
+
+
+def copy_of(teacher, decision, columns, random):
+    neurons, _, steps = SIZES[teacher.table_inputs > 0]
+    wanted = np.ascontiguousarray(chances(scores(teacher, columns, decision)))
+    shapes = (columns.shape[1] - MOST_MOVES + 1, neurons), (neurons + teacher.table_inputs + 1, MOST_MOVES)
+    model = Model([random.normal(0, 0.1, shape) for shape in shapes], teacher.table_inputs)
+    for step in range(steps):
+        rows = random.integers(len(columns), size=BATCH)
+        batch = columns.take(rows, axis=0)
+        signals = model.forward(batch[:, MOST_MOVES:])
+        slope = (chances(preferences(signals[-1], batch)) - wanted.take(rows, axis=0)) / BATCH
+        slope[np.abs(slope) < 1e-15] = 0
+        model.learn(model.gradient(signals, slope), RATE * min((step + 1) / 200, 1 - step / steps))
+    return model
+
+
+def fit(path):
+    policy, random = replace(load_policy(path), format=POLICY_FORMAT), np.random.default_rng(SEED)
+    teacher, count = Model(policy.layers, policy.table_inputs), SIZES[policy.table_inputs > 0][1]
+    taught, fresh, layers = positions(policy, count, random), positions(policy, count // 4, random), []
+    for decision, columns in fresh.items():
+        reflex = copy_of(teacher, decision, taught[decision], random)
+        own = scores(reflex, columns)
+        regrets = -scores(teacher, columns, decision)[own.argmax(axis=0), np.arange(len(columns))]
+        leads = -np.sort(own, axis=0)[-2]
+        lead = next(lead for lead in LEADS if regrets[leads >= lead].sum() <= REGRET * len(columns))
+        print(
+            f"{path.stem}, decision {decision}: {np.mean(leads >= lead):.0%} lead by {lead:.2f}", flush=True
+        )
+        layers += [reflex.layers[0], reflex.layers[1] / np.float32(lead)]
+    arrays = {f"layer{index}": layer for index, layer in enumerate(layers)}
+    np.savez(reflex_file(path), **arrays, of_policy=np.array(policy.digest))
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        for path in sorted((data_folder() / "policies").glob("*.npz")):
+            if path.stem in sys.argv[1:] or not sys.argv[1:]:
+                fit(path)

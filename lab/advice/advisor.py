@@ -62,7 +62,7 @@ def advise(
     players = rules.check_players(players)
     stories = describe(rules, hand, top, turn, players, drawn, took, threw, knocked, rivals, tossed)
     standing = read_standing(rules, players, stories[0].seat, rounds_left, lives=lives, totals=totals)
-    return _ask(stories, against, standing, samples, seed)
+    return ask(stories, against, standing, samples, seed)
 
 
 def advise_round(
@@ -82,7 +82,7 @@ def advise_round(
     if for_match and played.standing is None:
         raise InputError("This round is not part of a match. Give it a standing, or leave out for_match.")
     standing = Standing(tuple(played.standing), played.rounds_left) if for_match and played.standing else None
-    return _ask([story_of(played)], against, standing, samples, seed)
+    return ask([story_of(played)], against, standing, samples, seed)
 
 
 def read_standing(
@@ -121,7 +121,7 @@ def pairs_for(
     return pairs
 
 
-def _ask(
+def ask(
     stories: Sequence[Story], against: Rival, standing: Standing | None, samples: int | None, seed: int
 ) -> Advice:
     """The answer for the first of the stories that deals can be found for, if need be `without_reading`."""

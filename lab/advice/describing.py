@@ -6,6 +6,7 @@ way that ends with these cards, and leaves the rivals' turns to their strategy.
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, NamedTuple
@@ -214,7 +215,10 @@ def _tell(past: _Past) -> Story:
         _add_rival(past, ago)
     if players > 2 and rules.decks == 1:
         _forget_own_takes(past)
-    plans = {seat: _plain_turns(past, seat, hand, seat == me) for seat, hand in past.hands.items()}
+    plans = {}
+    for seat, hand in past.hands.items():
+        with located(f"Rival {(seat - me) % players}") if seat != me and players > 2 else nullcontext():
+            plans[seat] = _plain_turns(past, seat, hand, seat == me)
     steps = [step for seat in sorted(plans) for step in plans[seat][1][0]]
     for turn in range(1, past.turn):
         seat = (turn - 1) % players
@@ -277,7 +281,7 @@ def _add_knock(past: _Past) -> None:
 def _add_rival(past: _Past, ago: int) -> None:
     """Lay a rival's takes and throws on their turns, the last of each on their latest turn."""
     (takes, throws), turns = past.trails[ago], past.turns_of((past.turn - 1 - ago) % past.players)
-    rival = "the rival" if past.players == 2 else f"rival {past.players - ago} from your left"
+    rival = "the rival" if past.players == 2 else f"rival {past.players - ago}"
     if takes and game_of(past.rules).face_up:
         raise InputError("In this game, what the rival took is face up. Give it in their layout instead.")
     with_top = " (the top discard counts)" * (throws[-1:] == [past.top])

@@ -40,15 +40,19 @@ def _told_apart(first: float, second: float, digits: int) -> tuple[str, str]:
 
 
 def _words(move: str, position: Round) -> tuple[str, str]:
+    return move_words(move, position.top, position.drawn, position.knocker is not None)
+
+
+def move_words(move: str, top: str | None, drawn: str | None, knocked: bool) -> tuple[str, str]:
     """A move as an order, and as a noun."""
     word, _, target = move.partition(" ")
     order, noun, rest = {
         "knock": ("knock", "knocking", ""),
-        "end": ("end", "ending", "the round" if position.knocker is None else "your turn"),
+        "end": ("end", "ending", "your turn" if knocked else "the round"),
         "stock": ("draw", "drawing", "from the stock"),
-        "take": ("take", "taking", f"the {position.top}"),
+        "take": ("take", "taking", f"the {top}"),
         "discard": ("discard", "discarding", f"the {target}"),
-        "toss": ("toss", "tossing", f"the {position.drawn}"),
+        "toss": ("toss", "tossing", f"the {drawn}"),
         "swap": ("swap", "swapping", f"into slot {target}"),
         "flip": ("turn", "turning", f"up slot {target}"),
         "pass": ("turn", "turning", "up no card"),

@@ -54,7 +54,7 @@ class Setting(Generic[Value]):
         """The keyword arguments that `tie` a widget to this setting; `then` runs after each change."""
 
         def changed(value: Value) -> None:
-            st.session_state["left-the-link"] = True
+            leave_the_link()
             self.write(value)
             if then:
                 then()
@@ -154,6 +154,11 @@ def go_to(address: dict[str, str]) -> None:
 def forget(*names: str) -> None:
     for name in names:
         parameters().pop(name, None)
+
+
+def leave_the_link() -> None:
+    """Note that the visitor has changed a setting."""
+    st.session_state["left-the-link"] = True
 
 
 def rejected() -> list[str]:

@@ -55,7 +55,7 @@ def change_preset(preset: str) -> None:
 
 
 def _replace_rules(preset: str, options: dict[str, str]) -> None:
-    st.session_state["left-the-link"] = True
+    address.leave_the_link()
     before, old = dict(address.parameters()), read_rules()
     address.forget(*(old.options if preset == old.preset else before.keys() - _OF_ANY_GAME))
     address.parameters().update(options)

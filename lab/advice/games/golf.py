@@ -35,7 +35,7 @@ class Advisor(PositionAdvice, KnockAdvice):
         return [2, 3]
 
     def check_count(self, layout: list[int], first: int, turns: int, mine: bool, turn: int) -> None:
-        known, whose = len(layout) - layout.count(HIDDEN), "Your layout" if mine else "A rival's layout"
+        known, whose = len(layout) - layout.count(HIDDEN), "Your layout" if mine else "The rival's layout"
         fewest, most = max(first, min(turns, self.must_swap)), min(first + turns, len(layout))
         if not fewest <= known <= most:
             allowed = f"{fewest} to {most}" if fewest < most else f"exactly {most}"

@@ -1,0 +1,141 @@
+"""The Advisor tab: lay out a position and have every move valued."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from lab.advice import Advice
+from lab.advice.advisor import PLAYS_ON, ask, read_standing
+from lab.dashboard import address, card_component, jobs, roster
+from lab.dashboard.address import Setting
+from lab.dashboard.advisor.answer import show_advice
+from lab.dashboard.advisor.position import Position
+from lab.dashboard.command_line import command_line, show_command
+from lab.dashboard.guard import plain
+from lab.dashboard.jobs import Job
+from lab.dashboard.settings import Settings
+from lab.dashboard.strategy_picker import pick_in_address
+from lab.play.words import with_symbols
+from sim.core.errors import InputError
+from sim.games.registry import game_of
+from sim.play.particle_filter import Standing
+from sim.play.story import Story
+
+_CARDS, _ACKNOWLEDGED = "advisor-cards", "advisor-acknowledged"
+_FILES = (
+    *(card_component.TABLE / name for name in ("cards.js", "dom.js", "link.js", "memory.js")),
+    *(card_component.TABLE / name for name in ("page.css", "cards.css", "table.css")),
+    *sorted(Path(__file__).parent.glob("*.*s")),
+)
+# A position that is changed again this soon is never valued.
+_SETTLE_SECONDS = 0.15
+
+
+@dataclass(frozen=True)
+class _Request:
+    stories: tuple[Story, ...]
+    against: str
+    standing: Standing | None
+    seed: int
+
+    def answer(self, job: Job[Advice | str]) -> Advice | str:
+        """The advice, or the reason why no deal leads to the position."""
+        job.stop.wait(_SETTLE_SECONDS)
+        job.report(0)
+        rival = roster.find(self.stories[0].rules, self.against, self.stories[0].players)
+        try:
+            return ask(self.stories, rival, self.standing, None, self.seed)
+        except InputError as error:
+            return str(error)
+
+
+def render(settings: Settings) -> None:
+    _take_edits(settings)
+    position = Position(settings.rules, settings.players)
+    asking, answering = st.columns(2, gap="large")
+    with asking:
+        cards = st.container()
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            against = pick_in_address("Rivals play like", "advice_against", PLAYS_ON, settings)
+            match = _ask_match(settings)
+    with answering:
+        answer = _answer(position, settings, against, match)
+    page, acknowledged = st.session_state.get(_ACKNOWLEDGED, (None, 0))
+    reply = {"page": page, "acknowledged": acknowledged, "screen": position.screen() | {"answer": answer}}
+    with cards:
+        # As a callback too, which also runs if the next click has already opened another tab.
+        card_component.show(_CARDS, _FILES, lambda _: reply, lambda: _take_edits(settings))
+
+
+def _take_edits(settings: Settings) -> None:
+    """Put the page's latest event in the address, once. It holds every edit not yet acknowledged."""
+    message = card_component.message(_CARDS)
+    if message is None:
+        return
+    event, (page, acknowledged) = message.get("event"), st.session_state.get(_ACKNOWLEDGED, (None, 0))
+    if page != message["page"]:
+        acknowledged = 0
+    if isinstance(event, dict) and isinstance(event.get("number"), int) and event["number"] > acknowledged:
+        if event.get("game") == settings.rules.game and isinstance(event.get("edits"), dict):
+            Position(settings.rules, settings.players).change(event["edits"])
+        acknowledged = event["number"]
+    st.session_state[_ACKNOWLEDGED] = message["page"], acknowledged
+
+
+def _ask_match(settings: Settings) -> dict[str, Any]:
+    """The lives or totals, if any are given, as `advise` takes them."""
+    rules, name = settings.rules, game_of(settings.rules).standing_name
+    setting = Setting(f"advice_{name}", "", str)
+    standing = st.text_input(
+        f"{name.capitalize()}, yours first",
+        placeholder="such as " + " ".join([str(rules.starting_standing or 20)] * settings.players),
+        help="Optional. Go round to your left. It adds each move's chance of winning the match.",
+        max_chars=60,
+        width=200,
+        **setting.widget(value=setting.read()),
+    )
+    match: dict[str, Any] = {name: standing} if standing else {}
+    if standing and (later := range(rules.rounds_in_match)):
+        match["rounds_left"] = address.one_of("rounds_left", later).select(
+            "Rounds after this", later, width=150
+        )
+    return match
+
+
+def _answer(position: Position, settings: Settings, against: str, match: dict[str, Any]) -> dict[str, str]:
+    """Show the advice, and return the sentence that stays in view beside the cards."""
+    if missing := position.missing():
+        return {"kind": "waiting", "text": missing}
+    try:
+        stories = position.stories()
+        standing = read_standing(
+            settings.rules, settings.players, stories[0].seat, **{"rounds_left": None} | match
+        )
+    except InputError as error:
+        return _refuse(str(error))
+    request = _Request(stories, against, standing, settings.seed)
+    found = jobs.result_of("advice", request, request.answer, "Weighing your moves")
+    if found is None:
+        ended = jobs.job_for("advice", request, request.answer)
+        failed = ended.done.is_set() and ended.result is None
+        return {"kind": "waiting", "text": "There is no answer yet." if failed else "Weighing your moves…"}
+    if isinstance(found, str):
+        return _refuse(found)
+    show_advice(found, position)
+    if not position.recorded:
+        flags = {name.replace("_", "-"): value for name, value in (position.described | match).items()}
+        rivals = [word for layout in flags.pop("rivals", ()) for word in ("--rival", layout)]
+        if flags.pop("knocked", 0):
+            flags |= {"knocked": True} if position.knocked == 1 else {"knocked-ago": position.knocked}
+        show_command(command_line("advise", settings, rivals, **flags, against=against))
+    return {"kind": "advice", "text": with_symbols(found.reason)}
+
+
+def _refuse(reason: str) -> dict[str, str]:
+    # A message on how to type a card must keep its examples as they are typed.
+    reason = reason if "is not a card" in reason else with_symbols(reason)
+    reason = reason[0].upper() + reason[1:]
+    st.warning(plain(reason))
+    return {"kind": "problem", "text": reason}

@@ -1,0 +1,79 @@
+"""The advice in full, in a card player's words."""
+
+import pandas as pd
+import streamlit as st
+
+from lab.advice import Advice
+from lab.advice.games import positions_of
+from lab.advice.reason import move_words
+from lab.advice.result import MoveValue
+from lab.advice.words import chance_words, move_table, span_words
+from lab.charts.advice import moves_chart, rival_chart
+from lab.dashboard.advisor.position import Position
+from lab.dashboard.chart_display import show_chart
+from lab.dashboard.guard import plain
+from lab.play.words import with_symbols
+from lab.strategy_names import plain_name
+
+
+def show_advice(advice: Advice, position: Position) -> None:
+    def words(move: str) -> tuple[str, str]:
+        order, noun = move_words(move, position.card("top"), position.card("drawn"), bool(position.knocked))
+        return with_symbols(order[0].upper() + order[1:]), with_symbols(noun)
+
+    st.markdown(f"#### Best move: {plain(words(advice.best.move)[1])}", anchors=False)
+    if position.from_a_game and not position.recorded:
+        st.info("The moves in this link do not fit this table, so the advice goes by the cards laid out.")
+    if advice.notice:
+        st.info(plain(advice.notice))
+    names = pd.Index([words(entry.move)[0] for entry in advice.moves], name="Move")
+    table = pd.DataFrame({"Against the best": [_verdict(advice, entry) for entry in advice.moves]}, names)
+    if chances := [chance_words(entry.match_chance) for entry in advice.moves if entry.match_chance]:
+        table["Wins the match"] = chances
+    st.table(table.map(plain))
+    if chances and not all(entry.behind_in_match for entry in advice.moves[1:]):
+        st.markdown("Where the chances of winning the match are too close to tell apart, this round decides.")
+    for entry in advice.moves:
+        if entry.showdown:
+            win, tie, lose = map(chance_words, vars(entry.showdown).values())
+            ending = "Knocking" if entry.move == "knock" else f"Going out by {words(entry.move)[1]}"
+            st.markdown(plain(f"{ending} wins {win} of showdowns, ties {tie} and loses {lose}."))
+    st.caption(plain(_method(advice, position)))
+    scores = pd.DataFrame(advice.rival_scores)
+    figure = rival_chart(scores, advice.score, position.players - 1, advice.deciding_rival)
+    show_chart(figure, scores, "rival-scores")
+    with st.expander("What each move is worth, in figures"):
+        moves = advice.to_frame()
+        show_chart(moves_chart(moves.assign(move=names), advice.unit), moves, "moves")
+        headings, rows = move_table(advice)
+        st.table(pd.DataFrame([row[1:4] for row in rows], names, headings[1:4]).map(plain))
+
+
+def _verdict(advice: Advice, entry: MoveValue) -> str:
+    if entry is advice.best:
+        return "The best"
+    if entry.match_behind_ci and entry.behind_in_match:
+        low, high = (100 * end for end in entry.match_behind_ci)
+        return f"{_amount((low + high) / 2, low, high, 1)} fewer wins in 100 matches"
+    if entry.behind_in_round:
+        return f"Costs {_amount(entry.behind, *entry.behind_ci, 2)} {advice.unit} on average"
+    return "Can never do better" if entry.dominated_by else "Too close to call"
+
+
+def _amount(value: float, low: float, high: float, digits: int) -> str:
+    digits += round(value, digits) == 0
+    return f"{value:.{digits}f} ({span_words(low, high, digits)})"
+
+
+def _method(advice: Advice, position: Position) -> str:
+    rival = plain_name(position.rules, advice.against)
+    sentences = [
+        f"Each move was played out on the same {advice.samples:,} deals of the cards that you cannot see.",
+        f"The expert played on for you, against “{rival}”.",
+        "A figure in brackets is the range that the true one very likely lies in.",
+    ]
+    if positions_of(position.rules).blanks:
+        sentences.append("Your estimate is your score with each unseen card counted as an average one.")
+    if position.recorded:
+        sentences.append("Every move that you saw in this round counts, until you change the table.")
+    return " ".join(sentences)

@@ -1,0 +1,207 @@
+"""The position that the Advisor tab shows. It is kept in the address, as text that could have been typed."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from lab.advice.describing import BETWEEN_RIVALS, describe, earliest_turn, read_cards, spell_cards
+from lab.advice.games import positions_of
+from lab.advice.links import MOST_LISTED, parameter, read_seen
+from lab.dashboard import address
+from lab.dashboard.address import Setting
+from sim.core.errors import InputError
+from sim.core.moves import TURN_LIMIT
+from sim.games.registry import game_of
+from sim.play.story import Story
+from sim.rules import Rules
+
+_RIVAL_EXAMPLES = (
+    "5H 6H ? 5D ? 9C",
+    "7H 8H ? 7D ? AC",
+    "JH 10H ? JD ? KC",
+    "6C 3H ? 6D ? AD",
+    "8C 4H ? 8D ? AS",
+)
+_LISTS = ("took", "threw")
+_FOLLOWS = "auto"
+
+
+@dataclass(frozen=True)
+class Row:
+    """Places for `size` cards, or a list of any length. Rivals are numbered from the player's left."""
+
+    kind: str
+    label: str
+    size: int | None
+    rival: int = 0
+    example: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}{self.rival or ''}"
+
+
+class Position:
+    def __init__(self, rules: Rules, players: int) -> None:
+        self.rules, self.players, self._game = rules, players, positions_of(rules)
+        self._rivals = range(1, players)
+        self._may_knock = "knock" in game_of(rules).verbs
+        self._rows = self._list_rows()
+        self._texts = {row.name: self._text(row) for row in self._rows}
+        self._last_turn = TURN_LIMIT + players - 1
+        # Links with no turn mean that of the example, so one that follows the cards has to say so.
+        self._example_turn = (self._game.example[1] - 1) * players + 1
+        number = address.whole_number(parameter(rules, "turn"), 1, 1, self._last_turn)
+        self._turn: Setting[int | str | None] = Setting(
+            number.name, None, lambda text: text if text == _FOLLOWS else number.parse(text)
+        )
+        turns_ago = ["false", "true", *map(str, self._rivals[1:])]
+        self._knocked = Setting(
+            "knocked",
+            0,
+            lambda text: turns_ago.index(text.lower().replace("1", "true")),
+            turns_ago.__getitem__,
+        )
+        self._tossed = address.one_of("tossed", [False, True])
+        self.knocked = self._may_knock and self._knocked.read()
+        self.tossed = self._game.flips_after_toss and self._tossed.read()
+
+    def _list_rows(self) -> list[Row]:
+        size, face_up = self.rules.hand_size, game_of(self.rules).face_up
+        rows = [
+            Row("hand", "Your layout" if self._game.blanks else "Your hand", size, 0, self._game.example[0]),
+            Row("top", "Top discard", 1, 0, "4S"),
+            Row("drawn", "You drew", 1),
+        ]
+        for rival in self._rivals:
+            who = "Rival" if self.players == 2 else f"Rival {rival}"
+            if face_up:
+                rows.append(Row("rival", f"{who}'s layout", size, rival, _RIVAL_EXAMPLES[rival - 1]))
+            else:
+                rows += [Row(verb, f"{who} {verb}", None, rival) for verb in _LISTS]
+        return rows
+
+    def _setting(self, row: Row) -> Setting[str]:
+        """All rivals share one for what they took, and one for what they threw."""
+        return Setting(parameter(self.rules, row.name if row.size else row.kind), row.example, str)
+
+    def _text(self, row: Row) -> str:
+        text = self._setting(row).read()
+        return (
+            text if row.size else ([""] * self.players + text.split(BETWEEN_RIVALS))[row.rival - self.players]
+        )
+
+    def _joined(self, row: Row) -> str:
+        """The text of the row's setting."""
+        if row.size:
+            return self._texts[row.name]
+        lists = [self._texts[f"{row.kind}{rival}"] for rival in self._rivals]
+        return BETWEEN_RIVALS.join(lists) if any(lists) else ""
+
+    def _cards(self, row: Row) -> list[str] | None:
+        """None if the text cannot be read."""
+        with suppress(InputError):
+            blanks = "?-" if row.kind == "took" else "?"
+            return spell_cards(read_cards(self._texts[row.name], row.label, blanks)).split()
+        return None
+
+    def change(self, edits: Mapping[str, object]) -> None:
+        """Write the page's edits to the address: a text for any row, and `turn`, `knocked` or `tossed`."""
+        address.leave_the_link()
+        address.forget("seen")
+        for row in self._rows:
+            if isinstance(text := edits.get(row.name), str):
+                self._texts[row.name] = text.replace(BETWEEN_RIVALS, " ").strip()[: self._longest(row)]
+                self._setting(row).write(self._joined(row))
+        turn, knocked = edits.get("turn", self._turn.read()), edits.get("knocked")
+        if isinstance(turn, int):
+            self._turn.write(min(max(int(turn), 1), self._last_turn))
+        else:
+            self._turn.write(_FOLLOWS if self._example_turn > 1 else None)
+        if isinstance(knocked, int) and 0 <= knocked < self.players:
+            self._knocked.write(knocked)
+        if "tossed" in edits:
+            self._tossed.write(edits["tossed"] is True)
+
+    def _longest(self, row: Row) -> int:
+        """The characters that a row may have, so that its setting fits in the address."""
+        return address.LONGEST_VALUE // (1 if row.size else len(self._rivals)) - 1
+
+    @cached_property
+    def _laid_out(self) -> dict[str, Any]:
+        """All but the turn, by the names of the address."""
+        found: dict[str, Any] = {row.name if row.size else row.kind: self._joined(row) for row in self._rows}
+        found |= {"knocked": self.knocked, "tossed": self.tossed}
+        return {name: value for name, value in found.items() if value or name in ("hand", "top")}
+
+    @cached_property
+    def _cards_described(self) -> dict[str, Any]:
+        found = dict(self._laid_out)
+        if game_of(self.rules).face_up:
+            found["rivals"] = tuple(found.pop(f"rival{rival}", "") for rival in self._rivals)
+        return found
+
+    @cached_property
+    def _earliest_turn(self) -> int:
+        return earliest_turn(self.rules, self.players, **self._cards_described)
+
+    @cached_property
+    def described(self) -> dict[str, Any]:
+        """The position as `advise` takes it."""
+        turn = self._turn.read()
+        if not isinstance(turn, int):
+            turn = max(self._earliest_turn, 1 if turn else self._example_turn)
+        return self._cards_described | {"turn": turn}
+
+    @property
+    def from_a_game(self) -> bool:
+        return "seen" in address.parameters()
+
+    @cached_property
+    def recorded(self) -> Story | None:
+        """The round that the link came from, while the table is still the same."""
+        laid_out = self._laid_out | {"turn": self.described["turn"]}
+        return read_seen(address.parameters().get("seen", ""), self.rules, self.players, laid_out)
+
+    def stories(self) -> tuple[Story, ...]:
+        if self.recorded:
+            return (self.recorded,)
+        return tuple(describe(self.rules, players=self.players, **self.described))
+
+    def card(self, name: str) -> str | None:
+        """The top discard or the drawn card."""
+        cards = next(self._cards(row) for row in self._rows if row.name == name)
+        return cards[0] if cards else None
+
+    def missing(self) -> str | None:
+        """What to ask for, while a place that needs a card has none."""
+        hand, top = map(self._cards, self._rows[:2])
+        if hand is not None and not self._game.blanks and ("?" in hand or len(hand) < self.rules.hand_size):
+            return f"Lay out the {self.rules.hand_size} cards of your hand."
+        return "Now choose the top discard." if top in ([], ["?"]) else None
+
+    def screen(self) -> dict[str, Any]:
+        rows = [
+            asdict(row)
+            | {"name": row.name, "text": self._texts[row.name], "cards": self._cards(row)}
+            | {"longest": self._longest(row)}
+            for row in self._rows
+        ]
+        return {
+            "game": self.rules.game,
+            "players": self.players,
+            "decks": self.rules.decks,
+            "jokers": self.rules.jokers,
+            "slots": bool(self._game.blanks),
+            "first_known": [card != "?" for card in self._game.example[0].split()].index(True),
+            "most_listed": MOST_LISTED // len(self._rivals),
+            "rows": rows,
+            "turn": self.described["turn"],
+            "turn_set": isinstance(self._turn.read(), int) or self.described["turn"] > self._earliest_turn,
+            "last_turn": self._last_turn,
+            "knocked": self.knocked if self._may_knock else None,
+            "tossed": self.tossed if self._game.flips_after_toss else None,
+            "recorded": self.recorded is not None,
+        }

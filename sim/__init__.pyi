@@ -1,3 +1,5 @@
+from .core.cards import card_name as card_name
+from .core.cards import card_number as card_number
 from .core.errors import IllegalMove as IllegalMove
 from .core.errors import InputError as InputError
 from .core.moves import DRAWN as DRAWN
@@ -14,6 +16,7 @@ from .games.golf.scoring import SECRET as SECRET
 from .games.golf.scoring import UNKNOWN as UNKNOWN
 from .games.golf.view import GolfView as GolfView
 from .games.scat.view import ScatView as ScatView
+from .play.block import Block as Block
 from .play.match import Match as Match
 from .play.round import Round as Round
 from .play.round import score as score
@@ -24,4 +27,6 @@ from .strategies.users.card_helpers import rank_of as rank_of
 from .strategies.users.card_helpers import suit_of as suit_of
 from .strategies.users.strategies import plays as plays
 from .strategies.users.strategies import plays_blocks as plays_blocks
+from .strategies.users.strategies import plays_rounds as plays_rounds
+from .strategies.users.views import feature_names as feature_names
 from .strategies.users.views import features as features

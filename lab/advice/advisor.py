@@ -117,6 +117,12 @@ def pairs_for(
     pairs = {
         size: (find_strategy(rules, plays_on, size), find_strategy(rules, against, size)) for size in sizes
     }
+    for player in pairs[players]:
+        if player.strategy.needs_history:
+            raise InputError(
+                f"{player.label} reads the whole round, but advice and maps ask a strategy about thousands "
+                "of positions that were never played. Name one that goes by its view, such as lookahead."
+            )
     kernels.prepare(OpenBlock.kernels(rules, pairs[players]))
     return pairs
 

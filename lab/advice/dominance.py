@@ -6,7 +6,6 @@ by keeping a card from them. So the moves are compared by the player's own final
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,8 +14,8 @@ from lab.advice.trying import Move, card_scores
 from sim.core.moves import FLIP, PLACE
 from sim.jit.lanes import LANES
 from sim.play.open_block import OpenBlock
-from sim.play.particle_filter import Filter, NoDeal
-from sim.play.story import Story, without_reading
+from sim.play.particle_filter import NoDeal, any_deals
+from sim.play.story import Story
 
 BLOCKS = 4  # enough deals that two given cards, such as both jokers, turn up in two given slots
 
@@ -39,16 +38,9 @@ def dominators(story: Story, block: OpenBlock, moves: Sequence[Move]) -> dict[Mo
 
 
 def _any_deals(story: Story) -> Iterator[OpenBlock]:
-    """Deals that owe nothing to the rivals' strategy, which would rule some out."""
-    plain = without_reading(story)
-    plain = replace(plain, steps=tuple(replace(step, judged=False) for step in plain.steps))
-    for seed in range(BLOCKS if plain.notice != story.notice else 0):
+    for seed in range(BLOCKS):
         with suppress(NoDeal):
-            yield (
-                Filter(plain, (), None, LANES, [seed], positions_of(story.rules).would_keep(plain))
-                .run()
-                .block
-            )
+            yield any_deals(story, None, LANES, [seed])
 
 
 def _final_scores(block: OpenBlock, move: Move) -> Floats | None:

@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 MOST_THREADS = 1024
 FIRST_CHUNK_ROUNDS = 16_384
 FIRST_CHUNK_ROUNDS_IN_PYTHON = 256
+FIRST_CHUNK_ROUNDS_IN_A_SEARCH = 16
 # Long enough that adding a tally costs next to nothing, short enough for a lively progress bar.
 THREAD_CHUNK_SECONDS = 0.15
 TALLY_BYTES_A_SECOND = 50_000_000
@@ -68,9 +69,17 @@ class Workers:
 
 
 def first_chunk(schedule: Schedule) -> int:
-    """Few enough sets to give a first result at once, before the speed of play is known."""
-    compiled = all(getattr(entrant.strategy, "compiled", True) for entrant in schedule.entrants)
-    return max(1, (FIRST_CHUNK_ROUNDS if compiled else FIRST_CHUNK_ROUNDS_IN_PYTHON) // schedule.rounds_a_set)
+    """Few enough sets to give a first result at once, but enough for a model to get full blocks."""
+    strategies = [entrant.strategy for entrant in schedule.entrants]
+    if any(strategy.needs_history for strategy in strategies):
+        rounds = FIRST_CHUNK_ROUNDS_IN_A_SEARCH
+    elif any(not (strategy.compiled or strategy.in_blocks) for strategy in strategies):
+        rounds = FIRST_CHUNK_ROUNDS_IN_PYTHON
+    elif any(strategy.in_blocks for strategy in strategies):
+        return schedule.sets_together
+    else:
+        rounds = FIRST_CHUNK_ROUNDS
+    return max(1, rounds // schedule.rounds_a_set)
 
 
 def count_threads(threads: object) -> int:

@@ -7,6 +7,7 @@ and spades. Jokers are 52 to 55, which makes their rank 13.
 import re
 import unicodedata
 from collections.abc import Iterable
+from numbers import Integral
 
 from sim.core.errors import InputError, quoted
 
@@ -35,9 +36,15 @@ _HOW = "Write a rank (2-10, J, Q, K, A) and a suit (C, D, H, S), such as AH or 1
 
 def card_name(card: int) -> str:
     """The name that records use, such as `AH`, `10C` or `JK`."""
-    if not 0 <= card < len(_NAMES):
-        raise InputError(f"No card has the number {card}: cards are 0 to {len(_NAMES) - 1}.")
+    if not (isinstance(card, int | Integral) and 0 <= card < len(_NAMES)):
+        shown = card if isinstance(card, Integral) else quoted(card)
+        raise InputError(f"No card has the number {shown}: cards are 0 to {len(_NAMES) - 1}.")
     return _NAMES[card]
+
+
+def card_number(name: str) -> int:
+    """The number of a card such as `AH`, `tc` or `10♣`, as a Scat view has it. A joker is 52."""
+    return parse_card(name)
 
 
 def with_symbol(name: str) -> str:

@@ -110,7 +110,7 @@ def _driver(in_match: bool) -> Any:
     def play_sets(state: State, dealt: State, job: Job) -> None:
         # All lanes of a block are seated alike, so it takes every so-manyth set: those of one order.
         step, end = job.order_count, job.first_set + job.sets
-        for start in range(job.first_set, min(job.first_set + step, end)):
+        for start in range(job.first_set, min(job.first_set + job.orders_played, end)):
             for first in range(start, end, step * job.lanes):
                 count = min(job.lanes, (end - first + step - 1) // step)
                 each_lane(_number_set, count, state, job, first, first % GROUPS, step)

@@ -73,6 +73,7 @@ class Job(Struct):
     players: int
     table_count: int
     order_count: int
+    orders_played: int  # from that of the first set on; the other orders' sets are left out
     first_set: int
     sets: int
     lanes: int

@@ -9,12 +9,14 @@ from sim.engine.job import Job
 from sim.games.game import Game
 from sim.games.kernels import STEPS, step_kernel
 from sim.games.registry import game_of
-from sim.jit.kernels import Kernel, prepare
+from sim.jit.kernels import Code, Kernel, prepare
 from sim.jit.memory import address_of
 from sim.jit.structs import Memory
+from sim.play.diary import Diary
 from sim.play.round import Round
 from sim.rules import Rules
 from sim.strategies.strategy import Player
+from sim.strategies.users.callbacks import Callback, PythonKernel, Relay, at_address
 
 
 def kernels_of(game: Game, players: Sequence[Player]) -> list[Kernel]:
@@ -24,24 +26,64 @@ def kernels_of(game: Game, players: Sequence[Player]) -> list[Kernel]:
     ]
 
 
-class Lineup:
-    """A job that knows the game and the players. It holds the arrays that the job points to."""
+def kernel_for(player: Player, diary: Diary, relay: Relay | None = None) -> Code:
+    """The player's kernel for the block that has this diary."""
+    kernel = player.kernel()
+    if isinstance(kernel, PythonKernel) and player.strategy.needs_history:
+        return kernel.recalling(diary.seen)
+    if isinstance(kernel, PythonKernel) and player.strategy.in_blocks and relay:
+        return kernel.relayed(relay)
+    return kernel
 
-    def __init__(self, game: Game, players: Sequence[Player]) -> None:
+
+def _noting(game: Game, diary: Diary, failures: list[BaseException]) -> Code:
+    """Stands in for the game's `advance`. An interrupt cannot pass through the driver, so it stops it."""
+
+    def advance(address: int) -> None:
+        state = at_address(address, game.state.dtype())
+        try:
+            diary.advance(state)
+        except BaseException as error:
+            state["illegal"] = 1
+            failures.append(error)
+
+    return Callback(advance, 1)
+
+
+class Lineup:
+    """A job that knows the game and the players. It holds the arrays that the job points to.
+
+    The `diary` is kept up only if a player needs it.
+    """
+
+    def __init__(
+        self, game: Game, players: Sequence[Player], diary: Diary, relay: Relay | None = None
+    ) -> None:
         players = [player.suited_to(game) for player in players]
         prepare(kernels_of(game, players))
         self.job = Job.allocate()
         self._arguments = [player.kernel_arguments() for player in players]
-        self._kernels, self._players = [player.kernel() for player in players], list(players)
+        self._kernels, self._players = [kernel_for(player, diary, relay) for player in players], players
         self._held: dict[str, object] = {}
         for name in STEPS:
             self.job[name] = step_kernel(game, name).address
+        self._failures: list[BaseException] = []
+        if any(player.strategy.needs_history for player in players):
+            self._advance = _noting(game, diary, self._failures)
+            self.job["advance"] = self._advance.address
         self.point("strategies", np.array([kernel.address for kernel in self._kernels], np.int64))
         self.point("arguments", np.array(list(map(address_of, self._arguments)), np.int64))
 
     def point(self, name: str, array: object) -> None:
         self._held[name] = array
         self.job[name] = address_of(array)
+
+    def check(self, rules: Rules, state: Memory) -> None:
+        """Raise whatever stopped the driver."""
+        if self._failures:
+            raise self._failures[0]
+        if state["illegal"]:
+            raise refusal(rules, state, self._players[self.job["entrant"][state["seat"]]])
 
 
 def refusal(rules: Rules, state: Memory, player: Player | None) -> IllegalMove:

@@ -2,25 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sim.core.errors import InputError
-from sim.core.moves import MOST_MOVES, NO_CARD, OVER
+from sim.core.moves import DRAW, MOST_MOVES, NO_CARD, OVER
+from sim.engine.compaction import compact_if_sparse
 from sim.engine.dealing import SECOND_DECK
 from sim.engine.driver import finisher
-from sim.engine.state import DEAL_NAMES, DECK_ROWS, LONGEST_SCRIPT
+from sim.engine.state import DEAL_NAMES, DECK_ROWS, LONGEST_SCRIPT, State
 from sim.engine.turns import next_leader
-from sim.games.kernels import legal_kernel, legal_of, step_kernel, view_kernel, views_of
+from sim.games.kernels import legal_kernel, legal_of, step_kernel, view_kernel, view_numbers, views_from
 from sim.games.registry import game_of
 from sim.jit.kernels import Kernel
 from sim.jit.lanes import LANES, ROW
-from sim.play.lineup import Lineup, kernels_of, refusal
+from sim.play.diary import Diary
+from sim.play.lineup import Lineup, kernel_for, kernels_of, refusal
 from sim.play.round import Round, check_seed
 from sim.rules import Rules
 from sim.strategies.strategy import Player
+
+# A block's arrays take a megabyte or two each. glibc hands so much back to the system at each free, and to
+# fault it in again takes longer than to play. Once it has freed a larger piece, it keeps that much.
+np.empty(16_000_000, np.uint8)
 
 
 @dataclass(frozen=True)
@@ -45,8 +52,24 @@ class Outcome:
 
     def edges(self, seat: int) -> NDArray[np.float64]:
         """The rivals' mean cost less this seat's."""
-        own = self.costs[:, seat].astype(np.float64)
-        return np.asarray((self.costs.sum(axis=1) - own) / (self.costs.shape[1] - 1) - own)
+        return edges_of(self.costs, seat)
+
+
+def edges_of(costs: NDArray[Any], seat: int) -> NDArray[np.float64]:
+    own = costs[:, seat].astype(np.float64)
+    return np.asarray(sum(costs.T, -own) / (costs.shape[1] - 1) - own)  # far sooner than along a short axis
+
+
+def _compaction() -> Any:
+    def compact(state: State) -> None:
+        compact_if_sparse(state)
+
+    return compact
+
+
+@cache
+def compactor() -> Kernel:
+    return Kernel("the engine", [State], _compaction)
 
 
 class OpenBlock:
@@ -84,6 +107,7 @@ class OpenBlock:
             state["scripted"] = script.shape[1]
             state["script"][: self.lanes, : script.shape[1]] = script
         step_kernel(self.game, "deal")(state)
+        self.diary = Diary(rules)
 
     @staticmethod
     def kernels(rules: Rules, players: Sequence[Player] = ()) -> list[Kernel]:
@@ -115,11 +139,12 @@ class OpenBlock:
     @property
     def moving(self) -> NDArray[np.bool_]:
         """The lanes that have this decision to make."""
-        return np.asarray(self.row("phase") == self.decision)
+        moving: NDArray[np.bool_] = self.state["phase"][: self.lanes] == int(self.state["decision"])
+        return moving
 
     @property
     def finished(self) -> NDArray[np.bool_]:
-        return np.asarray(self.row("phase") == OVER)
+        return np.asarray(self.state["phase"][: self.lanes] == OVER)
 
     @property
     def over(self) -> bool:
@@ -127,7 +152,7 @@ class OpenBlock:
 
     def views(self) -> Any:
         """The view with an array in each field, with a row for each lane that is `moving`."""
-        return views_of(self.game, self.state, np.flatnonzero(self.moving))
+        return views_from(self.game, view_numbers(self.game, self.state))
 
     def legal(self) -> NDArray[np.bool_]:
         return legal_of(self.game, self.state)
@@ -140,14 +165,15 @@ class OpenBlock:
         """The player's move in each lane; it means nothing where a lane is not `moving`."""
         self.state["knocks_barred"] = not may_knock
         player = player.suited_to(self.game)
-        player.kernel()(self.state, player.kernel_arguments())
+        kernel_for(player, self.diary)(self.state, player.kernel_arguments())
         self.state["knocks_barred"] = False
         return self.row("move").copy()
 
     def choices(self, player: Player, tosses: int) -> NDArray[np.int8]:
         """By toss and lane, the player's move with so many independent coins. The first is its own."""
         player, state = player.suited_to(self.game), self.state
-        kernel, arguments, chosen = player.kernel(), player.kernel_arguments(), self.row("move")
+        kernel, arguments = kernel_for(player, self.diary), player.kernel_arguments()
+        chosen = self.row("move")
         moves, rotation = np.empty((tosses, self.lanes), np.int8), int(state["rotation"])
         for toss in range(tosses):
             state["rotation"] = rotation + toss  # It changes the coins and leaves the cards.
@@ -158,17 +184,30 @@ class OpenBlock:
 
     def play(self, moves: ArrayLike | Player) -> NDArray[np.int8]:
         """Make and return these moves, or the player's, in the `moving` lanes: all of them or none."""
+        state = self.state
+        row: NDArray[np.int8] = state["move"][: self.lanes]
         player = moves if isinstance(moves, Player) else None
-        self.row("move")[:] = (
-            self.choose(moves) if isinstance(moves, Player) else np.clip(moves, -1, MOST_MOVES)
-        )
-        advance = step_kernel(self.game, "advance")
-        advance(self.state)
-        if self.state["illegal"]:
-            raise refusal(self.rules, self.state, player)
-        while not (self.moving.any() or self.over):
-            advance(self.state)
-        return self.row("move").copy()
+        if isinstance(moves, Player):
+            self.choose(moves)
+        elif isinstance(moves, int):
+            row.fill(min(max(moves, -1), MOST_MOVES))
+        else:
+            row[:] = np.minimum(np.maximum(moves, -1), MOST_MOVES)
+        self.diary.advance(state)
+        if state["illegal"]:
+            state["illegal"] = 0
+            raise refusal(self.rules, state, player)
+        while state["live"] and not np.count_nonzero(self.moving):
+            self.diary.advance(state)
+        return row.copy()
+
+    def compact(self) -> None:
+        """Between turns, move the rounds still in play to the first lanes, in order, if few are left.
+
+        From then on a lane's `origin` says which round it holds, and lanes cannot be selected.
+        """
+        if self.decision == DRAW:
+            compactor()(self.state)
 
     def stack_next(self, cards: ArrayLike) -> None:
         """Put a card of each lane's stock on top of it. NO_CARD leaves the draw to the seed."""
@@ -206,7 +245,7 @@ class OpenBlock:
         """A new block of these lanes, which may repeat. Copies of a lane draw alike until `reseed`."""
         chosen, kind, source = np.asarray(lanes, np.intp), self.game.state, self.state
         twin = object.__new__(OpenBlock)
-        vars(twin).update(vars(self), lanes=check_lanes(len(chosen)))
+        vars(twin).update(vars(self), lanes=check_lanes(len(chosen)), diary=self.diary.select(chosen))
         sizes = dict.fromkeys(("count", "width", "live"), twin.lanes)
         state = twin.state = kind.all_lanes({name: source[name] for name in kind.number_names()} | sizes)
         for name, field in kind.lane_fields().items():
@@ -221,7 +260,14 @@ class OpenBlock:
         return twin
 
     def copy(self) -> "OpenBlock":
-        return self.select(np.arange(self.lanes))
+        twin = object.__new__(OpenBlock)
+        vars(twin).update(vars(self), state=self.game.state.allocate(), diary=self.diary.select())
+        # The script is half of the state, and mostly unused.
+        kind, start = self.state.dtype.fields["script"][:2]  # type: ignore[index]
+        source, target = (one.reshape(1).view(np.uint8) for one in (self.state, twin.state))
+        end = start if self.state["scripted"] else start + kind.itemsize
+        target[:start], target[end:] = source[:start], source[end:]
+        return twin
 
     def reseed(self, seed: int | Sequence[int], streams: ArrayLike | None = None) -> None:
         """Drop any script, and give the lanes a fresh stock order and coin flips.
@@ -240,19 +286,28 @@ class OpenBlock:
 
     def play_out(self, seats: Sequence[Player]) -> Outcome:
         """The outcome if these players, by seat, play on from here. The block itself stays as it is."""
-        twin, lineup = self.copy(), Lineup(self.game, seats)
+        return self.played_out(seats)._read_outcome()
+
+    def played_out(self, seats: Sequence[Player]) -> "OpenBlock":
+        """A copy after its showdown. Playing out compacts the lanes, so read it `by_origin`."""
+        twin = self.copy()
+        lineup = Lineup(self.game, seats, twin.diary)
         lineup.job["entrant"][: self.players] = np.arange(self.players)
         finisher()(twin.state, lineup.job)
-        if twin.state["illegal"]:
-            raise refusal(self.rules, twin.state, seats[twin.seat])
-        return twin._read_outcome()
+        lineup.check(self.rules, twin.state)
+        return twin
+
+    def by_origin(self, *names: str) -> list[NDArray[Any]]:
+        """Copies of these rows, with the lanes as they were dealt."""
+        order = np.empty(self.lanes, np.intp)
+        order[self.row("origin")] = np.arange(self.lanes)
+        return [self.row(name).take(order, axis=0) for name in names]
 
     def _read_outcome(self) -> Outcome:
-        order = np.argsort(self.row("origin"))  # playing out compacts the lanes
-        names = ("cost", "ending", "turns", "knocker", "standing_after")
-        scores = self.row("score")[order] * float(self.game.score_step)
-        flags = (self.row(name)[order] != 0 for name in ("stays_in", "wins_match"))
-        return Outcome(scores, *(self.row(name)[order] for name in names), *flags)
+        names = ("score", "cost", "ending", "turns", "knocker", "standing_after", "stays_in", "wins_match")
+        scores, costs, endings, turns, knockers, after, stays_in, wins = self.by_origin(*names)
+        scores = scores * float(self.game.score_step)
+        return Outcome(scores, costs, endings, turns, knockers, after, stays_in != 0, wins != 0)
 
 
 def next_seats(stays_in: NDArray[np.bool_]) -> NDArray[np.intp]:

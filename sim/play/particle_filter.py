@@ -5,6 +5,7 @@ random, weights each lane by the chance that a rival's strategy moves as they di
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from sim.core.errors import InputError
 from sim.core.moves import DRAW, DRAWN, JUST_FLIP, KNOCK, NO_CARD, PLACE, STOCK, TAKE, TOSS
 from sim.games.registry import game_of
 from sim.play.open_block import OpenBlock
-from sim.play.story import CAST_OFF, RELUCTANCE, Step, Story
+from sim.play.story import CAST_OFF, RELUCTANCE, Step, Story, without_reading
 from sim.strategies.strategy import Player
 
 # Jokers are alike, so cards are counted by kind, the last kind being any joker.
@@ -56,7 +57,7 @@ class NoDeal(InputError):
 
 
 class Filter:
-    """One independent run of the filter. `seats` has each seat's strategy.
+    """One independent run of the filter. `seats` has each seat's strategy, if the story judges any move.
 
     `would_keep` says, by card, whether it is an unlikely one to be CAST_OFF.
     """
@@ -75,24 +76,28 @@ class Filter:
         self.weights, self.slipped = np.ones(lanes), np.zeros(lanes, bool)
         self.toss = DRAWN if game_of(story.rules).decisions[PLACE] == "discard" else TOSS
         self.cast_off = np.where(would_keep, RELUCTANCE, np.ones(KINDS)).astype(np.float32)
+        self.scripted = 0 if seats else _plain_opening(story)
         self.block = OpenBlock(
             story.rules,
             story.players,
             int(self.random.integers(2**63)),
             lanes,
-            cards=self._deal(),
+            cards=self._deal() if seats else self._deal_evenly(),
             standing=None if standing is None else standing.by_seat,
             rounds_left=0 if standing is None else standing.rounds_left,
         )
 
     def run(self) -> Belief:
         for index, step in enumerate(self.story.steps):
-            self._resample()
+            if index >= self.scripted:
+                self._resample()
             if self.block.decision == DRAW and self.block.turn == 1:
                 self.block.skip_turns(self.story.skipped)
             if self.block.decision == DRAW and step.phase == "flip":
                 self.block.play(JUST_FLIP)
-            if step.phase == "draw":
+            if index < self.scripted:
+                self.block.play(self._number(str(step.move)))
+            elif step.phase == "draw":
                 self._draw(index, step)
             else:
                 self._place(index, step)
@@ -100,11 +105,31 @@ class Filter:
         self.block.reseed(int(self.random.integers(2**63)))
         return Belief(self.block, float(self.slipped.mean()))
 
+    def _number(self, move: str) -> int:
+        """Of a move that the story spells out."""
+        return DRAWS[move] if move in DRAWS else self.toss if move in ("toss", "pass") else int(move[-1]) - 1
+
+    def _unnamed(self) -> NDArray[np.float32]:
+        """By kind, the cards of the deck that the story does not name before any reshuffle."""
+        story = self.story
+        deck = np.array([story.rules.decks] * JOKER + [story.rules.jokers], np.float32)
+        return deck - self._reserved(0, story.first_stock, story.dealt)
+
+    def _deal_evenly(self) -> NDArray[np.int8]:
+        """The deal and the draws of the `scripted` steps at once, as no card is likelier than another."""
+        draws = [step.card for step in self.story.steps[: self.scripted] if step.move == "stock"]
+        cards = np.array([*self.story.dealt, *draws], np.int8)
+        pool = np.repeat(np.arange(KINDS, dtype=np.int8), self._unnamed().clip(0).astype(int))
+        # The first steps of a Fisher-Yates shuffle, with a column of the pool for each lane.
+        script, pools = np.tile(cards, (self.lanes, 1)), np.repeat(pool, self.lanes)
+        for taken, place in enumerate(np.flatnonzero(cards < 0)):
+            chosen = self.random.integers(taken, len(pool), self.lanes) * self.lanes + self.every_lane
+            script[:, place], pools[chosen] = pools[chosen], pools[taken * self.lanes :][: self.lanes]
+        return script
+
     def _deal(self) -> NDArray[np.int8]:
         story = self.story
-        left = np.full((KINDS, self.lanes), story.rules.decks, np.float32)
-        left[JOKER] = story.rules.jokers
-        left -= self._reserved(0, story.first_stock, story.dealt)[:, None]
+        left = np.repeat(self._unnamed()[:, None], self.lanes, axis=1)
         script = np.empty((self.lanes, len(story.dealt)), np.int8)
         for place, card in enumerate(story.dealt):
             if card < 0:
@@ -201,9 +226,7 @@ class Filter:
         told = step.move is not None or step.throws is not None
         chosen = self._choices(step, told).clip(0, self.toss) if step.judged else None
         if step.move is not None:
-            moves = np.full(
-                self.lanes, self.toss if step.move in ("toss", "pass") else int(step.move[-1]) - 1
-            )
+            moves = np.full(self.lanes, self._number(step.move))
             if chosen is not None:
                 self._judge(chosen == moves)
         elif step.throws is not None:
@@ -249,3 +272,23 @@ class Filter:
             self.block, self.slipped = self.block.select(chosen), self.slipped[chosen]
             self.block.reseed(int(self.random.integers(2**63)))
         self.weights = np.ones(self.lanes)
+
+
+def _plain_opening(story: Story) -> int:
+    """How many of the first steps are spelled out, are legal with any cards, and need no reshuffle."""
+    draws = 0
+    for index, step in enumerate(story.steps):
+        draws += step.move == "stock"
+        if step.move in (None, "knock") or draws > story.first_stock:
+            return index
+    return len(story.steps)
+
+
+def any_deals(story: Story, standing: Standing | None, lanes: int, seed: Sequence[int]) -> OpenBlock:
+    """Deals that fit a story and owe nothing to the rivals' strategy, which would rule some out."""
+    random = np.random.default_rng([*seed, 1])
+    plain = without_reading(story, lambda places: places[random.integers(len(places))])
+    if plain is story:
+        raise NoDeal("A rival cannot have held a card that they threw.")
+    steps = tuple(replace(step, judged=False) if step.judged else step for step in plain.steps)
+    return Filter(replace(plain, steps=steps), (), standing, lanes, seed).run().block

@@ -3,6 +3,7 @@
 import copy
 import random
 from collections.abc import Callable, Iterable, Sequence
+from numbers import Integral
 from typing import Any
 
 from sim.core.cards import JOKER, card_name, check_cards, parse_cards
@@ -14,6 +15,8 @@ from sim.games.game import View
 from sim.games.registry import game_of
 from sim.jit.structs import Memory
 from sim.play.notation import record_of, result_of
+from sim.play.seen import Seen
+from sim.play.story import story_of
 from sim.rules import Rules, RulesSpec, load_rules
 
 
@@ -68,7 +71,12 @@ class Round:
         self.moves: list[str] = []
         self.movers: list[int] = []
         self._game = game_of(self.rules)
-        self._seeded = seed is not None
+        if seed is None and cards is None:
+            raise InputError(
+                f'A round needs a seed or its cards. Try Round("{self.rules.preset}", seed=1), '
+                "or give cards= in the order of the deal."
+            )
+        self._seeded, self._has_history = seed is not None, True
         self._script = parse_cards(cards or [])[:LONGEST_SCRIPT]
         dealt = self.players * self.rules.hand_size + 1
         # Until a reshuffle no card can come twice.
@@ -175,6 +183,15 @@ class Round:
         """What the seat to move knows."""
         return self._game.view(self._state)
 
+    def seen(self) -> Seen:
+        """All that the seat to move may know, and nothing that leads back to this round."""
+        if self.over:
+            raise InputError("The round is over, so no seat is to move.")
+        if not self._has_history:
+            raise InputError("This position was not played from its deal, so it has no history.")
+        legal = list(self.numbered_moves())
+        return Seen(self.view(), legal, story_of(self), self.decision, self.standing, self.rounds_left)
+
     def numbered_moves(self) -> dict[int, str]:
         """The legal moves, by the numbers that strategies return. One may be only `begun` by its number."""
         if self.over:
@@ -204,8 +221,18 @@ class Round:
             moves += begun.legal_moves() if begun else [move]
         return moves
 
-    def play(self, move: str) -> None:
-        """Make a move, in the words of a record. A refused one changes nothing."""
+    def _words_for(self, move: object) -> str:
+        legal = self.numbered_moves()
+        if isinstance(move, Integral) and not isinstance(move, bool) and int(move) in legal:
+            return legal[int(move)]
+        raise IllegalMove(
+            f"Move {move!s:.60} is not legal. {self.position() if legal else 'The round is over.'}"
+        )
+
+    def play(self, move: str | int) -> None:
+        """Make a move: the words of a record, or a number such as STOCK. A refused one changes nothing."""
+        if not isinstance(move, str):
+            move = self._words_for(move)
         numbers = {words: number for number, words in self.numbered_moves().items()}
         if move not in numbers:
             if move not in (moves := self.legal_moves()):
@@ -299,7 +326,7 @@ class Round:
         chance = random.Random(seed)
         pool = chance.sample(sorted(pool), len(pool))
         state.key_low[0], state.key_high[0] = chance.getrandbits(32), chance.getrandbits(32)
-        state.seed, twin._cards = 0, [JOKER] * len(self._cards)
+        state.seed, twin._cards, twin._has_history = 0, [JOKER] * len(self._cards), False
         for rows, place in places:
             rows[place] = pool.pop()
         restock(state, pool)
@@ -323,7 +350,7 @@ class Round:
         """The position in one lane of a block. It has no history, so its record does not replay."""
         found = cls(rules, int(state["players"]), seed=0)
         alone = found._state = found._game.state.lane_of(state, lane)
-        found._cards = [JOKER] * alone.dealt[0]
+        found._cards, found._has_history = [JOKER] * alone.dealt[0], False
         found._pile = [] if alone.top[0] == NO_CARD else [alone.top[0]]
         return found
 

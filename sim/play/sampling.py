@@ -39,26 +39,13 @@ def sample(
 def play_records(block: OpenBlock, seats: Sequence[Player]) -> Iterator[dict[str, Any]]:
     """Play a freshly dealt block to the end, and give each lane's record."""
     rules = block.rules
-    dealt = block.row("hand").transpose(0, 2, 1).reshape(block.lanes, -1)
-    cards = np.column_stack([dealt, block.row("top")]).tolist()
-    moves: list[list[str]] = [[] for _ in range(block.lanes)]
     while not block.over:
-        lanes, decision, before = np.flatnonzero(block.moving), block.decision, block.row("dealt").copy()
-        held = np.column_stack([block.row("hand")[:, block.seat], block.row("drawn")])[lanes].tolist()
-        stocks, player = block.row("stock_size")[lanes].tolist(), seats[block.seat]
-        chosen = block.play(player)[lanes].tolist()
-        for lane, move, hand, stock in zip(lanes.tolist(), chosen, held, stocks, strict=True):
-            words = block.game.move_words(rules, decision, move, hand, stock)
-            if not block.game.verbs.get(
-                words
-            ):  # a verb that lacks its slot is written with the next decision
-                moves[lane].append(words)
-        drew = np.flatnonzero(block.row("dealt") > before)
-        for lane, card in zip(drew.tolist(), block.row("drawn")[drew].tolist(), strict=True):
-            cards[lane].append(card)
+        block.play(seats[block.seat])
     outcome = block.outcome()
     scores, costs = outcome.scores.tolist(), outcome.costs.tolist()
-    for lane in range(block.lanes):
+    for lane, (cards, moves) in enumerate(block.diary.read(block.state, np.arange(block.lanes))):
         ending, turns = ENDINGS[outcome.endings[lane]], int(outcome.turns[lane])
         result = result_of(rules, scores[lane], costs[lane], ending, turns)
-        yield record_of(rules, block.players, list(map(card_name, cards[lane])), moves[lane], result)
+        yield record_of(
+            rules, block.players, list(map(card_name, cards)), [words for _, words in moves], result
+        )

@@ -4,7 +4,8 @@ import math
 import threading
 import time
 from collections.abc import Sequence
-from itertools import combinations
+from functools import partial
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -17,23 +18,31 @@ from sim.games.registry import game_of
 from sim.jit.kernels import Kernel, prepare
 from sim.jit.lanes import LANES, ROW
 from sim.jit.structs import Memory
-from sim.play.lineup import Lineup, kernels_of, refusal
+from sim.play.diary import Diary
+from sim.play.gathering import play_together
+from sim.play.lineup import Lineup, kernels_of
 from sim.play.open_block import check_lanes
 from sim.play.round import check_seed
 from sim.play.seating import orders, seating
 from sim.play.tally import Tally
 from sim.rules import Rules
 from sim.strategies.strategy import Player
+from sim.strategies.users.callbacks import Relay
 
 MOST_ENTRANTS = 64
 MOST_TABLES = 2500
 ROUNDS_IN_AN_OPEN_MATCH = 8  # roughly, where it lasts until one player is left
 SECONDS_A_CALL = 0.1  # how long a request to stop may go unheard
 FIRST_CALL_ROUNDS = 2048
+# The blocks' worth of sets in play at once for a model. Rounds thin out as they go, and it needs many rows.
+BLOCKS_TOGETHER = 3
 
 
 class Schedule:
     """Who plays whom. Set `d` is deal `d`, or match `d`, at every table in every rotation of the seats."""
+
+    sets_together = BLOCKS_TOGETHER * LANES
+    """With fewer in a call of `play`, a model gets fewer rows at a time."""
 
     def __init__(
         self,
@@ -81,6 +90,8 @@ class Schedule:
     ) -> Tally:
         """The tally of these sets. Once `stop` is set, it has only the first of them."""
         check_lanes(lanes)
+        if any(entrant.strategy.in_blocks for entrant in self.entrants):
+            return self._play_together(first_set, sets, stop, lanes)
         lineup, state, dealt = vars(self._local).pop("bench", None) or self._set_up()
         job, tally, end = lineup.job, self.empty_tally(), first_set + sets
         self._aim(lineup, tally)
@@ -89,13 +100,38 @@ class Schedule:
             job["sets"] = count = min(self._sets_a_call, end - int(job["first_set"]))
             started = time.perf_counter()
             driver(self.matches)(state, dealt, job)
-            if state["illegal"]:
-                raise refusal(self.rules, state, self.entrants[job["entrant"][state["seat"]]])
+            lineup.check(self.rules, state)
             self._pace(count, time.perf_counter() - started)
             job["first_set"] += count
         tally.knocks[0, 0, 0, 0] = 0  # the rounds in which nobody knocked
         self._local.bench = lineup, state, dealt
         return tally
+
+    def _play_together(self, first_set: int, sets: int, stop: threading.Event | None, lanes: int) -> Tally:
+        """A block has one order of seating, so those of all orders are played side by side."""
+        total, step = self.empty_tally(), len(orders(self.players))
+        parts = max(sets // (BLOCKS_TOGETHER * lanes), 1)
+        for first, end in pairwise(first_set + sets * part // parts for part in range(parts + 1)):
+            tally = self.empty_tally()
+            blocks = [
+                partial(self._play_block, tally, start, min(run + step * lanes, end) - start)
+                for run in range(first, end, step * lanes)
+                for start in range(run, min(run + step, end))
+            ]
+            if not play_together(blocks, stop):
+                break
+            total += tally
+        total.knocks[0, 0, 0, 0] = 0
+        return total
+
+    def _play_block(self, tally: Tally, first_set: int, sets: int, relay: Relay) -> None:
+        """Of these sets, those that are seated as the first is."""
+        lineup, state, dealt = self._set_up(relay)
+        self._aim(lineup, tally)
+        job = lineup.job
+        job["lanes"], job["first_set"], job["sets"], job["orders_played"] = LANES, first_set, sets, 1
+        driver(self.matches)(state, dealt, job)
+        lineup.check(self.rules, state)
 
     def _pace(self, sets: int, seconds: float) -> None:
         """Size the next call of the driver. The results are the same for any size."""
@@ -104,12 +140,12 @@ class Schedule:
             blocks = LANES * len(orders(self.players))
             self._sets_a_call = fitting // blocks * blocks or fitting
 
-    def _set_up(self) -> tuple[Lineup, Memory, Memory]:
+    def _set_up(self, relay: Relay | None = None) -> tuple[Lineup, Memory, Memory]:
         self.prepare()
         entrants, numbers = len(self.entrants), self._game.numbers(self.rules, self.players, self.seed)
         numbers["in_match"] = self.matches
         numbers["bare"] = all(player.strategy.can_play_bare(self._game) for player in self.entrants)
-        lineup = Lineup(self._game, self.entrants)
+        lineup = Lineup(self._game, self.entrants, Diary(self.rules), relay)
         pairs = 1 if self.players == 2 else math.comb(entrants, 2)
         lineup.point("tables", np.array(self.tables, np.int64))
         lineup.point("orders", np.array(orders(self.players), np.int64))
@@ -118,7 +154,8 @@ class Schedule:
         lineup.point("queues", np.full(SEATING_KEYS, NO_MATCH, np.int16))
         job = lineup.job
         job["entrants"], job["players"] = entrants, self.players
-        job["table_count"], job["order_count"] = len(self.tables), len(orders(self.players))
+        job["table_count"] = len(self.tables)
+        job["order_count"] = job["orders_played"] = len(orders(self.players))
         job["rounds_in_match"] = self.rules.rounds_in_match
         job["starting_standing"] = self.rules.starting_standing
         return lineup, self._game.state.all_lanes(numbers), self._game.state.all_lanes(numbers)

@@ -1,11 +1,13 @@
 """A round so far, as one seat knows it. It holds no card that the seat has not seen."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import compress
+from typing import Protocol
 
-from sim.core.cards import parse_card
+from sim.core.cards import JOKER, parse_card
 from sim.games.registry import game_of
-from sim.play.round import Round
 from sim.rules import Rules
 
 # What stands in for a card that the story does not name.
@@ -55,18 +57,47 @@ class Story:
         return self.rules.deck_size - len(self.dealt)
 
 
-def story_of(round_: Round) -> Story:
+class Played(Protocol):
+    """What a story needs of a `Round`."""
+
+    rules: Rules
+    players: int
+    moves: list[str]
+    movers: list[int]
+
+    @property
+    def seat(self) -> int: ...
+    @property
+    def cards(self) -> list[str]: ...
+
+
+def story_of(played: Played) -> Story:
     """What the seat to move has seen of a round."""
-    rules, players, me = round_.rules, round_.players, round_.seat
-    cards = [parse_card(name) for name in round_.cards]
+    cards, moves = list(map(parse_card, played.cards)), zip(played.movers, played.moves, strict=True)
+    return tell_story(played.rules, played.players, played.seat, cards, moves)
+
+
+@lru_cache(maxsize=64)
+def _looked_at(rules: Rules) -> list[bool]:
+    """By slot, whether a player sees the card at the deal."""
+    game = game_of(rules)
+    state = game.state(game.numbers(rules, 2, 0))
+    game.deal(state)
+    return [game.is_known(state, 0, slot) for slot in range(rules.hand_size)]
+
+
+def tell_story(
+    rules: Rules, players: int, me: int, cards: Sequence[int], moves: Iterable[tuple[int, str]]
+) -> Story:
+    """What seat `me` has seen, of the cards that have left the deck and the moves with their seats."""
     size, secret = rules.hand_size, not game_of(rules).face_up
 
     # Cards are followed by their place in the order of the deck.
     hands = [list(range(seat, players * size, players)) for seat in range(players)]
     top = drawn = last_dealt = players * size
-    seen = {top, *compress(hands[me], Round(rules, players, seed=0).known[me])}
+    seen = {top, *compress(hands[me], _looked_at(rules))}
     told: list[tuple[Step, int | None]] = []
-    for seat, move in zip(round_.movers, round_.moves, strict=True):
+    for seat, move in moves:
         word, _, target = move.partition(" ")
         judged = secret and seat != me
         if word == "discard":
@@ -89,16 +120,17 @@ def story_of(round_: Round) -> Story:
         told.append((Step(seat, phase, move, judged=judged), drawn if word == "stock" else None))
 
     def name(place: int | None) -> int:
-        return cards[place] if place is not None and place in seen else HIDDEN
+        return min(cards[place], JOKER) if place is not None and place in seen else HIDDEN
 
     steps = [Step(s.seat, s.phase, s.move, name(place), s.throws, s.judged) for s, place in told]
     return Story(rules, players, me, tuple(map(name, range(players * size + 1))), tuple(steps))
 
 
-def without_reading(story: Story) -> Story:
+def without_reading(story: Story, choose: Callable[[list[int]], int] | None = None) -> Story:
     """The story with the rivals' moves spelled out in the plainest way, and only a knock taken as evidence.
 
-    Deals that fit it are easy to find, however many rivals there are and however they played.
+    Deals that fit it are easy to find, however many rivals there are and however they played. Where a discard
+    may have been the card just drawn or one that was held, it was the one drawn, unless `choose` picks.
     """
     # Cards are followed by their place in this list.
     cards, dealt = [*story.dealt, *(step.card for step in story.steps)], len(story.dealt)
@@ -122,12 +154,14 @@ def without_reading(story: Story) -> Story:
                 if wanted is None:
                     top = [*unnamed, *hand][0]
                 else:
-                    fitting = [at for at in held if cards[at] == wanted]
                     twins = story.rules.decks > 1
-                    fitting += [at for at in unnamed if twins or stock_at[at] == stock_of.get(wanted, 0)]
+                    fitting = [at for at in held if cards[at] == wanted][:1] or [
+                        at for at in unnamed if twins or stock_at[at] == stock_of.get(wanted, 0)
+                    ]
                     if not fitting:
                         return story
-                    top, cards[fitting[0]] = fitting[0], wanted
+                    top = choose(fitting) if choose else fitting[0]
+                    cards[top] = wanted
                 move = "toss" if top == drawn else f"swap {hand.index(top) + 1}"
             top = drawn
             if move != "toss":

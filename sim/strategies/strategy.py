@@ -25,6 +25,7 @@ class Position(Protocol):
     @property
     def decision(self) -> int: ...
     def view(self) -> View: ...
+    def seen(self) -> Any: ...
     def numbered_moves(self) -> dict[int, str]: ...
     def begun(self, move: str) -> "Position | None": ...
     def position(self) -> str: ...
@@ -35,6 +36,11 @@ class Strategy(Decisions):
 
     required: tuple[str, ...] = ()
     """The parameters that have no default of their own."""
+    compiled = True
+    in_blocks = False
+    """Whether it is plain Python that decides many rounds in one call."""
+    needs_history = False
+    """Whether it gets all that its seat has seen, and not just the view."""
 
     def __init__(
         self, draw: Decide, games: Sequence[str], parameters: Sequence[Parameter] = (), name: str = ""

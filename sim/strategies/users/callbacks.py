@@ -2,21 +2,24 @@
 
 import ctypes
 import threading
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.core.moves import MOST_MOVES, NO_MOVE
-from sim.games.game import Game
-from sim.games.kernels import legal_kernel, legal_of, view_kernel, views_of
+from sim.games.game import Game, View
+from sim.games.kernels import legal_kernel, legal_of, view_kernel, view_numbers, views_from
 from sim.jit.kernels import Code
 from sim.jit.structs import Memory
 from sim.strategies.choosing import built_in_kernel
 
 Answer = Callable[[int, Any, NDArray[np.bool_], list[int]], NDArray[Any]]
 """Gives a move for each view, from the decision, the views, their legal moves and the arguments."""
+Recall = Callable[[Memory, NDArray[np.intp], View, NDArray[np.bool_]], Iterable[Any]]
+"""Gives all that the mover has seen in some lanes of a state, from their views and legal moves."""
 
 
 class Blame(Exception):
@@ -26,11 +29,42 @@ class Blame(Exception):
         self.row = row
 
 
-def _at(address: int, kind: Any) -> NDArray[Any]:
+class Question(NamedTuple):
+    """A decision in some rounds. Their views are still `view_numbers`, which are easy to join."""
+
+    kernel: "PythonKernel"
+    decision: int
+    arguments: tuple[int, ...]
+    numbers: NDArray[np.float32]
+    legal: NDArray[np.bool_]
+
+    def answer(self, widen: Callable[[View, NDArray[np.bool_]], Any] | None = None) -> NDArray[Any]:
+        """A move for each round. `widen` gives what the strategy gets in place of the views."""
+        views = views_from(self.kernel.game, self.numbers)
+        given = widen(views, self.legal) if widen else views
+        with self.kernel.turn:
+            moves = self.kernel.answer(self.decision, given, self.legal.copy(), list(self.arguments))
+            # Copied before another thread's turn, as a model may return the same buffer each time.
+            return np.where((moves >= 0) & (moves < MOST_MOVES), moves.astype(np.int8), NO_MOVE)
+
+
+Relay = Callable[[Question], NDArray[Any]]
+"""Has a question answered together with others."""
+
+
+def at_address(address: int, kind: Any) -> NDArray[Any]:
     return np.ndarray((), kind, (ctypes.c_char * np.dtype(kind).itemsize).from_address(address))
 
 
-class PythonKernel(Code):
+class Callback(Code):
+    """A Python function of so many addresses, which machine code can call. It must not raise."""
+
+    def __init__(self, function: Callable[..., None], addresses: int) -> None:
+        self._callback = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * addresses)(function)
+        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+
+
+class PythonKernel(Callback):
     """Asks `answer` at each of `decisions`, one thread at a time, and leaves the others to the defaults.
 
     An exception cannot pass through machine code. So it becomes an illegal move, which stops the engine, and
@@ -38,40 +72,45 @@ class PythonKernel(Code):
     """
 
     def __init__(self, game: Game, answer: Answer, decisions: set[int], parameters: int) -> None:
-        self._game, self._answer, self._decisions, self._parameters = game, answer, decisions, parameters
+        super().__init__(partial(self._fill, Question.answer, None), 2)
+        self.game, self.answer, self._decisions, self._parameters = game, answer, decisions, parameters
         self._defaults = built_in_kernel(game, "the default moves", *map(game.defaults.get, game.decisions))
         self.needs = [view_kernel(game), legal_kernel(game), self._defaults]
-        self._callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(self._fill)
-        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
-        self._turn, self._local = threading.Lock(), threading.local()
+        self.turn, self._local = threading.RLock(), threading.local()
+
+    def relayed(self, relay: Relay) -> Code:
+        return Callback(partial(self._fill, relay, None), 2)
+
+    def recalling(self, recall: Recall) -> Code:
+        return Callback(partial(self._fill, Question.answer, recall), 2)
 
     def failure(self) -> BaseException | None:
         """What went wrong in this thread's last call."""
         return getattr(self._local, "failure", None)
 
-    def _fill(self, state_address: int, arguments_address: int) -> None:
-        state = _at(state_address, self._game.state.dtype())
+    def _fill(self, relay: Relay, recall: Recall | None, state_address: int, arguments_address: int) -> None:
+        state = at_address(state_address, self.game.state.dtype())
         self._local.failure = None
         try:
-            arguments = _at(arguments_address, (np.int64, (self._parameters + 1,)))
+            arguments = at_address(arguments_address, (np.int64, (self._parameters + 1,)))
             if int(state["decision"]) in self._decisions:
-                with self._turn:
-                    self._ask(state, arguments[:-1].tolist())
+                self._ask(state, tuple(arguments[:-1].tolist()), relay, recall)
             else:
                 self._defaults(state, arguments)
         except BaseException as error:
             state["move"], self._local.failure = NO_MOVE, error
 
-    def _ask(self, state: Memory, arguments: list[int]) -> None:
+    def _ask(self, state: Memory, arguments: tuple[int, ...], relay: Relay, recall: Recall | None) -> None:
         lanes = np.flatnonzero(state["phase"][: state["width"]] == state["decision"])
         if not len(lanes):
             return
-        lanes = lanes[np.argsort(state["origin"][lanes])]  # an error is reported for the first deal
-        legal = legal_of(self._game, state)[lanes]
+        order = np.argsort(state["origin"][lanes])  # an error is reported for the first deal
+        lanes, numbers = lanes[order], view_numbers(self.game, state)[order]
+        legal = legal_of(self.game, state)[lanes]
+        question = Question(self, int(state["decision"]), arguments, numbers, legal)
         try:
-            views = views_of(self._game, state, lanes)
-            moves = self._answer(int(state["decision"]), views, legal.copy(), arguments)
+            moves = question.answer(partial(recall, state, lanes)) if recall else relay(question)
         except Blame as blame:
             moves, self._local.failure = legal.argmax(axis=1), blame.__cause__
             moves[blame.row] = NO_MOVE
-        state["move"][lanes] = np.where((moves >= 0) & (moves < MOST_MOVES), moves.astype(np.int8), NO_MOVE)
+        state["move"][lanes] = moves

@@ -12,7 +12,8 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from types import CellType, CodeType, FunctionType, ModuleType
+from functools import partial
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,18 @@ def plain_function(value: Any) -> Any:
     if isinstance(value, Strategy):
         return value.functions[DRAW]
     return value.py_func if type(value).__name__ == "CPUDispatcher" else value
+
+
+def parts_of(decide: Any) -> Any:
+    """A function as it is; any other callable as a list of its code and what it holds."""
+    if isinstance(decide, FunctionType):
+        return decide
+    if isinstance(decide, partial):
+        return [parts_of(decide.func), decide.args, sorted(decide.keywords.items())]
+    bound = isinstance(decide, MethodType)
+    code, owner = (decide.__func__, decide.__self__) if bound else (type(decide).__call__, decide)
+    installed = not isinstance(code, FunctionType) or _INSTALLED.search(code.__code__.co_filename)
+    return [None if installed else code, getattr(owner, "__dict__", owner)]
 
 
 def _home(value: Any) -> str:

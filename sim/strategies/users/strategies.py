@@ -1,10 +1,11 @@
-"""A user's strategy, as a function of one view or of a block of them, and its player."""
+"""A user's strategy, which reads a view, a block of views or all that its seat has seen; and its player."""
 
 import copy
 import inspect
 import pickle
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -23,12 +24,15 @@ from sim.strategies.strategy import Player, Position, Strategy
 from sim.strategies.users.callbacks import Blame, PythonKernel
 from sim.strategies.users.compiling import UsersKernel
 from sim.strategies.users.messages import raised
-from sim.strategies.users.snapshot import Snapshot, plain_function
+from sim.strategies.users.snapshot import Snapshot, parts_of, plain_function
 from sim.strategies.users.views import as_block, one_by_one
 
 
 class UsersStrategy(Strategy):
-    """Each function takes the view (or the views and their legal moves), and any parameters by name."""
+    """Each function takes the view, the views and their legal moves, or `seen`; then any parameters by name.
+
+    Unless they are compiled, they may be any callables.
+    """
 
     def __init__(
         self,
@@ -39,13 +43,15 @@ class UsersStrategy(Strategy):
         *,
         compiled: bool = True,
         in_blocks: bool = False,
+        needs_history: bool = False,
     ) -> None:
-        self.compiled, self.in_blocks = compiled and not in_blocks and not users.is_switched_off(), in_blocks
+        self.in_blocks, self.needs_history = in_blocks, needs_history
+        self.compiled = compiled and not (in_blocks or needs_history or users.is_switched_off())
         self.source_hash: str | None = None
         self._settled = False
         self._kernels: dict[Game, Code] = {}
         self._notice: str | None = None
-        draw, declared = _checked(draw), dict(declared or {})
+        draw, declared = self._checked(draw), dict(declared or {})
         for key, parameter in declared.items():
             if not isinstance(parameter, Parameter):
                 raise InputError(
@@ -54,28 +60,50 @@ class UsersStrategy(Strategy):
         given = self._after_view(draw)
         found = {key: declared.get(key) or _undeclared(given[key]) for key in given} | declared
         super().__init__(
-            draw, games or _games_read(draw), [replace(found[key], name=key) for key in found], name
+            draw,
+            games or _games_read(draw),
+            [replace(found[key], name=key) for key in found],
+            name or _name_of(draw),
         )
         self.required = tuple(
             key for key in given if key not in declared and given[key].default is given[key].empty
         )
 
+    def _checked(self, function: Any) -> Decide:
+        plain: Decide = plain_function(function)
+        if isinstance(plain, type) or not callable(plain):
+            raise InputError(
+                f"A strategy's decision must be a function or a callable object, not {quoted(function)}."
+            )
+        if self.compiled and not isinstance(plain, FunctionType):
+            raise InputError(
+                f"A compiled decision must be a function, written with def, not {quoted(function)}. "
+                "For an object or a method, use sim.plays_blocks(game)(model) or "
+                "sim.plays(game, compiled=False)(model)."
+            )
+        return plain
+
     def _after_view(self, function: Decide) -> dict[str, inspect.Parameter]:
         arguments, first = list(inspect.signature(function).parameters.values()), 1 + self.in_blocks
-        if len(arguments) < first or any(each.kind > each.POSITIONAL_OR_KEYWORD for each in arguments):
-            form = "views, legal" if self.in_blocks else "view"
+        named = [each for each in arguments if each.kind <= each.POSITIONAL_OR_KEYWORD]
+        if isinstance(function, FunctionType):
+            fits = first <= len(named) == len(arguments)
+        else:  # A library's model passes on whatever it is given, and a partial has settled its keywords.
+            fits = first <= len(named) or any(each.kind == each.VAR_POSITIONAL for each in arguments)
+        if not fits:
+            form = "views, legal" if self.in_blocks else "seen" if self.needs_history else "view"
             raise InputError(
-                f"Write {function.__name__}({form}), with any parameters after that and no stars."
+                f"Write {_name_of(function)}({form}), with any parameters after that and no stars."
             )
-        return {each.name: each for each in arguments[first:]}
+        return {each.name: each for each in named[first:]}
 
     def _decides(self, decision: int, function: Decide, word: str) -> Decide:
         if not any(word in GAMES[game].decisions.values() for game in self.games):
             raise InputError(f"{self.name} plays {' and '.join(self.games)}, where there is no {word}.")
-        checked, names = _checked(function), [parameter.name for parameter in self.parameters]
+        checked, names = self._checked(function), [parameter.name for parameter in self.parameters]
         for key in self._after_view(checked):
             if key not in names:
-                raise InputError(f"{checked.__name__}: {unknown(f'parameter of {self.name}', key, names)}")
+                raise InputError(f"{_name_of(checked)}: {unknown(f'parameter of {self.name}', key, names)}")
         self.functions[decision] = checked
         self._kernels.clear()
         return function
@@ -96,7 +124,9 @@ class UsersStrategy(Strategy):
     def _as_it_is_now(self) -> "UsersStrategy":
         """A twin that later changes to a notebook's names cannot reach. Plain Python keeps the real ones."""
         twin, snapshot = copy.copy(self), Snapshot()
-        copies = {decision: snapshot(function) for decision, function in sorted(self.functions.items())}
+        copies = {
+            decision: snapshot(parts_of(function)) for decision, function in sorted(self.functions.items())
+        }
         twin.functions = copies if self.compiled else dict(self.functions)
         twin._kernels, twin._settled, twin.source_hash = {}, True, self.source_hash or snapshot.digest
         if snapshot.rolls_own_dice:
@@ -109,7 +139,10 @@ class UsersStrategy(Strategy):
         """Which of the parameters the function for a decision takes."""
         if decision not in self.functions:
             return []
-        code, names = self.functions[decision].__code__, [parameter.name for parameter in self.parameters]
+        function, names = self.functions[decision], [parameter.name for parameter in self.parameters]
+        if not isinstance(function, FunctionType):
+            return list(map(names.index, self._after_view(function)))
+        code = function.__code__
         return [names.index(key) for key in code.co_varnames[1 + self.in_blocks : code.co_argcount]]
 
     def kernel(self, game: Game) -> Code:
@@ -125,14 +158,17 @@ class UsersStrategy(Strategy):
     def answer(
         self, decision: int, views: Any, legal: NDArray[np.bool_], arguments: list[int]
     ) -> NDArray[Any]:
-        """The moves for a block of views, found in plain Python."""
+        """The moves for a block of views, or for each `seen`, found in plain Python."""
         function, given = self.functions[decision], [arguments[index] for index in self._takes(decision)]
         if self.in_blocks:
             return _checked_moves(function(views, legal, *given), len(legal))
         moves: list[int] = []
         try:
-            for view in one_by_one(views):
-                moves.append(_checked_move(function(view, *given)))
+            for view in views if self.needs_history else one_by_one(views):
+                move = _checked_move(function(view, *given))
+                if not legal[len(moves), move]:
+                    raise _NotAMove(f"chose move {move}, which is not legal.")
+                moves.append(move)
         except Exception as error:
             raise Blame(len(moves)) from error
         return np.array(moves)
@@ -156,13 +192,9 @@ def _unpacked(packed: bytes) -> UsersStrategy:
     return found
 
 
-def _checked(function: Any) -> Decide:
-    plain = plain_function(function)
-    if not isinstance(plain, FunctionType):
-        raise InputError(
-            f"A strategy's decision must be a function, written with def, not {quoted(function)}."
-        )
-    return plain
+def _name_of(function: Any) -> str:
+    function = function.func if isinstance(function, partial) else function
+    return str(getattr(function, "__name__", type(function).__name__))
 
 
 def _undeclared(argument: inspect.Parameter) -> Parameter:
@@ -178,7 +210,7 @@ def _undeclared(argument: inspect.Parameter) -> Parameter:
 def _games_read(draw: Decide) -> list[str]:
     """The games whose view has all the fields that a bare function reads."""
     snapshot = Snapshot()
-    snapshot(draw)
+    snapshot(parts_of(draw))
     fields = {name: set(game.sample_view._fields) for name, game in GAMES.items()}
     read = snapshot.names & set().union(*fields.values())
     return [name for name in fields if read <= fields[name]] or list(GAMES)
@@ -217,7 +249,9 @@ class UsersPlayer(Player):
                 legal = np.isin(np.arange(MOST_MOVES), list(played.numbered_moves()))[None]
                 return int(own.answer(decision, as_block(played.view()), legal, list(self.arguments))[0])
             given = [self.arguments[index] for index in own._takes(decision)]
-            return _checked_move(own.functions[decision](played.view(), *given))
+            return _checked_move(
+                own.functions[decision](played.seen() if own.needs_history else played.view(), *given)
+            )
         except Exception as error:
             raise self._failure(error, played) from error
 
@@ -236,7 +270,7 @@ class UsersPlayer(Player):
 
     def _failure(self, error: Exception, played: Position) -> IllegalMove:
         snapshot = Snapshot()
-        snapshot(list(self.strategy.functions.values()))
+        snapshot(list(map(parts_of, self.strategy.functions.values())))
         files = {function.__code__.co_filename for function in snapshot.functions}
         what = error if isinstance(error, _NotAMove) else raised(error, files)
         return IllegalMove(f"{self.label} {what} {played.position()}")
@@ -266,7 +300,17 @@ def plays_blocks(game: str, /, *, name: str = "", **parameters: Parameter) -> Ca
     """As `plays`, for plain Python that decides many rounds at once, such as a trained model.
 
     Each function takes a view whose fields are numpy arrays with a row for each round, and `legal`, a matrix
-    of truth values by round and move. It returns an array of moves.
+    of truth values by round and move. It returns an array of moves. A callable object or a bound method
+    serves as a function.
     """
     games = _games_of(game)
     return lambda draw: UsersStrategy(draw, games, parameters, name, in_blocks=True)
+
+
+def plays_rounds(game: str, /, *, name: str = "", **parameters: Parameter) -> Callable[[Any], UsersStrategy]:
+    """As `plays`, for plain Python that looks back or searches ahead.
+
+    Each function takes what `Round.seen()` gives, and returns one of its `legal` moves.
+    """
+    games = _games_of(game)
+    return lambda draw: UsersStrategy(draw, games, parameters, name, needs_history=True)

@@ -6,7 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.games.kernels import VIEW_TYPES
+from sim.games.kernels import VIEW_TYPES, view_fields
+from sim.games.registry import game_of
+from sim.rules import RulesSpec, load_rules
+
+
+def feature_fields(view: Any, every_field: bool) -> tuple[str, ...]:
+    later = () if every_field else view._field_defaults
+    return tuple(name for name in view._fields if name not in ("random", *later))
 
 
 def features(views: Any, *, every_field: bool = False) -> NDArray[np.float32]:
@@ -14,13 +21,22 @@ def features(views: Any, *, every_field: bool = False) -> NDArray[np.float32]:
 
     Those columns never change, so that trained models keep working. `every_field` adds the later fields.
     """
-    lanes, later = np.shape(views.turn), () if every_field else views._field_defaults
-    named = views._asdict().items()
-    fields = [np.asarray(field, np.float32) for name, field in named if name not in ("random", *later)]
+    lanes = np.shape(views.turn)
+    fields = [np.asarray(getattr(views, name), np.float32) for name in feature_fields(views, every_field)]
     widths = [int(np.prod(field.shape[len(lanes) :])) for field in fields]
     return np.concatenate(
         [field.reshape(*lanes, width) for field, width in zip(fields, widths, strict=True)], -1
     )
+
+
+def feature_names(rules: RulesSpec, *, every_field: bool = False) -> list[str]:
+    """A name for each column of `features`: its field, then any places in it, as in `rival_cards_0_2`."""
+    game = game_of(load_rules(rules))
+    return [
+        "_".join([name, *map(str, place)])
+        for name in feature_fields(game.sample_view, every_field)
+        for place in np.ndindex(view_fields(game)[name][1])
+    ]
 
 
 def as_block(view: Any) -> Any:

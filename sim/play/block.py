@@ -1,0 +1,190 @@
+"""The public block: a batched environment that shows each seat only what it may know."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sim.core.errors import IllegalMove, InputError, quoted
+from sim.core.moves import JUST_FLIP, MOST_MOVES
+from sim.formats.parsing import whole_number
+from sim.games.game import View
+from sim.games.kernels import view_numbers
+from sim.jit.lanes import LANES
+from sim.play.open_block import OpenBlock, edges_of
+from sim.play.particle_filter import NoDeal, Standing, any_deals
+from sim.play.round import check_seed
+from sim.play.story import Story
+from sim.rules import RulesSpec, load_rules
+from sim.strategies.roster import StrategySpec, find_strategy
+from sim.strategies.strategy import Player, Strategy
+from sim.strategies.users.views import feature_fields
+
+FEWEST_IMAGINED = 256  # Fewer take hardly less time, and leave too few once the misfits are dropped.
+MOST_TRIES = 200
+
+
+class Costs:
+    """How a block's rounds ended. `costs` has the lives lost or the points scored, by round and seat."""
+
+    def __init__(self, costs: NDArray[np.int16]) -> None:
+        self.costs = costs.astype(np.int64)  # so that a user's squares and products cannot overflow
+
+    def edges(self, seat: int) -> NDArray[np.float64]:
+        """For each round, the rivals' mean cost less this seat's."""
+        return edges_of(self.costs, whole_number(seat, "The seat", 0, self.costs.shape[1] - 1))
+
+    def __repr__(self) -> str:
+        means = ", ".join(f"{mean:.3f}" for mean in self.costs.mean(axis=0))
+        return f"<Outcome of {len(self.costs):,} rounds, with mean costs by seat of {means}>"
+
+
+class Block:
+    """The first `deals` rounds of a `seed`, up to 2,048, which are all at the same seat and decision.
+
+    A round that is over, or has no such decision, sits it out. Views, features, masks and moves have a row
+    for each round that is `moving`, in order.
+    """
+
+    def __init__(self, rules: RulesSpec, players: int = 2, *, seed: int, deals: int = LANES) -> None:
+        count = whole_number(deals, "The number of deals in a block", 1, LANES)
+        self._hold(OpenBlock(load_rules(rules), players, seed, count), {})
+
+    def _hold(self, block: OpenBlock, found: dict[object, tuple[StrategySpec, Player]]) -> "Block":
+        self._block, self._found, self._lanes = block, found, np.flatnonzero(block.moving)
+        self._played_out: Costs | None = None
+        return self
+
+    @property
+    def seat(self) -> int:
+        """The seat to move."""
+        return self._block.seat
+
+    @property
+    def decision(self) -> str:
+        """`draw`, `discard`, `swap`, `flip` or `over`."""
+        return "over" if self.over else self._block.game.decisions[self._block.decision]
+
+    @property
+    def moving(self) -> NDArray[np.bool_]:
+        """For each round, whether it has this decision to make."""
+        return np.asarray(self._block.by_origin("phase")[0] == self._block.decision)
+
+    @property
+    def over(self) -> bool:
+        """Whether every round is. Until then some round is `moving`."""
+        return not len(self._lanes)
+
+    def views(self) -> View:
+        """What the seat to move knows, as a view with an array in each field."""
+        return self._block.views()
+
+    def features(self, *, every_field: bool = False) -> NDArray[np.float32]:
+        """`sim.features` of the views, but sooner."""
+        game = self._block.game
+        return view_numbers(game, self._block.state, feature_fields(game.sample_view, every_field))
+
+    def legal(self) -> NDArray[np.bool_]:
+        """By row and move's number, whether it is allowed."""
+        return self._block.legal().take(self._lanes, axis=0)
+
+    def play(self, moves: ArrayLike | StrategySpec) -> NDArray[np.int64]:
+        """Make a move for each row, one move in all, or a strategy's moves. Returns those made.
+
+        If any is not legal, none is made.
+        """
+        if self.over:
+            raise IllegalMove("Every round of this block is over. Its outcome() says how they ended.")
+        if isinstance(moves, str | Strategy | Player) or callable(moves):
+            made = self._block.play(self._player(moves))
+        else:
+            made = self._make(moves)
+        self._block.compact()
+        self._played_out = None
+        lanes, self._lanes = self._lanes, self._block.moving.nonzero()[0]
+        return made[lanes].astype(np.int64)
+
+    def _make(self, moves: Any) -> NDArray[np.int8]:
+        try:
+            rows, given = len(self._lanes), np.asarray(moves)
+        except ValueError:
+            raise InputError(f"Give the moves as a flat list or array, not {quoted(moves)}.") from None
+        if given.dtype.kind not in "iu":
+            raise InputError(f"Moves are whole numbers, such as sim.STOCK or a slot, not {quoted(moves)}.")
+        if given.shape not in ((), (rows,)):
+            raise InputError(
+                f"Give one move, or one for each of the {rows:,} rounds that are moving, "
+                f"not an array of shape {given.shape}."
+            )
+        by_lane = np.zeros(self._block.lanes, np.int8)
+        by_lane[self._lanes] = np.minimum(given.astype(np.uint64), MOST_MOVES)  # -1 becomes huge
+        with suppress(IllegalMove):
+            return self._block.play(by_lane)
+        given = np.broadcast_to(given, rows)
+        row = int((self.legal() & (given[:, None] == np.arange(MOST_MOVES))).any(axis=1).argmin())
+        position = self._block.round(self._lanes[row]).position()
+        raise IllegalMove(f"Move {given[row]} in row {row} is not legal, so no move was made. {position}")
+
+    def _player(self, spec: StrategySpec) -> Player:
+        """Found once for a block and its copies, as finding it may run a file."""
+        key = spec if isinstance(spec, str) else id(spec)
+        if key not in self._found:
+            if isinstance(spec, str) and spec.partition(" ")[0] in self._block.game.verbs:
+                raise InputError(f"A block takes moves as numbers, such as sim.STOCK, not {quoted(spec)}.")
+            self._found[key] = spec, find_strategy(self._block.rules, spec, self._block.players)
+        return self._found[key][1]
+
+    def copy(self) -> "Block":
+        """The same rounds, with the same cards to come."""
+        return object.__new__(Block)._hold(self._block.copy(), self._found)
+
+    def __copy__(self) -> "Block":
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> "Block":
+        return self.copy()
+
+    def play_out(self, players: StrategySpec | Sequence[StrategySpec]) -> Costs:
+        """The outcome if a strategy for each seat, or one for all, plays on. The block does not move."""
+        seats = self._block.players
+        specs: list[Any] = list(players) if isinstance(players, list | tuple) else [players] * seats
+        if len(specs) != seats:
+            raise InputError(f"Give one strategy, or one for each of the {seats} seats, not {len(specs)}.")
+        ended = self._block.played_out([self._player(spec) for spec in specs])
+        self._played_out = Costs(ended.by_origin("cost")[0])
+        return self._played_out
+
+    def outcome(self) -> Costs:
+        """How the rounds ended, once all are over or have been played out from here."""
+        if self.over:
+            return Costs(self._block.outcome().costs)
+        if self._played_out is None:
+            left = (~self._block.finished).sum()
+            raise InputError(f"{left:,} rounds are not over. Play on until `over`, or call play_out().")
+        return self._played_out
+
+    def __repr__(self) -> str:
+        block = self._block
+        stage = "over" if self.over else f"seat {self.seat} to {self.decision} in {len(self._lanes):,}"
+        return f"<Block of {block.lanes:,} rounds of {block.rules}: {stage}>"
+
+
+def imagined(
+    story: Story, decision: int, standing: tuple[tuple[int, ...], int] | None, count: int, seed: int
+) -> Block:
+    """A block of deals that fit a story which really happened, at this decision."""
+    count, seed = whole_number(count, "The number of deals to imagine", 1, LANES), check_seed(seed)
+    for attempt in range(MOST_TRIES):
+        lanes = LANES if attempt else max(count, FEWEST_IMAGINED)
+        with suppress(NoDeal):
+            block = any_deals(story, standing and Standing(*standing), lanes, [seed, attempt])
+            break
+    else:
+        raise NoDeal(f"None of {MOST_TRIES * LANES:,} deals fits what this seat has seen.")
+    if count < lanes:
+        block = block.select(np.arange(count) * lanes // count)  # Copies of a deal lie side by side.
+    if block.decision != decision:  # A story has a flip as a whole turn only once its slot is chosen.
+        block.play(JUST_FLIP)
+    return object.__new__(Block)._hold(block, {})

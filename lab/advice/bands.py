@@ -39,7 +39,7 @@ def gaining_band(cells: pd.DataFrame, gains: "pd.Series[float]", bar: int) -> tu
     loses, found = cells["high"] < 0, []
     for _, run in cells[~loses & (cells.index >= bar)].groupby(loses.cumsum()):
         totals = gains[run.index].cumsum()
-        top = int(totals.index[totals.argmax()])
+        top = int(run.index.to_numpy()[totals.argmax()])
         value, high, positions = (run.loc[:top, name] for name in ("value", "high", "positions"))
         if (value * positions).sum() > BEYOND_LUCK * np.linalg.norm((high - value) * positions):
             rare = gains[gains.index > top].drop(cells.index, errors="ignore")

@@ -8,6 +8,9 @@ import streamlit
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+_FETCH = '<link rel="modulepreload" crossorigin href="{}">'
+_RUN = '<script type="module" crossorigin src="{}"></script>'
+
 
 def _load() -> None:
     # What is imported stays for good, so the collector would only hold up each visitor by walking it.
@@ -33,19 +36,25 @@ def page() -> None:
 
 
 class PreloadCharts:
-    """Names the charts' code in the page's headers. The browser would ask for it only on meeting a chart."""
+    """Names the charts' code in the page's HTML. The browser would ask for it only on meeting a chart."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
-        scripts = Path(streamlit.__file__).parent.glob("static/static/js/PlotlyChart.*.js")
-        self.link = ", ".join(f"<./static/js/{script.name}>; rel=modulepreload" for script in scripts)
+        self.scripts = list(Path(streamlit.__file__).parent.glob("static/static/js/PlotlyChart.*.js"))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_link(message: Message) -> None:
+        # Running that code holds the browser up, which is free while it has to wait for the server.
+        tag = _RUN if loading.is_alive() else _FETCH
+        tags = "".join(tag.format(f"./static/js/{script.name}") for script in self.scripts)
+
+        async def with_tags(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)["Link"] = self.link
+                del MutableHeaders(scope=message)["content-length"]
+            elif "body" in message:
+                message["body"] = message["body"].replace(b"</head>", f"{tags}</head>".encode())
             await send(message)
 
         # The card table has no charts, and its visitors are often on phones.
         to_play = any(part in scope.get("query_string", b"") for part in (b"room=", b"tab=play"))
-        await self.app(scope, receive, with_link if scope.get("path") == "/" and not to_play else send)
+        first_page = scope["type"] == "http" and scope["path"] == "/" and not to_play
+        await self.app(scope, receive, with_tags if first_page else send)

@@ -17,10 +17,13 @@ def unused_port():
 
 
 class Server:
-    """`knocklab app` in a process of its own, with its saved games and its log in `folder`."""
+    """`knocklab app` in a process of its own, with its saved games and its log in `folder`.
 
-    def __init__(self, folder, *arguments, environment=None):
-        self.port = unused_port()
+    `checkout` is another folder to take the code from.
+    """
+
+    def __init__(self, folder, *arguments, environment=None, checkout=None):
+        self.checkout, self.port = checkout, unused_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / "server.log"
         self.command = [
@@ -37,14 +40,16 @@ class Server:
 
     def start(self):
         with self.log.open("ab") as log:
-            self.process = subprocess.Popen(self.command, env=self.environment, stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                self.command, env=self.environment, cwd=self.checkout, stdout=log, stderr=log
+            )
         deadline = time.monotonic() + 300
         while self.process.poll() is None and time.monotonic() < deadline:
             try:
                 socket.create_connection(("127.0.0.1", self.port), timeout=1).close()
                 return
             except OSError:
-                time.sleep(0.1)
+                time.sleep(0.02)
         self.kill()
         raise RuntimeError(f"The dashboard did not start:\n{self.log.read_text()}")
 
@@ -55,8 +60,8 @@ class Server:
 
 
 @contextmanager
-def running(folder, *arguments, environment=None):
-    server = Server(folder, *arguments, environment=environment)
+def running(folder, *arguments, **setting):
+    server = Server(folder, *arguments, **setting)
     server.start()
     try:
         yield server

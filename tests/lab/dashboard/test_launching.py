@@ -1,6 +1,8 @@
 """Whom the server answers, and what it looks up."""
 
+import re
 from unittest.mock import Mock
+from urllib.request import urlopen
 
 import pytest
 import streamlit
@@ -56,3 +58,13 @@ def test_a_page_of_another_origin_causes_no_lookup_of_our_address(launch, monkey
     launch()
     assert not server_util.is_url_from_allowed_origins("https://other.example.org")
     assert not lookup.called
+
+
+def test_the_first_page_names_the_charts_code_unless_it_is_for_play(server):
+    def fetched(path):
+        with urlopen(f"{server.url}/{path}") as answer:
+            return answer.read().decode()
+
+    script = re.search(r'"\./(\S+PlotlyChart\S+)"', fetched(""))[1]
+    assert "Plotly" in fetched(script)
+    assert "PlotlyChart" not in fetched("?tab=play")

@@ -50,7 +50,7 @@ def advise(
 
     `turn` counts everyone's turns from 1. A Golf `hand` runs in the order of the slots, with `?` for a card
     unseen; with six cards, `rivals` are their layouts from your left. `drawn` is a card that you have drawn
-    and not yet placed (the same as `top` if you took that). `took`, `threw` and `knocked` tell of the player
+    and not yet placed ("top" if you took the top discard). `took`, `threw` and `knocked` tell of the player
     before you: both lists end with their latest draw, `?` is a turn forgotten, and in `took` a `-` is a draw
     from the stock, as are all turns before the list. For several rivals, put `/` between their lists, in the
     order of play and ending with that player; `knocked=2` is a knock two turns ago. `lives` or `totals` start

@@ -6,7 +6,7 @@ way that ends with these cards, and leaves the rivals' turns to their strategy.
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, NamedTuple
@@ -27,6 +27,8 @@ CardText = str | Sequence[str]
 
 FROM_STOCK = -3
 BETWEEN_RIVALS = "/"
+TOOK_TOP = "top"
+"""As the drawn card, it leaves no doubt that this was the top discard and not its twin."""
 _BLANKS = {"?": HIDDEN, "-": FROM_STOCK}
 _SIGNS = {card: sign for sign, card in _BLANKS.items()}
 
@@ -42,6 +44,10 @@ def read_cards(text: CardText, what: str, blanks: str = "") -> list[int]:
 
 def spell_cards(cards: Iterable[int]) -> str:
     return " ".join(_SIGNS.get(card) or card_name(card) for card in cards)
+
+
+class _UsedTwice(InputError):
+    pass
 
 
 class _Trail(NamedTuple):
@@ -64,6 +70,7 @@ class _Past:
     hands: dict[int, list[int]]
     top: int
     drawn: int | None
+    took_top: bool
     knocked: int
     trails: dict[int, _Trail]
     # Jokers look alike, so one is followed from hand to hand only if the deck has too few to do otherwise.
@@ -82,11 +89,16 @@ class _Past:
     def follows(self, card: int) -> bool:
         return 0 <= card < JOKER or (card == JOKER and self.follow_jokers)
 
+    def rival(self, ago: int) -> str:
+        return "the rival" if self.players == 2 else f"rival {self.players - ago}"
+
     def throw(self, turn: int, card: int) -> None:
+        """Later rivals are laid out first, so a card already there is one that the next of them took."""
         if self.thrown.setdefault(turn, card) != card:
             raise InputError(
-                f"The top discard after turn {turn} cannot have been both {card_name(self.thrown[turn])} "
-                f"and {card_name(card)}. Check what each rival took and threw on their latest turns."
+                f"{self.rival((self.turn - turn) % self.players).capitalize()} threw {card_name(card)}, so "
+                f"the next to draw cannot have taken {card_name(self.thrown[turn])}. "
+                "Check what each rival took and threw on their latest turns."
             )
 
 
@@ -114,11 +126,13 @@ def describe(
     me = (turn - 1) % players
     hands = _hands(rules, players, me, hand, [rivals] if isinstance(rivals, str) else rivals)
     top_card = _one_card(top, "the top discard")
-    drawn_card = None if drawn is None else _one_card(drawn, "the drawn card")
+    said_top = str(drawn).strip().lower() == TOOK_TOP
+    drawn_card = top_card if said_top else None if drawn is None else _one_card(drawn, "the drawn card")
+    took_top = said_top or drawn_card == top_card != JOKER
     trails = _trails(players, took, threw)
 
     on_table = [card for cards in hands.values() for card in cards if card >= 0] + [top_card]
-    if drawn_card is not None and (drawn_card != top_card or drawn_card == JOKER):
+    if drawn_card is not None and not took_top:
         on_table.append(drawn_card)
     check_cards(on_table, rules.jokers, rules.decks)
     listed = [card for takes, throws in trails.values() for card in (*(takes or ()), *throws)]
@@ -129,8 +143,9 @@ def describe(
         jokers -= top_card == JOKER
     elif thrower in trails and turn > thrower:
         trails[thrower].throws.append(top_card)
+    few_jokers = jokers > rules.jokers
     past = _Past(
-        rules, players, turn, hands, top_card, drawn_card, knocked, trails, jokers > rules.jokers, tossed
+        rules, players, turn, hands, top_card, drawn_card, took_top, knocked, trails, few_jokers, tossed
     )
 
     def draws_before(turn: int, ago: int) -> int:
@@ -206,14 +221,24 @@ def _trails(players: int, took: CardText | None, threw: CardText | None) -> dict
 
 
 def _tell(past: _Past) -> Story:
+    """A card that comes twice may have passed through the player's hand, which the description leaves out."""
+    if past.players == 2 or past.rules.decks > 1:
+        with suppress(_UsedTwice):
+            return _story(replace(past), through_own_hand=False)
+    return _story(past, through_own_hand=True)
+
+
+def _story(past: _Past, through_own_hand: bool) -> Story:
     rules, players, me = past.rules, past.players, (past.turn - 1) % past.players
     if past.knocked:
         _add_knock(past)
     if not past.tossed:
         past.throw(past.before(past.turn), past.top)
     for ago in past.trails:
+        _check_rival_had_time(past, ago)
+    for ago in past.trails:
         _add_rival(past, ago)
-    if players > 2 and rules.decks == 1:
+    if through_own_hand:
         _forget_own_takes(past)
     plans = {}
     for seat, hand in past.hands.items():
@@ -224,8 +249,7 @@ def _tell(past: _Past) -> Story:
         seat = (turn - 1) % players
         steps += plans[seat][1][turn] if seat in plans else _rival_turn(past, seat, turn)
     if past.drawn is not None:
-        from_pile = past.drawn == past.top != JOKER
-        steps.append(Step(me, "draw", "take") if from_pile else Step(me, "draw", "stock", past.drawn))
+        steps.append(Step(me, "draw", "take") if past.took_top else Step(me, "draw", "stock", past.drawn))
     if past.tossed:
         steps += [Step(me, "draw", "stock", past.top), Step(me, "place", "toss")]
     places = product(range(rules.hand_size), range(players))
@@ -278,19 +302,22 @@ def _add_knock(past: _Past) -> None:
     past.draws[past.turn - past.knocked] = "knock"
 
 
-def _add_rival(past: _Past, ago: int) -> None:
-    """Lay a rival's takes and throws on their turns, the last of each on their latest turn."""
+def _check_rival_had_time(past: _Past, ago: int) -> None:
     (takes, throws), turns = past.trails[ago], past.turns_of((past.turn - 1 - ago) % past.players)
-    rival = "the rival" if past.players == 2 else f"rival {past.players - ago}"
     if takes and game_of(past.rules).face_up:
         raise InputError("In this game, what the rival took is face up. Give it in their layout instead.")
     with_top = " (the top discard counts)" * (throws[-1:] == [past.top])
     for verb, cards, note in (("taken", takes or [], ""), ("thrown", throws, with_top)):
         if len(cards) > len(turns):
             raise TooEarly(
-                f"By turn {past.turn} {rival} has drawn {counted(len(turns))}, so they cannot have "
+                f"By turn {past.turn} {past.rival(ago)} has drawn {counted(len(turns))}, so they cannot have "
                 f"{verb} {counted(len(cards))}{note}. Check the turn."
             )
+
+
+def _add_rival(past: _Past, ago: int) -> None:
+    """Lay a rival's takes and throws on their turns, the last of each on their latest turn."""
+    (takes, throws), turns = past.trails[ago], past.turns_of((past.turn - 1 - ago) % past.players)
     tossing = positions_of(past.rules).may_toss_taken
     takes, throws = _last_visits(takes, throws, 1 if tossing else 2)
     for turn, card in zip(reversed(turns), reversed(throws), strict=False):
@@ -305,8 +332,8 @@ def _add_rival(past: _Past, ago: int) -> None:
             past.throw(past.before(turn), card)
             if past.thrown.get(turn) == card != JOKER and not tossing and past.rules.decks == 1:
                 raise InputError(
-                    f"{rival.capitalize()} cannot take {card_name(card)} and throw it on the same turn. "
-                    "If they took it earlier, add each draw from the stock since."
+                    f"{past.rival(ago).capitalize()} cannot take {card_name(card)} and throw it on the same "
+                    "turn. If they took it earlier, add each draw from the stock since."
                 )
 
 
@@ -323,7 +350,11 @@ def _last_visits(takes: list[int] | None, throws: list[int], away: int) -> tuple
 def _forget_own_takes(past: _Past) -> None:
     """Forget the past of a card that went from the rival on the right, through the player, to the left."""
     for own in past.turns_of((past.turn - 1) % past.players):
-        if 0 <= (card := past.thrown.get(own, HIDDEN)) < JOKER:
+        card = past.thrown.get(own, HIDDEN)
+        # A lone rival cannot take a card twice without throwing it in between.
+        if past.players == 2 and card not in map(past.thrown.get, range(own - 1, -1, -2)):
+            continue
+        if 0 <= card < JOKER:
             for turn in [turn for turn in range(own) if past.thrown.get(turn) == card]:
                 del past.thrown[turn]
                 if past.draws.get(turn + 1) == "take":
@@ -393,4 +424,4 @@ def _check_each_card_is_used_once(story: Story, past: _Past) -> None:
     try:
         check_cards(cards, story.rules.jokers, story.rules.decks)
     except InputError as error:
-        raise InputError(f"What the rival took and threw does not fit the other cards. {error}") from None
+        raise _UsedTwice(f"What the rival took and threw does not fit the other cards. {error}") from None

@@ -13,7 +13,7 @@ from itertools import groupby
 from typing import Any
 from urllib.parse import urlencode
 
-from lab.advice.describing import BETWEEN_RIVALS, FROM_STOCK, read_cards, spell_cards
+from lab.advice.describing import BETWEEN_RIVALS, FROM_STOCK, TOOK_TOP, read_cards, spell_cards
 from sim.core.cards import parse_card
 from sim.games.registry import game_of
 from sim.play.round import Round
@@ -124,7 +124,7 @@ def _laid_out(position: Round, story: Story) -> dict[str, Any]:
     found: dict[str, Any] = {"hand": layout(me), "top": position.drawn if position.taken else position.top}
     found["turn"] = max(position.turns + (position.phase == "draw"), 1)
     if position.drawn:
-        found["drawn"] = position.drawn
+        found["drawn"] = TOOK_TOP if position.taken else position.drawn
     if position.phase == "flip" and position.turns:
         found["tossed"] = True
     if game_of(rules).face_up:

@@ -24,7 +24,7 @@ def reason_for(moves: Sequence[MoveValue], position: Round, unit: str) -> str:
         comparison = f"{this} wins the match {higher}% of the time, against {lower}% for {other}"
     elif second.behind_in_round:
         gain, when = _told_apart(second.behind, 0, 2)[0], " in this round" * bool(best.match_chance)
-        comparison = f"{this} is worth {gain} {unit} more{when} than {other}"
+        comparison = f"on average {this} is {gain} {unit} better{when} than {other}"
     elif second.dominated_by:
         comparison = f"{other} can never do better"
     else:

@@ -26,7 +26,7 @@ def command(
     against: Annotated[str, option("STRATEGY", "How the rivals play.")] = "expert",
     players: Annotated[int | None, option("N", "Seats at the table; 2 by default.")] = None,
     drawn: Annotated[
-        str | None, option("CARD", "A card that you have drawn or taken, and must place.")
+        str | None, option("CARD", "A card that you have drawn and must place; top if you took that.")
     ] = None,
     took: Annotated[
         str | None,

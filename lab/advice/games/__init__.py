@@ -28,6 +28,8 @@ class PositionAdvice(Protocol):
     """A hand, and the player's own turn."""
     toss: int
     """The move that throws the card just drawn."""
+    seen_at_start: int
+    """The cards of their own that a player has seen by their first turn."""
     rollouts: int = 65_536
     """The rounds that one answer plays out at a table of two, over all its moves."""
     blanks: str = ""

@@ -27,15 +27,17 @@ class Advisor(PositionAdvice, KnockAdvice):
         )
         self.must_swap = rules.flip_after_toss and not rules.flip_optional
         self.last_turns_after_going_out = rules.last_turn
+        self.seen_at_start = 2
 
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
         if HIDDEN in hand[2:]:
             raise InputError("You have seen slots 3 and 4, so name both of those cards.")
-        self.check_count(hand, 2, turns, mine, turn)
+        self.check_count(hand, turns, mine, turn)
         return [2, 3]
 
-    def check_count(self, layout: list[int], first: int, turns: int, mine: bool, turn: int) -> None:
+    def check_count(self, layout: list[int], turns: int, mine: bool, turn: int) -> None:
         known, whose = len(layout) - layout.count(HIDDEN), "Your layout" if mine else "The rival's layout"
+        first = self.seen_at_start
         fewest, most = max(first, min(turns, self.must_swap)), min(first + turns, len(layout))
         if not fewest <= known <= most:
             allowed = f"{fewest} to {most}" if fewest < most else f"exactly {most}"

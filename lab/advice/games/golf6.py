@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from lab.advice.games import Choices, golf
 from sim.core.errors import InputError
 from sim.core.moves import DRAW, FLIP, JUST_FLIP, PASS, STOCK, TAKE, TOSS
+from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import UNKNOWN
 from sim.games.golf.strategies.rule_card import MOST_FACE_DOWN
 from sim.games.golf.strategies.simple import NEVER, TAKE_GAIN
@@ -19,8 +20,12 @@ class Advisor(golf.Advisor):
     last_turn, measures, clues, doubtful_band = 15, ("score", "lead"), range(1, MOST_FACE_DOWN + 1), 14
     firm_bar = 5
 
+    def __init__(self, rules: GolfRules) -> None:
+        super().__init__(rules)
+        self.seen_at_start = rules.opening_flips
+
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
-        self.check_count(hand, self.rules.opening_flips, turns, mine, turn)
+        self.check_count(hand, turns, mine, turn)
         if HIDDEN not in hand and (mine or not self.rules.last_turn):
             raise InputError("With all of a layout face up, the round is over. Leave a card unseen.")
         return [slot for slot, card in enumerate(hand) if card != HIDDEN][: self.rules.opening_flips]

@@ -31,7 +31,7 @@ def _helps(hand: tuple[int, ...]) -> Flags:
 
 
 class Advisor(PositionAdvice, KnockAdvice):
-    example, toss = ("AH KH 9C", 1), DRAWN
+    example, toss, seen_at_start = ("AH KH 9C", 1), DRAWN, 3
 
     def __init__(self, rules: ScatRules) -> None:
         self.rules, self.lowest_knock = rules, rules.min_knock or None

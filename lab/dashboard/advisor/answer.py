@@ -54,24 +54,29 @@ def _verdict(advice: Advice, entry: MoveValue) -> str:
         return "The best"
     if entry.match_behind_ci and entry.behind_in_match:
         low, high = (100 * end for end in entry.match_behind_ci)
-        return f"{_amount((low + high) / 2, low, high, 1)} fewer wins in 100 matches"
+        return _amount((low + high) / 2, low, high, 1, "fewer wins in 100 matches")
     if entry.behind_in_round:
-        return f"Costs {_amount(entry.behind, *entry.behind_ci, 2)} {advice.unit} on average"
+        return f"Costs {_amount(entry.behind, *entry.behind_ci, 2, advice.unit)}"
     return "Can never do better" if entry.dominated_by else "Too close to call"
 
 
-def _amount(value: float, low: float, high: float, digits: int) -> str:
+def _amount(value: float, low: float, high: float, digits: int, unit: str) -> str:
     digits += round(value, digits) == 0
-    return f"{value:.{digits}f} ({span_words(low, high, digits)})"
+    return f"{value:.{digits}f} {unit} ({span_words(low, high, digits)})"
 
 
 def _method(advice: Advice, position: Position) -> str:
     rival = plain_name(position.rules, advice.against)
     sentences = [
         f"Each move was played out on the same {advice.samples:,} deals of the cards that you cannot see.",
-        f"The expert played on for you, against “{rival}”.",
-        "A figure in brackets is the range that the true one very likely lies in.",
+        f"The expert made your later moves, and “{rival}” made those of each rival.",
+        "In brackets is the range that the true figure very likely lies in.",
     ]
+    if any(entry.behind_in_round and not entry.behind_in_match for entry in advice.moves):
+        sentences.append(
+            "A cost is the ground that you lose to your rivals, on average: "
+            f"0.25 is 25 {advice.unit} in 100 such rounds."
+        )
     if positions_of(position.rules).blanks:
         sentences.append("Your estimate is your score with each unseen card counted as an average one.")
     if position.recorded:

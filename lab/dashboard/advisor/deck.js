@@ -37,6 +37,7 @@ export function deck({ position, chosen, cursor }) {
       "div",
       { class: "buttons" },
       extras.map(([value, label]) => button(label, "put", { value })),
+      row.kind === "drawn" && button("The top discard", "takeTop"),
       !extras.some(([, label]) => label === "Unseen") && button("Remove", "remove"),
       button("Done", "done"),
     ),

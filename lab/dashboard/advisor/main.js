@@ -24,6 +24,10 @@ const COMMANDS = {
     page.say(`${row.label}: ${look(position, row, value)[1]}${from.join("")}. Next: ${next}.`);
     if (DECK.includes(value)) page.cursor = value;
   },
+  takeTop(page) {
+    page.position.edits.drawn = "top";
+    page.say("You took the top discard.");
+  },
   remove(page) {
     if (!page.chosen) return;
     page.position.remove(page.chosen);
@@ -147,11 +151,16 @@ class Page {
     this.#work();
   }
 
-  /** Inputs wait only for the server to read typed text, so they always mean what they would mean slowly. */
+  /** An input waits for what only the server can tell, so it always means what it would mean slowly. */
+  #mustWait({ do: command }) {
+    const { unread, turnUnknown } = this.position;
+    return command === "step" ? turnUnknown : unread && ON_CARDS.includes(command);
+  }
+
   #work() {
     const { position } = this;
     const before = JSON.stringify(position.edits);
-    while (this.#queue.length && !(position.unread && ON_CARDS.includes(this.#queue[0].do))) {
+    while (this.#queue.length && !this.#mustWait(this.#queue[0])) {
       const input = this.#queue.shift();
       COMMANDS[input.do](this, input);
       this.#keepChoiceOnTable();

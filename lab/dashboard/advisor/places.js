@@ -116,7 +116,7 @@ function turn(position) {
     position.turnSet
       ? button("Follow the cards", "follow")
       : h("span", { class: "caption" }, "Follows the cards"),
-    h("span", { class: "caption own" }, `That counts everyone's turns. It is your ${own}${ending}.`),
+    h("span", { class: "caption own" }, `Counting everyone's. This is your ${own}${ending} turn.`),
   );
 }
 

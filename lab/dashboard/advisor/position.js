@@ -18,6 +18,11 @@ export class Position {
     return Object.values(this.edits).some((edit) => typeof edit === "string");
   }
 
+  /** Only the server works out which turn follows from the cards. */
+  get turnUnknown() {
+    return !this.turnSet && Object.keys(this.edits).length > 0;
+  }
+
   get message() {
     const spelled = ([name, edit]) => [name, Array.isArray(edit) ? this.text(this.row(name)) : edit];
     return { game: this.screen.game, edits: Object.fromEntries(Object.entries(this.edits).map(spelled)) };
@@ -101,11 +106,9 @@ export class Position {
 
   /** What may go in a row besides the 52 cards, each with its words. */
   extras(row) {
-    const [top] = this.cards(this.row("top"));
     return [
       this.screen.jokers > 0 && ["JK", "Joker"],
       row.kind === "took" && [STOCK, "Stock"],
-      row.kind === "drawn" && isCard(top) && [top, "The top discard"],
       !row.size && [UNSEEN, "Forgot"],
       row.size > 1 && this.screen.slots && [UNSEEN, "Unseen"],
     ].filter(Boolean);

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from lab.advice.describing import BETWEEN_RIVALS, describe, earliest_turn, read_cards, spell_cards
+from lab.advice.describing import BETWEEN_RIVALS, TOOK_TOP, describe, earliest_turn, read_cards, spell_cards
 from lab.advice.games import positions_of
 from lab.advice.links import MOST_LISTED, parameter, read_seen
 from lab.dashboard import address
@@ -102,6 +102,8 @@ class Position:
 
     def _cards(self, row: Row) -> list[str] | None:
         """None if the text cannot be read."""
+        if row.kind == "drawn" and self._texts[row.name].lower() == TOOK_TOP:
+            row = self._rows[1]
         with suppress(InputError):
             blanks = "?-" if row.kind == "took" else "?"
             return spell_cards(read_cards(self._texts[row.name], row.label, blanks)).split()
@@ -177,10 +179,21 @@ class Position:
 
     def missing(self) -> str | None:
         """What to ask for, while a place that needs a card has none."""
-        hand, top = map(self._cards, self._rows[:2])
-        if hand is not None and not self._game.blanks and ("?" in hand or len(hand) < self.rules.hand_size):
-            return f"Lay out the {self.rules.hand_size} cards of your hand."
-        return "Now choose the top discard." if top in ([], ["?"]) else None
+        for row in () if self.recorded else self._rows:
+            needed = {"top": 1, "hand": self._game.seen_at_start, "rival": self._game.seen_at_start}
+            cards = self._cards(row)
+            if cards is not None and len(cards) - cards.count("?") < needed.get(row.kind, 0):
+                return self._request(row)
+        return None
+
+    def _request(self, row: Row) -> str:
+        if row.kind == "top":
+            return "Now choose the top discard."
+        if row.rival:
+            return f"Now lay out the face-up cards of {'the ' * (self.players == 2)}{row.label.lower()}."
+        if self._game.blanks:
+            return "Lay out your cards that you have seen, each in its slot."
+        return f"Lay out the {row.size} cards of your hand."
 
     def screen(self) -> dict[str, Any]:
         rows = [

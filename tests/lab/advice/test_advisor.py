@@ -296,6 +296,7 @@ def test_more_lives_mean_a_better_chance_from_either_seat():
         ("scat", {"turn": 3, "took": "4S"}, "same turn"),
         ("scat", {"turn": 5, "took": "AH"}, "AH is repeated"),
         ("scat", {"turn": 7, "threw": "2C 2C 4S"}, "2C is repeated"),
+        ("scat", {"turn": 5, "took": "2C 2C"}, "2C is repeated"),
         ("scat", {"lives": "3"}, "each of the 2 players"),
         ("scat", {"lives": "4 3"}, "lives"),
         ("scat", {"totals": "4 3"}, "Scat has no totals"),

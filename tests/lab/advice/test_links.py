@@ -73,11 +73,35 @@ def test_a_link_that_is_cut_short_or_changed_tells_no_story():
 def test_each_rivals_cards_fall_on_their_own_turns():
     position = {"hand": "AH KH 9C", "top": "4S", "took": "7D - / / - 2C", "threw": "3C 5C / /", "knocked": 2}
     assert earliest_turn(load_rules("scat"), 4, **position) == 8
-    with pytest.raises(InputError, match="both 2C and 5C"):
+    with pytest.raises(InputError, match="Rival 1 threw 5C, so the next to draw cannot have taken 2C"):
         describe(load_rules("scat"), **position, turn=8, players=4)
     (story,) = describe(load_rules("scat"), **position | {"took": "7D - / / 5C"}, turn=8, players=4)
     told = [(step.seat, step.move) for step in story.steps if step.phase == "draw" and step.judged]
     assert told == [(0, "take"), (1, None), (2, "stock"), (0, "stock"), (1, "knock"), (2, "take")]
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "position"),
+    [
+        ("scat", 2, {"hand": "8C 9S 5D", "top": "QH", "turn": 7, "threw": "QH 6H", "knocked": 1}),
+        (
+            {"preset": "golf4", "decks": 2},
+            3,
+            {"hand": "? ? JH 4D", "top": "4S", "turn": 7, "took": "JH /", "threw": "/ JH 4S"},
+        ),
+    ],
+)
+def test_a_card_may_have_passed_through_the_players_own_hand(rules, players, position):
+    (story,) = describe(load_rules(rules), players=players, **position)
+    assert story.steps[-1].seat == players - 1
+
+
+def test_a_joker_taken_from_the_pile_is_told_from_one_drawn():
+    def last_move(rules, drawn):
+        return describe(load_rules(rules), "? ? 2H KS", "JK", 1, drawn=drawn)[0].steps[-1].move
+
+    assert last_move("golf4", "JK") == "stock"
+    assert last_move("golf4", "top") == last_move({"preset": "golf4", "jokers": 1}, " Top") == "take"
 
 
 def test_what_an_earlier_rival_took_changes_the_advice():
@@ -96,6 +120,7 @@ def test_what_an_earlier_rival_took_changes_the_advice():
         ("scat", 2, {"threw": "2C"}, 4),
         ("scat", 5, {"took": "7D - / / /"}, 10),
         ("scat", 5, {"knocked": 3}, 4),
+        ("scat", 4, {"took": "KD - / / 7S", "threw": "/ 5H /"}, 8),
         ({"preset": "scat", "first_turn_knock": False}, 2, {"knocked": True}, 4),
         ("golf4", 3, {"hand": "2C 3C 2H KS"}, 7),
         ("golf6", 2, {"hand": "KH 2C ? ? ? ?", "rivals": ["5H 6H ? 5D ? ?"]}, 2),

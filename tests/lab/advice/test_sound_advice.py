@@ -159,7 +159,7 @@ def test_a_decided_match_ranks_by_the_round(totals):
         (
             "scat",
             {"hand": "AH KH 5H", "top": "4S", "against": "threshold:31"},
-            r"Knock: your 26 wins \d+% of showdowns and loses \d+%, and knocking is worth .*",
+            r"Knock: your 26 wins \d+% of showdowns and loses \d+%, and on average knocking is .*",
         ),
         (
             {"preset": "scat", "three_of_a_kind": 30.5},
@@ -169,13 +169,13 @@ def test_a_decided_match_ranks_by_the_round(totals):
         (
             {"preset": "scat", "three_of_a_kind": 30.5},
             {"hand": "8H 8D 2C", "top": "8S"},
-            r"Take the 8S: it raises your score from 8 to 30.5, and taking the 8S is worth .*",
+            r"Take the 8S: it raises your score from 8 to 30.5, and on average taking the 8S is .*",
         ),
         # Waiting pays, as this rival knocks on too little. The knock's risk is no reason.
         (
             "scat",
             {"hand": "KH QH 9H", "top": "2S", "against": "threshold:20"},
-            r"Draw from the stock: drawing from the stock is worth [\d.]+ lives more than knocking\.",
+            r"Draw from the stock: on average drawing from the stock is \S+ lives better than knocking\.",
         ),
     ],
 )

@@ -107,7 +107,9 @@ def test_a_decision_opens_with_the_advice_that_its_seat_would_get(open_app, aske
 
 def test_an_impossible_position_gets_its_reason_as_plain_text(open_app):
     assert "A♥ is repeated" in words(open_app(tab="advisor", scat_top="AH"))
-    assert "Rival 2: " in words(open_app(tab="advisor", rules="golf6", players=3, golf6_rival2="? ? ? ? ? ?"))
+    assert "Rival 2: " in words(
+        open_app(tab="advisor", rules="golf6", players=3, golf6_rival2="7H 8H 9H 7D 9D AC")
+    )
     app = open_app(tab="advisor", scat_hand="**bold**")
     assert r"\*\*" in app.warning[0].value
     assert not charts(app)
@@ -130,6 +132,19 @@ class Player:
     def tap(self, *names):
         for name in names:
             self.control(name).tap()
+
+    def burst(self, *ids):
+        """Clicks so fast that the server hears of none before the last."""
+        self.page.locator(".advisor").evaluate(
+            """(table, ids) => {
+                for (const id of ids) {
+                    const control = table.querySelector(`[data-id="${id}"]`);
+                    control.focus();
+                    control.click();
+                }
+            }""",
+            ids,
+        )
 
     def address(self):
         """Once the server has answered."""
@@ -165,14 +180,20 @@ def test_no_click_is_lost_however_fast(player):
             *("place:hand:0", "card:QD", "card:7D", "card:4S", "card:9H"),
             *("place:threw1:0", "card:2C", "card:3C", "card:4C", "remove:", "card:5C"),
             *("place:took2:0", "card:5C", "card:6S", "remove:", "put:-", "remove:"),
-            *["step:1"] * 6,
-            *("follow:", "knock:2", "knock:1", "knock:1"),
+            *("knock:2", "knock:1", "knock:1"),
         ],
     )
     wanted = {"scat_hand": "QD 7D 4S", "scat_top": "9H", "scat_threw": "2C 3C 5C/", "scat_took": "/5C"}
     assert player.address() == dict(parse_qsl(f"{QUICK}&players=3")) | wanted
     expect(page.get_by_role("spinbutton", name="Turn, counting")).to_have_value("9")
     expect(player.answer).to_have_class("answer advice")
+
+    # A step of the turn starts from the turn that the clicks before it led to.
+    player.burst("place:threw1:0", "remove:", *["step:1"] * 5, "step:-1", "remove:")
+    assert player.address()["scat_turn"] == "10"
+    player.burst("follow:")
+    assert "scat_turn" not in player.address()
+    expect(page.get_by_role("spinbutton", name="Turn, counting")).to_have_value("3")
 
     # Not even when the very next click leaves the tab.
     page.locator(".advisor").evaluate(
@@ -192,14 +213,18 @@ def test_by_touch_on_a_phone_the_answer_stays_in_view(player):
     page = player.page
     player.open(f"{QUICK}&rules=golf6&players=5&decks=2")
     player.tap("Your layout, slot 4: unseen", "king of hearts", "Unseen", "Joker")
-    player.tap("Rival 4's layout, slot 6", "king of hearts")
+    player.tap("You drew", "The top discard", "Rival 4's layout, slot 6", "king of hearts")
     address = player.address()
     assert (address["golf6_hand"], address["golf6_turn"]) == ("KH 2C 3D ? ? JK", "auto")
     assert address["golf6_rival4"] == "6C 3H ? 6D ? KH"
+    expect(player.control("You drew")).to_have_accessible_name("You drew: 4 of spades")
+    expect(player.answer).to_contain_text("Swap into slot")
     expect(player.answer).to_have_class("answer advice")
     for part in (player.answer, page.locator(".deck"), player.control("Rival 4's layout, slot 6")):
         expect(part).to_be_in_viewport(ratio=0.99)
     assert player.answer.evaluate("(bar) => bar.scrollHeight <= bar.clientHeight")
+    page.get_by_role("textbox", name="Totals").evaluate("(box) => box.scrollIntoView()")
+    expect(page.get_by_role("heading", name="Best move")).to_be_in_viewport()
     assert page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth") <= 390
 
 
@@ -209,6 +234,7 @@ def test_by_keyboard_and_by_typing_from_a_decision_of_a_game(player):
     page.get_by_text("From your game").wait_for()
     expect(player.control("Your layout, slot 1")).to_have_accessible_name("Your layout, slot 1: unseen")
     player.control("Clear the table").press("Enter")
+    expect(player.answer).to_contain_text("Lay out your cards", timeout=PATIENCE)
     player.control("Your layout, slot 3").focus()
     page.keyboard.type("10cjk")
     expect(page.get_by_role("log")).to_contain_text("Your layout: joker. Next: Top discard.")
@@ -224,14 +250,6 @@ def test_by_keyboard_and_by_typing_from_a_decision_of_a_game(player):
     expect(player.answer).to_contain_text("'<B>' is not a card", timeout=PATIENCE)
     page.get_by_role("textbox", name="Rival threw").fill("2♠, th")
     # Before the server can have read that.
-    page.locator(".advisor").evaluate(
-        """(table) => {
-            for (const id of ["place:threw1:0", "card:5C"]) {
-                const control = table.querySelector(`[data-id="${id}"]`);
-                control.focus();
-                control.click();
-            }
-        }"""
-    )
+    player.burst("place:threw1:0", "card:5C")
     expect(page.get_by_role("textbox", name="Rival threw")).to_have_value("2S 10H 5C", timeout=PATIENCE)
     assert player.address()["golf4_threw"] == "2S 10H 5C"

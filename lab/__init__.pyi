@@ -5,6 +5,8 @@ from .advice.maps import knock_map as knock_map
 from .advice.result import Advice as Advice
 from .errors import InputError as InputError
 from .exact_scores import exact_dealt_scores as exact_dealt_scores
+from .rule_cards.card import RuleCard as RuleCard
+from .rule_cards.finding import rule_card as rule_card
 from .runs.experiments import ExperimentResult as ExperimentResult
 from .runs.experiments import open_experiment as open_experiment
 from .runs.experiments import run_experiment as run_experiment

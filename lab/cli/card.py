@@ -1,7 +1,10 @@
 """`knocklab card`."""
 
+import shutil
+import textwrap
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,64 +13,76 @@ from lab.cli.common import option
 from lab.tournaments.setup import seed_or_fresh
 from sim.core.errors import InputError
 
+if TYPE_CHECKING:
+    from lab.rule_cards.card import RuleCard
+
+WIDEST = 100
+
 
 def command(
     rules: common.RulesArgument,
+    players: common.PlayersOption = 2,
+    against: Annotated[
+        str, option("STRATEGY", "The rivals: casual, good, expert or any strategy.")
+    ] = "casual",
     out: Annotated[Path | None, option("FILE", "Write the printable page, in HTML.")] = None,
-    derive: Annotated[bool, typer.Option("--derive", help="Work it out afresh, in a few minutes.")] = False,
-    store: Annotated[Path | None, option("FILE", "With --derive: keep it in this file of cards.")] = None,
-    seed: common.SeedOption = None,
+    derive: Annotated[bool, typer.Option("--derive", help="Fit it afresh, even if one is ready.")] = False,
+    store: Annotated[Path | None, option("FILE", "Keep it in this file of cards too.")] = None,
+    seed: Annotated[
+        int | None,
+        option(
+            "S", "Decides the fit. By default 0, or a fresh one with --derive.", min=0, max=common.MAX_SEED
+        ),
+    ] = None,
     settings: common.SetOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
-    """Show the rule card for a game, or derive one for your house rules."""
-    from lab.rule_cards.card import shipped_card, store_card
-    from lab.rule_cards.page import card_page
-    from lab.rule_cards.words import PLAYING, wording_of
+    """Show the rule card for your table: when to knock, and what to draw and discard."""
+    from lab.rule_cards.finding import fresh_card, ready_card
 
     rule_set = common.read_rules(rules, settings)
     for path in (out, store):
         if path and not path.parent.is_dir():
             raise InputError(f"Cannot write {path}, as there is no folder {path.parent}.")
-    if derive:
-        from lab.rule_cards.deriving import derive_card  # It needs pandas, which a shipped card does not.
+    if store:
+        from lab.rule_cards.files import read_cards, store_card
 
-        with common.progress_bar("Mapping and trying") as report:
-            card = derive_card(
-                rule_set, seed_or_fresh(seed), progress=lambda done: report(int(100 * done), 100)
+        read_cards(store)  # so that a wrong file is refused before the wait
+    seed = seed_or_fresh(seed) if derive else seed or 0
+    card = None if derive else ready_card(rule_set, players, against, seed)
+    if card is None:
+        with common.progress_bar("Fitting the card") as report:
+            card = fresh_card(
+                rule_set,
+                players,
+                against=against,
+                seed=seed,
+                progress=lambda done: report(int(100 * done), 100),
             )
-        common.notice(f"Seed {card.seed}.")
-    elif store or seed is not None:
-        raise InputError("--store and --seed go with --derive. Add it, or leave them out.")
-    else:
-        card = shipped_card(rule_set.preset)
-    words = wording_of(card, rule_set)
-    for notice in words.notices:
+        common.notice(f"Fitted with seed {seed}.")
+    for notice in card.notices:
         common.notice(notice)
-    if card.rules != rule_set:
-        common.notice("Add --derive for a card that fits your rules.")
     if as_json:
-        figures = {"gives_up": card.gives_up, "ci": card.ci, "rounds": card.rounds, "seed": card.seed}
-        wording = {
-            "clue": words.clue,
-            "steps": words.steps,
-            "bars": words.bars,
-            "rules": words.knocking + words.playing,
-            "notices": words.notices,
-        }
-        common.print_json({"strategy": card.strategy, **figures, **wording})
+        common.print_json(card.to_json())
     else:
-        common.say(f"{words.title}\n\n{words.heading}")
-        common.print_table(
-            [f"{words.clue}:", *words.steps], [[turns, *bars] for turns, bars in words.bars.items()]
-        )
-        for heading, listed in (("", words.knocking), (f"\n{PLAYING}\n", words.playing)):
-            common.say(heading + "".join(f"\n- {rule}" for rule in listed))
-        common.say(f"\n{words.cost}\nAs a strategy it is {card.strategy}.")
+        _print(card)
     if store:
         store_card(card, store)
     if out:
         try:
-            out.write_text(card_page(card, rule_set), encoding="utf-8")
+            out.write_text(card.page(), encoding="utf-8")
         except OSError as error:
             raise InputError(f"Cannot write {out}: {error.strerror}.") from None
+
+
+def _print(card: "RuleCard") -> None:
+    wrapped = partial(textwrap.fill, width=min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST))
+    common.say(f"{card.title}\n{wrapped(card.made_for)}\n\n{card.heading}")
+    common.print_table(
+        [f"{card.clue}:", *card.steps], [[turns, *cells] for turns, cells in card.bars.items()]
+    )
+    common.say()
+    for number, rule in enumerate(card.rules, 1):
+        common.say(wrapped(f"{number}. {rule}", subsequent_indent="   "))
+    common.say(f"\n{wrapped(f'Example. {card.example}')}\n\n{wrapped(card.worth)}")
+    common.say(f"As a strategy it is {card.strategy}")

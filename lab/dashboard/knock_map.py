@@ -18,9 +18,7 @@ from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
-from lab.rule_cards.card import shipped_card
-from lab.rule_cards.page import card_page
-from lab.rule_cards.words import PLAYING, wording_of
+from lab.rule_cards.finding import rule_card
 from lab.tournaments.setup import seat_name
 from sim.core.paths import data_folder
 from sim.games.registry import game_of
@@ -157,27 +155,19 @@ def _lives(settings: Settings) -> tuple[int, ...] | None:
 
 
 def _show_card(settings: Settings) -> None:
-    card = shipped_card(settings.rules.preset)
-    words = wording_of(card, settings.rules, settings.players)
+    card = rule_card(settings.rules, settings.players)
     with st.container(border=True):
         st.markdown("##### The rule card", anchors=False)
-        st.markdown(f"**{words.heading}**")
-        bars = pd.DataFrame.from_dict(words.bars, orient="index", columns=list(words.steps))
-        st.table(bars.map("**{}**".format).rename_axis(f"{words.clue}:"))
-        st.markdown("\n".join(f"- {plain(rule)}" for rule in words.knocking))
-        with st.expander(PLAYING):
-            st.markdown("\n".join(f"- {plain(rule)}" for rule in words.playing))
-        st.caption(
-            "These bars suit someone who draws and discards by the card. The map's suit someone who plays on "
-            "as well as expert, and so gains more by waiting."
-        )
-        st.caption(plain(f"{words.cost} It is the strategy named card."))
-        for notice in words.notices:
-            st.caption(plain(notice))
+        st.markdown(f"**{card.heading}**")
+        bars = pd.DataFrame.from_dict(card.bars, orient="index", columns=list(card.steps))
+        st.table(bars.map("**{}**".format).rename_axis(card.clue))
+        st.markdown("\n".join(f"1. {plain(rule)}" for rule in card.rules))
+        for line in (card.worth, *card.notices):
+            st.caption(plain(line))
         st.download_button(
             "Download to print",
-            card_page(card, settings.rules, settings.players),
-            file_name=f"{card.rules.preset}-rule-card.html",
+            card.page(),
+            file_name=f"{settings.rules.preset}-rule-card.html",
             mime="text/html",
             on_click="ignore",
             icon=":material/print:",

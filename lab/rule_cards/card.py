@@ -1,60 +1,168 @@
-"""A rule card, and the files that hold cards."""
+"""A rule card for one table: its words, and what it is worth."""
 
-import json
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import groupby
 from typing import Any
 
+from lab.house_rules import in_words
+from lab.rule_cards.games import Wording, wording_of
+from lab.rule_cards.page import card_page
 from sim.core.errors import InputError
 from sim.games.registry import game_of
-from sim.games.shipped_cards import FORMAT, shipped_cards
+from sim.games.turns_and_rivals import own_turns
+from sim.play.round import Round
 from sim.rules import Rules, load_rules
+from sim.strategies.roster import find_strategy
+from sim.strategies.strategy import Player
+
+RIVALS = {"casual": "casual", "good": "lookahead", "expert": "expert"}
+"""The kinds of rivals, and the strategies that stand for them."""
+LONG_ROUND = 30
+EXAMPLE_DEALS, EXAMPLE_TURNS = 12, 10
+WORDS = "strategy title made_for headline heading clue steps bars rules example worth notices"
 
 
 @dataclass(frozen=True)
 class RuleCard:
-    """The `arguments` of the strategy `card`, and the edge of `expert` over it in two-player rounds."""
+    """The card for a table of `players`, with the strategy `against` in the other seats.
 
-    rules: Rules
+    It wins `match_share` of the matches there, and `threshold_share` at a table of the toughest fixed
+    threshold. `gives_up` is the edge that a table of `expert` has over it. Intervals are 95%.
+    """
+
+    rule_set: Rules
+    players: int
+    against: str
+    seed: int
     arguments: tuple[int, ...]
+    match_share: float
+    match_share_ci: tuple[float, float]
+    matches: int
+    toughest_threshold: int
+    threshold_share: float
+    threshold_share_ci: tuple[float, float]
     gives_up: float
     ci: tuple[float, float]
     rounds: int
-    seed: int
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> "RuleCard":
+        given = [stored[field.name] for field in fields(cls)[1:]]
+        figures: list[Any] = [tuple(value) if isinstance(value, list) else value for value in given]
+        return cls(load_rules(stored["rules"]), *figures)
+
+    def _figures(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+
+    def to_stored(self) -> dict[str, Any]:
+        return {"rules": self.rule_set.to_json(), **self._figures()}
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in WORDS.split()} | self._figures()
 
     @property
     def strategy(self) -> str:
-        return spec_of(self.arguments)
+        """A name for the card that any command accepts."""
+        return "card:" + ",".join(map(str, self.arguments))
+
+    @cached_property
+    def _player(self) -> Player:
+        return find_strategy(self.rule_set, self.strategy, self.players)
+
+    @cached_property
+    def _words(self) -> Wording:
+        names = [parameter.name for parameter in self._player.strategy.parameters]
+        return wording_of(self.rule_set, self.players, dict(zip(names, self.arguments, strict=True)))
 
     @property
-    def settings(self) -> dict[str, int]:
-        card = next(strategy for strategy in game_of(self.rules).strategies if strategy.name == "card")
-        return {
-            parameter.name: value for parameter, value in zip(card.parameters, self.arguments, strict=True)
-        }
+    def title(self) -> str:
+        return f"{self.rule_set.title}: when to {game_of(self.rule_set).end_verb}"
 
+    @property
+    def made_for(self) -> str:
+        kind = next((kind for kind, strategy in RIVALS.items() if strategy == self.against), None)
+        rivals = f"{kind} rivals" if kind else f"rivals who play {self.against}"
+        return f"For {self.players} players, against {rivals}. {in_words(self.rule_set)}"
 
-def shipped_card(preset: str) -> RuleCard:
-    if (stored := shipped_cards().get(preset)) is None:
-        raise InputError(f"There is no rule card for {preset}.")
-    pairs: dict[str, Any] = {name: tuple(stored[name]) for name in ("arguments", "ci")}
-    return RuleCard(load_rules(preset), **stored | pairs)
+    @property
+    def headline(self) -> str:
+        return self._words.headline()
 
+    @property
+    def heading(self) -> str:
+        return self._words.heading
 
-def store_card(card: RuleCard, path: Path) -> None:
-    """Put a preset's card in a file of cards, keeping the others."""
-    if card.rules.changes():
-        raise InputError("A file of rule cards holds presets only. Leave out the house rules, or --store.")
-    try:
-        cards = json.loads(path.read_text(encoding="utf-8"))["cards"] if path.exists() else {}
-        cards[card.rules.preset] = {name: value for name, value in asdict(card).items() if name != "rules"}
-        lines = ",\n".join(f"{json.dumps(preset)}: {json.dumps(cards[preset])}" for preset in sorted(cards))
-        path.write_text(f'{{"format": {FORMAT}, "cards": {{\n{lines}\n}}}}\n', encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path} is not a file of rule cards, so it was left as it is.") from None
+    @property
+    def clue(self) -> str:
+        return self._words.clue
 
+    @property
+    def steps(self) -> tuple[str, ...]:
+        return self._words.steps
 
-def spec_of(arguments: tuple[int, ...]) -> str:
-    return "card:" + ",".join(map(str, arguments))
+    @property
+    def bars(self) -> dict[str, list[str]]:
+        """A row for each span of one's own turns, with a cell for each of the `steps` of the `clue`."""
+        rows = {}
+        for cells, run in groupby(range(1, LONG_ROUND + 1), self._words.cells):
+            first, *_, last = [*run] * 2
+            if last == LONG_ROUND:
+                rows["Any turn" if first == 1 else f"Turn {first} on"] = cells
+            else:
+                rows[f"Turn {first}" if first == last else f"Turns {first}–{last}"] = cells
+        return rows
+
+    @property
+    def rules(self) -> list[str]:
+        return self._words.rules()
+
+    @property
+    def worth(self) -> str:
+        low, high = (100 * end for end in self.match_share_ci)
+        game, limit = game_of(self.rule_set), str(self.toughest_threshold).replace("-", "−")
+        least, most = (100 * end for end in self.threshold_share_ci)
+        return (
+            f"It wins {100 * self.match_share:.0f} matches in 100 at this table, "
+            f"where {100 / self.players:.0f} is an even share (95% interval {low:.1f} to {high:.1f}). "
+            f"Against rivals who always {game.end_verb} on {limit}, the toughest fixed rule found, "
+            f"it wins {100 * self.threshold_share:.0f} ({least:.1f} to {most:.1f})."
+        )
+
+    @property
+    def notices(self) -> list[str]:
+        """Where `expert`, which the card was measured against, plays outside its training."""
+        if not self.rule_set.changes():
+            return []  # Loading the expert would take longer than all the rest.
+        notice = find_strategy(self.rule_set, "expert", self.players).notice
+        return [notice] if notice else []
+
+    @cached_property
+    def example(self) -> str:
+        position = self._example_position()
+        return f"{self._words.scene(position)} {self.says(position)}"
+
+    def _example_position(self) -> Round:
+        """The first in which the card ends a round by choice, or failing that an opening turn."""
+        for deal in range(EXAMPLE_DEALS):
+            played = Round(self.rule_set, self.players, seed=0, deal=deal)
+            while played.knocker is None and not played.over and own_turns(played.view()) < EXAMPLE_TURNS:
+                before = played.copy()
+                played.play(self.move(played))
+                if played.knocker is not None:
+                    return before
+        return Round(self.rule_set, self.players, seed=0)
+
+    def move(self, position: Round) -> str:
+        """The card's move, in the words of a record."""
+        if position.rules.game != self.rule_set.game:
+            raise InputError(f"This card is for {self.rule_set.game}, not {position.rules.game}.")
+        return self._player.move(position)
+
+    def says(self, position: Round) -> str:
+        """What the card tells the player to move, and why."""
+        return self._words.reason(position, self.move(position))
+
+    def page(self) -> str:
+        """One page of HTML to print, which needs no other file."""
+        return card_page(self.to_json())

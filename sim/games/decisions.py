@@ -42,6 +42,8 @@ class Decisions:
         """Default arguments for the presets that have their own."""
         self.rare_moves = False
         """Whether chance makes some moves so seldom that it takes many tosses of the coin to see them."""
+        self.earlier: Decisions | None = None
+        """An earlier form of the rule card, which still plays the arguments that were written for it."""
 
     @property
     def draw(self) -> Decide:

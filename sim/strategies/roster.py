@@ -13,6 +13,7 @@ from sim.games.decisions import Decisions
 from sim.games.game import Game
 from sim.games.registry import game_of, games_called
 from sim.rules import Rules, RulesSpec, load_rules
+from sim.strategies.card import Card
 from sim.strategies.strategy import BuiltIn, Player, Strategy
 
 StrategySpec = str | Callable[..., Any] | Strategy | Player
@@ -30,8 +31,10 @@ def _makers(game: Game) -> dict[str, Callable[[], Strategy]]:
 
 
 def _declared(game: Game, declared: Decisions) -> Strategy:
-    found = BuiltIn(declared.draw, games_called(game.family))
+    found = (Card if declared.earlier else BuiltIn)(declared.draw, games_called(game.family))
     vars(found).update(vars(declared))
+    if declared.earlier:
+        found.earlier = _declared(game, declared.earlier)
     return found
 
 
@@ -74,6 +77,7 @@ def read_arguments(found: Strategy, text: str) -> list[int]:
 
 def player_of(found: Strategy, rules: Rules, players: int, name: str, text: str = "") -> Player:
     """A strategy with the arguments in `text`, labelled with them if any are given."""
+    found = found.meant_by(text, rules, players)
     arguments = read_arguments(found, text)
     label = f"{name}:{','.join(map(str, arguments))}" if text.strip() else name
     return found.player(rules, players, arguments, label)

@@ -57,11 +57,18 @@ class Strategy(Decisions):
         """This strategy with the defaults that suit these rules."""
         if rules.game not in self.games:
             raise InputError(f"{self.name} plays {' and '.join(self.games)}, not {rules.game}.")
+        return self.with_defaults(self.tuned.get(rules.preset))
+
+    def with_defaults(self, values: Sequence[int] | None) -> "Strategy":
         suited = copy.copy(self)
-        if rules.preset in self.tuned:
-            pairs = zip(self.parameters, self.tuned[rules.preset], strict=True)
+        if values:
+            pairs = zip(self.parameters, values, strict=True)
             suited.parameters = tuple(replace(parameter, default=value) for parameter, value in pairs)
         return suited
+
+    def meant_by(self, text: str, rules: Rules, players: int) -> "Strategy":
+        """The form of this strategy that reads the arguments in `text`, with its defaults at this table."""
+        return self
 
     def uncompiled(self) -> "Strategy":
         """This strategy as plain Python, if it is a user's. Built-in ones always compile."""

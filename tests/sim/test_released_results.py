@@ -7,14 +7,21 @@ import pytest
 import lab
 
 # `expert` may grow stronger, so it is not among them.
-ENTRANTS = ["random", "threshold", "rising", "lookahead", "card"]
+ENTRANTS = ["random", "threshold", "rising", "lookahead"]
+CARDS = {
+    "scat": "card:21,21,21,21,21,6,8,9",
+    "golf4": "card:7,7,7,7,7,-3,9,0,6,0,0",
+    "golf6": "card:-16,-16,-16,-16,-16,12,6,1,2,11,1",
+    "golf6-classic": "card:-9,-9,-9,-9,-9,9,5,1,3,3,1",
+    "golf6-flip": "card:-1,-1,-1,-1,-1,-1,5,1,0,4,1",
+}
 
 
 def digest(preset):
-    found = hashlib.sha256()
+    found, entrants = hashlib.sha256(), [*ENTRANTS, CARDS[preset]]
     for players in (2, 4):
         for size in ({"rounds": 400}, {"matches": 40}):
-            arrays = lab.tournament(preset, ENTRANTS, players=players, seed=7, **size).tally.to_arrays()
+            arrays = lab.tournament(preset, entrants, players=players, seed=7, **size).tally.to_arrays()
             found.update(b"".join(arrays[name].astype("<i8").tobytes() for name in sorted(arrays)))
     return found.hexdigest()[:16]
 

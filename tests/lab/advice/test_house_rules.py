@@ -2,7 +2,6 @@
 
 import json
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,8 +12,6 @@ from lab.advice.describing import describe
 from lab.advice.probing import probe
 from lab.advice.question import Question
 from lab.advice.valuing import answer
-from lab.rule_cards.card import shipped_card
-from lab.rule_cards.words import wording_of
 from sim.core.cards import parse_card, parse_cards
 from sim.core.errors import InputError
 from sim.core.moves import KNOCK, TAKE
@@ -206,42 +203,15 @@ def test_a_map_holds_back_from_every_way_of_going_out():
         assert (found.playing_on.turns > 2 * found.turn - 1).all()
 
 
-@pytest.mark.parametrize(("bar", "moves"), [(-60, ["toss", "pass"]), (150, ["toss", "flip 6"])])
-def test_the_card_passes_as_its_words_say(bar, moves):
-    rules = load_rules(FLIPS | {"opening_flips": 3})
-    position = Round(rules, cards="KH 5C AC 6C 2H 7C KS 8C AD 9C 3D 10C 4S QS")
-    for slot in (1, 2, 3, 1, 2, 3, 4, 4, 5, 5):
-        position.play(f"flip {slot}")
-    position.play("stock")
-    player = find_strategy(rules, f"card:{bar},{bar},{bar},{bar},{bar},0,3,0,0,0,0")
-    for move in moves:
-        assert player.move(position) == move
-        position.play(move)
-    playing = " ".join(wording_of(shipped_card("golf6"), rules).playing)
-    assert "pass only to keep your last card" in playing
-    assert "never spend a turn" in playing
-
-
-def test_a_card_counts_unseen_cards_as_the_table_does():
-    rules = load_rules("golf6", {"points": {"J": 0, "Q": 0}})
-    assert "with 4 for each card" in wording_of(shipped_card("golf6"), rules).knocking[0]
-
-
-def test_the_experts_notice_goes_with_advice_maps_and_cards(knocklab, tmp_path):
-    rules, page = load_rules("golf4", {"points": {"7": 25, "8": -10, "9": 25}}), tmp_path / "card.html"
+def test_the_experts_notice_goes_with_advice_and_maps(knocklab):
+    rules = load_rules("golf4", {"points": {"7": 25, "8": -10, "9": 25}})
     notice = find_strategy(rules, "expert").notice
     assert notice
     assert notice in advise(rules, "? ? 2H KS", "4S", against="threshold", samples=FEW).notice
-    shown = knocklab("card", *rules.arguments(), "--json", "--out", page)
-    assert notice in json.loads(shown.stdout)["notices"]
-    assert notice[:25] in knocklab("card", *rules.arguments()).stderr
-    assert notice[:25] in page.read_text(encoding="utf-8")
-    assert notice in wording_of(replace(shipped_card("golf4"), rules=rules)).notices
     assert (
         json.loads(knocklab("map", *rules.arguments(), "--against", "casual", "--json").stdout)["notice"]
         == notice
     )
-    assert wording_of(shipped_card("golf4")).notices == []
 
 
 @pytest.mark.parametrize("exact", [True, False], ids=["by hand", "by filter"])
@@ -272,8 +242,3 @@ def test_a_rare_move_by_casual_is_weighed_as_in_real_rounds(moves, exact):
     assert advice.notice is None
     # Even the poorest hands are not ruled out.
     assert min(share.score for share in advice.rival_scores) <= np.quantile(scores, 0.02)
-
-
-def test_a_card_that_beats_the_expert_says_so():
-    card = replace(shipped_card("golf6"), gives_up=-0.25, ci=(-0.6, 0.1))
-    assert "gains 0.25 points a round (95% interval -0.10 to 0.60" in wording_of(card).cost

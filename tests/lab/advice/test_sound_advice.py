@@ -14,7 +14,6 @@ from lab.advice.advisor import pairs_for
 from lab.advice.question import Question
 from lab.advice.valuing import answer
 from lab.advice.words import move_table, remarks
-from lab.rule_cards.deriving import derive_card
 from sim.core.errors import InputError
 from sim.games.registry import GAMES, PRESETS
 from sim.games.rules import Preset
@@ -236,7 +235,7 @@ def test_a_game_with_no_module_is_refused_by_name(monkeypatch, tmp_path):
     for call in (
         lambda: advise(rules, "AH KH 2C", "4S"),
         lambda: lab.knock_map(rules),
-        lambda: derive_card(rules, 1),
+        lambda: lab.rule_card(rules),
         lambda: lab.train(rules, tmp_path / "whist.npz"),
     ):
         with pytest.raises(InputError, match=r"There is no .* for Whist"):

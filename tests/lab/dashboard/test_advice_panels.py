@@ -10,7 +10,7 @@ from tests.lab.dashboard.pages import charts, settle, words
 def test_the_knock_map_leads_its_tab_with_the_rule_card(open_app):
     app = settle(open_app(tab="when-to-knock", map_against="threshold:21", map_seat=1, sweep_size=0.1))
     assert charts(app)[0] == "knock-map"
-    assert "Against expert this card gives up" in words(app)
+    assert "matches in 100" in words(app)
     assert "Against threshold:21, from seat 1, while the rival has no card from the pile, knock" in words(app)
     assert "--seat 1" in app.code[0].value
 

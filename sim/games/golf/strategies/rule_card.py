@@ -1,39 +1,46 @@
-"""The printed Golf rule cards, as a strategy."""
+"""The printed Golf rule cards, as a strategy. `lab.rule_cards.games.golf` puts the same rules into words."""
 
 from typing import NamedTuple
 
 from sim.core.moves import KNOCK, NOBODY, PASS, STOCK, TAKE, TOSS
 from sim.games.decisions import Parameter, built_in
-from sim.games.golf.scoring import SMALL_LAYOUT, UNKNOWN, partner, slot_points
+from sim.games.golf.scoring import SMALL_LAYOUT, UNKNOWN, partner
+from sim.games.golf.strategies import earlier_card
 from sim.games.golf.strategies.lookahead import best_flip
-from sim.games.golf.strategies.outlook import FAIR_CARD, FAR
 from sim.games.golf.view import GolfView
-from sim.games.shipped_cards import STAGES, card_arguments
-from sim.games.turns_and_rivals import least_rival, own_turns
-from sim.jit.arithmetic import clamp, quotient
+from sim.games.turns_and_rivals import own_turns
+from sim.jit.arithmetic import clamp
 from sim.jit.marks import inlined
 from sim.jit.values import byte, each, indices, item, most, pick, position, short, total
 
 MOST_PICKED_UP = 2
 MOST_FACE_DOWN = 3
-# Nobody can go out early with six cards, so there the second stage starts late and each lasts two turns.
-SECOND_STAGE_OF_SIX = 6
-TURNS_A_STAGE_OF_SIX = 2
+ROWS = 4
+NO_CARD_IS = 26  # as the points from which a rule holds
+NO_SWAP_SAVES = 127
+
+# Why a card goes in a slot. The best reason wins, and what a slot has beyond its reason only breaks ties.
+PAIR, BIG_SWAP, COVER, SMALL_SWAP, LAST_RESORT, BARRED = 4, 3, 2, 1, -1, -2
+REASON = 1024
+PREFERRED = 256
 
 
-class Habits(NamedTuple):
-    """What a swap is worth beyond the points that it sheds."""
+class Placing(NamedTuple):
+    """The card's numbers for where to put a card."""
 
-    cover: int
-    wait: int
-    deny: int
+    limit: int
+    pair_saves: int
+    swap_saves: int
+    cover_with: int
+    tidy: int
+    guard: int
+    hurry: int
 
 
 @inlined
-def stage_of(own_turn: int, six_cards: bool) -> int:
-    """Which of a card's bars holds on a player's own turn, counted from 1."""
-    of_six = quotient(own_turn - SECOND_STAGE_OF_SIX + TURNS_A_STAGE_OF_SIX, TURNS_A_STAGE_OF_SIX)
-    return clamp(pick(six_cards, of_six, short(own_turn - 1)), short(0), short(len(STAGES) - 1))
+def row_of(turns: int, six_cards: bool) -> int:
+    """After this many own turns. Going out takes time, so with six cards the rows begin on 1, 6, 8 and 10."""
+    return clamp(pick(six_cards, short(turns - 3 >> 1), short(turns)), short(0), short(ROWS - 1))
 
 
 @inlined
@@ -47,122 +54,151 @@ def _shown(layout: tuple[int, ...]) -> int:
 
 
 @inlined
-def _limit(view: GolfView, bars: tuple[int, ...], shift: int, by_lead: int) -> int:
-    """The highest estimate on which to knock or go out."""
-    six_cards = len(view.layout) > SMALL_LAYOUT
-    shown = most(each(_shown, view.rival_layouts))
-    face_down = min(byte(len(view.layout) - shown), byte(MOST_FACE_DOWN))
-    clue = pick(six_cards, byte(face_down - 1), min(shown, byte(MOST_PICKED_UP)))
-    bar = short(item(each(short, bars), stage_of(own_turns(view) + 1, six_cards)) + shift * clue)
-    return pick(by_lead != 0, short(least_rival(view.rival_estimates, view.players) - bar), bar)
+def _fewest_hidden(view: GolfView) -> int:
+    return byte(len(view.layout) - most(each(_shown, view.rival_layouts)))
 
 
 @inlined
-def _paired_by(slot: int, rank: int, view: GolfView) -> int:
-    layout = view.rival_layouts[0]
-    matches = (rank >= 0) & (item(layout, slot) == rank)
-    return pick(matches, slot_points(slot, layout, view.rival_points[0], view), 0)
+def column_of(view: GolfView) -> int:
+    """By the most cards that a rival holds from the pile, or with six cards the fewest face down."""
+    hidden = _fewest_hidden(view)
+    if len(view.layout) > SMALL_LAYOUT:
+        return byte(clamp(hidden, byte(1), byte(MOST_FACE_DOWN)) - 1)
+    return min(byte(SMALL_LAYOUT - hidden), byte(MOST_PICKED_UP))
 
 
 @inlined
-def _gift(rank: int, view: GolfView, habits: Habits) -> int:
-    """The cost of throwing a card that pairs one of the next player's."""
-    paired = max(most(each(_paired_by, indices(view.layout), rank, view)), byte(0))
-    return pick(view.knocker == NOBODY, short(habits.deny * paired), 0)
+def limit_of(view: GolfView, bars: tuple[int, ...], step: int) -> int:
+    """The highest count on which to knock or go out."""
+    return short(
+        item(bars, row_of(own_turns(view), len(view.layout) > SMALL_LAYOUT)) + step * column_of(view)
+    )
 
 
 @inlined
-def _holds_back(view: GolfView, change: int, limit: int) -> bool:
-    """Whether turning up a card would go out short of the bar."""
+def holds_back(view: GolfView, change: int, limit: int) -> bool:
+    """Whether turning up a card would go out above the limit."""
     last_card = (len(view.layout) > SMALL_LAYOUT) & (view.unknown == 1) & (view.knocker == NOBODY)
     return last_card & (short(view.estimate + change) > limit)
 
 
 @inlined
-def _swap_worth(slot: int, view: GolfView, limit: int, habits: Habits) -> int:
-    rank, change = item(view.layout, slot), item(view.changes, slot)
-    six_cards, partner_unseen = len(view.layout) > SMALL_LAYOUT, partner(slot, view.layout) == UNKNOWN
-    below_high_card = six_cards & (not partner_unseen) & (partner(slot, view.points) > FAIR_CARD)
-    if_seen = pick(partner_unseen, short(-habits.wait), 0)
-    habit = pick(rank == UNKNOWN, pick(below_high_card, 0, habits.cover), if_seen)
-    worth = short(pick(view.knocker == NOBODY, habit, 0) - change - _gift(rank, view, habits))
-    return pick((rank == UNKNOWN) & _holds_back(view, change, limit), short(-FAR), worth)
+def _pairs_in(slot: int, rank: int, view: GolfView) -> bool:
+    in_column = view.column_pairs & (partner(slot, view.layout) == rank)
+    if len(view.layout) > SMALL_LAYOUT:
+        return in_column
+    beside, across = item(view.layout, slot ^ 1) == rank, item(view.layout, slot ^ 3) == rank
+    return in_column | (view.row_pairs & beside) | (view.diagonal_pairs & across)
+
+
+@inlined
+def _is_lone(slot: int, rank: int, layout: tuple[int, ...]) -> bool:
+    return (item(layout, slot) == rank) & (partner(slot, layout) != rank)
+
+
+@inlined
+def is_guarded(rank: int, points: int, view: GolfView, guard: int) -> bool:
+    """Whether it is a high card that the next player could pair. With four cards too few of theirs show."""
+    wanted = most(each(_is_lone, indices(view.layout), rank, view.rival_layouts[0])) != 0
+    return (len(view.layout) > SMALL_LAYOUT) & view.column_pairs & (rank >= 0) & (points >= guard) & wanted
+
+
+@inlined
+def _because(reason: int, tie_break: int) -> int:
+    return short(REASON * reason + REASON // 2 + tie_break)
+
+
+@inlined
+def merit(slot: int, rank: int, points: int, view: GolfView, placing: Placing) -> int:
+    """Of putting a card in a slot. Above zero, the card has a reason to."""
+    own, saves = item(view.layout, slot), short(-item(view.changes, slot))
+    six_cards, hidden, pairs = len(view.layout) > SMALL_LAYOUT, own == UNKNOWN, _pairs_in(slot, rank, view)
+    spoils = pairs & (points < 0) & (not view.negative_pairs_kept)
+    swaps = not (hidden | spoils | is_guarded(own, item(view.points, slot), view, placing.guard))
+    buries = (view.drawn >= 0) & is_guarded(rank, points, view, placing.guard)
+    covers = hidden & (not spoils) & ((points <= placing.cover_with) | buries)
+    beside = pick(partner(slot, view.layout) == UNKNOWN, short(PREFERRED), short(-partner(slot, view.points)))
+
+    unwanted = _because(pick(hidden, BARRED, LAST_RESORT), saves)
+    found = pick(swaps & (placing.tidy != 0) & (saves > 0), _because(SMALL_SWAP, saves), unwanted)
+    found = pick(covers, _because(COVER, pick(six_cards, beside, saves)), found)
+    found = pick(swaps & (saves >= placing.swap_saves), _because(BIG_SWAP, saves), found)
+    pairing = _because(PAIR, short(saves + pick(hidden & (not six_cards), short(PREFERRED), 0)))
+    found = pick(pairs & (not spoils) & (saves >= placing.pair_saves), pairing, found)
+    hurries = (view.knocker != NOBODY) | (six_cards & (_fewest_hidden(view) <= placing.hurry))
+    found = pick(hurries, pick(saves > 0, _because(SMALL_SWAP, saves), unwanted), found)
+    return pick(hidden & holds_back(view, short(-saves), placing.limit), unwanted, found)
+
+
+def _points(default: int) -> Parameter:
+    return Parameter(default, -11, NO_CARD_IS)
 
 
 @built_in(
     name="card",
-    **dict.fromkeys(STAGES, Parameter(10, -60, 150)),
-    shift=Parameter(0, -12, 12),
-    take=Parameter(3, 1, 25),
-    deny=Parameter(0, 0, 3),
-    cover=Parameter(0, -12, 12),
-    wait=Parameter(0, 0, 25),
-    by_lead=Parameter(0, 0, 1),
+    **{f"bar{row + 1}": Parameter(8 - row, -60, 150) for row in range(ROWS)},
+    step=Parameter(0, -30, 30),
+    pair_saves=Parameter(1, 1, NO_SWAP_SAVES),
+    swap_saves=Parameter(NO_SWAP_SAVES, 1, NO_SWAP_SAVES),
+    cover_with=_points(10),
+    tidy=Parameter(1, 0, 1),
+    guard=_points(NO_CARD_IS),
+    hurry=Parameter(0, 0, MOST_FACE_DOWN),
+    low_card=_points(2),
 )
 def card(
     view: GolfView,
-    first: int,
-    second: int,
-    third: int,
-    fourth: int,
-    later: int,
-    shift: int,
-    take: int,
-    deny: int,
-    cover: int,
-    wait: int,
-    by_lead: int,
+    bar1: int,
+    bar2: int,
+    bar3: int,
+    bar4: int,
+    step: int,
+    pair_saves: int,
+    swap_saves: int,
+    cover_with: int,
+    tidy: int,
+    guard: int,
+    hurry: int,
+    low_card: int,
 ) -> int:
-    """Follows the rule card: an estimate, or a lead, to knock or go out on at each stage, moved by `shift`
-    for what the rivals show. Takes the top discard if its best swap is worth `take` or more.
+    """Follows the printed rule card for the table: a count to knock or go out on for each turn, and a few
+    rules for drawing and placing.
     """
-    limit = _limit(view, (first, second, third, fourth, later), shift, by_lead)
-    habits = Habits(short(cover), short(wait), short(deny))
-    takes = most(each(_swap_worth, indices(view.layout), view, limit, habits)) >= short(take)
+    limit = limit_of(view, (bar1, bar2, bar3, bar4), step)
+    placing = Placing(limit, pair_saves, swap_saves, cover_with, tidy, guard, hurry)
+    merits = each(merit, indices(view.layout), view.top, view.top_points, view, placing)
+    pairs = item(each(_pairs_in, indices(view.layout), view.top, view), position(merits, most(merits)))
+    takes = (most(merits) > 0) & (pairs | (view.top_points <= low_card))
     return pick(view.can_knock & (view.estimate <= limit), KNOCK, pick(takes, TAKE, STOCK))
 
 
 @card.swap
 def _swap(
     view: GolfView,
-    first: int,
-    second: int,
-    third: int,
-    fourth: int,
-    later: int,
-    shift: int,
-    take: int,
-    deny: int,
-    cover: int,
-    wait: int,
-    by_lead: int,
+    bar1: int,
+    bar2: int,
+    bar3: int,
+    bar4: int,
+    step: int,
+    pair_saves: int,
+    swap_saves: int,
+    cover_with: int,
+    tidy: int,
+    guard: int,
+    hurry: int,
 ) -> int:
-    limit = _limit(view, (first, second, third, fourth, later), shift, by_lead)
-    habits = Habits(short(cover), short(wait), short(deny))
-    worths = each(_swap_worth, indices(view.layout), view, limit, habits)
-    must_flip = view.flip_after_toss & (not view.flip_optional)
-    may_toss = view.can_toss & (not (must_flip & _holds_back(view, byte(0), limit)))
-    tosses = may_toss & (most(worths) <= short(-_gift(view.drawn, view, habits)))
-    return pick(tosses, TOSS, position(worths, most(worths)))
+    limit = limit_of(view, (bar1, bar2, bar3, bar4), step)
+    placing = Placing(limit, pair_saves, swap_saves, cover_with, tidy, guard, hurry)
+    merits = each(merit, indices(view.layout), view.drawn, view.drawn_points, view, placing)
+    toss_goes_out = view.flip_after_toss & (not view.flip_optional) & holds_back(view, short(0), limit)
+    tosses = view.can_toss & (most(merits) < 0) & (not toss_goes_out)
+    return pick(tosses, TOSS, position(merits, most(merits)))
 
 
 @card.flip
-def _flip(
-    view: GolfView,
-    first: int,
-    second: int,
-    third: int,
-    fourth: int,
-    later: int,
-    shift: int,
-    take: int,
-    deny: int,
-    cover: int,
-    wait: int,
-    by_lead: int,
-) -> int:
-    limit = _limit(view, (first, second, third, fourth, later), shift, by_lead)
-    return pick(view.can_pass & _holds_back(view, byte(0), limit), PASS, best_flip(view))
+def _flip(view: GolfView, bar1: int, bar2: int, bar3: int, bar4: int, step: int) -> int:
+    passes = view.can_pass & holds_back(view, short(0), limit_of(view, (bar1, bar2, bar3, bar4), step))
+    return pick(passes, PASS, best_flip(view))
 
 
-card.tuned = card_arguments("golf")
+card.earlier = earlier_card.card

@@ -76,6 +76,8 @@ class _Past:
     # Jokers look alike, so one is followed from hand to hand only if the deck has too few to do otherwise.
     follow_jokers: bool
     tossed: bool
+    # A large table may show more cards than the stock held, so some were passed on by way of the pile.
+    passed_on: bool = False
     thrown: dict[int, int] = field(default_factory=dict, init=False)
     draws: dict[int, str] = field(default_factory=dict, init=False)
 
@@ -168,14 +170,21 @@ def describe(
     )
     if from_stock > stock and not rules.reshuffles:
         raise InputError(f"The rival cannot have drawn from the stock so often: it has {stock} cards.")
-    stories, refusals, spans = [], [], (turn, stock, max(stock // 2, 3 * players), 6 * players)
-    # Each shorter story ends on a turn of the same seat.
-    for last in dict.fromkeys(min(turn, most - (most - turn) % players) for most in spans):
+
+    def endings(*spans: int) -> Iterable[int]:
+        """Each shorter story ends on a turn of the same seat."""
+        return dict.fromkeys(min(turn, most - (most - turn) % players) for most in spans)
+
+    tellings = [(last, False) for last in endings(turn, stock, max(stock // 2, 3 * players), 6 * players)]
+    if game_of(rules).face_up and rules.decks == 1:
+        tellings += [(last, True) for last in endings(*range(7 * players, 2 * players, -players))]
+    stories, refusals = [], []
+    for last, passed_on in tellings:
         notice = (
             f"The stock may have run out by turn {turn}, so this advice goes by the last {last - 1} turns."
         )
         try:
-            story = _tell(shortened(last))
+            story = _tell(replace(shortened(last), passed_on=passed_on))
             stories.append(replace(story, skipped=turn - last, notice=notice) if last < turn else story)
         except InputError as refusal:
             refusals.append(refusal)
@@ -240,6 +249,8 @@ def _story(past: _Past, through_own_hand: bool) -> Story:
         _add_rival(past, ago)
     if through_own_hand:
         _forget_own_takes(past)
+    if past.passed_on:
+        _pass_cards_on(past)
     plans = {}
     for seat, hand in past.hands.items():
         with located(f"Rival {(seat - me) % players}") if seat != me and players > 2 else nullcontext():
@@ -359,6 +370,14 @@ def _forget_own_takes(past: _Past) -> None:
                 del past.thrown[turn]
                 if past.draws.get(turn + 1) == "take":
                     del past.draws[turn + 1]
+
+
+def _pass_cards_on(past: _Past) -> None:
+    """Let each player have taken from the pile the cards that they show, on their latest turns."""
+    for seat, hand in past.hands.items():
+        later = [card for card in hand if card != HIDDEN][positions_of(past.rules).seen_at_start :]
+        for turn, card in zip(reversed(past.turns_of(seat)), filter(past.follows, later), strict=False):
+            past.thrown.setdefault(turn - 1, card)
 
 
 def _rival_turn(past: _Past, seat: int, turn: int) -> list[Step]:

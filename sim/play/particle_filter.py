@@ -262,7 +262,7 @@ class Filter:
         if not weights.any():
             raise NoDeal(
                 f"No deal leads here: the round cannot get past turn {max(self.block.turn - 1, 1)}. "
-                "Check the turn and what the rival took and threw, or give the whole round as a record."
+                "Check the turn and the rivals' cards."
             )
         if weights.min() < weights.max():
             marks = (self.every_lane + self.random.random()) * (weights.sum() / self.lanes)

@@ -155,6 +155,9 @@ def without_reading(story: Story, choose: Callable[[list[int]], int] | None = No
                     top = [*unnamed, *hand][0]
                 else:
                     twins = story.rules.decks > 1
+                    # A taken card may have to be kept, so one like it that is thrown at once is its twin.
+                    if drawn == top and (story.rules.jokers > 1 if wanted == JOKER else twins):
+                        held = hand
                     fitting = [at for at in held if cards[at] == wanted][:1] or [
                         at for at in unnamed if twins or stock_at[at] == stock_of.get(wanted, 0)
                     ]

@@ -7,6 +7,7 @@ import { Link } from "./link.js";
 import { felt, look, placeId, textBoxes } from "./places.js";
 import { Position } from "./position.js";
 
+const NARROW = 420;
 const ON_CARDS = ["choose", "put", "remove"];
 // Each takes the page, and the data of the control that was used.
 const COMMANDS = {
@@ -195,7 +196,8 @@ class Page {
     const { screen } = reply;
     const newGame = screen.game !== this.position?.screen.game;
     this.position = new Position(screen);
-    if (newGame) this.chosen = screen.recorded ? null : this.firstPlace;
+    // On a phone an open deck would hide the table from a newcomer.
+    if (newGame) this.chosen = screen.recorded || this.root.clientWidth < NARROW ? null : this.firstPlace;
     this.typing ||= screen.rows.some(({ cards }) => cards === null);
     this.#keepChoiceOnTable();
     this.#work();

@@ -116,7 +116,7 @@ function turn(position) {
     position.turnSet
       ? button("Follow the cards", "follow")
       : h("span", { class: "caption" }, "Follows the cards"),
-    h("span", { class: "caption own" }, `Counting everyone's. This is your ${own}${ending} turn.`),
+    h("span", { class: "caption own" }, `Everyone's turns count. This is your ${own}${ending}.`),
   );
 }
 
@@ -165,7 +165,7 @@ export function textBoxes({ position }) {
         "aria-invalid": row.cards === null,
       }),
     );
-  const how = "Type cards such as AH 10C or JK. A question mark is a card unseen or forgotten.";
+  const how = "Type cards such as AH 10C. A question mark is a card unseen or forgotten.";
   const stock = position.row("took1") ? " A dash is a draw from the stock." : "";
   return h(
     "div",

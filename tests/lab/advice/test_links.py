@@ -10,7 +10,7 @@ from lab.advice.describing import describe, earliest_turn
 from lab.advice.links import advisor_link, read_seen
 from sim.core.errors import InputError
 from sim.play.round import Round
-from sim.play.story import story_of
+from sim.play.story import story_of, without_reading
 from sim.rules import load_rules
 
 TABLES = [
@@ -94,6 +94,19 @@ def test_each_rivals_cards_fall_on_their_own_turns():
 def test_a_card_may_have_passed_through_the_players_own_hand(rules, players, position):
     (story,) = describe(load_rules(rules), players=players, **position)
     assert story.steps[-1].seat == players - 1
+
+
+@pytest.mark.parametrize(("turn", "last_rival"), [(25, "8C 4H ? 8D ? AS"), (42, "8C 4H 9S 8D QS AS")])
+def test_a_large_table_may_show_more_cards_than_the_stock_held(turn, last_rival):
+    rivals = ["5H 6H ? 5D ? 9C", "7H 8H ? 7D ? AC", "JH 10H ? JD ? KC", "6C 3H ? 6D ? AD", last_rival]
+    position = {"rivals": rivals, "players": 6, "against": "threshold", "samples": 16}
+    advice = advise("golf6-flip", "KH 2C 3D ? 2D ?", "4S", turn, **position)
+    assert {entry.move for entry in advice.moves} == {"stock", "take"}
+
+
+def test_a_rival_who_took_a_joker_and_threw_one_held_another():
+    (story,) = describe(load_rules("golf4"), "? ? 2H KS", "JK", 2, took="JK")
+    assert [step.move for step in without_reading(story).steps] == ["take", "swap 1"]
 
 
 def test_a_joker_taken_from_the_pile_is_told_from_one_drawn():

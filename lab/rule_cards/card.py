@@ -23,6 +23,10 @@ EXAMPLE_DEALS, EXAMPLE_TURNS = 12, 10
 WORDS = "strategy title made_for headline heading clue steps bars rules example worth notices"
 
 
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
 @dataclass(frozen=True)
 class RuleCard:
     """The card for a table of `players`, with the strategy `against` in the other seats.
@@ -45,12 +49,13 @@ class RuleCard:
     gives_up: float
     ci: tuple[float, float]
     rounds: int
+    thresholds: tuple[Any, ...] = ()
+    """The limit and the weight of each fixed threshold that the fit played too. `against` weighs 1."""
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "RuleCard":
-        given = [stored[field.name] for field in fields(cls)[1:]]
-        figures: list[Any] = [tuple(value) if isinstance(value, list) else value for value in given]
-        return cls(load_rules(stored["rules"]), *figures)
+        figures = {field.name: _frozen(stored[field.name]) for field in fields(cls) if field.name in stored}
+        return cls(load_rules(stored["rules"]), **figures)
 
     def _figures(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)[1:]}

@@ -178,6 +178,7 @@ def fit_card(
         "against": rival.label,
         "seed": seed,
         "arguments": list(fit.settings.values()),
+        "thresholds": [[limit, round(weight, 2)] for limit, weight in sorted(fit.weights.items())],
         **_figures("match_share", "match_share_ci", share.value, share.low, share.high),
         "matches": matches,
         "toughest_threshold": limit,

@@ -85,6 +85,13 @@ def advise_round(
     return ask([story_of(played)], against, standing, samples, seed)
 
 
+def advise_thoroughly(played: Round, against: Rival, seed: int) -> Advice:
+    """As `advise_round` for the match, but with the narrower intervals that grading a move needs."""
+    assert played.standing is not None
+    standing = Standing(tuple(played.standing), played.rounds_left)
+    return ask([story_of(played)], against, standing, None, seed, thorough=True)
+
+
 def read_standing(
     rules: Rules, players: int, seat: int, rounds_left: int | None, **standings: Sequence[int] | str | None
 ) -> Standing | None:
@@ -128,7 +135,12 @@ def pairs_for(
 
 
 def ask(
-    stories: Sequence[Story], against: Rival, standing: Standing | None, samples: int | None, seed: int
+    stories: Sequence[Story],
+    against: Rival,
+    standing: Standing | None,
+    samples: int | None,
+    seed: int,
+    thorough: bool = False,
 ) -> Advice:
     """The answer for the first of the stories that deals can be found for, if need be `without_reading`."""
     pairs = pairs_for(stories[0].rules, against, stories[0].players, standing is not None)
@@ -137,7 +149,7 @@ def ask(
     refusals = []
     for story in chain(stories, map(without_reading, stories)):
         try:
-            return answer(Question(story, pairs, standing, samples, check_seed(seed)))
+            return answer(Question(story, pairs, standing, samples, check_seed(seed), thorough=thorough))
         except NoDeal as refusal:
             refusals.append(refusal)
     raise refusals[0]

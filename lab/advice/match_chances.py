@@ -14,6 +14,7 @@ from sim.play.open_block import OpenBlock, Outcome, next_seats
 from sim.rules import Rules
 
 MATCHES = 8_000  # at a table of two; larger tables get fewer, as their matches are far longer
+THOROUGH = 6  # times as many
 POOLED_ROUNDS = 8_192
 FUTURES = 512
 OUT = -99
@@ -23,14 +24,24 @@ Whole = NDArray[np.int64]
 
 
 def match_chances(
-    rules: Rules, outcome: Outcome, seat: int, rounds_left: int, pairs: Pairs, seed: int
+    rules: Rules,
+    outcome: Outcome,
+    seat: int,
+    rounds_left: int,
+    pairs: Pairs,
+    seed: int,
+    thorough: bool = False,
 ) -> tuple[Floats, Whole]:
-    """The chances by group and distinct standing, and which of those standings each lane ends in."""
+    """The chances by group and distinct standing, and which of those standings each lane ends in.
+
+    `thorough` plays more matches where they are few, at a large table, and most from the likeliest standings.
+    """
     random = np.random.default_rng([seed, GROUPS])
     after = outcome.standing_after.astype(np.int64)
     if not rules.rounds_in_match:
         standings, which = _distinct(np.where(outcome.stays_in, after, OUT))
-        return _last_in_chances(rules, standings, seat, pairs, random), which
+        shares = np.bincount(which) / len(which) if thorough and after.shape[1] > 2 else None
+        return _last_in_chances(rules, standings, shares, seat, pairs, random), which
     leads, which = _distinct(after - after[:, [seat]])
     return _lowest_total_chances(rules, leads, seat, rounds_left, pairs, random), which
 
@@ -43,12 +54,18 @@ def _distinct(rows: Whole) -> tuple[Whole, Whole]:
     return rows[first], place
 
 
-def _last_in_chances(rules: Rules, standings: Whole, seat: int, pairs: Pairs, random: Generator) -> Floats:
+def _last_in_chances(
+    rules: Rules, standings: Whole, shares: Floats | None, seat: int, pairs: Pairs, random: Generator
+) -> Floats:
     """Play whole matches on from each standing, with the lives in view as they would be."""
     players = standings.shape[1]
     undecided = (standings[:, seat] != OUT) & ((standings != OUT).sum(axis=1) > 1)
-    each = max(1, MATCHES * 4 // players**2 // GROUPS // max(1, int(undecided.sum())))
-    lives = np.tile(standings, (GROUPS * each, 1))
+    in_group, every = MATCHES * 4 // players**2 // GROUPS, np.arange(len(standings))
+    if shares is None:
+        starts = np.tile(every, max(1, in_group // max(1, int(undecided.sum()))))
+    else:
+        starts = np.repeat(every, np.ceil(THOROUGH * in_group * shares).astype(int))
+    lives = standings[np.tile(starts, GROUPS)]
     seats, matches, won = np.full(len(lives), seat), np.arange(len(lives)), np.zeros(len(lives))
     while True:
         stays = lives != OUT
@@ -56,7 +73,9 @@ def _last_in_chances(rules: Rules, standings: Whole, seat: int, pairs: Pairs, ra
         won[matches[alive & (stays.sum(axis=1) == 1)]] = 1
         going = alive & (stays.sum(axis=1) > 1)
         if not going.any():
-            return np.asarray(won.reshape(GROUPS, each, -1).mean(axis=1))
+            return np.array(
+                [np.bincount(starts, group) / np.bincount(starts) for group in won.reshape(GROUPS, -1)]
+            )
         lives, seats, matches, stays = lives[going], seats[going], matches[going], stays[going]
         order = next_seats(stays)
         lives, seats = np.take_along_axis(lives, order, axis=1), (order == seats[:, None]).argmax(axis=1)

@@ -29,6 +29,8 @@ class Question:
     seed: int = 0
     exact: bool = True
     """Whether to enumerate where that is possible. Tests turn it off to check the sampling."""
+    thorough: bool = False
+    """See `match_chances`."""
 
     @property
     def seats(self) -> list[Player]:

@@ -60,7 +60,7 @@ def move_words(move: str, top: str | None, drawn: str | None, knocked: bool) -> 
     return f"{order} {rest}".strip(), f"{noun} {rest}".strip()
 
 
-def _share(chance: Chance) -> str:
+def share_words(chance: Chance) -> str:
     """Only what is certain is called 0% or 100%."""
     words = f"{chance.value:.0%}"
     certain = chance.ci[0] == chance.ci[1] and chance.value in (0, 1)
@@ -76,11 +76,11 @@ def _fact(best: MoveValue, second: MoveValue, position: Round) -> str | None:
             return None
         held = "your layout" if game.blanks else f"your {game.score(position):g}"
         going_out = "" if best.move == "knock" else "that goes out, "
-        wins, loses = _share(best.showdown.win), _share(best.showdown.lose)
+        wins, loses = share_words(best.showdown.win), share_words(best.showdown.lose)
         return f"{going_out}{held} wins {wins} of showdowns and loses {loses}{stakes}"
     if second.showdown and not best.showdown and second.showdown.lose.value >= RISKY:
         ending = "a knock" if second.move == "knock" else "going out"
-        return f"{ending} now would lose {_share(second.showdown.lose)} of showdowns{stakes}"
+        return f"{ending} now would lose {share_words(second.showdown.lose)} of showdowns{stakes}"
     gain, card = game.fact(position, best.move, second.move), position.drawn or position.top
     if gain is None or isinstance(gain, str):
         return gain

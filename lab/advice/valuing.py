@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lab.advice.dominance import dominators
 from lab.advice.games import positions_of
 from lab.advice.match_chances import match_chances
-from lab.advice.question import GROUPS, STUDENTS_T, Question
+from lab.advice.question import GROUPS, STUDENTS_T, Pairs, Question, seated
 from lab.advice.reason import reason_for
 from lab.advice.result import Advice, Chance, Interval, MoveValue, ScoreShare, Showdown
 from lab.advice.trying import Move, card_scores, whole_moves
@@ -19,8 +19,9 @@ from sim.core.moves import BY_THIRTY_ONE, FLIP, KNOCK, NO_MOVE, PLACE
 from sim.games.registry import game_of
 from sim.jit.lanes import LANES
 from sim.play.open_block import OpenBlock, Outcome
-from sim.play.particle_filter import Belief, Filter, NoDeal
+from sim.play.particle_filter import Belief, Filter, NoDeal, Standing
 from sim.play.story import Story
+from sim.rules import Rules
 from sim.strategies.strategy import Player
 
 SPARE_FILTERS = 16
@@ -90,6 +91,15 @@ def answer(question: Question) -> Advice:
     )
 
 
+def chance_at_deal(rules: Rules, standing: Standing, seat: int, pairs: Pairs, seed: int) -> Chance:
+    """A seat's chance of winning the match before the cards of a round are dealt."""
+    lives, left = standing
+    block = OpenBlock(rules, len(lives), seed, LANES, standing=lives, rounds_left=left)
+    outcome = block.play_out(seated(pairs, len(lives), seat))
+    chances, which = match_chances(rules, outcome, seat, left, pairs, seed, thorough=True)
+    return _chance(np.take_along_axis(chances, which.reshape(GROUPS, -1), axis=1).mean(axis=1), 3 / LANES)
+
+
 def _ranked(
     merits: Sequence[tuple[float, float]], matches: Floats | None, better: list[list[int]], unseen: float
 ) -> list[int]:
@@ -131,8 +141,10 @@ def _try_all(question: Question) -> _Trials:
         endings[:, :, KNOCK] = (_endings(story, counted[0]) * counted[1]).sum(axis=1, keepdims=True)
     matches = None
     if question.standing:
-        rounds_left = question.standing.rounds_left
-        chances, which = match_chances(story.rules, outcome, seat, rounds_left, question.pairs, question.seed)
+        left, thorough = question.standing.rounds_left, question.thorough
+        chances, which = match_chances(
+            story.rules, outcome, seat, left, question.pairs, question.seed, thorough
+        )
         matches = by_group(np.take_along_axis(chances, which.reshape(GROUPS, -1), axis=1))
     samples, own_scores = len(outcome.turns) // len(legal), by_group(outcome.scores[:, seat])
     return _Trials(beliefs, legal, samples, exact, tried[0][1], values, own_scores, endings, matches)

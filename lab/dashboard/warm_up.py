@@ -2,7 +2,8 @@
 
 import os
 import threading
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, lru_cache
 
 from lab.dashboard.guard import log
 from lab.dashboard.jobs import give_way
@@ -10,16 +11,31 @@ from sim.engine.driver import driver
 from sim.games.registry import GAMES, PRESETS
 from sim.jit.kernels import prepare
 from sim.play.open_block import OpenBlock
+from sim.rules import Rules
 from sim.strategies.roster import built_in, find_strategy
 
 # Long enough for the first page to be drawn before anything competes with it.
 _HEAD_START_SECONDS = 2.0
+_for_hints = ThreadPoolExecutor(1, thread_name_prefix="hints-first")
+
+
+def wanted() -> bool:
+    return os.environ.get("KNOCKLAB_WARM_UP") != "0"
+
+
+@lru_cache(maxsize=64)
+def hints_first(rules: Rules, rival: str, players: int) -> None:
+    """Compile what a hint at this table needs, on every core, while the rest waits."""
+    from lab.advice.advisor import pairs_for  # The first chart need not wait for this import.
+
+    if wanted():
+        _for_hints.submit(pairs_for, rules, rival, players, for_match=False)
 
 
 @cache
 def start() -> None:
     """Once for each server."""
-    if os.environ.get("KNOCKLAB_WARM_UP") != "0":
+    if wanted():
         timer = threading.Timer(_HEAD_START_SECONDS, _warm_up)
         timer.daemon = True
         timer.start()
@@ -31,6 +47,7 @@ def _warm_up() -> None:
         for rules in (PRESETS[game] for game in GAMES):
             players = [find_strategy(rules, name) for name in built_in(rules)]
             for kernel in [driver(False), *OpenBlock.kernels(rules, players), driver(True)]:
+                _for_hints.submit(lambda: None).result()
                 prepare([kernel])  # one at a time, so that what a visitor waits for goes ahead of the rest
     except Exception:
         log.exception("Could not compile ahead of time")

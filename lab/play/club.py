@@ -10,8 +10,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from lab.play.drill_table import DrillTable
 from lab.play.match_table import MatchTable
-from lab.play.review_table import ReviewTable
+from lab.play.replay_table import ReplayTable
 from lab.play.room import Room
 from lab.play.store import Store, StoreError
 from lab.play.study_table import StudyTable
@@ -32,7 +33,8 @@ _READERS: dict[str, Callable[[dict[str, Any]], Table]] = {
     "device": MatchTable.from_json,
     "room": Room.from_json,
     "study": StudyTable.from_json,
-    "review": ReviewTable.from_json,
+    "review": ReplayTable.from_json,
+    "drill": DrillTable.from_json,
 }
 
 

@@ -20,6 +20,10 @@ class Deed:
     reshuffled: bool = False
 
 
+def is_blind(position: Round) -> bool:
+    return position.phase == "flip" and "pass" not in position.legal_moves()
+
+
 class History:
     """Plays moves on a fresh `Round`, which judges them, and notes what the players saw."""
 
@@ -27,13 +31,18 @@ class History:
         self.round = fresh
         self._start = fresh.copy()
         self.deeds: list[Deed] = []
+        self.blind: set[int] = set()
+        """The moves, counted from 0, that only chose among face-down cards."""
         # A hand keeps its order on the screen, and a card drawn into it joins on the right.
         self.hands = [list(hand) for hand in fresh.hands]
 
     def play(self, move: str) -> None:
         played = self.round
         seat, held, stock = played.seat, played.drawn, played.stock_size
+        blind = is_blind(played)
         played.play(move)
+        if blind:
+            self.blind.add(len(self.deeds))
         action, _, detail = played.moves[-1].partition(" ")
         hand = self.hands[seat]
         if action in ("stock", "take"):
@@ -59,12 +68,3 @@ class History:
         for move in self.round.moves[:count]:
             earlier.play(move)
         return earlier
-
-    def decisions(self, seat: int) -> list[tuple[Round, str]]:
-        """Each position in which `seat` had a choice, with the move that it made."""
-        position, found = self._start.copy(), []
-        for move in self.round.moves:
-            if position.seat == seat and len(position.legal_moves()) > 1:
-                found.append((position.copy(), move))
-            position.play(move)
-        return found

@@ -4,10 +4,11 @@ import base64
 from dataclasses import dataclass, field
 from typing import Any
 
+from lab.play.drill_table import DrillTable, drill_title, score_key
 from lab.play.match_table import MatchTable
 from lab.play.opponents import Opponents
 from lab.play.presenter import presenter
-from lab.play.review_table import ReviewTable
+from lab.play.replay_table import ReplayTable
 from lab.play.room import Room
 from lab.play.seats import Sitter, checked_name, seat_computers
 from lab.play.study_table import StudyTable
@@ -61,7 +62,12 @@ class Lobby:
                     "max_players": rules.max_players,
                 }
             )
-        return {"games": games, "players": self.players}
+        drill = {
+            "title": drill_title(self.rules),
+            "terms": self.label,
+            "key": score_key(self.rules, self.players),
+        }
+        return {"games": games, "players": self.players, "drill": drill}
 
     def start(self, holder: str, event: Event) -> MatchTable:
         rules, players = self._terms(event)
@@ -96,7 +102,10 @@ class Lobby:
         number = parsing.whole_number(event.get("study"), "The study", 1, len(shipped_studies()))
         return StudyTable(holder, shipped_studies()[number - 1], number)
 
-    def load(self, holder: str, event: Event) -> ReviewTable:
+    def drill(self, holder: str, event: Event) -> DrillTable:
+        return DrillTable(holder, *self._terms({}))
+
+    def load(self, holder: str, event: Event) -> ReplayTable:
         encoded = event.get("text")
         if not isinstance(encoded, str) or len(encoded) > _LONGEST_UPLOAD:
             raise InputError("A file of records can be 1 MB at most.")
@@ -104,4 +113,4 @@ class Lobby:
             data = base64.b64decode(encoded, validate=True)
         except ValueError:
             raise InputError("That file did not arrive whole. Choose it again.") from None
-        return ReviewTable.from_file(holder, data)
+        return ReplayTable.from_file(holder, data)

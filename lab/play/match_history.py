@@ -44,13 +44,15 @@ class MatchHistory(Match):
         """The player whose move it is."""
         return None if self.round.over else self.seats[self.round.seat]
 
-    def record(self, names: Sequence[str]) -> dict[str, Any]:
-        """The present round's record. It has no seed, which would give away the rounds to come."""
-        context: dict[str, Any] = {"names": [names[player] for player in self.seats], "round": self.number}
-        context[game_of(self.rules).standing_name] = self.round.standing
+    def record(self, index: int, names: Sequence[str], strategies: Sequence[str | None]) -> dict[str, Any]:
+        """The record of one of the `rounds`. It has no seed, which would give away the rounds to come."""
+        seats, played = self.rounds[index][0], self.rounds[index][1].round
+        context: dict[str, Any] = {"names": [names[player] for player in seats], "round": index + 1}
+        context["strategies"] = [strategies[player] for player in seats]
+        context[game_of(self.rules).standing_name] = played.standing
         if self.rules.rounds_in_match:
-            context["rounds_left"] = self.round.rounds_left
-        return self.round.record() | {"context": context}
+            context["rounds_left"] = played.rounds_left
+        return played.record() | {"context": context}
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any, Self
 
+from lab.play.decision import PEOPLE, Decision, expected_of
+from lab.play.lesson import Leg, Lesson
 from lab.play.match_history import MatchHistory, secret_seed
 from lab.play.opponents import LEVELS, strategy_name
 from lab.play.presenter import Sight, presenter
 from lab.play.seats import Sitter
-from lab.play.table import Event, Lesson, Table, Visitor, play_move
+from lab.play.table import Event, Table, Visitor, play_move
 from lab.play.words import listed, table_terms
 from sim.core.errors import InputError
 from sim.games.registry import game_of
@@ -176,20 +178,52 @@ class MatchTable(Table):
         self.peeked.clear()
         self._at_device = self.failure = None
 
-    @property
-    def rival(self) -> str | None:
-        """The strategy that advice should expect of the others, if they are all computers."""
-        return strategy_name(self.opponent) if len(self.holders) == 1 else None
+    def _rival(self) -> str:
+        """The strategy that advice should expect of the others."""
+        return expected_of(self.rules, strategy_name(self.opponent)) if len(self.holders) == 1 else PEOPLE
 
-    def lesson(self, visitor: Visitor) -> Lesson | None:
-        own = self._own_players(visitor)
-        pupils = {seat: self.names[player] for seat, player in enumerate(self.match.seats) if player in own}
-        return Lesson(self.match.history, pupils, self.rival) if self.match.round.over and pupils else None
+    def lessons(self, visitor: Visitor) -> list[Lesson]:
+        rival, names = self._rival(), self.names
+        return [
+            Lesson(
+                names[player],
+                [
+                    Leg(
+                        history,
+                        [names[each] for each in seats],
+                        seats.index(player),
+                        rival,
+                        number,
+                        number == 1,
+                    )
+                    for number, (seats, history) in enumerate(self.match.rounds, 1)
+                    if player in seats
+                ],
+            )
+            for player in self._own_players(visitor)
+        ]
+
+    def may_review(self, visitor: Visitor) -> bool:
+        return self.match.round.over or set(self._own_players(visitor)).isdisjoint(self.match.seats)
+
+    def decision(self, visitor: Visitor) -> Decision:
+        """The one that this visitor has to make now."""
+        played, match = self.position(visitor), self.match
+        return Decision.of(played, len(played.moves), self._rival(), match.number)
+
+    def records(self) -> list[dict[str, Any]]:
+        """Of the finished rounds."""
+        return [self._record(index) for index, (_, each) in enumerate(self.match.rounds) if each.round.over]
+
+    def _record(self, index: int) -> dict[str, Any]:
+        strategies = [None if each.holder else strategy_name(self.opponent) for each in self.sitters]
+        return self.match.record(index, self.names, strategies)
 
     def screen(self, visitor: Visitor) -> dict[str, Any]:
         match, player = self.match, self._looking(visitor)
         seat = None if player is None else match.seats.index(player)
-        sight = Sight(seat, may_move=True, peeking=self._peeking(player), memory_aid=visitor.memory_aid)
+        aided = visitor.memory_aid and bool(self._presenter.look(self.rules).peek)
+        sight = Sight(seat, may_move=True, peeking=self._peeking(player), memory_aid=aided)
         screen = self.round_screen(match.history, [self.names[each] for each in match.seats], sight)
         for shown in screen["board"]["seats"]:
             shown["player"] = match.seats[shown["seat"]]
@@ -224,7 +258,7 @@ class MatchTable(Table):
 
     def _add_ending(self, screen: dict[str, Any], visitor: Visitor) -> None:
         match, showdown, own = self.match, screen["showdown"], self._own_players(visitor)
-        screen["record"] = match.record(self.names)
+        screen["record"] = self._record(match.number - 1)
         for row, player in zip(showdown["rows"], match.seats, strict=True):
             if news := screen["scorecard"]["players"][player].get("news"):
                 row["why"] += f" {news}"

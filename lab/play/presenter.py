@@ -24,12 +24,16 @@ class Sight:
 
 @dataclass(frozen=True)
 class Look:
-    """`sample` is the hand on the game's tile. The `peek` slots are shown once, to be remembered."""
+    """`sample` is the hand on the game's tile. The `peek` slots are shown once, to be remembered.
+
+    A position in the drill has a wrong answer that costs from `close_call[0]` to `close_call[1]` a round.
+    """
 
     aim: str
     sample: Sequence[str | None]
     examples: Sequence[str]
     columns: int
+    close_call: tuple[float, float]
     peek: Sequence[int] = ()
     may_end: bool = False
     may_pass: bool = False
@@ -43,6 +47,7 @@ class Presenter(Protocol):
     def how_to_score(self, rules: Any) -> list[str]: ...
     def worked_score(self, rules: Any, cards: Sequence[str]) -> str: ...
     def hand(self, rules: Any, history: History, seat: int, sight: Sight) -> dict[str, Any]: ...
+    def outlook(self, rules: Any, position: Round) -> str: ...
     def headline(self, played: Round, names: Sequence[str]) -> str: ...
     def ending(self, played: Round, names: Sequence[str]) -> str: ...
     def verdict(self, rules: Any, played: Round, seat: int) -> dict[str, Any]: ...

@@ -1,4 +1,4 @@
-"""What matches, studies and replays have in common."""
+"""What matches, studies, drills and replays have in common."""
 
 import logging
 from abc import ABC, abstractmethod
@@ -9,11 +9,14 @@ from typing import Any
 from lab.play.board import board, prompt
 from lab.play.guide import guide
 from lab.play.history import History
+from lab.play.lesson import Lesson
 from lab.play.opponents import Opponents
 from lab.play.presenter import Sight
+from lab.play.puzzles import Puzzle
 from lab.play.showdown import showdown
 from sim.core.errors import InputError, quoted
 from sim.games.registry import game_of
+from sim.rules import Rules
 
 STATE_FORMAT = 1
 Event = Mapping[str, Any]
@@ -25,6 +28,7 @@ class Visitor:
     """Whoever sent an event. `holder` stands for their secret token.
 
     `sitting` is new each time a page comes to a game, when a shared device may be in other hands.
+    `fresh_puzzle` gives the drill a new position, if one is ready.
     """
 
     holder: str
@@ -32,15 +36,7 @@ class Visitor:
     opponents: Opponents = field(default_factory=Opponents)
     now: float = 0.0
     sitting: object = None
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """A finished round for the coach: the seats to go over, by name, and whom they played against."""
-
-    history: History
-    pupils: dict[int, str]
-    against: str | None = None
+    fresh_puzzle: Callable[[Rules, int], Puzzle | None] = lambda rules, players: None
 
 
 class Table(ABC):
@@ -74,8 +70,17 @@ class Table(ABC):
     def screen(self, visitor: Visitor) -> dict[str, Any]:
         """All that a seated visitor is sent."""
 
-    def lesson(self, visitor: Visitor) -> Lesson | None:
-        return None
+    def lessons(self, visitor: Visitor) -> list[Lesson]:
+        """The play of each person whom this visitor may review, the round in progress too."""
+        return []
+
+    def may_review(self, visitor: Visitor) -> bool:
+        """Whether no round in those lessons is still being played."""
+        return False
+
+    def records(self) -> list[dict[str, Any]]:
+        """What a review offers for download."""
+        return []
 
     @property
     def spare(self) -> bool:
@@ -130,16 +135,19 @@ class Table(ABC):
 
 
 def play_move(history: History, event: Event) -> None:
-    """Play a person's move, or refuse it in the words of the table."""
+    history.play(check_move(history, event))
+
+
+def check_move(history: History, event: Event) -> str:
+    """A person's move, unless it has to be refused in the words of the table."""
     move, played = event.get("move"), history.round
     if isinstance(move, str) and move in played.legal_moves():
-        history.play(move)
-    elif played.phase != "draw" and move in ("stock", "take", "knock", "end"):
+        return move
+    if played.phase != "draw" and move in ("stock", "take", "knock", "end"):
         raise InputError(
             "Pick one of your cards first." if played.phase == "flip" else "You have already drawn."
         )
-    else:
-        raise InputError(_refusal(history, str(move)))
+    raise InputError(_refusal(history, str(move)))
 
 
 def _refusal(history: History, move: str) -> str:

@@ -8,14 +8,16 @@ import secrets
 import threading
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from lab.play.background import Background
 from lab.play.club import Club, NoSuchTable
-from lab.play.coach import Adviser, Hint, Report, ask_advisor
+from lab.play.coach import Coach
+from lab.play.drill_table import DrillTable
 from lab.play.lobby import Lobby
 from lab.play.match_history import secret_seed
-from lab.play.match_table import MatchTable
 from lab.play.room import Room
 from lab.play.seats import holder_of
 from lab.play.study_table import StudyTable
@@ -30,8 +32,8 @@ _LONGEST_CODE = 64
 
 
 class Visit:
-    def __init__(self, club: Club, adviser: Adviser = ask_advisor) -> None:
-        self.club, self._adviser = club, adviser
+    def __init__(self, club: Club, background: Background) -> None:
+        self.club, self._coach = club, Coach(background)
         self.at: str | None = None
         self.in_room = False
         self._lock = threading.Lock()
@@ -40,8 +42,6 @@ class Visit:
         self._acknowledged = 0
         self._notice: dict[str, str] | None = None
         self._sat_down_with: Lobby | None = None
-        self._hint: tuple[object, Hint] | None = None
-        self._report: tuple[object, Report] | None = None
         self._composing: Future[Study] | None = None
 
     def answer(self, message: Mapping[str, Any], lobby: Lobby, room: str | None = None) -> dict[str, Any]:
@@ -51,7 +51,14 @@ class Visit:
             if message.get("page") != self._page:
                 self._page, self._acknowledged, self._notice = message.get("page"), 0, None
                 self._go_to(room or message.get("table"), lobby)
-            visitor = Visitor(holder, memory_aid, lobby.opponents, self.club.clock(), self._sitting)
+            visitor = Visitor(
+                holder,
+                memory_aid,
+                lobby.opponents,
+                self.club.clock(),
+                self._sitting,
+                self._coach.puzzles.take,
+            )
             event = message.get("event")
             try:
                 number = event.get("number") if isinstance(event, dict) else None
@@ -61,6 +68,8 @@ class Visit:
                 if self._composing and self._composing.done():
                     composed, self._composing = self._composing, None
                     self._go_to(self.club.add(StudyTable(visitor.holder, composed.result(), None)), lobby)
+                if self.at and self._coach.awaits_puzzle and self._coach.puzzles.ready:
+                    self.club.act(self.at, visitor, {"type": "deal"})
             except InputError as refusal:
                 self._say(str(refusal))
             except Exception:
@@ -86,6 +95,7 @@ class Visit:
             else None
         )
         self._sat_down_with, self._composing, self._sitting = lobby, None, object()
+        self._coach.leave_table()
 
     def _apply(self, event: Event, visitor: Visitor, lobby: Lobby) -> None:
         match event.get("type"):
@@ -95,39 +105,33 @@ class Visit:
                 self._go_to(event.get("table"), lobby)
             case "start" | "share_device" | "create_room" | "study" | "load" as opening:
                 self._go_to(self.club.add(getattr(lobby, opening)(visitor.holder, event)), lobby)
+            case "drill":
+                drill = lobby.drill(visitor.holder, event)
+                self._go_to(self._begun(drill) or self.club.add(drill), lobby)
             case "generate":
                 turns = parsing.whole_number(event.get("turns"), "The length of a study", 1, 4)
                 self._composing = self._composing or _COMPOSER.submit(new_study, turns, secret_seed())
             case kind:
                 if self.at is None:
                     raise InputError("You are not at a table.")
-                if kind in ("hint", "coach") and self._advise(self.at, visitor, event):
-                    return
+                with self.club.looking_at(self.at) as table:
+                    if _is_seated(table, visitor) and self._coach.act(table, visitor, event):
+                        return
                 self.club.act(self.at, visitor, event)
                 if kind == "quit":
                     self._go_to(None, lobby)
 
-    def _advise(self, code: str, visitor: Visitor, event: Event) -> bool:
-        """Start on a hint or a report, unless that is the table's own business."""
-        with self.club.looking_at(code) as table:
-            if not _is_seated(table, visitor):
-                return False
-            if event["type"] == "hint" and isinstance(table, MatchTable):
-                position = table.position(visitor)
-                if not self._hint or self._hint[0] != (code, table.step) or self._hint[1].failure:
-                    self._hint = (code, table.step), Hint(position, table.rival, self._adviser)
-                return True
-            if event["type"] == "coach" and (lesson := table.lesson(visitor)):
-                if not self._report or self._report[0] != lesson or self._report[1].failure:
-                    self._report = lesson, Report(lesson, self._adviser)
-                return True
-        return False
+    def _begun(self, drill: DrillTable) -> str | None:
+        """The code of this browser's earlier drill at such a table, with the positions that it missed."""
+        for code in (held[0] for held in self.club.held_by(drill.holder) if held[1] == drill.kind):
+            with suppress(NoSuchTable), self.club.looking_at(code) as table:
+                if isinstance(table, DrillTable) and table.terms == drill.terms:
+                    return code
+        return None
 
     def _screen(self, visitor: Visitor, lobby: Lobby) -> dict[str, Any]:
         screen: dict[str, Any] = {}
         self.in_room = False
-        # Read first: work that ends while the screen is being made still needs one more poll.
-        working = any(job[1].pending for job in (self._hint, self._report) if job)
         if self.at is not None:
             try:
                 with self.club.looking_at(self.at) as table:
@@ -141,8 +145,9 @@ class Visit:
                 {"table": code, "title": title, "subtitle": subtitle} for code, _, title, subtitle in held
             ]
             screen = {"lobby": lobby.screen() | {"saved": saved}}
-        awaited = self._composing is not None or (working and "table" in screen)
-        own_move = "table" in screen and screen["table"]["board"]["legal"]
+            self._coach.prepare_drill(lobby.rules, lobby.players)
+        awaited = self._composing is not None or screen.pop("working", False)
+        own_move = self._coach.reviewing or ("table" in screen and screen["table"]["board"]["legal"])
         # Each poll costs the page a rerun, and on a player's own move the others can do little.
         poll = (
             _QUICK_POLL
@@ -165,19 +170,10 @@ class Visit:
             if isinstance(table, Room):
                 return {"room": table.door(visitor) | {"code": self.at}}
             raise NoSuchTable("That game belongs to another browser.")
-        shown, lesson = table.screen(visitor), table.lesson(visitor)
-        if self._hint and self._hint[0] != (self.at, table.step):
-            self._hint[1].stop()
-            self._hint = None
-        if self._report and self._report[0] != lesson:
-            self._report[1].stop()
-            self._report = None
-        if self._hint and shown["board"]["legal"]:
-            shown["hint"] = self._hint[1].screen()
-        shown |= {"coachable": lesson is not None, "coach": self._report and self._report[1].screen()}
         before = self._sat_down_with
         changed = before and (before.rules, before.players) != (lobby.rules, lobby.players)
-        return {"table": shown, "changed_settings": lobby.label if changed and not self.in_room else None}
+        label = lobby.label if changed and not self.in_room and not self._coach.reviewing else None
+        return self._coach.screen(table, visitor) | {"changed_settings": label}
 
 
 def _is_seated(table: Table, visitor: Visitor) -> bool:

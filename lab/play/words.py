@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from lab.advice.words import span_words
 from sim.core.cards import with_symbol
 from sim.rules import Rules
 
@@ -38,6 +39,15 @@ def move_words(move: str) -> str:
 
 def sentence(words: str) -> str:
     return words[:1].upper() + words[1:] + "."
+
+
+def percent(chance: float, sign: str = "") -> str:
+    return f"{100 * chance:{sign}z.1f}%".replace("-", "−")
+
+
+def percent_within(chance: float, low: float, high: float) -> str:
+    """A chance and its interval: "3.1% (2.5 to 3.7)"."""
+    return f"{percent(chance)} ({span_words(100 * low, 100 * high, 1)})".replace("-", "−")
 
 
 def figure(number: float) -> str:

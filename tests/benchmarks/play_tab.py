@@ -2,21 +2,25 @@
 
 Each time runs from the input event's own time stamp to the frame after the one that shows its outcome.
 The server and both browsers share this computer, so no network delay is included.
+Clicks are timed on a server that values decisions in the background, and on one that does not.
 """
 
 import argparse
 import json
+import re
 import shutil
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
 from lab.studies import shipped_studies
+from sim.strategies.roster import find_strategy
 from tests.lab.dashboard.play.players import Person, meet
-from tests.lab.dashboard.serving import running
+from tests.lab.dashboard.serving import PATIENCE, running
 
 # Notes, on the clock that all pages share, each input and the painting of each step of the game.
 STOPWATCH = """(root) => {
@@ -29,6 +33,10 @@ STOPWATCH = """(root) => {
     requestAnimationFrame(() => setTimeout(painted));
   }).observe(root, { subtree: true, attributeFilter: ["data-step"] });
 }"""
+
+
+PACE = 1500  # milliseconds for each of a person's decisions
+GAMES = ("scat", "golf4", "golf6")
 
 
 def step(person):
@@ -100,42 +108,106 @@ def study_replies(person):
     return times
 
 
+def until(person, name, act):
+    """Milliseconds from `act` until the element is there."""
+    start = time.perf_counter()
+    act()
+    person.find(name).wait_for(timeout=PATIENCE)
+    return 1000 * (time.perf_counter() - start)
+
+
+def review_wait(person, game, players):
+    """From the end of a match, played like `casual` at a person's pace, until its review is whole."""
+    person.start(game, players=players, **{"lives": 1} if game == "scat" else {"rounds": 3})
+    while not person.press("Escape").shows(".showdown .match"):
+        person.page.wait_for_timeout(PACE)
+        if person.shows("[data-do=proceed]"):
+            person.press("n")
+        else:
+            played = person.truth().match.round
+            person.make(find_strategy(played.rules, "casual", played.players).move(played))
+    return [until(person, "moments", lambda: person.page.keyboard.press("r"))]
+
+
+def drill_positions(person, game, count):
+    person.open(f"rules={game}").find("send:drill").click()
+    person.find("table").wait_for(timeout=PATIENCE)
+    times = []
+    for _ in range(count):
+        person.page.wait_for_timeout(PACE)
+        person.press("k").page.wait_for_timeout(PACE)
+        times.append(until(person, "knock:", lambda: person.page.keyboard.press("n")))
+    return times
+
+
+def first_hint(person):
+    """From the first visit to Play, with nothing compiled, until the hint shows."""
+
+    def ask():
+        person.open().find("start:scat").click()
+        while person.settle().shows(".showdown"):
+            person.deal_again()
+        person.press("h")
+
+    return [until(person, "follow:", ask)]
+
+
+def trials(count):
+    """By the server's settings: each line's name, its target, and its trial, which is given `new` people."""
+
+    def by_game(name, target, trial, *more):
+        return [
+            (f"{name}, {game}", target, lambda new, game=game: trial(new(), game, *more)) for game in GAMES
+        ]
+
+    return {
+        "plain": by_game("Click, nothing valued", ("median", 100), clicks, count),
+        "usual": [
+            *by_game("Click to repaint", ("median", 100), clicks, count),
+            ("The other player sees a move", ("slowest", 500), lambda new: room_moves(new(), new(), count)),
+            ("A study's reply", ("slowest", 300), lambda new: study_replies(new())),
+            *by_game("Review, 2 players", ("slowest", 5000), review_wait, 2),
+            *by_game("Review, 5 players", ("slowest", 5000), review_wait, 5),
+            *by_game("The drill's next position", ("median", 200), drill_positions, count // 2),
+        ],
+        "new": [("A new installation's first hint", None, lambda new: first_hint(new()))],
+    }
+
+
+def report(name, target, times):
+    """Print a line, and return whether its target is met."""
+    found = {"median": statistics.median(times), "slowest": max(times)}
+    met = not target or found[target[0]] <= target[1]
+    verdict = f"; target {target[0]} {target[1]} ms: {'met' if met else 'MISSED'}" if target else ""
+    figures = f"median {found['median']:4.0f} ms, slowest {found['slowest']:4.0f} ms of {len(times)}"
+    print(f"{name:33} {figures}{verdict}", flush=True)
+    return met
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=40, help="moves to time for each line")
-    count = parser.parse_args().count
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        running(Path(folder)) as server,
-        sync_playwright() as playwright,
-    ):
+    parser.add_argument("--only", default="", help="a regular expression for the lines to time")
+    options, met = parser.parse_args(), True
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for kind, lines in trials(options.count).items():
+            if not (chosen := [line for line in lines if re.search(options.only, line[0])]):
+                continue
+            with tempfile.TemporaryDirectory() as folder:
+                environment = {"KNOCKLAB_WARM_UP": "0" if kind == "plain" else "1"}
+                environment |= {"KNOCKLAB_CACHE": f"{folder}/cache"} if kind == "new" else {}
+                with running(Path(folder), environment=environment) as server:
 
-        def person():
-            return Person(browser.new_context(viewport={"width": 1280, "height": 900}).new_page(), server)
+                    def new(server=server):
+                        context = browser.new_context(viewport={"width": 1280, "height": 900})
+                        return Person(context.new_page(), server)
 
-        trials = [
-            *(
-                (f"Click to repaint, {game}", "median", 100, lambda game=game: clicks(person(), game, count))
-                for game in ("scat", "golf4", "golf6")
-            ),
-            ("The other player sees a move", "slowest", 500, lambda: room_moves(person(), person(), count)),
-            ("A study's reply", "slowest", 300, lambda: study_replies(person())),
-        ]
-        missed = False
-        for name, judged, target, trial in trials:
-            times = trial()
-            found = {"median": statistics.median(times), "slowest": max(times)}
-            met = found[judged] <= target
-            missed |= not met
-            print(
-                f"{name:30} median {found['median']:4.0f} ms, slowest {found['slowest']:4.0f} ms "
-                f"of {len(times)}; target {judged} {target} ms: {'met' if met else 'MISSED'}",
-                flush=True,
-            )
-            for context in browser.contexts:
-                context.close()
-    sys.exit(missed)
+                    for name, target, trial in chosen:
+                        met &= report(name, target, trial(new))
+                        for context in browser.contexts:
+                            context.close()
+    sys.exit(not met)
 
 
 if __name__ == "__main__":

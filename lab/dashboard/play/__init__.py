@@ -6,19 +6,19 @@ from typing import Any
 
 import streamlit as st
 
-from lab.dashboard import address, roster
+from lab.dashboard import address, roster, warm_up
 from lab.dashboard.guard import log, show_failure
 from lab.dashboard.settings import Settings
+from lab.play.background import Assistant, Background
 from lab.play.club import Club
-from lab.play.coach import ask_advisor
 from lab.play.lobby import Lobby
-from lab.play.opponents import Opponents
+from lab.play.opponents import Opponents, strategy_name
 from lab.play.store import Store, usual_path
 from lab.play.visit import Visit
 
 _FOLDER = Path(__file__).parent
 _TABLE, _VISIT = "card-table", "card-table-visit"
-_STYLES = ("page", "cards", "table", "lobby")  # In this order, as later rules refine earlier ones.
+_STYLES = ("page", "cards", "table", "lobby", "review")  # In this order, as later rules refine earlier ones.
 _OPPONENTS = Opponents(
     roster.offered, lambda rules, name, players: roster.find(rules, roster.usable(rules, name), players)
 )
@@ -26,6 +26,7 @@ _mount = st.components.v2.component("card_table", js=(_FOLDER / "loader.js").rea
 
 
 def render(settings: Settings) -> None:
+    warm_up.hints_first(settings.rules, strategy_name("medium"), settings.players)
     _show_table(Lobby(settings.rules, settings.players, _OPPONENTS))
 
 
@@ -38,6 +39,11 @@ def _table_files() -> dict[str, str]:
 @st.cache_resource(show_spinner=False)
 def _club(path: Path) -> Club:
     return Club(Store(path))
+
+
+@cache
+def _background() -> Background:
+    return Background(Assistant().do, ahead=warm_up.wanted())
 
 
 @st.fragment
@@ -60,7 +66,7 @@ def _answer(lobby: Lobby) -> dict[str, Any]:
         # The loader asks with a new value each time; sending that back makes the data new to it as well.
         return {"files": _table_files(), "asked": message}
     if _VISIT not in st.session_state:
-        st.session_state[_VISIT] = Visit(club, ask_advisor)
+        st.session_state[_VISIT] = Visit(club, _background())
     visit: Visit = st.session_state[_VISIT]
     reply = visit.answer(message, lobby, address.parameters().get("room"))
     if not visit.in_room:

@@ -32,6 +32,7 @@ _FOUR_CARDS = Look(
     [None, None, "KS", "JK"],
     ["9C 9D KS 4H", "9C 4H KS 9D", "7C 7D 7H 2S", "5C 5D 5H 5S"],
     columns=2,
+    close_call=(0.3, 3),
     peek=(2, 3),
 )
 _SIX_CARDS = Look(
@@ -39,6 +40,7 @@ _SIX_CARDS = Look(
     ["7D", None, "KC", "7S", "AH", None],
     ["7D KC QH 7S AH 2C", "8C 8D 3S 4H 6C 3D"],
     columns=3,
+    close_call=(0.5, 6),
 )
 
 
@@ -176,6 +178,15 @@ def hand(rules: GolfRules, history: History, seat: int, sight: Sight) -> dict[st
         for slot, card in enumerate(held)
     ]
     return {"cards": cards}
+
+
+def outlook(rules: GolfRules, position: Round) -> str:
+    """What the mover has."""
+    view = position.view()
+    if not view.unknown:
+        return f"Your cards come to {figure(view.estimate)}."
+    unseen = f"{counted(view.unknown, 'unseen card')} at {figure(view.guess)}" + " each" * (view.unknown > 1)
+    return f"Your cards come to about {figure(view.estimate)}, counting {unseen}."
 
 
 def headline(played: Round, names: Sequence[str]) -> str:

@@ -1,13 +1,14 @@
 """Scat at the card table."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any
 
 from lab.play.history import History
 from lab.play.match_history import MatchHistory
 from lab.play.presenter import Look, Sight
 from lab.play.words import counted, figure, listed
+from sim.core.cards import JOKER, card_name
 from sim.games.scat.rules import ScatRules
 from sim.play.round import Round, score
 
@@ -18,7 +19,8 @@ _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 def look(rules: ScatRules) -> Look:
     aim = "Gather 31 in one suit, or knock when you think you are ahead."
     examples = ["KS 6S 9D", "4C 5C AD", "8C 8D 8H", "AH QH 10H"]
-    return Look(aim, ["AH", "KH", "10H"], examples, columns=3, may_end=rules.empty_stock == "showdown")
+    may_end = rules.empty_stock == "showdown"
+    return Look(aim, ["AH", "KH", "10H"], examples, columns=3, close_call=(0.04, 0.35), may_end=may_end)
 
 
 def how_to_play(rules: ScatRules) -> list[str]:
@@ -87,12 +89,30 @@ def hand(rules: ScatRules, history: History, seat: int, sight: Sight) -> dict[st
         if f"discard {played.drawn}" not in played.legal_moves():
             del kept[0]
     if not visible:
+        if sight.memory_aid:
+            # From the left, as their true places would tell which other cards were kept.
+            for place, card in enumerate(sorted(compress(played.hands[seat], played.shown[seat]))):
+                cards[place] = {"card": card, "remembered": True}
         return {"cards": cards}
     # With four cards in hand, the best that a legal discard can leave.
     total, suit = max((_best_suit(rules, three) for three in kept), key=lambda found: found[0])
     if played.over:
         cards = [{"card": card, "counts": suit in (None, card[-1])} for card in held]
     return {"cards": cards, "score": total, "suit": suit}
+
+
+def outlook(rules: ScatRules, position: Round) -> str:
+    """What the mover has, and what a draw from the stock may bring."""
+    held, seen = position.hands[position.seat], {*position.pile, *position.hands[position.seat]}
+    for cards, shown in zip(position.hands, position.shown, strict=True):
+        seen.update(compress(cards, shown))
+    unseen = [card for card in map(card_name, range(JOKER)) if card not in seen]
+    now = score(rules, held)
+    after = [max(score(rules, [*pair, card]) for pair in combinations(held, 2)) for card in unseen]
+    raising, winning = sum(total > now for total in after), after.count(31)
+    words = f"You have {figure(now)}. Of the {len(unseen)} cards unseen, {raising or 'none'} would raise it"
+    at_stake = ", which costs every rival a life" * (position.players > 2)
+    return f"{words}, and {winning} would make 31{at_stake}." if winning else f"{words}."
 
 
 def headline(played: Round, names: Sequence[str]) -> str:

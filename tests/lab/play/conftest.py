@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from lab.advice import advise_round
 from lab.play.club import Club
 from lab.play.store import Store
 
@@ -43,3 +44,17 @@ def club(new_club):
 @pytest.fixture
 def chance():
     return random.Random(5)
+
+
+@pytest.fixture
+def quick(monkeypatch):
+    """Advice from fewer samples. The list has each position that was valued."""
+    asked = []
+
+    def advise(position, rival, seed):
+        asked.append(position)
+        return advise_round(position, rival, for_match=True, samples=1500, seed=seed)
+
+    monkeypatch.setattr("lab.play.decision.advise_thoroughly", advise)
+    monkeypatch.setattr("lab.advice.match_chances.MATCHES", 2000)
+    return asked

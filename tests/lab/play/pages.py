@@ -5,6 +5,7 @@ import re
 import secrets
 import time
 
+from lab.play.background import Background
 from lab.play.lobby import Lobby
 from lab.play.match_history import MatchHistory
 from lab.play.visit import Visit
@@ -29,8 +30,8 @@ def _without_examples(sent):
 
 
 class Page:
-    def __init__(self, club, rules="scat", players=2, *, token=None, table=None, room=None, **visit):
-        self.visit = Visit(club, **visit)
+    def __init__(self, club, rules="scat", players=2, *, token=None, table=None, room=None, background=None):
+        self.visit = Visit(club, background or Background())
         self.lobby = Lobby(load_rules(rules), players)
         self.token, self.room = token or secrets.token_hex(16), room
         self.name, self.number, self.memory_aid = secrets.token_hex(4), 0, False
@@ -40,6 +41,10 @@ class Page:
     @property
     def table(self):
         return self.screen.get("table")
+
+    @property
+    def review(self):
+        return self.screen.get("match_review")
 
     @property
     def board(self):
@@ -77,10 +82,14 @@ class Page:
     def wait(self):
         """Poll until the background work is done."""
         deadline = time.monotonic() + 300
-        while self.screen["poll"] and time.monotonic() < deadline:
+        while self._awaiting() and time.monotonic() < deadline:
             time.sleep(0.02)
             self.transmit()
         return self
+
+    def _awaiting(self):
+        # A room polls for ever.
+        return self.screen["poll"] and not (self.review and not self.review["left"])
 
     def go_on(self, chance):
         """Do one thing that the screen offers, leaning towards short rounds. False if it offers nothing."""

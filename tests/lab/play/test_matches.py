@@ -145,7 +145,8 @@ def test_a_repeated_event_is_applied_once(club):
         {"type": "study", "study": 11},
         {"type": "generate", "turns": 5},
         {"type": "load", "text": "not base 64"},
-        {"type": "coach"},
+        {"type": "review"},
+        {"type": "moment", "moment": 1},
     ],
 )
 def test_a_bad_event_is_refused_with_a_reason_and_changes_nothing(club, event):
@@ -198,8 +199,9 @@ def test_one_device_covers_a_hand_while_the_computer_plays(club):
     assert cards_in(page.reply) == {"9C"}
 
 
-def test_one_device_covers_the_hand_and_its_hint_on_coming_back(club):
-    page = Page(club, adviser=lambda *_: 1 / 0).do("share_device", names=["Ann", "Bo"], opponent="easy")
+def test_one_device_covers_the_hand_and_its_hint_on_coming_back(club, monkeypatch):
+    monkeypatch.setattr("lab.play.decision.Decision.work", lambda _: 1 / 0)
+    page = Page(club).do("share_device", names=["Ann", "Bo"], opponent="easy")
     code = rig(page, DEAL).do("reveal").do("hint").screen["at"]
     assert page.table["hint"]
     for back in (Page(club, token=page.token, table=code), page.do("menu").do("resume", table=code)):

@@ -72,13 +72,13 @@ function follow(page) {
 }
 
 function download(page) {
-  const record = page.table.record;
+  const records = page.table ? [page.table.record] : page.screen.match_review.records;
   const address = URL.createObjectURL(
-    new Blob([`${JSON.stringify(record)}\n`], { type: "application/json" }),
+    new Blob(records.map((record) => `${JSON.stringify(record)}\n`), { type: "application/json" }),
   );
   Object.assign(document.createElement("a"), {
     href: address,
-    download: `${page.table.board.game}-round.json`,
+    download: page.table ? `${page.table.board.game}-round.json` : "match.jsonl",
   }).click();
   setTimeout(() => URL.revokeObjectURL(address), 10000);
 }
@@ -164,9 +164,11 @@ export const OTHER_COMMANDS = {
     const names = [...page.root.querySelectorAll("[data-id^=friend]")].map((field) => field.value);
     page.post({ type: "share_device", ...seating(page), names });
   },
-  coach(page) {
-    page.post({ type: "coach" });
-    page.open("coach");
+  review: (page, pupil) => page.post({ type: "review", pupil: Number(pupil ?? 0) }),
+  moment: (page, moment) => page.post({ type: "moment", moment: Number(moment) }),
+  reviewRound(page, place) {
+    page.subject = place;
+    page.post({ type: "review_round", round: parseInt(place) });
   },
   memoryAid(page) {
     remember("memoryAid", !recall("memoryAid"));

@@ -2,6 +2,7 @@
 
 import { withCards } from "./cards.js";
 import { button, h } from "./dom.js";
+import { drillButtons, verdictBox } from "./puzzle.js";
 
 function moveButtons(page) {
   const { board, hint } = page.table;
@@ -51,20 +52,21 @@ function studyButtons({ solved, failed, following, can_undo: canUndo }) {
 }
 
 function buttons(page) {
-  const { board, next, study, review, showdown, record, coachable, can_restart: canRestart } = page.table;
+  const { board, next, study, review, showdown, record, reviewable, drill, kind, can_restart: canRestart } = page.table;
   const playing = !showdown && !next && !review && !study?.failed;
   const hintLabel = study ? `Hint (${study.hints_left} left)` : "Hint";
   return [
-    playing && moveButtons(page),
-    playing && button(hintLabel, "hint", { key: "H", off: !board.legal.length }),
+    playing && (drill ? drillButtons(drill) : moveButtons(page)),
+    playing && kind === "moment" && button("Show the answer", "send", { value: "give_up" }),
+    playing && !drill && kind !== "moment" && button(hintLabel, "hint", { key: "H", off: !board.legal.length }),
     next && button(next.label, "proceed", { key: "N", kind: "main" }),
+    reviewable && button(showdown?.match ? "Review the match" : "Review", "review", { key: "R", kind: (showdown?.match || review) && "main" }),
     showdown?.match &&
       canRestart &&
       !study &&
-      button("New match", "send", { value: "new_match", "data-id": "rematch", kind: !next && "main" }),
+      button("New match", "send", { value: "new_match", "data-id": "rematch" }),
     study && studyButtons(study),
     review && reviewButtons(review),
-    coachable && button("Coach", "coach"),
     record && button("Download round", "download"),
   ];
 }
@@ -94,13 +96,15 @@ function problemBox({ text, mends }) {
 }
 
 export function controls(page) {
-  const { prompt, hint, problem } = page.table;
+  const { prompt, hint, problem, setting, verdict } = page.table;
   return h(
     "div",
     { class: "controls", "data-id": "controls" },
+    setting && !verdict && h("p", { class: "setting", "data-id": "setting" }, withCards(setting)),
     h("p", { class: "prompt" }, prompt),
     h("div", { class: "buttons", role: "group", "aria-label": "Moves" }, buttons(page)),
     hint && hintBox(hint),
+    verdict && verdictBox(verdict),
     problem && problemBox(problem),
   );
 }

@@ -1,6 +1,6 @@
 // The dialogs that open over the game.
 
-import { namedPicture, withCards } from "./cards.js";
+import { namedPicture } from "./cards.js";
 import { button, h, plural } from "./dom.js";
 import { opponentChoice, savedWays } from "./lobby.js";
 import { bestScore, isUnlocked } from "./memory.js";
@@ -13,15 +13,15 @@ const list = (lines) =>
     {},
     lines.map((line) => h("li", {}, line)),
   );
-const smallCards = (cards) =>
+export const smallCards = (cards) =>
   h(
     "span",
     { class: "small-cards" },
     cards.map((card) => namedPicture(card)),
   );
 
-function help({ table: { guide, board, study } }) {
-  const keys = [
+function help({ table: { guide, board, study, drill } }) {
+  const keys = drill ? [["K", drill.answers[0]], ["D", drill.answers[1]], ["N", "Next position"]] : [
     ["S", "Draw from the stock"],
     ["D", "Take the top discard"],
     [`1–${guide.examples[0].cards.length + board.draws_to_hand}`, "Pick a card; or use the arrows, then Enter or Space"],
@@ -33,6 +33,7 @@ function help({ table: { guide, board, study } }) {
     ["H", "Ask for a hint"],
     ["G", "Follow the hint"],
     study && ["U", "Undo (also Ctrl+Z)"],
+    !study && ["R", "Review, once a round is over"],
     ["N", "Go on, such as to the next round"],
   ].filter(Boolean);
   return [
@@ -219,32 +220,6 @@ function room(page) {
   ];
 }
 
-function coachRow({ turn, cards, seen, played, verdict, grade }) {
-  return h(
-    "li",
-    { class: grade },
-    smallCards(cards),
-    h(
-      "div",
-      {},
-      h("p", {}, h("strong", {}, withCards(`${turn}: ${played}. `)), withCards(verdict)),
-      h("p", { class: "quiet" }, withCards(seen)),
-    ),
-  );
-}
-
-function coach({ table }) {
-  const report = table?.coach;
-  if (!report) return ["Coach", h("p", {}, "Nothing to go over yet.")];
-  return [
-    "Coach",
-    h("p", { class: "summary", role: "status" }, withCards(report.summary)),
-    report.failed && button("Retry", "coach", { "data-id": "coach-again" }),
-    h("ol", { class: ["decisions", table.board.game] }, report.rows.map(coachRow)),
-    h("p", { class: "quiet" }, report.note),
-  ];
-}
-
 const DIALOGS = {
   help,
   scoring,
@@ -252,7 +227,6 @@ const DIALOGS = {
   studies,
   device,
   room,
-  coach,
   new_match: newMatch,
   quit,
   replace,

@@ -12,7 +12,7 @@ const toggle = (label, name) =>
 
 function toolbar({ table }) {
   const { kind, board, study, showdown, can_restart: canRestart } = table;
-  const isMatch = !study && kind !== "review";
+  const isMatch = ["solo", "device", "room"].includes(kind);
   return h(
     "header",
     { class: "toolbar", "data-id": "toolbar" },
@@ -21,6 +21,7 @@ function toolbar({ table }) {
       "div",
       { class: "tools" },
       button("Menu", "send", { value: "menu" }),
+      kind === "moment" && button("Back to the review", "send", { value: "overview" }),
       study && button("Studies", "open", { value: "studies" }),
       isMatch && canRestart && button("New match", showdown?.match ? "send" : "open", { value: "new_match" }),
       canRestart && button("Restart", "open", { value: "restart" }),
@@ -102,12 +103,12 @@ function cloth(page) {
   ];
 }
 
-function changedSettings(label) {
+function changedSettings(label, drill) {
   return h(
     "div",
     { class: "banner", "data-id": "settings" },
     h("p", {}, `The settings now say ${label}. This game keeps the rules it began with.`),
-    button("Start a match with them", "start"),
+    drill ? button("Drill with them", "send", { value: "drill" }) : button("Start a match with them", "start"),
   );
 }
 
@@ -117,7 +118,7 @@ export function gameScreen(page) {
     "div",
     { class: ["game", table.board.game, table.kind], "data-id": "table", "data-step": table.step },
     toolbar(page),
-    screen.changed_settings && changedSettings(screen.changed_settings),
+    screen.changed_settings && changedSettings(screen.changed_settings, table.drill),
     h("div", { class: "layout", "data-id": "layout" }, h("div", { class: "felt" }, cloth(page)), panel(page)),
   );
 }

@@ -11,6 +11,7 @@ const LETTERS = {
   g: ["follow"],
   u: ["undo"],
   n: ["proceed"],
+  r: ["review"],
   "?": ["open", "help"],
   escape: ["cancel"],
 };

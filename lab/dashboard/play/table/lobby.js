@@ -3,6 +3,7 @@
 import { picture } from "./cards.js";
 import { button, h } from "./dom.js";
 import { bestScore } from "./memory.js";
+import { drillSummary } from "./puzzle.js";
 
 const SAVED_SHOWN = 8;
 
@@ -95,7 +96,7 @@ function savedGames(saved) {
 }
 
 export function lobby(page) {
-  const { games, saved } = page.screen.lobby;
+  const { games, saved, drill } = page.screen.lobby;
   const { studies } = page.screen;
   const solved = studies.filter((_, index) => bestScore(index + 1)).length;
   return h(
@@ -111,6 +112,7 @@ export function lobby(page) {
     h(
       "div",
       { class: "ways" },
+      way(drill.title, `${drillSummary(drill.key)} ${drill.terms}.`, "send", "drill"),
       way(
         "Scat studies",
         `${solved} of ${studies.length} solved. Puzzles with every card in view.`,
@@ -119,7 +121,7 @@ export function lobby(page) {
       ),
       way("Friends on this device", "Pass it round the table.", "open", "device"),
       way("Friends online", "Create a room and share its link.", "open", "room"),
-      way("Load a round", "Step through a record with the coach.", "chooseFile"),
+      way("Load records", "Replay and review a round or a match.", "chooseFile"),
     ),
     h("input", {
       type: "file",

@@ -9,6 +9,8 @@ import { Link } from "./link.js";
 import { lobby } from "./lobby.js";
 import { keepScore, recall, remember, secretToken } from "./memory.js";
 import { showChange } from "./motion.js";
+import { dealing, noteDrill } from "./puzzle.js";
+import { reviewScreen, tellReview } from "./review.js";
 import { waitingRoom } from "./room.js";
 import { gameScreen } from "./game.js";
 
@@ -24,7 +26,7 @@ const viewer = (table) => table?.board.seats.find(({ near }) => near)?.player;
 
 function sceneName(screen) {
   const { kind, deal, showdown, next } = screen?.table ?? {};
-  if (!kind || kind === "review") return `${screen?.at} ${screen?.room?.seated}`;
+  if (!kind || kind === "review") return `${screen?.at} ${screen?.room?.seated} ${!screen?.match_review}`;
   return [screen.at, deal, viewer(screen.table), !showdown, next?.event].join();
 }
 
@@ -210,12 +212,14 @@ class Page {
       this.cursor = this.#focusedCard();
     }
     if (now?.study?.solved && now.study.number) keepScore(now.study.number, now.study.score);
+    noteDrill(this.screen);
     if (reply.notice && reply.notice.id !== this.#lastNotice) {
       this.#lastNotice = reply.notice.id;
       this.say(reply.notice.text);
     }
     this.#work();
     showChange(this, before?.at === this.screen.at ? was : null, () => this.draw());
+    tellReview(this, before);
   }
 
   #focusedCard() {
@@ -258,6 +262,8 @@ class Page {
     const { screen } = this;
     if (!screen) return h("p", { class: "loading" }, "Setting the table…");
     if (screen.table) return gameScreen(this);
+    if (screen.match_review) return reviewScreen(this);
+    if (screen.dealing) return dealing(screen.dealing);
     return screen.room ? waitingRoom(this) : lobby(this);
   }
 

@@ -1,4 +1,4 @@
-// What the browser keeps: its secret token, switches and study scores.
+// What the browser keeps: its secret token, switches, study scores and the drill's score.
 // Each entry is checked on reading, and without storage the entries last as long as the page.
 
 const PREFIX = "knock-lab.1.";
@@ -14,6 +14,7 @@ const ENTRIES = {
   sound: [true, isSwitch],
   memoryAid: [false, isSwitch],
   scores: [{}, (value) => value?.constructor === Object],
+  drill: [null, (value) => Number.isInteger(value?.format)],
 };
 // On the window, as this module is loaded afresh each time the Play tab opens.
 const unsaved = (window.knockLabUnsaved ??= new Map());

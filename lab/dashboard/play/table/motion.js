@@ -65,7 +65,7 @@ function ownCards({ board, next }) {
 
 function tell(page, was, moves) {
   const now = page.table;
-  const { board, showdown, hint } = now;
+  const { board, showdown, hint, verdict } = now;
   const lines = moves.map(({ text }) => text);
   if (showdown && !was?.showdown) {
     lines.push(
@@ -75,6 +75,8 @@ function tell(page, was, moves) {
       ...showdown.rows.map((row) => `${row.name}, ${row.score}: ${row.why}`),
     );
   }
+  if (now.setting && !was) lines.push(now.setting, now.rivals_told);
+  if (verdict && !was?.verdict) lines.push(verdict.headline, ...verdict.lines);
   if (was?.prompt !== now.prompt || (was?.step !== now.step && board.legal.length)) {
     if (!showdown && (board.legal.length || now.next)) lines.push(ownCards(now));
     if (board.legal.includes("take")) lines.push(`Top discard: ${cardWords(board.top)}.`);
@@ -88,6 +90,7 @@ function tell(page, was, moves) {
 
 function soundFor(was, now, moves) {
   if (now.showdown) return was.showdown ? null : now.showdown.mood;
+  if (now.verdict && !was.verdict) return { true: "win", false: "lose", null: "even" }[now.verdict.right];
   if (moves.some(({ action }) => action === "knock")) return "knock";
   if (now.kind === "room" && now.board.legal.length && !was.board.legal.length) return "turn";
   return was.step === now.step ? null : "card";
@@ -98,7 +101,8 @@ function bringIntoView(page, was) {
   const controls = page.find("controls");
   const news = ["hint", "problem"].some(
     (part) => page.table[part] && page.table[part].text !== was?.[part]?.text,
-  );
+  ) || (page.table.verdict && !was?.verdict);
+  if (was?.verdict && !page.table.verdict) page.find("layout").firstChild.scrollIntoView({ block: "nearest" });
   if (!was && controls.getBoundingClientRect().bottom > innerHeight) page.root.scrollIntoView();
   else if (news) controls.scrollIntoView({ block: "nearest" });
 }

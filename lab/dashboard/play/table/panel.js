@@ -4,6 +4,7 @@ import { withCards } from "./cards.js";
 import { button, figure, h, plural } from "./dom.js";
 import { lives } from "./felt.js";
 import { bestScore } from "./memory.js";
+import { drillScore } from "./puzzle.js";
 
 export const scoreWords = ([turns, hints, undos]) =>
   [plural(turns, "turn"), plural(hints, "hint"), plural(undos, "undo")].join(", ");
@@ -79,7 +80,7 @@ function studyBox({ number, lesson, budget, score }) {
 function reviewBox({ board, review }) {
   const seats = board.seats.toSorted((a, b) => a.seat - b.seat);
   return box(
-    "Coach which player?",
+    "Review which player?",
     h(
       "div",
       { class: "choices" },
@@ -98,13 +99,14 @@ function absentBox(absent) {
 }
 
 export function panel({ table }) {
-  const { board, scorecard, study, review, absent, remark } = table;
+  const { board, scorecard, study, review, absent, remark, drill } = table;
   return h(
     "aside",
     { class: "panel", "aria-label": "Scores and moves" },
     absent?.length > 0 && absentBox(absent),
     scorecard && (scorecard.lives ? livesBox(scorecard) : scorecardBox(scorecard)),
     study && studyBox(study),
+    drill && box("Your score", drillScore(drill)),
     review && reviewBox(table),
     board.log.length > 0 &&
       box(

@@ -48,6 +48,13 @@ class Person:
             self.page.keyboard.press(key)
         return self.settle()
 
+    def make(self, move):
+        """Type a move that is given in the words of a record."""
+        verb, _, target = move.partition(" ")
+        if verb == "discard":
+            return self.press(str(self.hand().index(target) + 1), "p")
+        return self.press(target or {"take": "d", "toss": "p", "pass": "x"}.get(verb, verb[0]))
+
     def hand(self):
         return self.page.locator(".near .hand .card").evaluate_all(
             "cards => cards.map(card => card.dataset.id)"

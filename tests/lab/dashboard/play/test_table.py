@@ -196,7 +196,7 @@ def test_friends_pass_one_device_whose_storage_is_damaged(person):
     assert person.press("Enter").hand()[2:] == person.truth().match.history.hands[1][2:]
 
 
-def test_dialogs_hints_and_the_coach_in_a_browser_without_storage(person):
+def test_dialogs_hints_and_the_review_in_a_browser_without_storage(person):
     person.page.add_init_script(NO_STORAGE)
     dealt = person.start("golf4").deal_again().hand()
     # Enter is for the game, not for the button that the mouse last pressed.
@@ -213,7 +213,7 @@ def test_dialogs_hints_and_the_coach_in_a_browser_without_storage(person):
 
     person.page.set_default_timeout(COMPILING_MILLISECONDS)
     assert len(person.press("h", "g").truth().match.round.moves) >= 2
-    person.press("k", "s", "p", "Escape").click("Coach")
+    person.press("k", "s", "p", "Escape").click("Review")
     expect(person.root.locator(".decisions li").nth(2)).to_be_visible(timeout=COMPILING_MILLISECONDS)
 
 

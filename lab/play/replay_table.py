@@ -1,15 +1,14 @@
-"""A loaded record, to step through and to show to the coach."""
+"""A loaded file of records, to step through and to review."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
-from unicodedata import normalize
 
-from lab.play.history import History
+from lab.play.lesson import Lesson
+from lab.play.loaded import Loaded, history_of, load_rounds, names_in
 from lab.play.presenter import Sight, presenter
-from lab.play.seats import LONGEST_NAME, checked_name
-from lab.play.table import Event, Lesson, Table, Visitor
+from lab.play.table import Event, Table, Visitor
 from sim.core.errors import InputError
 from sim.formats import parsing, text
 from sim.play import records
@@ -17,8 +16,8 @@ from sim.play import records
 MOST_ROUNDS = 50
 
 
-class ReviewTable(Table):
-    kind = "review"
+class ReplayTable(Table):
+    kind = "review"  # as saved games have it
 
     def __init__(self, holder: str, rounds: list[dict[str, Any]]) -> None:
         super().__init__()
@@ -26,7 +25,7 @@ class ReviewTable(Table):
         self._open(0)
 
     @classmethod
-    def from_file(cls, holder: str, data: bytes) -> "ReviewTable":
+    def from_file(cls, holder: str, data: bytes) -> "ReplayTable":
         rounds = []
         for place, record in islice(records.read_records(data), MOST_ROUNDS + 1):
             with text.located(place):
@@ -38,19 +37,8 @@ class ReviewTable(Table):
 
     def _open(self, index: int) -> None:
         record = records.parse_record(self.rounds[index])
-        context = record.context
-        self.whole = History(records.replay(replace(record, moves=(), result=None)))
-        for move in record.moves:
-            self.whole.play(move)
-        self.index, self.shown, self.seat = index, self.whole, 0
-        self.names: list[str] = []
-        for seat, name in enumerate(
-            context.get("names") or context.get("strategies") or [""] * record.players
-        ):
-            try:
-                self.names.append(checked_name(normalize("NFC", name or "")[:LONGEST_NAME], self.names))
-            except InputError:
-                self.names.append(f"Seat {seat + 1}")
+        self.whole = history_of(record)
+        self.index, self.shown, self.seat, self.names = index, self.whole, 0, names_in(record)
         if "You" in self.names:
             self.seat = self.names.index("You")
 
@@ -68,7 +56,7 @@ class ReviewTable(Table):
         return {"holder": self.holder, "rounds": self.rounds, **place}
 
     @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "ReviewTable":
+    def from_json(cls, saved: dict[str, Any]) -> "ReplayTable":
         table = cls(saved["holder"], saved["rounds"])
         table._open(saved["index"])
         table.step, table.seat, table.shown = (
@@ -94,8 +82,17 @@ class ReviewTable(Table):
         self._open((self.index + 1) % len(self.rounds))
         self.step += 1
 
-    def lesson(self, visitor: Visitor) -> Lesson:
-        return Lesson(self.whole, {self.seat: self.names[self.seat]})
+    @cached_property
+    def _loaded(self) -> list[Loaded]:
+        return load_rounds(map(records.parse_record, self.rounds))
+
+    def lessons(self, visitor: Visitor) -> list[Lesson]:
+        name = self._loaded[self.index].names[self.seat]
+        legs = [each.leg(name, number) for number, each in enumerate(self._loaded, 1) if name in each.names]
+        return [Lesson(name, legs)]
+
+    def may_review(self, visitor: Visitor) -> bool:
+        return True
 
     def screen(self, visitor: Visitor) -> dict[str, Any]:
         position, length = len(self.shown.deeds), len(self.whole.deeds)

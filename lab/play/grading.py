@@ -1,0 +1,111 @@
+"""A move judged by the chance of winning the match that it gave up."""
+
+from dataclasses import dataclass
+
+from lab.advice.reason import reason_for
+from lab.advice.result import Advice, MoveValue
+from lab.advice.words import span_words
+from lab.play.words import card_words, move_words, percent_within, with_symbols
+from sim.games.registry import game_of
+from sim.play.round import Round
+
+ERRORS = {"blunder": 0.05, "mistake": 0.02, "slip": 0.005}
+"""The least that each grade of error surely cost: the low end of its interval."""
+UNGRADED = "ungraded"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`cost` is the chance given up, within `margin`. `kind` is the heading that it is summed under."""
+
+    words: str
+    grade: str
+    kind: str
+    cost: float
+    margin: float
+    verdict: str
+
+    @property
+    def is_error(self) -> bool:
+        return self.grade in ERRORS
+
+    @property
+    def amount(self) -> str:
+        return percent_within(self.cost, self.cost - self.margin, self.cost + self.margin)
+
+
+def grade_of(low: float, high: float) -> str:
+    """The grade of a cost with this interval. One that may lie on either side of a slip's limit gets none."""
+    fine = "fine" if high < ERRORS["slip"] else UNGRADED
+    return next((grade for grade, limit in ERRORS.items() if low >= limit), fine)
+
+
+def judge(position: Round, advice: Advice, chosen: MoveValue) -> Judgement:
+    best, words = advice.best, move_at(position, chosen.move)
+    better, kind = move_at(position, best.move), _kind(position, chosen.move, best.move)
+    if chosen is best:
+        return Judgement(words, "best", kind, 0, 0, "The best move.")
+    assert chosen.match_behind_ci
+    low, high = chosen.match_behind_ci
+    grade, cost = grade_of(low, high), (low + high) / 2
+    if grade in ERRORS:
+        verdict = with_symbols(reason_for([best, chosen], position, advice.unit))
+    elif chosen.behind == 0 and chosen.match_chance == best.match_chance and not chosen.dominated_by:
+        return Judgement(words, "best", kind, 0, 0, f"As good as “{better}”.")
+    else:
+        opening = "Next to nothing lost in the match" if grade == "fine" else "Too close to grade"
+        verdict = f"{opening}: the lead of “{better}” is {percent_within(cost, low, high)}."
+        if chosen.behind_in_round:
+            verdict += f" In this round alone it is {round_cost(advice, chosen)}."
+        elif chosen.dominated_by:
+            verdict += f" Yet “{move_at(position, chosen.dominated_by)}” is never worse, and may do better."
+    return Judgement(words, grade, kind, cost, high - cost, verdict)
+
+
+def round_cost(advice: Advice, chosen: MoveValue) -> str:
+    """How far a move is behind the best in the round: "0.12 lives (0.09 to 0.15)"."""
+    digits = 2 if abs(chosen.behind) >= 0.01 else 3
+    return f"{chosen.behind:z.{digits}f} {advice.unit} ({span_words(*chosen.behind_ci, digits)})".replace(
+        "-", "−"
+    )
+
+
+def ends_round(position: Round, move: str) -> bool:
+    """Whether a move knocks or goes out, if only by the flip that has to follow it."""
+    if position.knocker is not None or move in ("stock", "take"):
+        return False
+    after = position.copy()
+    after.play(move)
+    if after.phase == "flip" and len(forced := after.legal_moves()) == 1:
+        after.play(forced[0])
+    return after.knocker == position.seat
+
+
+def ending_mistakes(position: Round) -> tuple[str, str]:
+    """The names for ending the round too early, and for failing to."""
+    game = game_of(position.rules)
+    missed = "Missed a knock" if "knock" in game.verbs else f"Missed {game.end_gerund}"
+    return f"{game.end_past.capitalize()} too early", missed
+
+
+def _kind(position: Round, move: str, best: str) -> str:
+    ends, should = ends_round(position, move), ends_round(position, best)
+    return ending_mistakes(position)[should] if ends != should else position.phase.capitalize()
+
+
+def move_at(position: Round, move: str) -> str:
+    """A move as an instruction, with the cards that it concerns as far as the mover knows them."""
+    action, _, slot = move.partition(" ")
+    words = move_words(move)
+    if action == "take":
+        words = f"take {card_words(position.top)}"
+    elif action == "toss":
+        words = f"discard {card_words(position.drawn)}"
+    elif action == "swap":
+        seat, place = position.seat, int(slot) - 1
+        old = card_words(position.hands[seat][place]) if position.known[seat][place] else "unseen"
+        words = f"swap {card_words(position.drawn)} for card {slot} ({old})"
+    elif action == "end" and position.knocker is not None:
+        words = "keep your hand"
+    goes_out = action != "knock" and ends_round(position, move)
+    return words + f" and {game_of(position.rules).end_verb}" * goes_out

@@ -1,0 +1,207 @@
+"""Positions for the drill: from real play, with an answer that is clear but not obvious."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from lab.advice import advise_round
+from lab.advice.advisor import PLAYS_ON
+from lab.advice.games import positions_of
+from lab.advice.links import advisor_link
+from lab.advice.reason import share_words
+from lab.advice.result import Advice, MoveValue
+from lab.play.background import Background, Failure
+from lab.play.decision import PEOPLE, compile_for
+from lab.play.grading import ends_round, move_at, round_cost
+from lab.play.match_history import secret_seed
+from lab.play.presenter import presenter
+from lab.play.words import figure, sentence, with_symbols
+from lab.rule_cards.finding import ready_card, rule_card
+from sim.games.registry import game_of
+from sim.play.round import Round
+from sim.rules import PRESETS, Rules
+from sim.strategies.roster import find_strategy
+
+_JUDGES = (PLAYS_ON, "lookahead", "threshold", PEOPLE)
+_ROUNDS, _VALUED = 40, 4  # the most that one search plays, and puts to the advisor
+_MOST_FRUITLESS = 12
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """A round up to the question, and its answer in words. `ends` says whether to end the round."""
+
+    cards: list[str]
+    moves: list[str]
+    ends: bool
+    best: str
+    cost: float
+    cost_words: str
+    reason: str
+    link: str
+
+
+@dataclass(frozen=True)
+class Search:
+    """For one puzzle. It may find none."""
+
+    rules: Rules
+    players: int
+    seed: int
+
+    def compile(self) -> None:
+        compile_for(self.rules, PEOPLE, self.players)
+
+    def work(self) -> list[Puzzle]:
+        for _, position in zip(range(_VALUED), self._doubtful(), strict=False):
+            if puzzle := puzzle_at(position):
+                return [puzzle]
+        return []
+
+    def _doubtful(self) -> Iterator[Round]:
+        """At most one position a round, in which strategies differ on whether to end it.
+
+        The seed says which answer the expert should give, so that neither is the safer guess.
+        Where half of the rounds bring too few of those, any will do.
+        """
+        chance = random.Random(self.seed)
+        wanted = chance.random() < 0.5
+        judges = [find_strategy(self.rules, name, self.players) for name in _JUDGES]
+        for deal in range(_ROUNDS):
+            played, found = Round(self.rules, self.players, seed=self.seed, deal=deal), []
+            while not played.over and played.knocker is None:
+                if _may_end(played):
+                    ends = [ends_round(played, judge.move(played)) for judge in judges]
+                    if len(set(ends)) > 1 and (ends[0] == wanted or deal >= _ROUNDS // 2):
+                        found.append(played.copy())
+                played.play(judges[-1].move(played))
+            if found:
+                yield chance.choice(found)
+
+
+def _may_end(position: Round) -> bool:
+    """Whether the mover can both end the round and play on."""
+    if position.phase == "discard" or (
+        "knock" not in position.legal_moves() and position.known[position.seat].count(False) != 1
+    ):
+        return False
+    return len({ends_round(position, move) for move in position.legal_moves()}) > 1
+
+
+def puzzle_at(position: Round) -> Puzzle | None:
+    """None unless the wrong answer is surely wrong, and yet not by much."""
+    advice = advise_round(position, PEOPLE)
+    ends = ends_round(position, advice.best.move)
+    wrong = next(entry for entry in advice.moves if ends_round(position, entry.move) != ends)
+    least, most = presenter(position.rules).look(position.rules).close_call
+    # Twice the margin, as the best of many tries could pass the usual one by luck.
+    if not least <= wrong.behind <= most or 2 * wrong.behind_ci[0] < wrong.behind:
+        return None
+    return Puzzle(
+        position.cards,
+        list(position.moves),
+        ends,
+        move_at(position, advice.best.move),
+        wrong.behind,
+        round_cost(advice, wrong),
+        _reason(position, advice, wrong, ends),
+        advisor_link(position, PEOPLE),
+    )
+
+
+def _reason(position: Round, advice: Advice, wrong: MoveValue, ends: bool) -> str:
+    """What speaks for the best move, where everyone stands, and how ending the round would go."""
+    rules, best = position.rules, advice.best
+    fact = positions_of(rules).fact(position, best.move, wrong.move)
+    said = [sentence(with_symbols(fact))] if isinstance(fact, str) else []
+    if not (said and position.drawn):
+        said.append(presenter(rules).outlook(rules, position))
+    below = list(
+        zip(advice.rival_scores, accumulate(each.share for each in advice.rival_scores), strict=True)
+    )
+    low, high = (figure(next(each.score for each, share in below if share >= part)) for part in (0.25, 0.75))
+    rival = "Your rival" if position.players == 2 else f"The {advice.deciding_rival} rival"
+    said.append(f"{rival} most likely has {low if low == high else f'{low} to {high}'}.")
+    if showdown := (best if ends else wrong).showdown:
+        wins, loses = share_words(showdown.win), share_words(showdown.lose)
+        said.append(sentence(f"{game_of(rules).end_gerund} now wins {wins} of showdowns and loses {loses}"))
+    if ends:
+        said.append(
+            "Playing on gives them time to improve."
+            if position.players > 2
+            else "Playing on gives your rival time to improve."
+        )
+    return " ".join(said)
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """Makes the rule card for a table that has none yet."""
+
+    rules: Rules
+    players: int
+
+    def compile(self) -> None:
+        pass
+
+    def work(self) -> str:
+        return rule_card(self.rules, self.players).strategy
+
+
+def card_says(position: Round) -> str:
+    """Until the card for a table with house rules is made, that of its preset stands in."""
+    if card := ready_card(position.rules, position.players):
+        return f"The rule card says: {with_symbols(card.says(position))}"
+    usual = ready_card(PRESETS[position.rules.preset], position.players)
+    assert usual
+    return f"The rule card for the usual rules says: {with_symbols(usual.says(position))}"
+
+
+class Supply:
+    """The searches that one page has asked for, all for the same table."""
+
+    def __init__(self, background: Background) -> None:
+        self._background = background
+        self._searches: list[Search] = []
+        self._terms: tuple[Rules, int] | None = None
+        self.fruitless = 0
+        """Searches that have found nothing since one found something."""
+
+    def searches(self, rules: Rules, players: int, count: int) -> list[Search]:
+        """At least `count` that have a puzzle or may find one, unless there is `trouble`."""
+        if self._terms != (rules, players):
+            self._terms, self._searches, self.fruitless = (rules, players), [], 0
+        empty = [search for search in self._searches if self._background.answer(search) == []]
+        self.fruitless += len(empty)
+        self._searches = [search for search in self._searches if search not in empty]
+        self._searches += [Search(rules, players, secret_seed()) for _ in range(count - len(self._searches))]
+        return [] if self.trouble else self._searches
+
+    def _found(self) -> list[tuple[Search, Puzzle]]:
+        answers = ((search, self._background.answer(search)) for search in self._searches)
+        return [(search, found[0]) for search, found in answers if found and not isinstance(found, Failure)]
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._found())
+
+    def take(self, rules: Rules, players: int) -> Puzzle | None:
+        if self._terms != (rules, players) or not (found := self._found()):
+            return None
+        self._searches.remove(found[0][0])
+        self.fruitless = 0
+        return found[0][1]
+
+    @property
+    def trouble(self) -> str | None:
+        if self.ready:
+            return None
+        for found in map(self._background.answer, self._searches):
+            if isinstance(found, Failure):
+                return f"The advisor failed. {found.cause}"
+        if self.fruitless >= _MOST_FRUITLESS:
+            return (
+                "Hundreds of rounds under these rules brought no choice that was clear without being obvious."
+            )
+        return None

@@ -1,0 +1,108 @@
+import itertools
+import json
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from lab.advice import advise_round
+from lab.play.drill_table import RETURNS_AFTER
+from lab.play.grading import ends_round
+from lab.play.presenter import presenter
+from lab.play.puzzles import Fitting, Search
+from sim.play.round import Round
+from sim.rules import load_rules
+from tests.lab.play.pages import Page, cards_in
+from tests.lab.play.test_rooms import seen_by
+
+TABLES = [
+    (load_rules("scat"), 4),
+    (load_rules("golf4", {"failed_knock_points": 5}), 2),
+    (load_rules("golf6"), 3),
+]
+_search = Search.work
+
+
+@cache
+def found(rules, players):
+    return next(puzzle for seed in range(20) for puzzle in _search(Search(rules, players, seed)))
+
+
+@pytest.fixture(autouse=True)
+def one_search_a_table(monkeypatch):
+    """Each search gives the same position, told apart by its link."""
+    numbers = itertools.count()
+    monkeypatch.setattr(
+        Search,
+        "work",
+        lambda search: [replace(found(search.rules, search.players), link=f"?{next(numbers)}")],
+    )
+    monkeypatch.setattr(Fitting, "work", lambda _: "card")
+
+
+def answer(page, right):
+    return page.play("knock" if page.truth.puzzle.ends == right else "stock").table["verdict"]
+
+
+@pytest.mark.parametrize(("rules", "players"), TABLES)
+def test_a_position_is_a_clear_close_call_and_tells_nothing_before_the_answer(club, rules, players):
+    page = Page(club, rules, players).do("drill").wait()
+    puzzle = page.truth.puzzle
+    position = Round(rules, players, cards=puzzle.cards)
+    for move in puzzle.moves:
+        position.play(move)
+    assert set() < cards_in(page.reply) <= seen_by(position, position.seat)
+    assert len(page.board["seats"]) == players
+    sent = json.dumps(page.reply, ensure_ascii=False)
+    assert not any(secret in sent for secret in (puzzle.cost_words, puzzle.reason, '"ends"', "card says:"))
+
+    # On other samples.
+    moves = advise_round(position, "casual", seed=7).moves
+    assert ends_round(position, moves[0].move) == puzzle.ends
+    low, high = next(each.behind_ci for each in moves if ends_round(position, each.move) != puzzle.ends)
+    assert 0 < low < presenter(rules).look(rules).close_call[1]
+    assert puzzle.cost == pytest.approx((low + high) / 2, abs=high - low)
+
+    verdict = answer(page, right=False)
+    assert (verdict["right"], verdict["mistake"]) == (False, "missed" if puzzle.ends else "early")
+    reason, cost, card = verdict["lines"]
+    assert "most likely has" in reason
+    assert puzzle.cost_words in cost
+    assert card.startswith("The rule card")
+    assert cards_in(page.reply) <= seen_by(position, position.seat)
+    assert "You have answered" in page.send("move", move="knock")
+
+
+def test_a_missed_position_comes_back_after_a_restart_until_it_is_answered_rightly(new_club):
+    page = Page(new_club(), *TABLES[0]).do("drill").wait()
+    assert page.send("next_puzzle") == "Answer this one first."
+    missed = answer(page, right=False)["link"]
+    page = Page(new_club(), *TABLES[0], token=page.token).do("drill")
+    assert page.table["verdict"]["link"] == missed
+    links = []
+    for right in [True] * RETURNS_AFTER + [False] + [True] * (2 * RETURNS_AFTER + 2):
+        links.append(answer(page.do("next_puzzle").wait(), right)["link"])
+    assert [place for place, link in enumerate(links) if link == missed] == [
+        RETURNS_AFTER,
+        2 * RETURNS_AFTER + 1,
+    ]
+    assert len(set(links)) == len(links) - 1
+    assert page.table["drill"]["waiting"] == 0
+
+
+def test_each_table_has_a_drill_of_its_own(club):
+    page = Page(club, *TABLES[0]).do("drill").wait()
+    first = page.screen["at"]
+    other = Page(club, *TABLES[2], token=page.token).do("drill").wait()
+    assert other.screen["at"] != first
+    assert (other.table["title"], other.table["drill"]["key"]) == ("Go out or play on?", "golf6 3")
+    assert Page(club, table=first).table is None
+
+
+def test_rules_without_a_close_call_are_given_up_on(club, monkeypatch):
+    monkeypatch.setattr(Search, "work", lambda _: [])
+    page = Page(club).do("drill").wait()
+    assert "no choice that was clear" in page.screen["dealing"]["trouble"]
+    monkeypatch.setattr(Search, "work", lambda _: [found(*TABLES[0])])
+    page.lobby = replace(page.lobby, players=4)
+    assert page.do("drill").wait().table["prompt"] == "Knock or draw?"

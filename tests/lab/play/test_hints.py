@@ -1,0 +1,113 @@
+import threading
+
+import pytest
+
+from lab.play.background import Assistant, Background, Failure
+from lab.play.decision import Decision, expected_of
+from sim import InputError
+from sim.play.round import Round
+from sim.rules import load_rules
+from sim.strategies.roster import find_strategy
+from tests.lab.play.pages import Page, rig
+
+# You hold A♥ K♥ 2♣ against 3♣ 7♦ 8♠, and the Q♥ on the pile would make 31.
+DEAL = "AH 3C KH 7D 2C 8S QH 3D 5S 6S"
+
+
+def start(club, deal=DEAL, **options):
+    return rig(Page(club, **options).do("start", opponent="easy"), deal)
+
+
+def test_a_hint_names_the_best_move_says_it_is_advice_and_lasts_one_move(club):
+    page = start(club).do("hint").wait()
+    assert page.table["hint"]["move"] == "take"
+    assert "advice" in page.table["hint"]["note"]
+    assert "hint" not in page.play("take").table
+
+
+def test_a_hint_does_not_depend_on_hidden_cards(club, quick):
+    deals = ["9H 3C KH 7D 2C 8S 4S 3D", "9H AS KH KS 2C 9S 4S AH"]
+    first, second = (start(club, deal).do("hint").wait().table["hint"] for deal in deals)
+    assert first["move"]
+    assert first == second
+
+
+def test_play_goes_on_while_the_advisor_thinks(club, monkeypatch):
+    answer = threading.Event()
+    monkeypatch.setattr(Decision, "work", lambda _: answer.wait(60))
+    page = start(club).do("hint")
+    assert page.table["hint"]["pending"]
+    assert "hint" not in page.play("stock").table
+    answer.set()
+
+
+def test_a_failed_hint_can_be_asked_for_again(club, quick, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(Decision, "work", lambda _: 1 / 0)
+        page = start(club).do("hint").wait()
+    assert page.table["hint"]["heading"] == "No hint:"
+    assert page.do("hint").wait().table["hint"]["move"] == "take"
+
+
+@pytest.mark.parametrize(
+    ("strategy", "expected"),
+    [
+        ("rising", "rising"),
+        ("threshold:21", "threshold:21"),
+        ("threshold:99", "expert"),
+        ("mine.py:x", "expert"),
+        ("threshold:mine.py", "expert"),
+    ],
+)
+def test_a_strategy_that_is_not_built_in_is_taken_for_the_expert(strategy, expected):
+    assert expected_of(load_rules("scat"), strategy) == expected
+
+
+def test_people_are_taken_to_play_like_casual(club, quick):
+    page = rig(Page(club).do("share_device", names=["Ann", "Bo"], opponent="easy"), DEAL).do("reveal")
+    assert "rough model of a person" in page.do("hint").wait().table["hint"]["note"]
+
+
+def test_the_experts_notice_shows_from_the_deal_on_and_in_a_hint(club, quick):
+    rules = load_rules("golf4", {"points": {"7": 25, "8": -10, "9": 25}})
+    notice = find_strategy(rules, "expert").notice
+    page = Page(club, rules).do("start", opponent="hard")
+    assert notice
+    assert page.table["remark"] == notice
+    assert notice in rig(page, "2C 3C 4C 5C QC 7C JC 9C 8D KD").do("hint").wait().table["hint"]["note"]
+
+
+def test_the_assistant_gives_the_same_answers_and_outlives_a_refusal_and_its_own_end():
+    position = Round("scat", cards="AS 9H KS JH 9S 9D 2D KC", standing=[0, 0])
+    position.play("knock")
+    decision, assistant = Decision.of(position, 1, "threshold", 1), Assistant()
+    try:
+        with pytest.raises(InputError, match="A seed is a whole number"):
+            assistant.do(Decision.of(position, 1, "threshold", -1))
+        assistant._process.kill()
+        assistant._process.wait()
+        assert assistant.do(decision) == decision.work()
+    finally:
+        assistant.close()
+
+
+def test_pages_take_turns_in_the_background_and_share_its_answers():
+    order, begin, finished = [], threading.Event(), threading.Event()
+
+    def do(task):
+        begin.wait(60)
+        order.append(task)
+        if task == "a3":
+            finished.set()
+        return task.upper() if task != "b1" else 1 / 0
+
+    background, ann, bo = Background(do), threading.Event(), threading.Event()
+    background.want(ann, ["a0"])
+    background.want(ann, ["a0", "a1", "a2", "a3"])
+    background.want(bo, ["b1", "a1"])
+    begin.set()
+    assert finished.wait(60)
+    assert sorted(order) == ["a0", "a1", "a2", "a3", "b1"]
+    assert order.index("b1") < order.index("a2")
+    assert background.answer("a1") == "A1"
+    assert isinstance(background.answer("b1"), Failure)

@@ -1,0 +1,244 @@
+import base64
+import json
+import re
+import time
+
+import numpy as np
+import pytest
+
+from lab.advice.advisor import pairs_for
+from lab.advice.match_chances import match_chances
+from lab.play.background import Background
+from lab.play.decision import Decision
+from lab.play.grading import ends_round, grade_of
+from lab.play.lesson import sequel
+from lab.play.loaded import load_rounds
+from lab.play.match_history import MatchHistory
+from lab.play.table import Visitor
+from sim.play.open_block import OpenBlock
+from sim.play.records import parse_record
+from sim.play.round import Round
+from sim.rules import load_rules
+from sim.strategies.roster import find_strategy
+from tests.lab.play.pages import Page, cards_in, rig
+from tests.lab.play.test_rooms import meet, seen_by
+
+SUDDEN_DEATH = {"preset": "scat", "lives": 1, "county": False}
+# You hold A♥ K♥ 2♣ against 9♣ 7♦ 8♦, and the Q♥ on the pile would make 31.
+DEAL = "AH 9C KH 7D 2C 8D QH 9D 5S 6S"
+
+
+def number(text):
+    return float(re.search(r"[−+]?[\d.]+(?=%)", text)[0].replace("−", "-"))
+
+
+def load(page, records):
+    text = "\n".join(map(json.dumps, records))
+    return page.do("load", text=base64.b64encode(text.encode()).decode())
+
+
+def throw_a_match(club, **options):
+    page = rig(Page(club, SUDDEN_DEATH, **options).do("start", opponent="easy"), DEAL)
+    page.play("take", "discard AH").do("advance", hurry=True)
+    assert not page.table["reviewable"]
+    assert "nothing to review" in page.send("review")
+    return page.play("knock").do("advance", hurry=True)
+
+
+def test_a_thrown_match_is_reviewed_and_its_figures_agree(club, quick):
+    page = throw_a_match(club)
+    review = page.do("review").wait().review
+    rows, kinds = review["decisions"], {row["kind"]: row for row in review["kinds"]}
+    assert [(row["turn"], row["played"], row["grade"]) for row in rows] == [
+        (1, "take the Q♥", "best"),
+        (1, "discard the A♥", "blunder"),
+        (2, "knock", "mistake"),
+    ]
+    assert all(row["link"].startswith("?tab=advisor") for row in rows)
+    assert [kinds[kind]["count"] for kind in ("Knocked too early", "Missed a knock", "Draw", "Discard")] == [
+        1,
+        0,
+        0,
+        1,
+    ]
+    assert kinds["Discard"]["words"] == rows[1]["cost"]
+
+    start, play, cards, end = (number(step["value"]) for step in review["result"]["steps"])
+    assert (end, -play) == (0, number(kinds["In all"]["words"]))
+    assert start + play + cards == pytest.approx(end)
+    assert -play == pytest.approx(number(rows[1]["cost"]) + number(rows[2]["cost"]), abs=0.11)
+    assert review["result"]["text"].startswith("Lost. ")
+
+    (line,), marks = review["chart"]["lines"], review["chart"]["errors"]
+    assert [line[0][1], line[1][1], line[-1][1]] == pytest.approx([start / 100, 1, 0])
+    assert [100 * (mark["from"] - mark["to"]) for mark in marks] == pytest.approx(
+        [number(row["cost"]) for row in rows[1:]], abs=0.11
+    )
+    costs = [number(moment["cost"]) for moment in review["moments"]]
+    assert costs == sorted((number(row["cost"]) for row in rows[1:]), reverse=True)
+
+    # The same match from its file, for which nothing has to be valued again.
+    valued = len(quick)
+    again = load(page, review["records"]).do("review").review
+    assert (again["kinds"], again["chart"], len(quick)) == (review["kinds"], review["chart"], valued)
+
+
+def test_a_moment_is_shown_as_it_stood_and_its_answer_waits_for_a_second_try(club, quick):
+    page = throw_a_match(club).do("review").wait()
+    moment = page.review["decisions"][1]["moment"]
+    assert "discard the 2♣" not in json.dumps(page.reply, ensure_ascii=False).lower()
+    table = page.do("moment", moment=moment).table
+    assert [card["card"] for card in page.board["seats"][0]["cards"]] == ["AH", "KH", "2C", "QH"]
+    assert cards_in(page.reply) == {"AH", "KH", "2C", "QH"}
+    assert table["verdict"] is None
+    assert table["setting"].endswith("You took the Q♥. At the time you chose to discard the A♥.")
+    assert page.send("move", move="discard QH") == "You cannot discard the card you just took."
+    assert page.send("hint") == "That cannot be done in a review."
+    verdict = page.play("discard 2C").table["verdict"]
+    assert (verdict["right"], verdict["headline"]) == (True, "Yes: discard the 2♣.")
+    assert page.do("next_moment").play("knock").table["verdict"]["headline"] == "That is the same move again."
+    assert page.do("overview").review["decisions"][1]["verdict"].startswith("Discard the 2♣")
+    assert page.do("close_review").table["showdown"]["match"] == "Computer won the match!"
+    assert page.truth.match.round.moves[:2] == ["take", "discard AH"]
+
+
+def test_decisions_are_valued_during_play_and_only_once(club, quick):
+    background = Background(ahead=True)
+    first = rig(Page(club, SUDDEN_DEATH).do("start", opponent="easy"), DEAL)
+    page = Page(club, token=first.token, table=first.screen["at"], background=background)
+    page.play("take", "discard 2C")
+    tasks = page.truth.lessons(Visitor(page.truth.holders[0]))[0].tasks_so_far()
+    deadline = time.monotonic() + 300
+    while not all(map(background.answer, tasks)) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    valued = len(quick)
+    assert page.do("review").review["left"] == 0
+    assert (page.review["decided"], len(quick)) == ("2 decisions", valued)
+    assert page.review["result"]["text"].startswith("Won. The cards helped")
+
+
+def test_a_review_that_fails_can_be_tried_again(club, quick, monkeypatch):
+    page = rig(Page(club, SUDDEN_DEATH).do("start", opponent="easy"), DEAL).play("take", "discard 2C")
+    with monkeypatch.context() as broken:
+        broken.setattr(Decision, "work", lambda _: 1 / 0)
+        assert "log has the details" in page.do("review").wait().review["failure"]
+    assert page.do("try_again").wait().review["moments"] == []
+
+
+def test_in_a_room_each_reviews_their_own_moves_with_what_they_knew(club, quick):
+    host, guest = meet(club, {"preset": "golf4", "rounds": 1})
+    rig(host, "2C 3C 4C 5C QC 7C JC 9C KD 10D").play("knock")
+    assert "nothing to review" in guest.do("look").send("review")
+    guest.play("stock", "swap 3").do("review").wait()
+    assert guest.review["pupils"] == ["Bo"]
+    assert guest.send("review", pupil=1)
+    first = guest.review["decisions"][0]
+    assert (first["played"], first["cards"]) == ("draw from the stock", [None, None, "7C", "9C"])
+    assert first["seen"] == "Ann knocked, so this was your last turn. The top discard was the K♦."
+    played = guest.truth.match.round
+    guest.do("moment", moment=first["moment"])
+    assert cards_in(guest.reply) == {"7C", "9C", "KD"} <= seen_by(played, 1)
+    # The others would be kept waiting.
+    host.do("look").do("new_match")
+    assert guest.do("look").table["kind"] == "room"
+
+
+def test_blind_flips_are_left_out_and_a_flip_as_a_turn_is_not(club, quick):
+    rules = {"preset": "golf6", "flip_after_toss": True, "flip_as_turn": True}
+    played = Round(rules, seed=1)
+    for move in ["flip 1", "flip 2", "flip 1", "flip 2", "flip 3", "flip 3", "stock", "toss", "flip 4"]:
+        played.play(move)
+    review = load(Page(club), [played.record()]).do("review").wait().review
+    assert [(row["turn"], row["move"]) for row in review["decisions"]] == [(1, 4), (2, 6), (2, 7)]
+    assert [row["kind"] for row in review["kinds"]][:4] == [
+        "Went out too early",
+        "Missed going out",
+        "Draw",
+        "Swap",
+    ]
+    assert review["result"]["steps"][-1]["label"] == "At the end"
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "grade"),
+    [
+        (-0.004, 0.004, "fine"),
+        (-0.01, 0.09, "ungraded"),
+        (0.004, 0.03, "ungraded"),
+        (0.005, 0.03, "slip"),
+        (0.02, 0.08, "mistake"),
+        (0.05, 0.06, "blunder"),
+    ],
+)
+def test_a_grade_is_never_harsher_or_kinder_than_the_interval_allows(low, high, grade):
+    assert grade_of(low, high) == grade
+
+
+def test_a_lower_hand_that_was_lost_anyway_is_not_praised(quick):
+    position = Round("scat", cards="AS 9H KS JH 9S 9D 2D KC", standing=[3, 3])
+    position.play("knock")
+    position.play("stock")
+    judgements = Decision.of(position, 2, "threshold", 1).work().judgements
+    for card, grade in {"9D": "best", "KC": "best", "9H": "fine", "JH": "fine"}.items():
+        judged = judgements[f"discard {card}"]
+        assert (judged.grade, "never worse" in judged.verdict) == (grade, grade != "best")
+
+
+def test_a_toss_goes_out_where_the_last_card_has_to_be_turned_up():
+    position = Round("golf6-flip", seed=2)
+    for slot in range(1, 6):
+        for move in ["stock", f"swap {slot}"] * 2:
+            position.play(move)
+    position.play("stock")
+    assert [move for move in position.legal_moves() if ends_round(position, move)] == ["swap 6", "toss"]
+
+
+def played_match(rules, players):
+    match, player = MatchHistory(load_rules(rules), players, 3), find_strategy(rules, "threshold:20", players)
+    while True:
+        while not match.round.over:
+            match.history.play(player.move(match.round))
+        following = sequel(match.round)
+        if match.over:
+            assert following is None
+            return match
+        seats = [match.seats[seat] for seat in following.seats]
+        match.next_round()
+        assert (seats, following.standing) == (
+            match.seats,
+            (tuple(match.round.standing), match.round.rounds_left),
+        )
+
+
+@pytest.mark.parametrize(
+    ("rules", "players"), [({"preset": "scat", "lives": 1}, 4), ({"preset": "golf4", "rounds": 3}, 3)]
+)
+def test_a_files_rounds_are_a_match_if_their_names_or_standings_say_so(rules, players):
+    match, names = played_match(rules, players), list("ABCD")
+    records = [match.record(index, names, [None] * 4) for index in range(len(match.rounds))]
+
+    def loaded(*keys):
+        kept = [
+            each | {"context": {key: each["context"][key] for key in keys if key in each["context"]}}
+            for each in records
+        ]
+        return load_rounds(map(parse_record, kept * 2))
+
+    opening = [True] + [False] * (len(records) - 1)
+    for rounds in (loaded("names"), loaded("lives", "totals")):
+        assert [each.opens for each in rounds] == opening * 2
+        for each, (seats, history) in zip(rounds, match.rounds, strict=False):
+            assert each.names == [rounds[0].names[player] for player in seats]
+            assert each.history.round.standing == history.round.standing
+            assert each.history.round.rounds_left == history.round.rounds_left
+    assert all(each.opens for each in loaded())
+
+
+def test_thorough_chances_agree_with_the_usual_ones_and_are_closer():
+    rules = load_rules({"preset": "scat", "lives": 1})
+    pairs = pairs_for(rules, "threshold", 4, for_match=True)
+    outcome = OpenBlock(rules, 4, 1, 2048, standing=[1] * 4).play_out([pairs[4][1]] * 4)
+    found = [match_chances(rules, outcome, 0, 0, pairs, 1, thorough) for thorough in (False, True)]
+    usual, thorough = (chances[:, which].mean(axis=1) for chances, which in found)
+    assert abs(usual.mean() - thorough.mean()) < 3 * np.hypot(usual.std(), thorough.std()) / 4
+    assert thorough.std() < usual.std() / 2

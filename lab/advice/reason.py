@@ -19,6 +19,7 @@ def reason_for(moves: Sequence[MoveValue], position: Round, unit: str) -> str:
         return f"{opening}: it is the only legal move."
     second = moves[1]
     other, fact = _words(second.move, position)[1], _fact(best, second, position)
+    this = this if fact else "that"
     if best.match_chance and second.match_chance and second.behind_in_match:
         higher, lower = _told_apart(100 * best.match_chance.value, 100 * second.match_chance.value, 1)
         comparison = f"{this} wins the match {higher}% of the time, against {lower}% for {other}"

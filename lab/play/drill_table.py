@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from lab.play.decision import own_turn
-from lab.play.grading import ending_mistakes, ends_round
+from lab.play.grading import ending_mistakes, ends_round, move_at
 from lab.play.history import History
 from lab.play.puzzle_screen import puzzle_screen
 from lab.play.puzzles import Puzzle, card_says
@@ -28,6 +28,17 @@ def _answers(rules: Rules) -> tuple[str, str]:
 
 def drill_title(rules: Rules) -> str:
     return " or ".join(_answers(rules)).capitalize() + "?"
+
+
+def _setting(position: Round) -> str:
+    """Going out, unlike a knock, has to be told how it is done."""
+    said = [f"Your turn {own_turn(position)}."]
+    if position.drawn:
+        said.append(f"You {'took' if position.taken else 'drew'} {card_words(position.drawn)}.")
+    ways = [move for move in position.legal_moves() if move != "knock" and ends_round(position, move)]
+    if ways:
+        said.append(f"You can {', or '.join(move_at(position, move) for move in ways)}.")
+    return " ".join(said)
 
 
 def score_key(rules: Rules, players: int) -> str:
@@ -126,16 +137,13 @@ class DrillTable(Table):
         screen["board"]["legal"] = [
             move for move in legal if move in ("stock", "take") or ends_round(position, move)
         ]
-        held = f" You {'took' if position.taken else 'drew'} {card_words(position.drawn)}." * bool(
-            position.drawn
-        )
         return screen | {
             "kind": self.kind,
             "step": self.step,
             "deal": self.asked - answered,
             "title": title,
             "subtitle": subtitle,
-            "setting": "You missed this one before. " * self.again + f"Turn {own_turn(position)}.{held}",
+            "setting": "You missed this one before. " * self.again + _setting(position),
             "prompt": "" if answered else title,
             "next": {"event": "next_puzzle", "label": "Next position"} if answered else None,
             "verdict": self._verdict(position) if answered else None,
@@ -160,7 +168,7 @@ class DrillTable(Table):
             "lines": [
                 puzzle.reason,
                 f"On average {wrong} leaves you {puzzle.cost_words} worse off against the table.",
-                card_says(position),
+                card_says(position, puzzle.ends),
             ],
             "link": puzzle.link,
             "mistake": None if right else "missed" if puzzle.ends else "early",

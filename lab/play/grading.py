@@ -49,16 +49,17 @@ def judge(position: Round, advice: Advice, chosen: MoveValue) -> Judgement:
     low, high = chosen.match_behind_ci
     grade, cost = grade_of(low, high), (low + high) / 2
     if grade in ERRORS:
-        verdict = with_symbols(reason_for([best, chosen], position, advice.unit))
+        why = with_symbols(reason_for([best, chosen], position, advice.unit).partition(": ")[2])
+        verdict = f"The best move was to {better}. {why[:1].upper()}{why[1:]}"
     elif chosen.behind == 0 and chosen.match_chance == best.match_chance and not chosen.dominated_by:
-        return Judgement(words, "best", kind, 0, 0, f"As good as “{better}”.")
+        return Judgement(words, "best", kind, 0, 0, f"Just as good as to {better}.")
     else:
-        opening = "Next to nothing lost in the match" if grade == "fine" else "Too close to grade"
-        verdict = f"{opening}: the lead of “{better}” is {percent_within(cost, low, high)}."
+        weight = "next to nothing" if grade == "fine" else "too close to grade"
+        verdict = f"The advisor would {better}. The difference, {percent_within(cost, low, high)}, is {weight}."
         if chosen.behind_in_round:
-            verdict += f" In this round alone it is {round_cost(advice, chosen)}."
+            verdict += f" In this round alone your move cost {round_cost(advice, chosen)}."
         elif chosen.dominated_by:
-            verdict += f" Yet “{move_at(position, chosen.dominated_by)}” is never worse, and may do better."
+            verdict += f" Yet to {move_at(position, chosen.dominated_by)} is never worse, and may do better."
     return Judgement(words, grade, kind, cost, high - cost, verdict)
 
 
@@ -103,8 +104,10 @@ def move_at(position: Round, move: str) -> str:
         words = f"discard {card_words(position.drawn)}"
     elif action == "swap":
         seat, place = position.seat, int(slot) - 1
-        old = card_words(position.hands[seat][place]) if position.known[seat][place] else "unseen"
-        words = f"swap {card_words(position.drawn)} for card {slot} ({old})"
+        old = card_words(position.hands[seat][place]) if position.known[seat][place] else "the unseen card"
+        words = f"swap {card_words(position.drawn)} for {old} in slot {slot}"
+    elif action == "flip":
+        words = f"turn up slot {slot}"
     elif action == "end" and position.knocker is not None:
         words = "keep your hand"
     goes_out = action != "knock" and ends_round(position, move)

@@ -7,7 +7,7 @@ from lab.play.board import board
 from lab.play.guide import guide
 from lab.play.history import History
 from lab.play.presenter import Sight
-from lab.play.words import card_words, counted, figure, listed
+from lab.play.words import card_words, figure, listed
 from sim.games.registry import game_of
 from sim.play.round import Round
 
@@ -41,4 +41,4 @@ def standing_in_words(position: Round, names: Sequence[str]) -> str:
     if not position.rules.rounds_in_match:
         return words
     left = position.rounds_left
-    return f"{words} {counted(left, 'round')} after this one." if left else f"{words} This is the last round."
+    return f"{words} Rounds after this one: {left}." if left else f"{words} This is the last round."

@@ -26,6 +26,7 @@ from sim.strategies.roster import find_strategy
 _JUDGES = (PLAYS_ON, "lookahead", "threshold", PEOPLE)
 _ROUNDS, _VALUED = 40, 4  # the most that one search plays, and puts to the advisor
 _MOST_FRUITLESS = 12
+_TEMPTING = 0.15  # Nobody thinks of ending a round that they would win less often.
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,8 @@ def puzzle_at(position: Round) -> Puzzle | None:
     # Twice the margin, as the best of many tries could pass the usual one by luck.
     if not least <= wrong.behind <= most or 2 * wrong.behind_ci[0] < wrong.behind:
         return None
+    if wrong.showdown and wrong.showdown.win.value < _TEMPTING:
+        return None
     return Puzzle(
         position.cards,
         list(position.moves),
@@ -115,7 +118,7 @@ def _reason(position: Round, advice: Advice, wrong: MoveValue, ends: bool) -> st
     rules, best = position.rules, advice.best
     fact = positions_of(rules).fact(position, best.move, wrong.move)
     said = [sentence(with_symbols(fact))] if isinstance(fact, str) else []
-    if not (said and position.drawn):
+    if not (said and best.move == "take"):
         said.append(presenter(rules).outlook(rules, position))
     below = list(
         zip(advice.rival_scores, accumulate(each.share for each in advice.rival_scores), strict=True)
@@ -149,13 +152,13 @@ class Fitting:
         return rule_card(self.rules, self.players).strategy
 
 
-def card_says(position: Round) -> str:
+def card_says(position: Round, ends: bool) -> str:
     """Until the card for a table with house rules is made, that of its preset stands in."""
-    if card := ready_card(position.rules, position.players):
-        return f"The rule card says: {with_symbols(card.says(position))}"
-    usual = ready_card(PRESETS[position.rules.preset], position.players)
-    assert usual
-    return f"The rule card for the usual rules says: {with_symbols(usual.says(position))}"
+    own = ready_card(position.rules, position.players)
+    card = own or ready_card(PRESETS[position.rules.preset], position.players)
+    assert card
+    agrees = "agrees" if ends_round(position, card.move(position)) == ends else "misses this one"
+    return f"The rule card{'' if own else ' for the usual rules'} {agrees}. “{with_symbols(card.says(position))}”"
 
 
 class Supply:

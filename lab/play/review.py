@@ -31,13 +31,13 @@ _LIMITS = (
     "lies on both sides. Blind choices, of which card to turn up, are left out."
 )
 _LUCK = (
-    "The chances suppose that you play on like the expert. “The cards” is all that your own moves do not "
-    "explain: the deals, the draws, and rivals who did better or worse than expected."
+    "The start is the chance that the expert would have had in your seat, and the play is what your moves "
+    "gave up. The cards are all the rest: deals, draws, and rivals who did better or worse than expected."
 )
 
 
 def caveats(found: Iterable[Advice]) -> list[str]:
-    model = f"The advisor takes your rivals to play like {PEOPLE}, a rough model of a person."
+    model = "The advisor takes your rivals for casual players, a rough model of people."
     notes = (note for advice in found for note in (model * (advice.against == PEOPLE), advice.notice))
     return list(dict.fromkeys(filter(None, notes)))
 
@@ -185,15 +185,17 @@ def _situation(choice: Choice) -> str:
 
 def _second_verdict(choice: Choice, move: str | None) -> dict[str, Any]:
     first, judgements = choice.judgement, choice.valued.judgements
+    best, _, why = first.verdict.partition(". ")
     lines = [first.verdict, f"Your move at the time was a {first.grade}: it gave up {first.amount}."]
     if move is None:
-        right, headline = None, f"The best move was to {judgements[choice.valued.advice.best.move].words}."
+        right, headline, lines[0] = None, f"{best}.", why
     elif (second := judgements[move]) is first:
         right, headline = False, "That is the same move again."
     elif second.is_error:
         right, headline = False, f"To {second.words} is a {second.grade}: it gives up {second.amount}."
     elif second.grade == "best":
         right, headline = True, f"Yes: {second.words}."
+        lines[0] = why if move == choice.valued.advice.best.move else first.verdict
     else:
         right, headline = second.cost < first.cost or None, f"To {second.words} is no clear error."
         lines.insert(0, second.verdict)

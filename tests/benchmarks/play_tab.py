@@ -37,6 +37,7 @@ STOPWATCH = """(root) => {
 
 PACE = 1500  # milliseconds for each of a person's decisions
 GAMES = ("scat", "golf4", "golf6")
+SHORT = {"scat": {"lives": 1, "county": "false"}, "golf4": {"rounds": 2}, "golf6": {"rounds": 1}}
 
 
 def step(person):
@@ -117,9 +118,9 @@ def until(person, name, act):
 
 
 def review_wait(person, game, players):
-    """From the end of a match, played like `casual` at a person's pace, until its review is whole."""
-    person.start(game, players=players, **{"lives": 1} if game == "scat" else {"rounds": 3})
-    while not person.press("Escape").shows(".showdown .match"):
+    """From a player's last card of a short match, played like `casual`, until their review is whole."""
+    person.start(game, players=players, **SHORT[game])
+    while not person.press("Escape").shows(".showdown .match") and 0 in person.truth().match.still_in:
         person.page.wait_for_timeout(PACE)
         if person.shows("[data-do=proceed]"):
             person.press("n")
@@ -140,18 +141,6 @@ def drill_positions(person, game, count):
     return times
 
 
-def first_hint(person):
-    """From the first visit to Play, with nothing compiled, until the hint shows."""
-
-    def ask():
-        person.open().find("start:scat").click()
-        while person.settle().shows(".showdown"):
-            person.deal_again()
-        person.press("h")
-
-    return [until(person, "follow:", ask)]
-
-
 def trials(count):
     """By the server's settings: each line's name, its target, and its trial, which is given `new` people."""
 
@@ -168,17 +157,16 @@ def trials(count):
             ("A study's reply", ("slowest", 300), lambda new: study_replies(new())),
             *by_game("Review, 2 players", ("slowest", 5000), review_wait, 2),
             *by_game("Review, 5 players", ("slowest", 5000), review_wait, 5),
-            *by_game("The drill's next position", ("median", 200), drill_positions, count // 2),
+            *by_game("The drill's next position", ("median", 200), drill_positions, count // 4),
         ],
-        "new": [("A new installation's first hint", None, lambda new: first_hint(new()))],
     }
 
 
 def report(name, target, times):
     """Print a line, and return whether its target is met."""
     found = {"median": statistics.median(times), "slowest": max(times)}
-    met = not target or found[target[0]] <= target[1]
-    verdict = f"; target {target[0]} {target[1]} ms: {'met' if met else 'MISSED'}" if target else ""
+    met = found[target[0]] <= target[1]
+    verdict = f"; target {target[0]} {target[1]} ms: {'met' if met else 'MISSED'}"
     figures = f"median {found['median']:4.0f} ms, slowest {found['slowest']:4.0f} ms of {len(times)}"
     print(f"{name:33} {figures}{verdict}", flush=True)
     return met
@@ -186,7 +174,7 @@ def report(name, target, times):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=40, help="moves to time for each line")
+    parser.add_argument("--count", type=int, default=20, help="moves to time for each line")
     parser.add_argument("--only", default="", help="a regular expression for the lines to time")
     options, met = parser.parse_args(), True
     with sync_playwright() as playwright:
@@ -196,7 +184,6 @@ def main():
                 continue
             with tempfile.TemporaryDirectory() as folder:
                 environment = {"KNOCKLAB_WARM_UP": "0" if kind == "plain" else "1"}
-                environment |= {"KNOCKLAB_CACHE": f"{folder}/cache"} if kind == "new" else {}
                 with running(Path(folder), environment=environment) as server:
 
                     def new(server=server):

@@ -59,12 +59,14 @@ class Advisor(PositionAdvice, KnockAdvice):
         if word not in ("swap", "take"):
             return -int(view.best_change) if word == "toss" or second == "take" else None
         change = view.changes[int(slot) - 1] if slot else view.best_change
-        if change < 0:
+        other_word, _, other_slot = second.partition(" ")
+        if change < min(view.changes[int(other_slot) - 1] if other_word == "swap" else 0, 0):
             lowers = f"lowers your estimate from {view.estimate} to {view.estimate + change}".replace(
                 "-", "−"
             )
             return f"that {lowers}" if slot else f"in its best slot it {lowers}"
         blind = slot and view.layout[int(slot) - 1] == UNKNOWN
+        blind = blind and not (other_word == "swap" and view.layout[int(other_slot) - 1] == UNKNOWN)
         return "that replaces a card that you have not seen" if blind else None
 
     def stakes(self, players: int) -> str | None:

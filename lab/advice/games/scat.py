@@ -21,6 +21,8 @@ from sim.play.round import Round, score
 from sim.play.story import Story
 from sim.strategies.strategy import Player
 
+_TRAP = 25  # a score that few knockers beat
+
 
 @lru_cache(maxsize=64)
 def _helps(hand: tuple[int, ...]) -> Flags:
@@ -67,6 +69,8 @@ class Advisor(PositionAdvice, KnockAdvice):
         with_top = max(score(rules, [*pair, str(position.top)]) for pair in combinations(hand, 2))
         if best == "take":
             return f"it raises your score from {now} to {with_top}" if with_top > now else None
+        if second == "knock" and position.players == 2 and now >= _TRAP and rules.failed_knock_lives > 1:
+            return f"your knock costs the rival one life, but they lose two if they knock into your {now}"
         return with_top - now if second == "take" else None
 
     def stakes(self, players: int) -> str | None:

@@ -12,7 +12,7 @@ from lab.play.presenter import Look, Sight
 from lab.play.words import counted, figure, listed
 from sim.core.cards import RANK_NAMES, parse_card
 from sim.games.golf.rules import GolfRules
-from sim.games.golf.scoring import slot_points
+from sim.games.golf.scoring import slot_points, wide_change
 from sim.games.registry import game_of
 from sim.play.round import Round, score
 
@@ -181,12 +181,18 @@ def hand(rules: GolfRules, history: History, seat: int, sight: Sight) -> dict[st
 
 
 def outlook(rules: GolfRules, position: Round) -> str:
-    """What the mover has."""
+    """What the mover has, and what a draw from the stock may bring."""
     view = position.view()
-    if not view.unknown:
-        return f"Your cards come to {figure(view.estimate)}."
-    unseen = f"{counted(view.unknown, 'unseen card')} at {figure(view.guess)}" + " each" * (view.unknown > 1)
-    return f"Your cards come to about {figure(view.estimate)}, counting {unseen}."
+    held = f"Your cards come to {figure(view.estimate)}"
+    if view.unknown:
+        held += f", counting {'each' if view.unknown > 1 else 'the'} unseen one as {figure(view.guess)}"
+    slots = range(rules.hand_size)
+    lowering = sum(
+        copies
+        for rank, (copies, worth) in enumerate(zip(view.unseen, view.rank_points, strict=True))
+        if any(wide_change(slot, rank, worth, view.layout, view.points, view) < 0 for slot in slots)
+    )
+    return f"{held}. Of the {sum(view.unseen)} cards that you may draw, {lowering or 'none'} would lower that."
 
 
 def headline(played: Round, names: Sequence[str]) -> str:

@@ -112,7 +112,7 @@ def outlook(rules: ScatRules, position: Round) -> str:
     raising, winning = sum(total > now for total in after), after.count(31)
     words = f"You have {figure(now)}. Of the {len(unseen)} cards unseen, {raising or 'none'} would raise it"
     at_stake = ", which costs every rival a life" * (position.players > 2)
-    return f"{words}, and {winning} would make 31{at_stake}." if winning else f"{words}."
+    return f"{words}, {winning} to 31{at_stake}." if winning else f"{words}."
 
 
 def headline(played: Round, names: Sequence[str]) -> str:

@@ -103,7 +103,8 @@ function bringIntoView(page, was) {
     (part) => page.table[part] && page.table[part].text !== was?.[part]?.text,
   ) || (page.table.verdict && !was?.verdict);
   if (was?.verdict && !page.table.verdict) page.find("layout").firstChild.scrollIntoView({ block: "nearest" });
-  if (!was && controls.getBoundingClientRect().bottom > innerHeight) page.root.scrollIntoView();
+  const cutOff = controls.getBoundingClientRect().bottom > innerHeight || page.root.getBoundingClientRect().top < 0;
+  if (!was && cutOff) page.root.scrollIntoView();
   else if (news) controls.scrollIntoView({ block: "nearest" });
 }
 

@@ -8,7 +8,7 @@ from lab.play.drill_table import DrillTable
 from lab.play.grading import round_cost
 from lab.play.lesson import Lesson
 from lab.play.match_table import MatchTable
-from lab.play.puzzles import Fitting, Supply
+from lab.play.puzzles import Fitting, Supply, card_says
 from lab.play.review import Review, caveats
 from lab.play.table import Event, Table, Visitor
 from lab.play.words import counted, with_symbols
@@ -114,8 +114,13 @@ class Coach:
         searches = self.puzzles.searches(*table.terms, _PUZZLES_IN_DRILL)
         self._background.want(self, [*searches, Fitting(*table.terms)])
         self.awaits_puzzle = table.puzzle is None
-        if not self.awaits_puzzle:
-            return {"table": table.screen(visitor)}
+        if table.puzzle:
+            shown = table.screen(visitor)
+            if not shown["verdict"]:
+                return {"table": shown}
+            card = self.puzzles.card(*table.terms)
+            shown["verdict"]["lines"].append(card_says(card, table.position, table.puzzle.ends))
+            return {"table": shown, "working": card is None}
         title, subtitle = table.heading
         trouble = self.puzzles.trouble
         return {"dealing": {"title": title, "subtitle": subtitle, "trouble": trouble}, "working": not trouble}

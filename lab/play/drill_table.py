@@ -8,7 +8,7 @@ from lab.play.decision import own_turn
 from lab.play.grading import ending_mistakes, ends_round, move_at
 from lab.play.history import History
 from lab.play.puzzle_screen import puzzle_screen
-from lab.play.puzzles import Puzzle, card_says
+from lab.play.puzzles import Puzzle
 from lab.play.seats import Sitter, seat_computers
 from lab.play.table import Event, Table, Visitor, check_move
 from lab.play.words import card_words, table_terms
@@ -67,6 +67,10 @@ class DrillTable(Table):
                 self._history.play(move)
 
     @property
+    def position(self) -> Round:
+        return self._history.round
+
+    @property
     def holders(self) -> list[str]:
         return [self.holder]
 
@@ -106,7 +110,7 @@ class DrillTable(Table):
         if (move := event.get("move")) in ("knock", "stock", "take"):
             self.answer = move == "knock"
         else:
-            self.answer = ends_round(self._history.round, check_move(self._history, event))
+            self.answer = ends_round(self.position, check_move(self._history, event))
         self.asked += 1
         self.step += 1
         self.misses = [miss for miss in self.misses if miss[1] != self.puzzle]
@@ -127,7 +131,7 @@ class DrillTable(Table):
             self.step += 1
 
     def screen(self, visitor: Visitor) -> dict[str, Any]:
-        position, answered = self._history.round, self.answer is not None
+        position, answered = self.position, self.answer is not None
         rules, (title, subtitle) = position.rules, self.heading
         sitters = [Sitter("You"), *(Sitter() for _ in range(position.players - 1))]
         seat_computers(sitters)
@@ -168,7 +172,6 @@ class DrillTable(Table):
             "lines": [
                 puzzle.reason,
                 f"On average {wrong} leaves you {puzzle.cost_words} worse off against the table.",
-                card_says(position, puzzle.ends),
             ],
             "link": puzzle.link,
             "mistake": None if right else "missed" if puzzle.ends else "early",

@@ -55,7 +55,9 @@ def judge(position: Round, advice: Advice, chosen: MoveValue) -> Judgement:
         return Judgement(words, "best", kind, 0, 0, f"Just as good as to {better}.")
     else:
         weight = "next to nothing" if grade == "fine" else "too close to grade"
-        verdict = f"The advisor would {better}. The difference, {percent_within(cost, low, high)}, is {weight}."
+        verdict = (
+            f"The advisor would {better}. The difference, {percent_within(cost, low, high)}, is {weight}."
+        )
         if chosen.behind_in_round:
             verdict += f" In this round alone your move cost {round_cost(advice, chosen)}."
         elif chosen.dominated_by:

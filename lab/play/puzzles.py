@@ -17,10 +17,11 @@ from lab.play.grading import ends_round, move_at, round_cost
 from lab.play.match_history import secret_seed
 from lab.play.presenter import presenter
 from lab.play.words import figure, sentence, with_symbols
+from lab.rule_cards.card import RuleCard
 from lab.rule_cards.finding import ready_card, rule_card
 from sim.games.registry import game_of
 from sim.play.round import Round
-from sim.rules import PRESETS, Rules
+from sim.rules import Rules
 from sim.strategies.roster import find_strategy
 
 _JUDGES = (PLAYS_ON, "lookahead", "threshold", PEOPLE)
@@ -148,17 +149,17 @@ class Fitting:
     def compile(self) -> None:
         pass
 
-    def work(self) -> str:
-        return rule_card(self.rules, self.players).strategy
+    def work(self) -> RuleCard:
+        return rule_card(self.rules, self.players)
 
 
-def card_says(position: Round, ends: bool) -> str:
-    """Until the card for a table with house rules is made, that of its preset stands in."""
-    own = ready_card(position.rules, position.players)
-    card = own or ready_card(PRESETS[position.rules.preset], position.players)
-    assert card
+def card_says(card: RuleCard | Failure | None, position: Round, ends: bool) -> str:
+    if card is None:
+        return "The rule card for this table is being made…"
+    if isinstance(card, Failure):
+        return f"The rule card for this table could not be made. {card.cause}"
     agrees = "agrees" if ends_round(position, card.move(position)) == ends else "misses this one"
-    return f"The rule card{'' if own else ' for the usual rules'} {agrees}. “{with_symbols(card.says(position))}”"
+    return f"The rule card {agrees}. “{with_symbols(card.says(position))}”"
 
 
 class Supply:
@@ -180,6 +181,9 @@ class Supply:
         self._searches = [search for search in self._searches if search not in empty]
         self._searches += [Search(rules, players, secret_seed()) for _ in range(count - len(self._searches))]
         return [] if self.trouble else self._searches
+
+    def card(self, rules: Rules, players: int) -> RuleCard | Failure | None:
+        return self._background.answer(Fitting(rules, players)) or ready_card(rules, players)
 
     def _found(self) -> list[tuple[Search, Puzzle]]:
         answers = ((search, self._background.answer(search)) for search in self._searches)

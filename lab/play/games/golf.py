@@ -192,7 +192,9 @@ def outlook(rules: GolfRules, position: Round) -> str:
         for rank, (copies, worth) in enumerate(zip(view.unseen, view.rank_points, strict=True))
         if any(wide_change(slot, rank, worth, view.layout, view.points, view) < 0 for slot in slots)
     )
-    return f"{held}. Of the {sum(view.unseen)} cards that you may draw, {lowering or 'none'} would lower that."
+    return (
+        f"{held}. Of the {sum(view.unseen)} cards that you may draw, {lowering or 'none'} would lower that."
+    )
 
 
 def headline(played: Round, names: Sequence[str]) -> str:

@@ -174,7 +174,7 @@ def test_a_decided_match_ranks_by_the_round(totals):
         (
             "scat",
             {"hand": "KH QH 9H", "top": "2S", "against": "threshold:20"},
-            r"Draw from the stock: on average drawing from the stock is \S+ lives better than knocking\.",
+            r"Draw from the stock: your knock costs the rival one life, but they lose two if .* 29, and .*",
         ),
     ],
 )

@@ -10,6 +10,8 @@ from lab.play.drill_table import RETURNS_AFTER
 from lab.play.grading import ends_round
 from lab.play.presenter import presenter
 from lab.play.puzzles import Fitting, Search
+from lab.play.words import with_symbols
+from lab.rule_cards.finding import ready_card
 from sim.play.round import Round
 from sim.rules import load_rules
 from tests.lab.play.pages import Page, cards_in
@@ -28,6 +30,11 @@ def found(rules, players):
     return next(puzzle for seed in range(20) for puzzle in _search(Search(rules, players, seed)))
 
 
+def stand_in(rules, players):
+    """For a card that would have to be fitted."""
+    return ready_card(rules, players) or ready_card(rules.preset)
+
+
 @pytest.fixture(autouse=True)
 def one_search_a_table(monkeypatch):
     """Each search gives the same position, told apart by its link."""
@@ -37,11 +44,11 @@ def one_search_a_table(monkeypatch):
         "work",
         lambda search: [replace(found(search.rules, search.players), link=f"?{next(numbers)}")],
     )
-    monkeypatch.setattr(Fitting, "work", lambda _: "card")
+    monkeypatch.setattr(Fitting, "work", lambda fitting: stand_in(fitting.rules, fitting.players))
 
 
 def answer(page, right):
-    return page.play("knock" if page.truth.puzzle.ends == right else "stock").table["verdict"]
+    return page.play("knock" if page.truth.puzzle.ends == right else "stock").wait().table["verdict"]
 
 
 @pytest.mark.parametrize(("rules", "players"), TABLES)
@@ -54,7 +61,7 @@ def test_a_position_is_a_clear_close_call_and_tells_nothing_before_the_answer(cl
     assert set() < cards_in(page.reply) <= seen_by(position, position.seat)
     assert len(page.board["seats"]) == players
     sent = json.dumps(page.reply, ensure_ascii=False)
-    assert not any(secret in sent for secret in (puzzle.cost_words, puzzle.reason, '"ends"', "card says:"))
+    assert not any(secret in sent for secret in (puzzle.cost_words, puzzle.reason, '"ends"', "The rule card"))
 
     # On other samples.
     moves = advise_round(position, "casual", seed=7).moves
@@ -68,7 +75,11 @@ def test_a_position_is_a_clear_close_call_and_tells_nothing_before_the_answer(cl
     reason, cost, card = verdict["lines"]
     assert "most likely has" in reason
     assert puzzle.cost_words in cost
-    assert card.startswith("The rule card")
+    quoted = stand_in(rules, players)
+    assert card.startswith("The rule card agrees") == (
+        ends_round(position, quoted.move(position)) == puzzle.ends
+    )
+    assert with_symbols(quoted.says(position)) in card
     assert cards_in(page.reply) <= seen_by(position, position.seat)
     assert "You have answered" in page.send("move", move="knock")
 

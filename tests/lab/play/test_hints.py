@@ -65,7 +65,7 @@ def test_a_strategy_that_is_not_built_in_is_taken_for_the_expert(strategy, expec
 
 def test_people_are_taken_to_play_like_casual(club, quick):
     page = rig(Page(club).do("share_device", names=["Ann", "Bo"], opponent="easy"), DEAL).do("reveal")
-    assert "rough model of a person" in page.do("hint").wait().table["hint"]["note"]
+    assert "for casual players" in page.do("hint").wait().table["hint"]["note"]
 
 
 def test_the_experts_notice_shows_from_the_deal_on_and_in_a_hint(club, quick):

@@ -97,7 +97,11 @@ def test_a_moment_is_shown_as_it_stood_and_its_answer_waits_for_a_second_try(clu
     verdict = page.play("discard 2C").table["verdict"]
     assert (verdict["right"], verdict["headline"]) == (True, "Yes: discard the 2♣.")
     assert page.do("next_moment").play("knock").table["verdict"]["headline"] == "That is the same move again."
-    assert page.do("overview").review["decisions"][1]["verdict"].startswith("Discard the 2♣")
+    assert (
+        page.do("overview")
+        .review["decisions"][1]["verdict"]
+        .startswith("The best move was to discard the 2♣.")
+    )
     assert page.do("close_review").table["showdown"]["match"] == "Computer won the match!"
     assert page.truth.match.round.moves[:2] == ["take", "discard AH"]
 

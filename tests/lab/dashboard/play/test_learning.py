@@ -78,11 +78,11 @@ def test_the_drill_keeps_its_score_beside_the_released_progress(new_person):
     person.page.add_init_script(
         f"if (!localStorage['knock-lab.1.token']) Object.assign(localStorage, {json.dumps(RELEASED_STORAGE)})"
     )
-    expect(person.open("rules=golf4&players=3").button("Scat studies")).to_contain_text("2 of 10 solved")
+    expect(person.open("rules=golf4&players=2").button("Scat studies")).to_contain_text("2 of 10 solved")
     person.button("Knock or draw?").tap()
     person.find("table").wait_for(timeout=PATIENCE)
     drill = person.settle().truth()
-    position = drill._history.round
+    position = drill.position
     assert cards_in(person.sent_screens()) <= seen_by(position, position.seat)
     assert not any(reply["screen"].get("table", {}).get("verdict") for reply in person.sent_screens())
     expect(person.root.locator("[role=log]")).to_contain_text("Your cards:")
@@ -91,7 +91,7 @@ def test_the_drill_keeps_its_score_beside_the_released_progress(new_person):
     wrong, mistake = ("stock:", "Missed a knock") if drill.puzzle.ends else ("knock:", "Knocked too early")
     person.find(wrong).tap()
     expect(person.settle().find("verdict")).to_be_in_viewport(ratio=1)
-    expect(person.root.locator("[role=log]")).to_contain_text("The rule card says")
+    expect(person.root.locator("[role=log]")).to_contain_text("The rule card")
     person.page.reload()
     expect(person.settle().root.get_by_role("row", name=f"{mistake} 1")).to_be_visible()
     person.press("n").find("knock:").wait_for(timeout=PATIENCE)

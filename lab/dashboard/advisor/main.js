@@ -207,7 +207,7 @@ class Page {
   #answer() {
     const lost = {
       kind: "problem",
-      text: "The server is not answering. Your cards will go once it is back.",
+      text: "The server is not answering. Your cards are kept until it is back.",
     };
     const waiting = this.link.busy && { kind: "waiting", text: "Weighing your moves…" };
     const { kind, text } = (this.link.lost && lost) || waiting || this.position.screen.answer;

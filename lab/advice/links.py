@@ -43,7 +43,7 @@ _CARD = "(?:JK|(?:10|[2-9JQKA])[CDHS])"
 def advisor_link(position: Round, against: str = "expert", seed: int = 0) -> str:
     """The address, from its `?` on, at which the tab gives what `advise_round` does for the seat to move.
 
-    A round with a standing is advised on `for_match`.
+    For a round with a standing it gives what `advise_thoroughly` does.
     """
     rules, story = position.rules, story_of(position)
     address: dict[str, Any] = {"tab": "advisor", "rules": rules.preset, "players": position.players}

@@ -39,6 +39,7 @@ class _Request:
     against: str
     standing: Standing | None
     seed: int
+    thorough: bool
 
     def answer(self, job: Job[Advice | str]) -> Advice | str:
         """The advice, or the reason why no deal leads to the position."""
@@ -46,7 +47,7 @@ class _Request:
         job.report(0)
         rival = roster.find(self.stories[0].rules, self.against, self.stories[0].players)
         try:
-            return ask(self.stories, rival, self.standing, None, self.seed)
+            return ask(self.stories, rival, self.standing, None, self.seed, self.thorough)
         except InputError as error:
             return str(error)
 
@@ -115,7 +116,8 @@ def _answer(position: Position, settings: Settings, against: str, match: dict[st
         )
     except InputError as error:
         return _refuse(str(error))
-    request = _Request(stories, against, standing, settings.seed)
+    # A decision from a review gets the review's own figures.
+    request = _Request(stories, against, standing, settings.seed, bool(position.recorded and standing))
     found = jobs.result_of("advice", request, request.answer, "Weighing your moves")
     if found is None:
         ended = jobs.job_for("advice", request, request.answer)

@@ -8,10 +8,14 @@ import pytest
 from playwright.sync_api import expect
 
 from lab.advice import advise, advise_round
+from lab.advice.advisor import advise_thoroughly
 from lab.advice.links import advisor_link
+from lab.dashboard.advisor.position import Position
 from sim.core.errors import InputError
 from sim.play.round import Round
+from sim.play.story import story_of
 from sim.strategies.roster import find_strategy
+from tests.lab.advice.test_links import TABLES, positions
 from tests.lab.dashboard.pages import charts, settle, words
 from tests.lab.dashboard.serving import PATIENCE
 
@@ -23,8 +27,9 @@ def asked(monkeypatch):
     """What the tab or the library puts to the advisor, which is spared the work."""
     found = []
 
-    def note(stories, against, *rest):
-        found.append((list(stories), find_strategy(stories[0].rules, against).label, *rest))
+    def note(stories, against, standing, samples, seed, thorough=False):
+        rival = find_strategy(stories[0].rules, against).label
+        found.append((list(stories), rival, standing, samples, seed, thorough))
         raise InputError("Noted.")
 
     for module in ("lab.dashboard.advisor", "lab.advice.advisor"):
@@ -100,9 +105,21 @@ def test_a_broken_story_leaves_the_cards_and_the_command_values_those_alike(open
 def test_a_decision_opens_with_the_advice_that_its_seat_would_get(open_app, asked, played):
     app = settle(open_app(**dict(parse_qsl(advisor_link(played, "casual", 7)[1:]))))
     with pytest.raises(InputError, match="Noted"):
-        advise_round(played, "casual", for_match=bool(played.standing), seed=7)
+        (advise_thoroughly if played.standing else advise_round)(played, "casual", seed=7)
     assert asked[0] == asked[1]
     assert len(app.warning) == 1
+
+
+@pytest.mark.parametrize(("rules", "players"), TABLES)
+def test_every_decision_of_a_round_opens(monkeypatch, rules, players):
+    for played in positions(rules, players, 5):
+        monkeypatch.setattr(
+            "lab.dashboard.address.parameters", dict(parse_qsl(advisor_link(played)[1:])).copy
+        )
+        position = Position(played.rules, players)
+        assert position.missing() is None
+        assert position.stories() == (story_of(played),)
+        assert position.card("drawn") == played.drawn
 
 
 def test_an_impossible_position_gets_its_reason_as_plain_text(open_app):

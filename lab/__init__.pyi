@@ -1,3 +1,4 @@
+from . import charts as charts
 from .advice.advisor import advise as advise
 from .advice.advisor import advise_round as advise_round
 from .advice.maps import KnockMap as KnockMap
@@ -10,6 +11,7 @@ from .rule_cards.finding import rule_card as rule_card
 from .runs.experiments import ExperimentResult as ExperimentResult
 from .runs.experiments import open_experiment as open_experiment
 from .runs.experiments import run_experiment as run_experiment
+from .runs.imitation import decision_arrays as decision_arrays
 from .runs.report import write_report as write_report
 from .runs.round_robin import tournament as tournament
 from .runs.store import open_run as open_run

@@ -28,3 +28,8 @@ def test_help_imports_nothing_heavy():
 @pytest.mark.parametrize("package", [sim, lab], ids=["sim", "lab"])
 def test_every_public_name_loads_and_is_documented(package):
     assert [name for name in package.__all__ if not getattr(package, name).__doc__] == []
+
+
+def test_the_charts_need_no_import_of_their_own():
+    script = "import lab; lab.charts.distribution_chart, lab.charts.advice.moves_chart"
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)

@@ -11,12 +11,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lab.advice.advisor import PLAYS_ON, Rival, pairs_for, read_standing
-from lab.advice.bands import Band, common_bands, gaining_band, turn_words
+from lab.advice.bands import Band, band_words, common_bands, gaining_band, span_of, turn_words
 from lab.advice.games import knocks_of, positions_of
 from lab.advice.match_chances import match_chances
 from lab.advice.probing import Probe, probe
 from lab.advice.question import GROUPS, STUDENTS_T, seated
 from lab.advice.words import counted
+from lab.tournaments.summary import Listing, Summary
 from lab.tournaments.workers import side_by_side
 from sim.core.errors import InputError, unknown
 from sim.formats.parsing import whole_number
@@ -33,7 +34,7 @@ MOST_EFFORT = 1000
 KEYS = ["seat", "turn", "clue", "score", "lead", "group"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class KnockMap:
     """Paired results of knocking and of playing on. `turn` counts the player's own turns, from 1.
 
@@ -147,6 +148,29 @@ class KnockMap:
             f"with {measure}{hands} on your {turn_words(turns)}" for turns, hands in common_bands(bands, sign)
         ]
         return f"{opening}, {game.end_verb} {'; '.join(clauses)}."
+
+    def summary(self, *, seat: int | None = None, clue: int | None = None, by: str = "score") -> Summary:
+        """The sentence, over a table of the bands."""
+        sign, act = 1 if self.higher_is_better(by) else -1, game_of(self.rules).end_verb.capitalize()
+        header = ["Your turn", f"{act} with this {by}", "The weakest that gains (95% interval)"]
+        rows = [
+            [str(band.turn), band_words(band.bar, band.top, sign), span_of(band.low, band.high)]
+            for band in self.bands(seat=seat, clue=clue, by=by)
+        ]
+        parts: list[str | Listing] = []
+        if rows:
+            parts += [Listing("Turn by turn", header, rows, names=0)]
+            parts += ["On a turn that is missing, nothing clearly gains."]
+        parts += [
+            f"From {self.positions:,} positions, with {self.plays_on} playing on for you. Seed {self.seed}."
+        ]
+        return Summary(self.sentence(seat=seat, clue=clue, by=by), [*parts, *filter(None, [self.notice])])
+
+    def __repr__(self) -> str:
+        return self.summary().to_text()
+
+    def _repr_html_(self) -> str:
+        return self.summary().to_html()
 
     def clue_words(self, clue: int) -> str:
         cards = counted(clue) + " or more" * (clue == knocks_of(self.rules).clues[-1])

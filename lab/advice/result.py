@@ -8,6 +8,8 @@ from sim.core.errors import unknown
 if TYPE_CHECKING:
     import pandas as pd
 
+    from lab.tournaments.summary import Summary
+
 Interval = tuple[float, float]
 
 
@@ -64,7 +66,7 @@ class ScoreShare(NamedTuple):
     high: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Advice:
     """Every legal move, best first: by the chance of winning the match where that is known to differ, then by
     value. A move comes after any that dominates it.
@@ -118,3 +120,17 @@ class Advice:
                     row |= {name: chance.value, f"{name}_low": chance.ci[0], f"{name}_high": chance.ci[1]}
             rows.append(row)
         return pd.DataFrame(rows)
+
+    def _summary(self) -> "Summary":
+        from lab.advice.words import move_table, remarks
+        from lab.tournaments.summary import Listing, Summary
+
+        moves = Listing(f"Against {self.against}, on {self.samples:,} deals", *move_table(self), names=1)
+        notices = filter(None, [self.notice])
+        return Summary(self.reason, [moves, *remarks(self), "Intervals are 95%.", *notices])
+
+    def __repr__(self) -> str:
+        return self._summary().to_text()
+
+    def _repr_html_(self) -> str:
+        return self._summary().to_html()

@@ -27,7 +27,9 @@ _VISIBLE_TAIL = 0.0005
 
 
 def distribution_chart(table: pd.DataFrame, *, cumulative: bool = False) -> go.Figure:
-    """A result's `distribution`, whole or split one way. A column `exact` is drawn beside the simulation."""
+    """A result's `distribution`, whole or split one way, or `exact_dealt_scores`, or the two joined."""
+    if "exact" in table and "count" not in table:
+        return _exact_chart(table, cumulative)
     of = str(table.columns[list(table.columns).index("count") - 1])
     by = None if table.columns[0] == of else str(table.columns[0])
     title, axis, counted = _SUBJECTS[of]
@@ -74,6 +76,24 @@ def distribution_chart(table: pd.DataFrame, *, cumulative: bool = False) -> go.F
     figure.update_yaxes(tickformat="~%", rangemode="tozero")
     figure.update_layout(hovermode="x unified", bargap=0.08)
     return figure
+
+
+def _exact_chart(table: pd.DataFrame, cumulative: bool) -> go.Figure:
+    title, axis, counted = _SUBJECTS["dealt_score"]
+    figure = new_figure(
+        title,
+        note="These chances are exact: they come from counting every possible hand.",
+        x=axis,
+        y=f"Share of {counted}" + " at or below" * cumulative,
+    )
+    shared = {"x": table["dealt_score"], "name": "Exact", "hovertemplate": "<b>%{y:.3%}</b>"}
+    if cumulative:
+        line = {"color": theme.EXACT, "shape": "hv"}
+        figure.add_scatter(y=table["exact_cumulative"], mode="lines", line=line, **shared)
+    else:
+        figure.add_bar(y=table["exact"], marker={"color": theme.EXACT, "line": {"width": 0}}, **shared)
+    figure.update_yaxes(tickformat="~%", rangemode="tozero")
+    return figure.update_layout(hovermode="x unified", bargap=0.08)
 
 
 def _series(table: pd.DataFrame, by: str | None) -> list[tuple[str, str, pd.DataFrame]]:

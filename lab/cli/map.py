@@ -1,5 +1,6 @@
 """`knocklab map`."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from lab.cli import common
@@ -33,9 +34,7 @@ def command(
 ) -> None:
     """Compare knocking with playing on, by score and turn."""
     from lab.advice.advisor import pairs_for
-    from lab.advice.bands import band_words, span_of
     from lab.advice.maps import check_filters, knock_map
-    from sim.games.registry import game_of
     from sim.strategies.roster import find_strategy
 
     rule_set = common.read_rules(rules, settings)
@@ -59,29 +58,16 @@ def command(
     if found.notice:
         common.notice(found.notice)
     filters: dict[str, Any] = {"seat": seat, "clue": clue, "by": by}
-    bands, sentence = found.bands(**filters), found.sentence(**filters)
     if as_json:
         common.print_json(
             {
                 **{key: getattr(found, key) for key in ("unit", "positions", "seed", "notice", "plays_on")},
-                "sentence": sentence,
-                "bands": [band._asdict() for band in bands],
+                "sentence": found.sentence(**filters),
+                "bands": [band._asdict() for band in found.bands(**filters)],
                 "break_even": found.break_even(**filters).to_dict("records"),
                 "cells": found.cells(**filters).to_dict("records"),
             }
         )
         return
-    common.say(f"{sentence}\n")
-    if bands:
-        sign = 1 if found.higher_is_better(by) else -1
-        act = game_of(rule_set).end_verb.capitalize()
-        headings = ["Your turn", f"{act} with this {by}", "The weakest that gains (95% interval)"]
-        rows = [
-            [turn, band_words(bar, top, sign), span_of(low, high)] for turn, bar, top, _, low, high in bands
-        ]
-        common.print_table(headings, rows, right=headings)
-        common.say("\nOn a turn that is missing, nothing clearly gains.")
-    common.say(
-        f"From {found.positions:,} positions, with {found.plays_on} playing on for you. Seed {found.seed}."
-    )
+    common.print_rich(replace(found, notice=None).summary(**filters))
     common.say("--json has every cell.")

@@ -203,6 +203,11 @@ class SweepResult:
     def __repr__(self) -> str:
         return "\n".join([self.sentence, self.verdict, *self.notices])
 
+    def _repr_html_(self) -> str:
+        from lab.sweeps.summary import answer_first
+
+        return answer_first(self).to_html()
+
 
 def _value(estimate: Estimate) -> dict[str, Any]:
     return {"value": estimate.value, "ci": [estimate.low, estimate.high]}

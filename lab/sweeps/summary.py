@@ -1,4 +1,4 @@
-"""A sweep as sentences and listings, for a terminal."""
+"""A sweep as sentences and listings, for a terminal or a notebook."""
 
 import math
 from collections.abc import Mapping
@@ -35,6 +35,13 @@ def summarise(
     parts += [_trend(result, what, frame) for what, frame in trends.items()]
     parts += ["Each ± or range is a 95% interval.", *result.notices]
     return Summary(f"Sweep of {table_in_words(result.rules, result.plan.players)}", parts)
+
+
+def answer_first(result: SweepResult) -> Summary:
+    return Summary(
+        result.sentence,
+        [result.verdict, _curve(result), "Each ± or range is a 95% interval.", *result.notices],
+    )
 
 
 def _heading(result: SweepResult) -> str:

@@ -10,12 +10,12 @@ import zlib
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.metadata import version
 from operator import call
 from typing import TYPE_CHECKING, Any
 
-from lab.tournaments.workers import Workers, first_chunk
+from lab.tournaments.workers import Workers, least_chunk
 from sim.core.errors import InputError, quoted
 from sim.play.tally import Tally
 
@@ -66,7 +66,7 @@ def cluster_workers(schedule: Schedule, address: str) -> Iterator[Workers]:
         yield Workers(
             submit,
             lambda: slots(time.monotonic() // RECOUNT_SECONDS),
-            first_chunk(schedule),
+            partial(least_chunk, schedule),
             CLUSTER_CHUNK_SECONDS,
         )
     except ModuleNotFoundError as error:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from sim.formats.parsing import whole_number
@@ -25,6 +26,7 @@ MOST_THREADS = 1024
 FIRST_CHUNK_ROUNDS = 16_384
 FIRST_CHUNK_ROUNDS_IN_PYTHON = 256
 FIRST_CHUNK_ROUNDS_IN_A_SEARCH = 16
+CHUNK_GROWTH = 7
 # Long enough that adding a tally costs next to nothing, short enough for a lively progress bar.
 THREAD_CHUNK_SECONDS = 0.15
 TALLY_BYTES_A_SECOND = 50_000_000
@@ -37,7 +39,8 @@ class Workers:
 
     submit: Callable[[int, int], Future[tuple[Tally, float]]]
     slots: Callable[[], int]
-    first_chunk: int
+    least_chunk: Callable[[int], int]
+    """The fewest sets for a chunk that starts at a given set."""
     chunk_seconds: float
     speed: float = 0.0
     """Sets a second for one worker, as last measured."""
@@ -52,7 +55,7 @@ class Workers:
         while pending or first < end:
             slots = self.slots()
             while first < end and len(pending) < slots * (2 if self.speed else 1):
-                sets = min(self._chunk(end - first, slots), end - first)
+                sets = min(max(self.least_chunk(first), self._chunk(end - first, slots)), end - first)
                 pending.append(self.submit(first, sets))
                 first += sets
             if not wait([pending[0]], POLL_SECONDS).done:
@@ -65,21 +68,23 @@ class Workers:
     def _chunk(self, left: int, slots: int) -> int:
         fitting = int(self.speed * self.chunk_seconds)
         # Chunks shrink towards the end, so that the workers finish together.
-        return max(self.first_chunk, fitting // 16, min(fitting, left // (2 * slots)))
+        return max(fitting // 16, min(fitting, left // (2 * slots)))
 
 
-def first_chunk(schedule: Schedule) -> int:
-    """Few enough sets to give a first result at once, but enough for a model to get full blocks."""
+def least_chunk(schedule: Schedule, first: int) -> int:
+    """Few enough sets to give a first result at once, but enough for a model to get full blocks.
+
+    A model's chunks start small only beside a rival that may search, which can take a second a round.
+    """
     strategies = [entrant.strategy for entrant in schedule.entrants]
+    full = schedule.sets_together * any(strategy.in_blocks for strategy in strategies)
     if any(strategy.needs_history for strategy in strategies):
-        rounds = FIRST_CHUNK_ROUNDS_IN_A_SEARCH
-    elif any(not (strategy.compiled or strategy.in_blocks) for strategy in strategies):
-        rounds = FIRST_CHUNK_ROUNDS_IN_PYTHON
-    elif any(strategy.in_blocks for strategy in strategies):
-        return schedule.sets_together
-    else:
-        rounds = FIRST_CHUNK_ROUNDS
-    return max(1, rounds // schedule.rounds_a_set)
+        return max(
+            1, FIRST_CHUNK_ROUNDS_IN_A_SEARCH // schedule.rounds_a_set, min(CHUNK_GROWTH * first, full)
+        )
+    compiled = all(strategy.compiled for strategy in strategies)
+    rounds = FIRST_CHUNK_ROUNDS if compiled else FIRST_CHUNK_ROUNDS_IN_PYTHON
+    return full or max(1, rounds // schedule.rounds_a_set)
 
 
 def count_threads(threads: object) -> int:
@@ -110,7 +115,7 @@ def thread_workers(schedule: Schedule, count: int) -> Iterator[Workers]:
         yield Workers(
             lambda first, sets: pool.submit(play, first, sets),
             lambda: count,
-            first_chunk(schedule),
+            partial(least_chunk, schedule),
             THREAD_CHUNK_SECONDS + schedule.empty_tally().knocks.nbytes / TALLY_BYTES_A_SECOND,
         )
     finally:

@@ -81,6 +81,8 @@ class Game:
     score_step: float = 1
     """The state counts scores in these parts of a point."""
     high_scores_win: bool = False
+    hand_rows: int = 1
+    """In which a player's cards lie."""
     face_up: bool = False
     """Whether cards lie face up once their owner has seen them."""
     end_verb: str = "knock"

@@ -14,7 +14,7 @@ from sim.games.game import View
 from sim.games.kernels import view_numbers
 from sim.jit.lanes import LANES
 from sim.play.open_block import OpenBlock, edges_of
-from sim.play.particle_filter import NoDeal, Standing, any_deals
+from sim.play.particle_filter import Filter, NoDeal, Standing, any_deals
 from sim.play.round import check_seed
 from sim.play.story import Story
 from sim.rules import RulesSpec, load_rules
@@ -26,10 +26,12 @@ FEWEST_IMAGINED = 256  # Fewer take hardly less time, and leave too few once the
 MOST_TRIES = 200
 
 
-class Costs:
-    """How a block's rounds ended. `costs` has the lives lost or the points scored, by round and seat."""
+class BlockOutcome:
+    """By round and seat, the hands' final `scores` and the `costs`: the lives lost or the points scored."""
 
-    def __init__(self, costs: NDArray[np.int16]) -> None:
+    def __init__(self, shown_down: OpenBlock) -> None:
+        scores, costs = shown_down.by_origin("score", "cost")
+        self.scores = scores * float(shown_down.game.score_step)
         self.costs = costs.astype(np.int64)  # so that a user's squares and products cannot overflow
 
     def edges(self, seat: int) -> NDArray[np.float64]:
@@ -54,7 +56,7 @@ class Block:
 
     def _hold(self, block: OpenBlock, found: dict[object, tuple[StrategySpec, Player]]) -> "Block":
         self._block, self._found, self._lanes = block, found, np.flatnonzero(block.moving)
-        self._played_out: Costs | None = None
+        self._played_out: BlockOutcome | None = None
         return self
 
     @property
@@ -146,20 +148,19 @@ class Block:
     def __deepcopy__(self, memo: object) -> "Block":
         return self.copy()
 
-    def play_out(self, players: StrategySpec | Sequence[StrategySpec]) -> Costs:
+    def play_out(self, players: StrategySpec | Sequence[StrategySpec]) -> BlockOutcome:
         """The outcome if a strategy for each seat, or one for all, plays on. The block does not move."""
         seats = self._block.players
         specs: list[Any] = list(players) if isinstance(players, list | tuple) else [players] * seats
         if len(specs) != seats:
             raise InputError(f"Give one strategy, or one for each of the {seats} seats, not {len(specs)}.")
-        ended = self._block.played_out([self._player(spec) for spec in specs])
-        self._played_out = Costs(ended.by_origin("cost")[0])
+        self._played_out = BlockOutcome(self._block.played_out([self._player(spec) for spec in specs]))
         return self._played_out
 
-    def outcome(self) -> Costs:
+    def outcome(self) -> BlockOutcome:
         """How the rounds ended, once all are over or have been played out from here."""
         if self.over:
-            return Costs(self._block.outcome().costs)
+            return BlockOutcome(self._block.shown_down())
         if self._played_out is None:
             left = (~self._block.finished).sum()
             raise InputError(f"{left:,} rounds are not over. Play on until `over`, or call play_out().")
@@ -172,19 +173,32 @@ class Block:
 
 
 def imagined(
-    story: Story, decision: int, standing: tuple[tuple[int, ...], int] | None, count: int, seed: int
+    story: Story,
+    decision: int,
+    standing: tuple[tuple[int, ...], int] | None,
+    count: int,
+    seed: int,
+    against: StrategySpec | None,
 ) -> Block:
     """A block of deals that fit a story which really happened, at this decision."""
     count, seed = whole_number(count, "The number of deals to imagine", 1, LANES), check_seed(seed)
-    for attempt in range(MOST_TRIES):
-        lanes = LANES if attempt else max(count, FEWEST_IMAGINED)
-        with suppress(NoDeal):
-            block = any_deals(story, standing and Standing(*standing), lanes, [seed, attempt])
-            break
-    else:
-        raise NoDeal(f"None of {MOST_TRIES * LANES:,} deals fits what this seat has seen.")
-    if count < lanes:
-        block = block.select(np.arange(count) * lanes // count)  # Copies of a deal lie side by side.
+    seats = [] if against is None else [find_strategy(story.rules, against, story.players)] * story.players
+    block = _fitting(story, seats, standing and Standing(*standing), max(count, FEWEST_IMAGINED), seed)
+    if count < block.lanes:
+        block = block.select(np.arange(count) * block.lanes // count)  # Copies of a deal lie side by side.
     if block.decision != decision:  # A story has a flip as a whole turn only once its slot is chosen.
         block.play(JUST_FLIP)
     return object.__new__(Block)._hold(block, {})
+
+
+def _fitting(
+    story: Story, seats: list[Player], standing: Standing | None, lanes: int, seed: int
+) -> OpenBlock:
+    """As these seats make deals likely. With none, or if no deal follows their play, all are alike."""
+    if seats:
+        with suppress(NoDeal):
+            return Filter(story, seats, standing, LANES, [seed]).run().block
+    for attempt in range(MOST_TRIES):
+        with suppress(NoDeal):
+            return any_deals(story, standing, LANES if attempt else lanes, [seed, attempt])
+    raise NoDeal(f"None of {MOST_TRIES * LANES:,} deals fits what this seat has seen.")

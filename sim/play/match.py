@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from sim.core.errors import InputError
 from sim.engine.turns import next_leader
+from sim.games.registry import game_of
+from sim.play.pictures import match_html, match_stage
 from sim.play.round import Round
 from sim.rules import RulesSpec, load_rules
 
@@ -32,6 +34,7 @@ class Match:
         self.standing = [self.rules.starting_standing] * self.players
         """Each player's lives or total before this round."""
         self._seed, self._match, self._cards = seed, match, cards
+        self._earlier: tuple[tuple[list[int], list[int]], ...] = ((list(self.standing), list(self.seats)),)
         self.round = self._deal()
 
     def _deal(self) -> Round:
@@ -73,9 +76,14 @@ class Match:
         out = [player for player, (_, stays, _) in self._after().items() if not stays]
         return sorted(player for player in self.seats if self.rules.rounds_in_match or player not in out)
 
+    def scorecard(self) -> tuple[tuple[list[int], list[int]], ...]:
+        """`standing_after` and `still_in` at the start, and after each round that is over."""
+        return (*self._earlier, (self.standing_after, self.still_in)) if self.round.over else self._earlier
+
     def next_round(self) -> Round:
         if self.over or not self.round.over:
             raise InputError("The match is over." if self.over else "This round is not over yet.")
+        self._earlier = self.scorecard()
         staying = [player for player in self.seats if player in self.still_in]
         mask = sum(1 << seat for seat, player in enumerate(self.seats) if player in staying)
         leader = staying.index(self.seats[next_leader(mask, len(self.seats))])
@@ -83,3 +91,10 @@ class Match:
         self.number += 1
         self.round = self._deal()
         return self.round
+
+    def __repr__(self) -> str:
+        standing = f"{game_of(self.rules).standing_name} {self.standing_after}"
+        return f"<Match of {self.rules}, {match_stage(self)}: {standing}>"
+
+    def _repr_html_(self) -> str:
+        return match_html(self)

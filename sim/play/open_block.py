@@ -281,8 +281,11 @@ class OpenBlock:
 
     def outcome(self) -> Outcome:
         """The showdown of every lane; those that are not `finished` are scored as they stand."""
+        return self.shown_down()._read_outcome()
+
+    def shown_down(self) -> "OpenBlock":
         step_kernel(self.game, "showdown")(self.state)
-        return self._read_outcome()
+        return self
 
     def play_out(self, seats: Sequence[Player]) -> Outcome:
         """The outcome if these players, by seat, play on from here. The block itself stays as it is."""

@@ -15,6 +15,7 @@ from sim.games.game import View
 from sim.games.registry import game_of
 from sim.jit.structs import Memory
 from sim.play.notation import record_of, result_of
+from sim.play.pictures import round_html
 from sim.play.seen import Seen
 from sim.play.story import story_of
 from sim.rules import Rules, RulesSpec, load_rules
@@ -357,3 +358,6 @@ class Round:
     def __repr__(self) -> str:
         stage = f"over, {self.result()}" if self.over else f"seat {self.seat} to {self.phase}"
         return f"<Round of {self.rules} after {self.turns} turns: {stage}>"
+
+    def _repr_html_(self) -> str:
+        return round_html(self)

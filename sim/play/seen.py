@@ -11,6 +11,7 @@ from sim.play.story import HIDDEN, Story
 
 if TYPE_CHECKING:
     from sim.play.block import Block
+    from sim.strategies.roster import StrategySpec
 
 
 class SeenMove(NamedTuple):
@@ -49,11 +50,14 @@ class Seen:
         """Every move of the round so far, in order."""
         return tuple(_moves_seen(self._story))
 
-    def imagine(self, count: int, seed: int) -> "Block":
-        """A block of `count` rounds at this very decision, with the unseen cards dealt at random."""
+    def imagine(self, count: int, seed: int, *, against: "StrategySpec | None" = None) -> "Block":
+        """A block of `count` rounds at this very decision, with the unseen cards dealt at random.
+
+        If the rivals are taken to play the strategy `against`, a deal comes as often as their moves suggest.
+        """
         from sim.play.block import imagined  # here, as blocks in turn import this module
 
-        return imagined(self._story, self._decision, self._standing, count, seed)
+        return imagined(self._story, self._decision, self._standing, count, seed, against)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Seen) and self._knowledge() == other._knowledge()

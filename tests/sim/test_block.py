@@ -42,6 +42,7 @@ def test_each_row_is_its_round_played_alone(rules, players):
     for deal, played in alone.items():
         assert played.over
         assert outcome.costs[deal].tolist() == played.costs
+        assert outcome.scores[deal].tolist() == played.result()["scores"]
         assert outcome.edges(0)[deal] == pytest.approx(np.mean(played.costs[1:]) - played.costs[0])
 
 

@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import sim
 from sim.core.cards import JOKER, card_name, check_cards, parse_card, parse_cards
 from sim.core.errors import InputError
 
@@ -87,3 +89,11 @@ def test_any_text_is_cards_or_an_input_error(text):
     except InputError:
         return
     assert parse_cards(" ".join(map(card_name, cards))) == cards
+
+
+def test_numbers_and_names_convert_both_ways():
+    assert [sim.card_number(sim.card_name(card)) for card in np.arange(53)] == list(range(53))
+    assert (sim.card_number("a♥"), sim.card_name(32)) == (50, "10C")
+    for convert, wrong in [(sim.card_name, sim.NO_CARD), (sim.card_name, "AH"), (sim.card_number, 50)]:
+        with pytest.raises(InputError, match="card"):
+            convert(wrong)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import sim
 from sim.core.errors import IllegalMove, InputError
 from sim.play.records import parse_record, read_move, read_records, replay
 from sim.play.round import Round
@@ -157,3 +158,18 @@ def test_any_text_is_a_move_or_refused(text):
     except InputError:
         return
     assert read_move(move) == move
+
+
+def test_a_round_takes_the_numbers_of_moves_and_refuses_others():
+    played = Round("scat", cards="AH 2C KH 7D 9C 8D 4S 3D")
+    for wrong in (sim.DRAWN, -1, True, 0.0, None):
+        with pytest.raises(sim.IllegalMove, match=r"Legal: stock \(0\), take \(1\), knock \(2\)"):
+            played.play(wrong)
+    for move in (sim.KNOCK, sim.STOCK, sim.DRAWN):
+        played.play(move)
+    assert played.moves == ["knock", "stock", "discard 3D"]
+
+
+def test_a_round_says_that_it_needs_a_seed_or_cards():
+    with pytest.raises(sim.InputError, match="needs a seed or its cards"):
+        Round("scat")

@@ -56,6 +56,7 @@ def test_rounds_that_look_alike_give_the_same_seen_and_the_same_deals(preset):
     assert np.array_equal(hands_in(first), hands_in(second))
     assert np.array_equal(first.play_out("casual").costs, second.play_out("casual").costs)
     assert not np.array_equal(hands_in(first), hands_in(third))
+    assert np.array_equal(*(hands_in(seen.imagine(300, 7, against="casual")) for seen in (one, other)))
 
 
 def test_the_seed_of_a_round_leaves_no_trace_in_its_imagined_deals():
@@ -91,9 +92,24 @@ def test_a_players_own_unseen_cards_are_imagined_too():
     assert chisquare(np.bincount(ranks.ravel()), unseen / unseen.sum() * ranks.size).pvalue > 0.001
 
 
+def test_a_rivals_strategy_makes_the_imagined_hands_as_good_as_the_real_ones():
+    player, errors = sim.find_strategy("scat", "threshold:29"), {None: [], "threshold:29": []}
+    for deal in range(40):
+        played = Round("scat", seed=1, deal=deal)
+        while not played.over and len(played.moves) < 16:
+            played.play(player.move(played))
+        for against in errors if len(played.moves) == 16 and not played.over else ():
+            deals = played.seen().imagine(100, deal, against=against)
+            deals.play(STOCK)
+            deals.play(sim.DRAWN)
+            errors[against].append(deals.views().score.mean() - played.result()["scores"][1])
+    assert abs(np.mean(errors["threshold:29"])) < 1.5
+    assert np.mean(errors[None]) < -3
+
+
 def assert_deals_fit(played, seed):
     seen = played.seen()
-    deals = seen.imagine(8, seed)
+    deals = seen.imagine(8, seed, against="threshold" if played.turns % 3 == 2 else None)
     assert (deals.seat, deals.decision, deals.moving.sum()) == (played.seat, played.phase, 8)
     assert (deals.features(every_field=True) == sim.features(seen.view, every_field=True)).all()
     assert (deals.legal() == np.isin(range(7), seen.legal)).all()
@@ -157,6 +173,7 @@ def test_the_history_names_a_card_only_once_this_seat_has_seen_it():
         (lambda played: played.seen().imagine(0, 1), "deals to imagine"),
         (lambda played: played.seen().imagine(10**9, 1), "1 to 2,?048"),
         (lambda played: played.seen().imagine(5, 0.5), "seed"),
+        (lambda played: played.seen().imagine(5, 1, against="nobody"), "strategy"),
         (lambda played: ([played.play(move) for move in (KNOCK, STOCK, 0)], played.seen()), "is over"),
     ],
 )

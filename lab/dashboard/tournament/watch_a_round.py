@@ -7,7 +7,6 @@ import streamlit as st
 
 from lab.dashboard import address, roster
 from lab.dashboard.guard import guard, plain
-from lab.dashboard.tournament.round_picture import picture
 from lab.play.history import History
 from lab.play.showdown import showdown
 from lab.play.telling import in_full
@@ -16,6 +15,7 @@ from lab.strategy_names import full_name, plain_name
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.setup import seat_name, unnumbered
 from sim.core.errors import InputError
+from sim.play.pictures import picture
 from sim.play.round import Round
 from sim.rules import Rules
 

@@ -77,6 +77,7 @@ FOUR_CARD_GOLF = Game(
     finer_features=finer_features,
     table_features=table_features,
     unusual_rules=unusual_rules,
+    hand_rows=2,
     end_measure="estimate",
     penalty_option="failed_knock_points",
 )

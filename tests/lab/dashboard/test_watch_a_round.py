@@ -1,9 +1,9 @@
 import pytest
 
-from lab.dashboard.tournament.round_picture import picture
 from lab.dashboard.tournament.watch_a_round import commentary, played_out
 from lab.play.history import History
 from sim import Round
+from sim.play.pictures import picture
 from sim.play.sampling import sample
 from sim.rules import PRESETS
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from lab.play.opponents import Opponents
+from sim import plays_rounds
 from sim.core.errors import IllegalMove
 from sim.play import records
 from sim.rules import PRESETS
@@ -180,6 +181,22 @@ def test_every_opponent_on_offer_plays_a_round(club, chance, rules):
     assert offered[:3] == ["easy", "medium", "hard"]
     for key in offered[3:]:
         assert start(club, rules, opponent=key).finish_round(chance).table["problem"] is None
+
+
+def test_a_computer_that_reads_the_round_sees_only_its_own_side(club):
+    histories = []
+
+    @plays_rounds("scat")
+    def watcher(seen):
+        histories.append([(move.move, move.card) for move in seen.history])
+        return seen.imagine(1, 0).play("threshold:2")[0]
+
+    page = Page(club)
+    own = Opponents(lambda rules: {"watcher": watcher}, lambda rules, *_: find_strategy(rules, watcher))
+    page.lobby = replace(page.lobby, opponents=own)
+    rig(page.do("start", opponent="watcher"), DEAL).play("stock", "discard 9C").do("advance")
+    assert histories == [[("stock", None), ("discard 9C", "9C")]]
+    assert page.truth.match.round.moves[-1] == "knock"
 
 
 def test_one_device_hides_every_hand_while_it_is_passed(club):

@@ -2,11 +2,24 @@
 
 import pickle
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import lab
-from sim import KNOCK, STOCK, TAKE, Block, IllegalMove, InputError, Match, Round, find_strategy, plays_rounds
+from sim import (
+    KNOCK,
+    STOCK,
+    TAKE,
+    Block,
+    IllegalMove,
+    InputError,
+    Match,
+    Round,
+    find_strategy,
+    plays_blocks,
+    plays_rounds,
+)
 from tests.sim.users.tables import moves, tally
 
 
@@ -98,6 +111,22 @@ def searcher(seen):
 
 def test_a_searcher_beats_the_strategy_that_it_rolls_out():
     assert lab.duel("scat", searcher, "random", limit=120, seed=1).verdict == "better"
+
+
+def test_beside_it_a_model_still_gets_many_rows():
+    rows = []
+
+    @plays_blocks("scat")
+    def model(views, legal):
+        rows.append(len(legal))
+        return np.where(legal[:, KNOCK], KNOCK, views.top_helps * TAKE)
+
+    mixed, built_in = (
+        lab.tournament("scat", pair, rounds=1200, seed=1, threads=1)
+        for pair in ([model, like_threshold], ["threshold:0", "threshold:21"])
+    )
+    assert mixed.tally == built_in.tally
+    assert np.mean(rows) > 50
 
 
 def test_its_decisions_are_stored_as_rows(tmp_path):

@@ -1,0 +1,109 @@
+"""A round and a match as HTML, with every card in view. Styles are inline, as notebooks drop any others."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import TYPE_CHECKING
+
+from sim.core.cards import with_symbol
+from sim.games.registry import game_of
+
+if TYPE_CHECKING:
+    from sim.play.match import Match
+    from sim.play.round import Round
+
+_FELT = (
+    "background:#14603f;color:#fff;border-radius:12px;padding:16px;display:flex;flex-wrap:wrap;"
+    "gap:12px 24px;align-items:flex-start;font:14px/1.4 sans-serif"
+)
+_CARD = (
+    "width:48px;height:66px;border-radius:6px;box-sizing:border-box;display:flex;align-items:center;"
+    "justify-content:center;text-align:center;font:600 21px/1.1 sans-serif;"
+)
+_FACE, _UNSEEN = "#fff", "#c6d0dc repeating-linear-gradient(45deg,#c6d0dc 0 4px,#e3e8ee 4px 8px)"
+_BACK = "background:#27477a;border:3px solid #fff;font-size:16px"
+_ENDINGS = {
+    "knock": "a knock",
+    "thirty_one": "a hand of 31",
+    "stock": "an empty stock",
+    "all_up": "going out",
+    "turn_limit": "the turn limit",
+}
+
+
+def _number(value: float) -> str:
+    return f"{value:g}".replace("-", "−")
+
+
+def _card(card: str | None, unseen: bool = False) -> str:
+    if card is None:
+        return f'<div style="{_CARD}border:2px dashed #fff6"></div>'
+    rank, suit = ("JK", "★") if card == "JK" else (card[:-1], with_symbol(card)[-1] + "\ufe0e")
+    label = ("a joker" if card == "JK" else f"the {with_symbol(card)}") + ", not seen by its owner" * unseen
+    look = f"color:{'#c01c28' if card[-1] in 'DH' else '#1a1a1a'};background:{_UNSEEN if unseen else _FACE}"
+    return f'<div role="img" aria-label="{label}" style="{_CARD}{look}">{rank}<br>{suit}</div>'
+
+
+def _place(name: str, cards: Sequence[str], rows: int = 1, mover: bool = False) -> str:
+    size = len(cards) // rows
+    lines = "".join(
+        f'<div style="display:flex;gap:6px;margin-top:6px">{"".join(cards[first : first + size])}</div>'
+        for first in range(0, len(cards), size)
+    )
+    frame = f"padding:8px;border-radius:10px;border:2px solid {'#ffd76a' if mover else 'transparent'}"
+    return f'<div style="{frame};overflow-wrap:anywhere">{name}{lines}</div>'
+
+
+def picture(played: "Round", names: Sequence[str] = ()) -> str:
+    """The cards, with the mover's framed. `names` are by seat."""
+    game, scores, known = game_of(played.rules), played.result()["scores"], played.known
+    places = [
+        _place("Stock<br>&nbsp;", [f'<div style="{_CARD}{_BACK}">{played.stock_size}</div>']),
+        _place("Pile<br>&nbsp;", [_card(played.top)]),
+        _place("Drawn<br>&nbsp;", [_card(played.drawn)]),
+    ]
+    for seat, hand in enumerate(played.hands):
+        name, about = (names[seat], f"Seat {seat}, score") if names else (f"Seat {seat}", "Score")
+        ended = f", {game.end_past}" * (played.knocker == seat)
+        cards = [_card(card, not (seen or played.over)) for card, seen in zip(hand, known[seat], strict=True)]
+        label = f"<b>{escape(name)}</b><br>{about} {_number(scores[seat])}{ended}"
+        places.append(_place(label, cards, game.hand_rows, not played.over and played.seat == seat))
+    return f'<div style="{_FELT}">{"".join(places)}</div>'
+
+
+def round_html(played: "Round", names: Sequence[str] = ()) -> str:
+    """The picture, under a line on where the round stands."""
+    if played.over:
+        costs = (game_of(played.rules).cost_name or played.rules.cost_unit).replace("_", " ").capitalize()
+        stage = f"Ended on turn {played.turns}" if played.turns else "Ended at the deal"
+        stage += f" by {_ENDINGS[played.result()['ending']]}. "
+        stage += f"{costs} by seat: {', '.join(map(_number, played.costs))}."
+    else:
+        turn = played.view().turn
+        stage = f"Turn {turn}" if turn else "Before the first turn"
+        stage += f": seat {played.seat} is to move ({', '.join(played.legal_moves())})."
+        stage += " A striped card has not been seen by its owner." * (not all(map(all, played.known)))
+    return f"<div><p><b>{escape(played.rules.title)}.</b> {stage}</p>{picture(played, names)}</div>"
+
+
+def match_stage(match: "Match") -> str:
+    """Such as "round 2 of 9" or "won by player 1 after 5 rounds"."""
+    if match.over:
+        winners = f"player{'s' * (len(match.winners) > 1)} {' and '.join(map(str, match.winners))}"
+        return f"won by {winners} after {match.number} round{'s' * (match.number > 1)}"
+    length = match.rules.rounds_in_match
+    return f"round {match.number}" + f" of {length}" * bool(length)
+
+
+def match_html(match: "Match") -> str:
+    """Each player's lives or total after each round, and then the round in play."""
+    names = [f"Player {player}" for player in range(match.players)]
+    head = "".join(f"<th>{each}</th>" for each in ("After round", *names))
+    body = ""
+    for number, (standing, still_in) in enumerate(match.scorecard()):
+        cells = [_number(value) if player in still_in else "out" for player, value in enumerate(standing)]
+        body += f"<tr>{''.join(f'<td>{cell}</td>' for cell in (number or 'Start', *cells))}</tr>"
+    title = f"<b>{game_of(match.rules).standing_name.capitalize()} in the match</b>, {match_stage(match)}"
+    played = round_html(match.round, [names[player] for player in match.seats])
+    return (
+        f"<div><p>{title}</p><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{played}</div>"
+    )

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,10 +37,8 @@ class Gain(NamedTuple):
 class LoneSchedule(Schedule):
     """The first entrant's rivals are all alike, so one order of seating will do, and it fills the blocks."""
 
-    def _set_up(self) -> Any:
-        bench = super()._set_up()
-        bench[0].job["order_count"] = 1
-        return bench
+    def _orders(self) -> tuple[tuple[int, ...], ...]:
+        return super()._orders()[:1]
 
     def _pace(self, sets: int, seconds: float) -> None:
         """Each trial is short, and is played in one call."""

@@ -75,6 +75,9 @@ class Schedule:
         """The entrant in each seat at one of `tables`, in one rotation of set `number`."""
         return seating(self.tables[table], number, rotation)
 
+    def _orders(self) -> tuple[tuple[int, ...], ...]:
+        return orders(self.players)
+
     def kernels(self) -> list[Kernel]:
         return [driver(self.matches), *kernels_of(self._game, self.entrants)]
 
@@ -109,7 +112,7 @@ class Schedule:
 
     def _play_together(self, first_set: int, sets: int, stop: threading.Event | None, lanes: int) -> Tally:
         """A block has one order of seating, so those of all orders are played side by side."""
-        total, step = self.empty_tally(), len(orders(self.players))
+        total, step = self.empty_tally(), len(self._orders())
         parts = max(sets // (BLOCKS_TOGETHER * lanes), 1)
         for first, end in pairwise(first_set + sets * part // parts for part in range(parts + 1)):
             tally = self.empty_tally()
@@ -137,7 +140,7 @@ class Schedule:
         """Size the next call of the driver. The results are the same for any size."""
         if sets >= self._sets_a_call or seconds > SECONDS_A_CALL:
             fitting = max(int(sets * min(SECONDS_A_CALL / max(seconds, 1e-6), 64)), 1)
-            blocks = LANES * len(orders(self.players))
+            blocks = LANES * len(self._orders())
             self._sets_a_call = fitting // blocks * blocks or fitting
 
     def _set_up(self, relay: Relay | None = None) -> tuple[Lineup, Memory, Memory]:
@@ -148,14 +151,14 @@ class Schedule:
         lineup = Lineup(self._game, self.entrants, Diary(self.rules), relay)
         pairs = 1 if self.players == 2 else math.comb(entrants, 2)
         lineup.point("tables", np.array(self.tables, np.int64))
-        lineup.point("orders", np.array(orders(self.players), np.int64))
+        lineup.point("orders", np.array(self._orders(), np.int64))
         lineup.point("entrant_rows", np.zeros((MEASURES * entrants, ROW), np.int32))
         lineup.point("pair_rows", np.zeros((MEASURES * pairs, ROW), np.int32))
         lineup.point("queues", np.full(SEATING_KEYS, NO_MATCH, np.int16))
         job = lineup.job
         job["entrants"], job["players"] = entrants, self.players
         job["table_count"] = len(self.tables)
-        job["order_count"] = job["orders_played"] = len(orders(self.players))
+        job["order_count"] = job["orders_played"] = len(self._orders())
         job["rounds_in_match"] = self.rules.rounds_in_match
         job["starting_standing"] = self.rules.starting_standing
         return lineup, self._game.state.all_lanes(numbers), self._game.state.all_lanes(numbers)

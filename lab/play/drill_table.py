@@ -32,7 +32,7 @@ def drill_title(rules: Rules) -> str:
 
 def _setting(position: Round) -> str:
     """Going out, unlike a knock, has to be told how it is done."""
-    said = [f"Your turn {own_turn(position)}."]
+    said = [f"You are on turn {own_turn(position)}."]
     if position.drawn:
         said.append(f"You {'took' if position.taken else 'drew'} {card_words(position.drawn)}.")
     ways = [move for move in position.legal_moves() if move != "knock" and ends_round(position, move)]
@@ -168,7 +168,7 @@ class DrillTable(Table):
         wrong = playing_on if puzzle.ends else game.end_gerund
         return {
             "right": right,
-            "headline": f"{'Right' if right else 'No'}: {puzzle.best}.",
+            "headline": f"Right: {puzzle.best}." if right else f"No. The best move is to {puzzle.best}.",
             "lines": [
                 puzzle.reason,
                 f"On average {wrong} leaves you {puzzle.cost_words} worse off against the table.",

@@ -118,7 +118,7 @@ def _reason(position: Round, advice: Advice, wrong: MoveValue, ends: bool) -> st
     """What speaks for the best move, where everyone stands, and how ending the round would go."""
     rules, best = position.rules, advice.best
     fact = positions_of(rules).fact(position, best.move, wrong.move)
-    said = [sentence(with_symbols(fact))] if isinstance(fact, str) else []
+    said = [sentence(with_symbols(fact))] if isinstance(fact, str) and not ends else []
     if not (said and best.move == "take"):
         said.append(presenter(rules).outlook(rules, position))
     below = list(
@@ -131,11 +131,7 @@ def _reason(position: Round, advice: Advice, wrong: MoveValue, ends: bool) -> st
         wins, loses = share_words(showdown.win), share_words(showdown.lose)
         said.append(sentence(f"{game_of(rules).end_gerund} now wins {wins} of showdowns and loses {loses}"))
     if ends:
-        said.append(
-            "Playing on gives them time to improve."
-            if position.players > 2
-            else "Playing on gives your rival time to improve."
-        )
+        said.append(f"Playing on gives your rival{'s' * (position.players > 2)} more time.")
     return " ".join(said)
 
 

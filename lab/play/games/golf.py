@@ -9,7 +9,7 @@ from typing import Any
 from lab.play.history import History
 from lab.play.match_history import MatchHistory
 from lab.play.presenter import Look, Sight
-from lab.play.words import counted, figure, listed
+from lab.play.words import card_words, counted, figure, listed
 from sim.core.cards import RANK_NAMES, parse_card
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import slot_points, wide_change
@@ -186,15 +186,17 @@ def outlook(rules: GolfRules, position: Round) -> str:
     held = f"Your cards come to {figure(view.estimate)}"
     if view.unknown:
         held += f", counting {'each' if view.unknown > 1 else 'the'} unseen one as {figure(view.guess)}"
+    if position.drawn and view.unknown == 1:
+        out = view.estimate + view.changes[position.known[position.seat].index(False)]
+        return f"{held}; going out with {card_words(position.drawn)} makes it {figure(out)}."
     slots = range(rules.hand_size)
     lowering = sum(
         copies
         for rank, (copies, worth) in enumerate(zip(view.unseen, view.rank_points, strict=True))
         if any(wide_change(slot, rank, worth, view.layout, view.points, view) < 0 for slot in slots)
     )
-    return (
-        f"{held}. Of the {sum(view.unseen)} cards that you may draw, {lowering or 'none'} would lower that."
-    )
+    stock = f"the {sum(view.unseen)} cards that may be in the stock"
+    return f"{held}. Of {stock}, {lowering or 'none'} would lower that."
 
 
 def headline(played: Round, names: Sequence[str]) -> str:

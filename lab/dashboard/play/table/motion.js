@@ -77,6 +77,7 @@ function tell(page, was, moves) {
   }
   if (now.setting && !was) lines.push(now.setting, now.rivals_told);
   if (verdict && !was?.verdict) lines.push(verdict.headline, ...verdict.lines);
+  else if (verdict) lines.push(...verdict.lines.filter((line) => !was.verdict.lines.includes(line)));
   if (was?.prompt !== now.prompt || (was?.step !== now.step && board.legal.length)) {
     if (!showdown && (board.legal.length || now.next)) lines.push(ownCards(now));
     if (board.legal.includes("take")) lines.push(`Top discard: ${cardWords(board.top)}.`);

@@ -68,5 +68,8 @@ def in_words(rules: Rules) -> str:
 
 def table_in_words(rules: Rules, players: int) -> str:
     """For a title, such as "Scat, 4 players (a knock needs at least 25 points)"."""
-    house = "; ".join(house_clauses(rules)) if rules.changes() else ""
+    try:
+        house = "; ".join(house_clauses(rules)) if rules.changes() else ""
+    except InputError:  # A new game has tournaments before its options are worded.
+        return f"{rules}, {players} players"
     return f"{rules.title}, {players} players" + f" ({house})" * bool(house)

@@ -104,8 +104,8 @@ def position(turn):
     raise SystemExit(f"No round reached turn {turn}.")
 
 
-def roll_out(seen, every_move, seed):
-    deals, moves = seen.imagine(2048, seed), seen.legal if every_move else [sim.STOCK]
+def roll_out(seen, every_move, against, seed):
+    deals, moves = seen.imagine(2048, seed, against=against), seen.legal if every_move else [sim.STOCK]
     for move in moves:
         trial = deals.copy() if every_move else deals
         trial.play(move)
@@ -115,10 +115,11 @@ def roll_out(seen, every_move, seed):
 
 def search(repeats):
     print("Million rollouts of threshold a second in Scat (target 1), imagine() included")
-    print(f"{'':12}{'fresh deals for each':24}each legal move on the same deals")
+    ways = {"one move": (False, None), "each legal move": (True, None), "each, against=": (True, "threshold")}
+    print(f"{'':12}" + "".join(f"{name:24}" for name in ways))
     for turn in (1, 4, 9):
         work = partial(roll_out, position(turn).seen())
-        print(f"turn {turn:<7}", *(f"{rate(partial(work, every), repeats):23}" for every in (False, True)))
+        print(f"turn {turn:<7}", *(f"{rate(partial(work, *way), repeats):23}" for way in ways.values()))
 
 
 def main():

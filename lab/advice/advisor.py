@@ -116,9 +116,17 @@ def read_standing(
 
 
 def pairs_for(
-    rules: Rules, against: Rival, players: int, for_match: bool, plays_on: Rival = PLAYS_ON
+    rules: Rules,
+    against: Rival,
+    players: int,
+    for_match: bool,
+    plays_on: Rival = PLAYS_ON,
+    views: bool = False,
 ) -> Pairs:
-    """The strategy that plays on and that of the rivals, compiled, for each size that the table may have."""
+    """The strategy that plays on and that of the rivals, compiled, for each size that the table may have.
+
+    Maps read the players' `views`. Advice seldom does, so a first hint does not wait for them to compile.
+    """
     positions_of(rules)  # refuses a game that has no advice
     sizes = range(2, players + 1) if for_match and not rules.rounds_in_match else [players]
     pairs = {
@@ -130,7 +138,7 @@ def pairs_for(
                 f"{player.label} reads the whole round, but advice and maps ask a strategy about thousands "
                 "of positions that were never played. Name one that goes by its view, such as lookahead."
             )
-    kernels.prepare(OpenBlock.kernels(rules, pairs[players]))
+    kernels.prepare(OpenBlock.kernels(rules, pairs[players], views=views))
     return pairs
 
 

@@ -230,7 +230,7 @@ def knock_map(
     players, seed = rules.check_players(players), check_seed(seed)
     effort = whole_number(effort, "The effort", 1, MOST_EFFORT)
     standings = [read_standing(rules, players, seat, None, lives=lives) for seat in range(players)]
-    pairs = pairs_for(rules, against, players, lives is not None, plays_on)
+    pairs = pairs_for(rules, against, players, lives is not None, plays_on, views=True)
     outlined = None if outline is None else find_strategy(rules, outline, players)
     kernels.prepare(outlined.kernels() if outlined else [])
     pair, repeats = pairs[players], -(-2 * effort // players)

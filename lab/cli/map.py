@@ -43,7 +43,7 @@ def command(
         find_strategy(rule_set, spec, players, compiled=not uncompiled) for spec in (against, plays_on)
     )
     check_filters(rule_set, players, seat, clue, by)
-    pairs_for(rule_set, rival, players, False, own)  # compiles, with its own progress bar
+    pairs_for(rule_set, rival, players, False, own, views=True)  # compiles, with its own progress bar
     with common.progress_bar("Mapping") as report:
         found = knock_map(
             rule_set,

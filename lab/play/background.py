@@ -71,7 +71,7 @@ class Background:
                 threading.Thread(target=self._serve, name="background", daemon=True).start()
 
     def hurry(self, task: Task[Any]) -> None:
-        """Do it now and at full priority, as somebody cannot move until it is done."""
+        """Do it now and at full priority, as somebody is waiting for it."""
         self._hurried.submit(self._settle, task, _do_here)
 
     def _serve(self) -> None:

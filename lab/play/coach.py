@@ -17,6 +17,7 @@ from sim.formats import parsing
 from sim.rules import Rules
 
 _PUZZLES_IN_LOBBY, _PUZZLES_IN_DRILL = 2, 8
+_HURRIED = 4  # A match's last decisions, which a busy server may not have come to.
 
 
 class Coach:
@@ -76,6 +77,9 @@ class Coach:
         pupil = parsing.whole_number(event.get("pupil", 0), "The player", 0, len(self._lessons) - 1)
         if pupil not in self._reviews:
             self._reviews[pupil] = Review(self._lessons[pupil])
+            if self._background.ahead:
+                for task in reversed(self._reviews[pupil].missing[-_HURRIED:]):
+                    self._background.hurry(task)
         self._pupil = pupil
 
     def screen(self, table: Table, visitor: Visitor) -> dict[str, Any]:

@@ -110,10 +110,10 @@ class OpenBlock:
         self.diary = Diary(rules)
 
     @staticmethod
-    def kernels(rules: Rules, players: Sequence[Player] = ()) -> list[Kernel]:
+    def kernels(rules: Rules, players: Sequence[Player] = (), *, views: bool = True) -> list[Kernel]:
         """All that blocks with these players may compile; see `sim.jit.kernels.prepare`."""
         game = game_of(rules)
-        return [finisher(), legal_kernel(game), view_kernel(game), *kernels_of(game, players)]
+        return [finisher(), legal_kernel(game), *[view_kernel(game)] * views, *kernels_of(game, players)]
 
     def row(self, name: str) -> NDArray[Any]:
         """One of the state's fields (see `sim.engine.state`), lanes first. It holds hidden cards too."""

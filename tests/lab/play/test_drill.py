@@ -1,5 +1,6 @@
 import itertools
 import json
+import threading
 from dataclasses import replace
 from functools import cache
 
@@ -99,6 +100,16 @@ def test_a_missed_position_comes_back_after_a_restart_until_it_is_answered_right
     ]
     assert len(set(links)) == len(links) - 1
     assert page.table["drill"]["waiting"] == 0
+
+
+def test_a_verdict_does_not_wait_for_a_card_that_has_to_be_fitted(club, monkeypatch):
+    fitted = threading.Event()
+    monkeypatch.setattr("lab.play.puzzles.ready_card", lambda *_: None)
+    monkeypatch.setattr(Fitting, "work", lambda _: fitted.wait(60) and ready_card("scat"))
+    page = Page(club, *TABLES[0]).do("drill").wait().play("knock")
+    assert page.table["verdict"]["lines"][-1] == "The rule card for this table is being made…"
+    fitted.set()
+    assert "“" in page.wait().table["verdict"]["lines"][-1]
 
 
 def test_each_table_has_a_drill_of_its_own(club):

@@ -147,6 +147,20 @@ def test_in_a_room_each_reviews_their_own_moves_with_what_they_knew(club, quick)
     assert guest.do("look").table["kind"] == "room"
 
 
+def test_one_device_reviews_each_person_and_only_between_rounds(club, quick):
+    page = Page(club, {"preset": "scat", "lives": 2}).do("share_device", names=["Ann", "Bo"], opponent="easy")
+    rig(page, "AH 9C KH 7D 9H 8D 2S 3S", "2C 2D 3C 3D 4H 4S 5C").do("reveal").play("knock").do("reveal")
+    assert "nothing to review" in page.send("review")
+    page.play("stock", "discard 3S")
+    for pupil, moves in enumerate([["knock"], ["draw from the stock", "discard the 3♠"]]):
+        review = page.do("review", pupil=pupil).wait().review
+        assert (review["pupils"], [row["played"] for row in review["decisions"]]) == (["Ann", "Bo"], moves)
+    # The next round's cards are nobody else's to see.
+    assert page.send("next_round") == "That cannot be done in a review."
+    assert "nothing to review" in page.do("close_review").do("next_round").send("review")
+    assert cards_in(page.reply) == {"5C"}
+
+
 def test_blind_flips_are_left_out_and_a_flip_as_a_turn_is_not(club, quick):
     rules = {"preset": "golf6", "flip_after_toss": True, "flip_as_turn": True}
     played = Round(rules, seed=1)

@@ -58,6 +58,7 @@ def test_a_loaded_match_is_reviewed_by_touch_and_by_keyboard(new_person, tmp_pat
     assert person.settle().hand() == ["AH", "KH", "2C", "QH"]
     expect(person.root.locator(".across .name")).to_have_text("<b>Bo</b>")
     expect(person.root.locator("[role=log]")).to_contain_text("you chose to discard the ace of hearts")
+    expect(person.root.locator(".across")).to_be_in_viewport(ratio=1)
     assert not told()
     expect(person.press("3", "p").find("verdict")).to_be_in_viewport(ratio=1)
     expect(person.root.locator("[role=log]")).to_contain_text("Yes: discard the 2 of clubs.")
@@ -68,7 +69,7 @@ def test_a_loaded_match_is_reviewed_by_touch_and_by_keyboard(new_person, tmp_pat
 
     with person.page.context.expect_page() as opened:
         row.get_by_role("link").tap()
-    assert "tab=advisor" in opened.value.url
+    expect(opened.value.get_by_text("that leaves you 31").first).to_be_visible(timeout=PATIENCE)
     opened.value.close()
     expect(person.click("Back to the table").find("showdown")).to_be_visible()
 

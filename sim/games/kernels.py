@@ -72,11 +72,11 @@ def _view_loop(game: Game) -> Any:
                 count += state.phase[first + lane] == state.decision
             if count:
                 each_lane(write, WIDEST_VECTOR, state, now, byte(state.decision), first, columns)
-                for place in range(size):
-                    column, start = wanted[1 + place], end + place
-                    for row in range(count):
-                        rows[start + row * size] = columns[column + signed(moving[np.uintp(row)])]
-                end += count * size
+                for row in range(count):
+                    lane = signed(moving[np.uintp(row)])
+                    for place in range(size):
+                        rows[np.uintp(end + place)] = columns[np.uintp(wanted[np.uintp(1 + place)] + lane)]
+                    end += size
 
     return write_views
 

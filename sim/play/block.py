@@ -90,7 +90,7 @@ class Block:
 
     def legal(self) -> NDArray[np.bool_]:
         """By row and move's number, whether it is allowed."""
-        return self._block.legal().take(self._lanes, axis=0)
+        return np.ascontiguousarray(self._block.legal().T.take(self._lanes, axis=1).T)  # turns only these
 
     def play(self, moves: ArrayLike | StrategySpec) -> NDArray[np.int64]:
         """Make a move for each row, one move in all, or a strategy's moves. Returns those made.

@@ -8,6 +8,7 @@ from .errors import InputError as InputError
 from .exact_scores import exact_dealt_scores as exact_dealt_scores
 from .rule_cards.card import RuleCard as RuleCard
 from .rule_cards.finding import rule_card as rule_card
+from .rule_cards.maps import card_map as card_map
 from .runs.experiments import ExperimentResult as ExperimentResult
 from .runs.experiments import open_experiment as open_experiment
 from .runs.experiments import run_experiment as run_experiment

@@ -105,5 +105,8 @@ def turn_words(turns: Sequence[int]) -> str:
     for _, pairs in groupby(enumerate(turns), lambda pair: pair[1] - pair[0]):
         run = [str(turn) for _, turn in pairs]
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
-    listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-    return f"turn{'s' * (len(turns) > 1)} {listed}"
+    return f"turn{'s' * (len(turns) > 1)} {listed(parts)}"
+
+
+def listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

@@ -1,9 +1,11 @@
 """The knock map: what knocking gains over playing on, by score and turn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from math import ceil, inf
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,11 +13,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lab.advice.advisor import PLAYS_ON, Rival, pairs_for, read_standing
-from lab.advice.bands import Band, band_words, common_bands, gaining_band, span_of, turn_words
+from lab.advice.bands import Band, band_words, common_bands, gaining_band, listed, span_of, turn_words
 from lab.advice.games import knocks_of, positions_of
 from lab.advice.match_chances import match_chances
 from lab.advice.probing import Probe, probe
-from lab.advice.question import GROUPS, STUDENTS_T, seated
+from lab.advice.question import GROUPS, STUDENTS_T, Pairs, seated
 from lab.advice.words import counted
 from lab.tournaments.summary import Listing, Summary
 from lab.tournaments.workers import side_by_side
@@ -23,6 +25,7 @@ from sim.core.errors import InputError, unknown
 from sim.formats.parsing import whole_number
 from sim.games.registry import game_of
 from sim.jit import kernels
+from sim.jit.lanes import LANES
 from sim.play.open_block import Outcome
 from sim.play.round import check_seed
 from sim.rules import Rules, RulesSpec, load_rules
@@ -51,6 +54,8 @@ class KnockMap:
     tally: pd.DataFrame
     notice: str | None = None
     plays_on: str = PLAYS_ON
+    condition: str = ""
+    """In words, what all the positions have in common."""
 
     @property
     def unit(self) -> str:
@@ -138,6 +143,8 @@ class KnockMap:
         opening = f"Against {self.against}" + ("" if seat is None else f", from seat {seat}")
         if clue is not None:
             opening += f", while {self.clue_words(clue)}"
+        if self.condition:
+            opening += f", {self.condition}"
         if not bands:
             return (
                 f"{opening}, {game.end_gerund} gains on no turn of this map by more than luck could explain."
@@ -211,7 +218,7 @@ def check_filters(rules: Rules, players: int, seat: int | None, clue: int | None
 
 def knock_map(
     rules: RulesSpec,
-    against: Rival = PLAYS_ON,
+    against: Rival | Mapping[Rival, float] = PLAYS_ON,
     *,
     players: int = 2,
     lives: Sequence[int] | str | None = None,
@@ -220,51 +227,75 @@ def knock_map(
     progress: Callable[[float], None] | None = None,
     plays_on: Rival = PLAYS_ON,
     outline: Rival | None = None,
+    among: Rival | None = None,
 ) -> KnockMap:
     """Compare knocking with playing on from the same positions, with `plays_on` in the player's seat.
 
     Each unit of `effort` deals about 65,000 rounds. With Scat `lives`, the player's first, the gain is in the
     chance of winning the match. `outline` is a strategy to ask, in each position, whether it would knock.
+    With a strategy as `among`, only the positions in which it would are mapped. `against` may also give
+    a weight to each of several kinds of table.
     """
     rules = load_rules(rules)
     players, seed = rules.check_players(players), check_seed(seed)
     effort = whole_number(effort, "The effort", 1, MOST_EFFORT)
     standings = [read_standing(rules, players, seat, None, lives=lives) for seat in range(players)]
-    pairs = pairs_for(rules, against, players, lives is not None, plays_on, views=True)
-    outlined = None if outline is None else find_strategy(rules, outline, players)
-    kernels.prepare(outlined.kernels() if outlined else [])
-    pair, repeats = pairs[players], -(-2 * effort // players)
-    parts = []
-    for seat, standing in enumerate(standings):
-        seats = seated(pairs, players, seat)
+    mix = [
+        (pairs_for(rules, rival, players, lives is not None, plays_on, views=True), share)
+        for rival, share in _shares(against).items()
+    ]
+    outlined, only = (find_strategy(rules, spec, players) if spec else None for spec in (outline, among))
+    kernels.prepare([kernel for each in (outlined, only) if each for kernel in each.kernels()])
+    blocks_a_group, parts, done = -(-2 * effort // players), [], 0.0
+    for (pairs, share), (seat, standing) in product(mix, enumerate(standings)):
+        # The rivals of a mix share out the lanes that a single one would get.
+        repeats = ceil(share * blocks_a_group)
+        lanes = max(round(LANES * share * blocks_a_group / repeats), 1)
         waiting: list[tuple[int, Probe]] = []
         blocks = [[seed, seat, group, repeat] for group, repeat in product(range(GROUPS), range(repeats))]
-        one_block = partial(probe, rules, seats, seat, standing and standing.by_seat, outline=outlined)
-        probed = side_by_side(one_block, blocks)
-        for done, (probes, (_, _, group, _)) in enumerate(zip(probed, blocks, strict=True), 1):
+        table = (rules, seated(pairs, players, seat), seat, standing and standing.by_seat)
+        probed = side_by_side(partial(probe, *table, lanes=lanes, outline=outlined, among=only), blocks)
+        for probes, (_, _, group, _) in zip(probed, blocks, strict=True):
             for found in probes:
                 if standing:
                     waiting.append((group, found))
                 else:
                     gains = found.knocking.edges(seat) - found.playing_on.edges(seat)
                     parts.append(_rows(found, seat, group, gains))
+            done += share / len(blocks) / players
             if progress:
-                progress((seat + done / GROUPS / repeats) / players)
+                progress(round(done, 6))
         if waiting:
-            ends = Outcome.joined([end for _, found in waiting for end in (found.knocking, found.playing_on)])
-            chances, which = match_chances(rules, ends, seat, 0, pairs, seed)
-            edges = np.cumsum([2 * len(found.score) for _, found in waiting])
-            for (group, found), lanes in zip(waiting, np.split(which, edges[:-1]), strict=True):
-                knocking, playing_on = chances[group, lanes].reshape(2, -1)
-                parts.append(_rows(found, seat, group, knocking - playing_on))
+            parts += _match_rows(rules, waiting, seat, pairs, seed)
+    own, rivals = mix[0][0][players][0], [pairs[players][1] for pairs, _ in mix]
+    label = "a mix of " * (len(mix) > 1) + listed([rival.label for rival in rivals])
     if not parts:
-        raise InputError(f"Against {pair[1].label} the choice never comes up. Try a rival who knocks later.")
+        raise InputError(f"Against {label} the choice never comes up. Try a rival who knocks later.")
     rows = pd.DataFrame(np.concatenate(parts), columns=[*KEYS, "positions", "reach", "gain", "outlined"])
     rows = rows if outlined else rows.drop(columns="outlined")
     tally = rows.astype(dict.fromkeys([*KEYS, "positions"], int)).groupby(KEYS, as_index=False).sum()
-    notice = " ".join(dict.fromkeys(player.notice for player in pair if player.notice)) or None
+    notice = " ".join(dict.fromkeys(player.notice for player in (own, *rivals) if player.notice)) or None
     by_seat = standings[0] and standings[0].by_seat
-    return KnockMap(rules, players, pair[1].label, by_seat, seed, tally, notice, pair[0].label)
+    return KnockMap(rules, players, label, by_seat, seed, tally, notice, own.label)
+
+
+def _shares(against: Rival | Mapping[Rival, float]) -> dict[Rival, float]:
+    weights = against if isinstance(against, Mapping) else {against: 1}
+    if not weights or not all(isinstance(each, Real) and 0 < each < inf for each in weights.values()):
+        raise InputError("A mix of rivals needs a weight above 0 for each, as in {'casual': 2, 'expert': 1}.")
+    return {rival: weight / sum(weights.values()) for rival, weight in weights.items()}
+
+
+def _match_rows(
+    rules: Rules, probes: list[tuple[int, Probe]], seat: int, pairs: Pairs, seed: int
+) -> Iterator[NDArray[np.float64]]:
+    """`_rows` in which the gain is in the chance of winning the match."""
+    ends = Outcome.joined([end for _, found in probes for end in (found.knocking, found.playing_on)])
+    chances, which = match_chances(rules, ends, seat, 0, pairs, seed)
+    edges = np.cumsum([2 * len(found.score) for _, found in probes])
+    for (group, found), lanes in zip(probes, np.split(which, edges[:-1]), strict=True):
+        knocking, playing_on = chances[group, lanes].reshape(2, -1)
+        yield _rows(found, seat, group, knocking - playing_on)
 
 
 def _rows(found: Probe, seat: int, group: int, gains: NDArray[Any]) -> NDArray[np.float64]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.games import knocks_of
+from lab.advice.games import Choices, knocks_of
 from sim.core.moves import DRAW, FLIP, NOBODY
 from sim.jit.lanes import LANES
 from sim.play.open_block import OpenBlock, Outcome
@@ -42,11 +42,16 @@ def probe(
     seat: int,
     lives: Sequence[int] | None,
     seed: Sequence[int],
+    lanes: int = LANES,
     outline: Player | None = None,
+    among: Player | None = None,
 ) -> list[Probe]:
-    """One block's positions. As rounds end, copies of the others take their lanes."""
+    """One block's positions. As rounds end, copies of the others take their lanes.
+
+    A block of fewer `lanes` counts for that much less.
+    """
     random = np.random.default_rng(seed)
-    block = OpenBlock(rules, len(seats), int(random.integers(2**63)), LANES, standing=lives)
+    block = OpenBlock(rules, len(seats), int(random.integers(2**63)), lanes, standing=lives)
     reach, game, probes = 1 / LANES, knocks_of(rules), []
     for turn in range(1, game.last_turn + 1):
         while not block.over and not (block.seat == seat and block.decision == DRAW):
@@ -54,10 +59,11 @@ def probe(
         going = np.flatnonzero(block.moving & (block.row("knocker") == NOBODY) & ~block.finished)
         if len(going) < FEWEST_SURVIVORS:
             break
-        reach *= len(going) / LANES
-        block = block.select(np.resize(random.permutation(going), LANES))
+        reach *= len(going) / lanes
+        block = block.select(np.resize(random.permutation(going), lanes))
         block.reseed(int(random.integers(2**63)))
-        if choices := game.choices(block):
+        choices = game.choices(block)
+        if choices := _where_it_ends(choices, among) if choices and among else choices:
             score, lead, clue, knocking, playing_on = choices
             outlined = _ends_round(playing_on.copy(), outline) if outline else np.zeros(len(score), bool)
             playing_on.play(game.holding_back(playing_on, seats[seat]))
@@ -67,6 +73,13 @@ def probe(
             probes.append(Probe(turn, score, lead, clue, reach, *ends, outlined))
         block.play(game.holding_back(block, seats[seat]))
     return probes
+
+
+def _where_it_ends(choices: Choices, player: Player) -> Choices | None:
+    score, lead, clue, knocking, playing_on = choices
+    if not len(lanes := np.flatnonzero(_ends_round(playing_on.copy(), player))):
+        return None
+    return score[lanes], lead[lanes], clue[lanes], knocking.select(lanes), playing_on.select(lanes)
 
 
 def _ends_round(block: OpenBlock, player: Player) -> NDArray[np.bool_]:

@@ -9,6 +9,9 @@ from lab.charts.theme import BLUE, CELL_INK, EXACT, NEUTRAL, error_bars, new_fig
 from sim.games.registry import game_of
 from sim.rules import load_rules
 
+# A strategy may wait in many of the positions of a cell in which it knocks, as for a good top discard.
+FRAMED = 0.1
+
 
 def moves_chart(moves: pd.DataFrame, unit: str) -> go.Figure:
     """An advice's `to_frame()`."""
@@ -69,9 +72,9 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
     measure = (
         "Lead over the best rival" if by == "lead" else "Estimate" if positions_of(rules).blanks else "Score"
     )
-    framed = cells[cells["outlined"] >= 0.5] if "outlined" in cells else cells[:0]
+    framed = cells[cells["outlined"] > FRAMED] if "outlined" in cells else cells[:0]
     note = (
-        f"Both were tried with the same cards, many times over. Blue squares favour {act}, orange ones "
+        f"Both were tried many times from the same positions. Blue squares favour {act}, orange ones "
         "playing on, and grey ones are too close to call."
     )
     if break_even is not None:
@@ -106,7 +109,7 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
         figure,
         grid,
         middle=0,
-        reach=max(1.5 * float(value.quantile(0.95)), float(value.abs().median())),
+        reach=max(1.5 * float(value.quantile(0.95)), float(value.abs().quantile(0.4))),
         labelled=False,
     )
     bar = {

@@ -1,5 +1,8 @@
 """Charts of a sweep. `unit` is the sweep's: lives, points or matches."""
 
+from collections.abc import Mapping
+from itertools import cycle
+
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -21,21 +24,29 @@ def _named(parameter: str) -> str:
 
 
 def sweep_chart(
-    curve: pd.DataFrame, unit: str, confirmed: Estimate | None = None, parameter: str | None = None
+    curve: pd.DataFrame,
+    unit: str,
+    confirmed: Estimate | None = None,
+    parameter: str | None = None,
+    beside: Mapping[str, Estimate] | None = None,
 ) -> go.Figure:
-    """A sweep's `curve` along one parameter, by default the first, with the others at their best."""
+    """A sweep's `curve` along one parameter, by default the first, with the others at their best.
+
+    `beside` has the values of other strategies, by name, to draw as level lines.
+    """
     parameters = list(curve.columns[: list(curve.columns).index("strategy")])
     parameter = parameter or parameters[0]
     best = curve[curve["best"]].iloc[0]
     others = [name for name in parameters if name != parameter]
     line = curve[(curve[others] == best[others]).all(axis=1)]
     percent = unit == "matches"
-    title = "threshold" if best["strategy"].startswith("threshold:") else parameter
+    *plain, code = theme.name_parts(best["strategy"])
+    title = "threshold" if code.startswith("threshold:") else parameter
     fixed = "".join(f" {name} is held at {best[name]}." for name in others)
     figure = new_figure(
         ("Matches won" if percent else "The edge over the rivals") + f" at each {title}",
-        note="Higher is better. The band is a 95% interval. A winner tends to have been a little lucky, so "
-        f"the diamond shows it played again on fresh deals.{fixed}",
+        note="Higher is better. The shading shows how far luck could have moved the line (95% interval). A "
+        f"winner is often a little lucky, so the diamond shows it played again on fresh deals.{fixed}",
         x=_named(title).capitalize(),
         y=_value_axis(unit),
         height=380,
@@ -46,7 +57,7 @@ def sweep_chart(
     figure.add_scatter(
         x=line[parameter],
         y=line["value"],
-        name="Search",
+        name=f"Each {title} tried",
         legendgroup="search",
         mode="lines+markers",
         line={"color": colour},
@@ -69,15 +80,33 @@ def sweep_chart(
         figure.add_scatter(
             x=[best[parameter]],
             y=value,
-            name="Fresh deals",
+            name="The best, on fresh deals",
             mode="markers",
             marker={"symbol": "diamond", "size": 9, "color": theme.EXACT},
             error_y=error_bars(value, low, high, theme.EXACT),
             hovertext=with_interval(value, low, high, percent=percent),
             hovertemplate="On fresh deals<br>%{hovertext}<extra></extra>",
         )
+    for (name, level), dash in zip((beside or {}).items(), cycle(("solid", "dash", "dot"))):
+        ends, shade = line[parameter].iloc[[0, -1]], theme.strategy_colours([name])[name]
+        value, low, high = (pd.Series([part] * 2) for part in level[:3])
+        theme.add_band(figure, ends, low, high, shade, name)
+        figure.add_scatter(
+            x=ends,
+            y=value,
+            name=as_text(theme.name_parts(name)[0]),
+            legendgroup=name,
+            mode="lines",
+            line={"color": shade, "dash": dash},
+            hovertext=with_interval(value, low, high, percent=percent),
+            hovertemplate="%{hovertext}",
+        )
     figure.add_annotation(
-        x=best[parameter], y=best["high"], text=f"Best: {best[parameter]}", showarrow=False, yshift=20
+        x=best[parameter],
+        y=best["high"],
+        text=f"Best: {as_text(plain[0]) if plain and title == 'threshold' else best[parameter]}",
+        showarrow=False,
+        yshift=-30 if beside else 20,
     )
     figure.update_yaxes(tickformat="~%" if percent else None, zeroline=not percent, zerolinecolor=theme.GREY)
     return figure
@@ -118,9 +147,9 @@ def replies_chart(grid: pd.DataFrame, unit: str, parameter: str = "threshold") -
 def mix_chart(equilibrium: pd.DataFrame, parameter: str = "threshold") -> go.Figure:
     """The `equilibrium` of a sweep's `replies()`."""
     figure = new_figure(
-        "The equilibrium: a mix that none of these beats",
+        "A mix that none of these beats (the equilibrium)",
         note=f"Pick a {parameter} in secret with these chances, and no other on this chart gains on you. "
-        "Whiskers show how the mix moves when the deals are resampled (95%).",
+        "Whiskers show how far luck could have moved each chance (95% interval).",
         x=_named(parameter).capitalize(),
         y="Chance of picking it",
         height=460,

@@ -1,6 +1,7 @@
 """`knocklab map`."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from lab.cli import common
@@ -10,8 +11,16 @@ from lab.tournaments.setup import seed_or_fresh
 
 def command(
     rules: common.RulesArgument,
-    against: Annotated[str, option("STRATEGY", "How the rivals play.")] = "expert",
-    plays_on: Annotated[str, option("STRATEGY", "How you play when you do not knock.")] = "expert",
+    against: Annotated[str | None, option("STRATEGY", "How the rivals play. By default expert.")] = None,
+    plays_on: Annotated[
+        str | None, option("STRATEGY", "How you play when you do not knock. By default expert.")
+    ] = None,
+    card: Annotated[
+        str | None,
+        option(
+            "RIVALS", "The map behind the rule card for casual, good or expert rivals. The card plays on."
+        ),
+    ] = None,
     players: common.PlayersOption = 2,
     seat: Annotated[int | None, option("N", "Only this seat, from 0.")] = None,
     clue: Annotated[
@@ -33,23 +42,28 @@ def command(
     as_json: common.JsonOption = False,
 ) -> None:
     """Compare knocking with playing on, by score and turn."""
-    from lab.advice.advisor import pairs_for
+    from lab.advice.advisor import PLAYS_ON
     from lab.advice.maps import check_filters, knock_map
+    from lab.rule_cards.finding import rule_card
+    from lab.rule_cards.maps import card_map
     from sim.strategies.roster import find_strategy
 
     rule_set = common.read_rules(rules, settings)
     players = rule_set.check_players(players)
     rival, own = (
-        find_strategy(rule_set, spec, players, compiled=not uncompiled) for spec in (against, plays_on)
+        find_strategy(rule_set, spec, players, compiled=not uncompiled) if spec is not None else None
+        for spec in (against, plays_on)
     )
     check_filters(rule_set, players, seat, clue, by)
-    pairs_for(rule_set, rival, players, False, own, views=True)  # compiles, with its own progress bar
+    mapping = partial(knock_map, rule_set, rival or PLAYS_ON, plays_on=own or PLAYS_ON, players=players)
+    if card:
+        with common.progress_bar("Making the card") as report:
+            made = rule_card(
+                rule_set, players, against=card, progress=lambda done: report(int(100 * done), 100)
+            )
+        mapping = partial(card_map, made, rival, plays_on=own)
     with common.progress_bar("Mapping") as report:
-        found = knock_map(
-            rule_set,
-            rival,
-            plays_on=own,
-            players=players,
+        found = mapping(
             lives=lives,
             effort=effort,
             seed=seed_or_fresh(seed),

@@ -1,5 +1,8 @@
 """Put a chart on the page, with its data to download."""
 
+import re
+from collections.abc import Iterable, Sequence
+
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
@@ -17,16 +20,25 @@ def named(frame: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     return frame.assign(**{column: frame[column].astype(str).map(names) for column in columns})
 
 
-def show_chart(figure: go.Figure, frame: pd.DataFrame, name: str) -> None:
+def show_chart(figure: go.Figure, frame: pd.DataFrame, name: str, verdict: str = "") -> None:
     """Show a figure made by `lab.charts.theme.new_figure`, which this changes, and offer `name`.csv."""
     meta = figure.layout.meta
     figure.update_layout(title=None, height=meta["height"], margin={"t": 24}, dragmode=False)
     with st.container(gap="xsmall", key=f"chart-{name}"):
         st.markdown(f"##### {plain(meta['title'])}", anchors=False)
+        if verdict:
+            st.markdown(plain(verdict))
         if meta["note"]:
             st.caption(plain(meta["note"]))
         st.plotly_chart(figure, key=f"figure-{name}", config={"displayModeBar": False}, alt=meta["title"])
         offer_csv(frame, name)
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]], name: str) -> None:
+    """In Markdown, as `st.table` would have the browser load a megabyte of code ahead of the charts."""
+    cells = [[plain(re.sub(r"[\r\n]", " ", cell)) for cell in row] for row in (headings, *rows)]
+    cells.insert(1, ["---"] * len(headings))
+    st.container(key=f"table-{name}").markdown("\n".join(f"| {' | '.join(row)} |" for row in cells))
 
 
 def offer_csv(frame: pd.DataFrame, name: str) -> None:

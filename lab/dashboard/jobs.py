@@ -182,6 +182,13 @@ def job_for(
     return job
 
 
+def stop(prefix: str) -> None:
+    """End this visitor's unfinished jobs in the slots that start so, as nothing shows them any more."""
+    jobs: dict[str, Job[Any]] = st.session_state.get("jobs", {})
+    for slot in [slot for slot, job in jobs.items() if slot.startswith(prefix) and not job.done.is_set()]:
+        jobs.pop(slot).stop.set()
+
+
 def keep_as(slot: str, key: Hashable, job: Job[Any]) -> None:
     """File what a stopped job has done under the key of the smaller task that it amounts to."""
     job.key = (slot, key, roster.edition())

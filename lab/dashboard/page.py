@@ -33,8 +33,9 @@ _STYLE = """<style>
 .main-svg :is(.xtick, .ytick, .g-xtitle, .g-ytitle, .legend, .colorbar) text {
   fill: currentColor !important;
 }
-.st-key-standings table { width: 100%; overflow-wrap: anywhere; }
-.st-key-standings :is(th, td, tr) { border-inline: none; }
+[class*="st-key-table-"] table { width: 100%; overflow-wrap: anywhere; }
+[class*="st-key-table-"] :is(th, td, tr) { border-inline: none; }
+.st-key-table-bars td + td { font-size: 1.25rem; font-weight: 600; }
 [data-testid="stTable"] td:first-child *, [data-testid="stMarkdownContainer"] :is(h4, h5),
 [data-testid="stCaptionContainer"] { overflow-wrap: anywhere; }
 [data-testid="stTable"] td:first-child { min-width: 7.5rem; }

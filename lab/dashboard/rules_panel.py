@@ -19,7 +19,7 @@ from sim.rules import PRESETS, Rules, load_rules
 
 PRESET = address.one_of("rules", list(PRESETS))
 # The rest of the address means something else in another game, so a change of game drops it.
-_OF_ANY_GAME = {"tab", "players", "seed", "room", "view", "split", "unit", "measure"}
+_OF_ANY_GAME = {"tab", "players", "seed", "room", "view", "split", "unit", "measure", "rivals"}
 _MOST_RADIO_BUTTONS = 4
 
 

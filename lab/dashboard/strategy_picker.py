@@ -1,6 +1,7 @@
 """Choose one strategy and its parameters."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
@@ -52,8 +53,10 @@ def pick_strategy(label: str, key: str, spec: str, settings: Settings, chosen: C
         )
 
 
-def pick_in_address(label: str, name: str, default: str, settings: Settings) -> str:
-    setting = strategy_setting(name, default, settings)
+def pick_in_address(
+    label: str, name: str, default: str, settings: Settings, *, spell_default: bool = False
+) -> str:
+    setting = replace(strategy_setting(name, default, settings), spell_default=spell_default)
 
     def chosen(spec: str) -> None:
         try:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from lab.house_rules import in_words
-from lab.rule_cards.games import Wording, wording_of
+from lab.rule_cards.games import Settings, Wording, fitting_of, wording_of
 from lab.rule_cards.page import card_page
 from sim.core.errors import InputError
 from sim.games.registry import game_of
@@ -75,10 +75,20 @@ class RuleCard:
     def _player(self) -> Player:
         return find_strategy(self.rule_set, self.strategy, self.players)
 
+    @property
+    def _settings(self) -> Settings:
+        names = [parameter.name for parameter in self._player.strategy.parameters]
+        return dict(zip(names, self.arguments, strict=True))
+
     @cached_property
     def _words(self) -> Wording:
-        names = [parameter.name for parameter in self._player.strategy.parameters]
-        return wording_of(self.rule_set, self.players, dict(zip(names, self.arguments, strict=True)))
+        return wording_of(self.rule_set, self.players, self._settings)
+
+    @property
+    def on_any_score(self) -> Player:
+        """The card as it would play if every score were in its table."""
+        opened = self._settings | fitting_of(self.rule_set, self.players).any_score()
+        return self._player.with_arguments(list(opened.values()))
 
     @property
     def title(self) -> str:

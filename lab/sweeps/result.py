@@ -1,6 +1,6 @@
 """What a sweep found, in figures, DataFrames and one sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -104,7 +104,7 @@ class SweepResult:
             advice = f"every setting tried did just as well as {settings}"
         else:
             advice = f"the best setting found is {settings}"
-        return f"Against {rivals}, {advice}: on fresh deals that {self._outcome()}."
+        return f"Against {rivals}, {advice}: on fresh deals that {self.outcome}."
 
     def _rule(self) -> str:
         """The winning threshold as a rule that a player can follow."""
@@ -121,7 +121,9 @@ class SweepResult:
         moment = f"at the first chance (threshold {limit})" if always else f"as soon as {when}"
         return f"to {game.end_verb} {moment}"
 
-    def _outcome(self) -> str:
+    @property
+    def outcome(self) -> str:
+        """How the winner did on the fresh deals, such as "breaks even"."""
         found = self.confirmed
         if self.plan.by_matches:
             return f"wins {figure(found, scale=100, unit='%')} of matches"
@@ -136,22 +138,22 @@ class SweepResult:
     @property
     def verdict(self) -> str:
         """Whether the fresh deals bore the winner out against the runner-up."""
+        return self.verdict_naming(str)
+
+    def verdict_naming(self, name: Callable[[str], str]) -> str:
         lead = self.tuning.lead
         if lead is None:
             return "There was only one candidate."
-        second = self.tuning.label(list(self.tuning.trials)[1])
+        winner, second = (name(self.tuning.label(point)) for point in list(self.tuning.trials)[:2])
         if self.plan.by_matches:
             gap = f"{figure(lead, scale=100, sign='+')} percentage points"
         else:
             gap = f"{figure(lead, sign='+')} {self.unit} a round"
         if lead.low > 0:
-            return (
-                f"The fresh deals confirm that {self.winner} does better than the runner-up, "
-                f"{second} ({gap})."
-            )
+            return f"The fresh deals confirm that {winner} does better than the runner-up, {second} ({gap})."
         if lead.high < 0:
-            return f"On the fresh deals {self.winner} fell behind the runner-up, {second} ({gap}); play more."
-        return f"The fresh deals cannot tell {self.winner} from the runner-up, {second} ({gap})."
+            return f"On the fresh deals {winner} fell behind the runner-up, {second} ({gap}); play more."
+        return f"The fresh deals cannot tell {winner} from the runner-up, {second} ({gap})."
 
     def replies(self, progress: Progress | None = None) -> Replies:
         """Values near the winner against each other, with best replies and the equilibrium mix."""

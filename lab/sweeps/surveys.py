@@ -8,12 +8,14 @@ from typing import Any
 import pandas as pd
 
 from lab.sweeps.search import spread
-from lab.sweeps.trials import Meter, Plan, Progress
-from lab.sweeps.tuning import Tuning, tune
+from lab.sweeps.trials import Meter, Plan, Progress, Trial
+from lab.sweeps.tuning import CONFIRMATION_FACTOR, Tuning, tune
+from lab.tournaments.intervals import Estimate
 from sim.core.errors import InputError, unknown
 from sim.formats.parsing import key_name
 from sim.games.rules import MIN_PLAYERS
 from sim.rules import Rules, load_rules
+from sim.strategies.strategy import Player
 
 MOST_SETTINGS = 5
 MOST_KNOCKERS = 24
@@ -38,6 +40,15 @@ def play_knocks(plan: Plan, tuning: Tuning, progress: Progress | None) -> pd.Dat
     pooled = reduce(lambda total, more: replace(total, tally=total.tally + more.tally), results)
     knocks = pooled.knock_outcomes(("strategy", "turn", "score"))
     return knocks[knocks["strategy"] == pooled.labels[0]].drop(columns="strategy").reset_index(drop=True)
+
+
+def play_beside(plan: Plan, player: Player, progress: Progress | None = None) -> Estimate:
+    """Another strategy's value at the sweep's table, on the deals that confirmed the winner."""
+    sets, schedule = (
+        CONFIRMATION_FACTOR * plan.sets,
+        plan.schedule(player, plan.rival, plan.other_seed("confirm")),
+    )
+    return Trial.of(Meter(sets, plan.threads, progress).play(schedule, sets)).estimate
 
 
 def surveyable(rules: Rules, by_matches: bool) -> list[str]:

@@ -1,16 +1,17 @@
 """Time the dashboard in Chromium, on an otherwise idle machine.
 
-python -m tests.benchmarks.dashboard [--repeats N] [--screenshots DIR]
+python -m tests.benchmarks.dashboard [start] [crowd] [clicks] [--beside FOLDER] [--repeats N]
+python -m tests.benchmarks.dashboard --screenshots docs
+
+With --beside, `start` and `crowd` also time another checkout, such as the first release.
 """
 
 import argparse
-import json
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -18,15 +19,32 @@ from playwright.sync_api import sync_playwright
 from tests.lab.dashboard.serving import running
 
 VISITORS = 5
-WARMING = {"KNOCKLAB_WARM_UP": "1"}
+LONG_TOURNAMENT = "strategies=threshold:21+threshold:25+lookahead+expert&count=30M"
+HERE = Path(__file__).resolve().parents[2]
+PARTS = ["start", "crowd", "clicks"]
 
 
-def report(name, seconds, target=None):
-    spread = f"({min(seconds):.2f} to {max(seconds):.2f}, {len(seconds)} runs)"
-    print(
-        f"{name:<62}{statistics.median(seconds):6.2f} s {spread}" + f"  target {target} s" * bool(target),
-        flush=True,
-    )
+def report(name, *seconds):
+    """`seconds` has a list for this checkout, and perhaps one for another."""
+    medians = [statistics.median(each) for each in seconds]
+    cells = [
+        f"{median:.2f} ({min(each):.2f} to {max(each):.2f})"
+        for median, each in zip(medians, seconds, strict=True)
+    ]
+    cells += [f"{medians[0] / median:.2f}" for median in medians[1:]]
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+@contextmanager
+def serving(checkout=HERE, *, new=False):
+    """A `new` server has no kernels yet, and starts to compile them as it does for a user."""
+    with tempfile.TemporaryDirectory() as folder:
+        # An empty value lets Python keep its bytecode, as it does for a user.
+        variables = {"PYTHONPATH": str(checkout), "PYTHONDONTWRITEBYTECODE": ""}
+        if new:
+            variables |= {"KNOCKLAB_WARM_UP": "1", "KNOCKLAB_CACHE": folder}
+        with running(Path(folder), environment=variables, checkout=checkout) as server:
+            yield server
 
 
 def timed(action):
@@ -55,23 +73,23 @@ def visit(page, url, chart="standings"):
     wait_for_chart(page, chart)
 
 
-def first_screen(browser, repeats):
-    starts, results, visits = [], [], []
-    for _ in range(repeats):
-        with tempfile.TemporaryDirectory() as folder:
-            page, started = new_page(browser), time.perf_counter()
-            with running(Path(folder), environment=WARMING | {"KNOCKLAB_CACHE": folder}) as server:
-                starts.append(time.perf_counter() - started)
-                started = time.perf_counter()
-                page.goto(server.url, wait_until="commit")
-                wait_for_text(page, "comes first")
-                results.append(time.perf_counter() - started)
-                wait_for_chart(page, "standings")
-                visits.append(time.perf_counter() - started)
-            page.context.close()
-    report("Command until the server listens", starts)
-    report("First visit, with nothing compiled, until the winner's figure", results, 3)
-    report("The same, until the first chart", visits)
+def start(browser, checkouts, repeats):
+    def once(checkout):
+        page, started = new_page(browser), time.perf_counter()
+        with serving(checkout, new=True) as server:
+            page.goto(server.url, wait_until="commit")
+            wait_for_text(page, "comes first")
+            headline = time.perf_counter() - started
+            wait_for_chart(page, "standings")
+            chart = time.perf_counter() - started
+        page.context.close()
+        return headline, chart
+
+    runs = [[once(checkout) for checkout in checkouts] for _ in range(repeats + 1)][1:]
+    for place, what in enumerate(["the winner is named", "the first chart is drawn"]):
+        report(
+            f"knocklab app, until {what}", *([run[place] for run in own] for own in zip(*runs, strict=True))
+        )
 
 
 def clicks(browser, server, repeats):
@@ -89,41 +107,38 @@ def clicks(browser, server, repeats):
         seconds.append(
             timed(lambda run=run, count=count: (run.click(), wait_for_text(page, f"{count:,} rounds, seed")))
         )
-    report("Run until a one-million-round Scat tournament is shown", seconds[1:], 1)
+    report("Run until a one-million-round Scat tournament is shown", seconds[1:])
     page.context.close()
 
 
-def sweeps(browser, server, repeats):
-    answers, maps, wholes = [], [], []
+def when_to_knock(browser, server, repeats):
+    cards, wholes = [], []
     for seed in range(repeats + 1):
         page = new_page(browser)
         visit(page, f"{server.url}/?seed={seed}&count=1000")
         started = time.perf_counter()
         page.get_by_role("tab", name="When to knock").click()
-        wait_for_chart(page, "sweep")
-        answers.append(time.perf_counter() - started)
+        wait_for_text(page, "Your rule card")
+        cards.append(time.perf_counter() - started)
+        wait_for_chart(page, "threshold-curve")
         wait_for_chart(page, "knock-map")
-        maps.append(time.perf_counter() - started)
-        wait_for_chart(page, "best-by-rule")
         wholes.append(time.perf_counter() - started)
         page.context.close()
-    report("When to knock: click until the default sweep is shown", answers[1:], 5)
-    report("When to knock: click until a fresh knock map is shown too", maps[1:])
-    report("When to knock: click until the last chart", wholes[1:])
-    for preset in ("scat", "golf4", "golf6"):
-        command = [sys.executable, "-m", "lab.cli", "sweep", preset, "--json"]
-        seconds = [
-            timed(
-                lambda command=command: json.loads(
-                    subprocess.run(command, check=True, capture_output=True).stdout
-                )
-            )
-            for _ in range(repeats + 1)
-        ]
-        report(f"knocklab sweep {preset}, start to finish", seconds[1:], 5)
+    report("When to knock: click until the card is shown", cards[1:])
+    report("When to knock: click until a fresh map and curve are shown", wholes[1:])
 
 
-def crowd(browser, server, repeats):
+def crowd(browser, checkouts, repeats):
+    runs = []
+    for checkout in checkouts:
+        with serving(checkout) as server:
+            runs.append(alone_and_in_a_crowd(browser, server, repeats))
+    alone, crowded = zip(*runs, strict=True)
+    report("A click in Scores", *alone)
+    report(f"The same, while {VISITORS} other visitors run tournaments", *crowded)
+
+
+def alone_and_in_a_crowd(browser, server, repeats):
     watcher = new_page(browser)
     visit(watcher, f"{server.url}/?tab=scores", "intervals-duplicate")
 
@@ -140,17 +155,19 @@ def crowd(browser, server, repeats):
             watcher.wait_for_timeout(500)
         return seconds
 
-    report("Histogram to cumulative and back, alone", switch_views())
+    alone = switch_views()
     visitors = [new_page(browser, height=50) for _ in range(VISITORS)]
     for seed, page in enumerate(visitors):
         # They would draw on computers of their own, so here they draw little. The server sends them all.
         page.route("**/PlotlyChart*", lambda request: None)
-        page.goto(f"{server.url}/?seed={seed}&count=30M", wait_until="commit")
+        page.goto(f"{server.url}/?seed={seed}&{LONG_TOURNAMENT}", wait_until="commit")
         wait_for_text(page, "rounds played,")
     watcher.wait_for_timeout(5000)  # until the last of them has loaded its page
-    seconds = switch_views()
-    busy = sum(page.get_by_role("button", name="Stop").count() for page in visitors)
-    report(f"The same, while {busy} other visitors run tournaments", seconds)
+    crowded = switch_views()
+    assert all(page.get_by_role("button", name="Stop").count() for page in visitors), "A tournament ended"
+    for page in (watcher, *visitors):
+        page.context.close()
+    return alone, crowded
 
 
 def screenshots(browser, server, folder):
@@ -163,27 +180,34 @@ def screenshots(browser, server, folder):
     page.wait_for_timeout(1000)
     page.screenshot(path=folder / "dashboard.png")
     page = new_page(browser, height=4000)
-    visit(page, f"{server.url}/?tab=when-to-knock", "best-by-rule")
-    chart = page.locator(".st-key-chart-knock-map").bounding_box()
+    visit(page, f"{server.url}/?tab=when-to-knock", "threshold-curve")
+    page.wait_for_timeout(2000)
+    chart = page.locator(".st-key-chart-threshold-curve").bounding_box()
     clip = {"x": 40, "y": 0, "width": 1200, "height": chart["y"] + chart["height"]}
     page.screenshot(path=folder / "when-to-knock.png", clip=clip)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", choices=[*PARTS, []], default=[])
+    parser.add_argument("--beside", type=Path, metavar="FOLDER")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--screenshots", type=Path, metavar="DIR", help="take the docs' screenshots instead")
     options = parser.parse_args()
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+    parts, checkouts = options.parts or PARTS, [HERE, *([options.beside.resolve()] if options.beside else [])]
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        if not options.screenshots:
-            first_screen(browser, options.repeats)
-        with running(Path(folder)) as server:
-            if options.screenshots:
-                screenshots(browser, server, options.screenshots)
-            else:
-                for measure in (clicks, sweeps, crowd):
-                    measure(browser, server, options.repeats)
+        if options.screenshots:
+            with serving() as server:
+                return screenshots(browser, server, options.screenshots)
+        print("| Wait | Seconds: median (range) |" + " Theirs | Ratio |" * bool(options.beside))
+        for measure in (start, crowd):
+            if measure.__name__ in parts:
+                measure(browser, checkouts, options.repeats)
+        if "clicks" in parts:
+            with serving() as server:
+                clicks(browser, server, options.repeats)
+                when_to_knock(browser, server, options.repeats)
 
 
 if __name__ == "__main__":

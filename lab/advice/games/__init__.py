@@ -80,6 +80,8 @@ class KnockAdvice(Protocol):
     measures: tuple[str, ...] = ("score",)
     clues: range = range(3)
     """The most cards that a rival has picked up and holds or, if cards lie face up, the fewest face down."""
+    usual_clue: int | None = None
+    """Set where the rule card goes by the clue, so that a map of all cases would blur it."""
     firm_bar: int = 3
     """A bar whose interval is wider than this is given only with its doubt."""
     lowest_knock: int | None = None

@@ -18,6 +18,7 @@ from sim.play.story import HIDDEN, Story
 
 class Advisor(PositionAdvice, KnockAdvice):
     example, toss, blanks = ("? ? 2H KS", 1), TOSS, "?"
+    usual_clue = 1
 
     def __init__(self, rules: GolfRules) -> None:
         self.rules, self.may_toss_taken, self.flips_after_toss = (

@@ -18,7 +18,7 @@ from sim.strategies.strategy import Player
 class Advisor(golf.Advisor):
     example, rollouts = ("KH 2C 3D ? 2D ?", 5), 32_768
     last_turn, measures, clues, doubtful_band = 15, ("score", "lead"), range(1, MOST_FACE_DOWN + 1), 14
-    firm_bar = 5
+    usual_clue, firm_bar = 2, 5
 
     def __init__(self, rules: GolfRules) -> None:
         super().__init__(rules)

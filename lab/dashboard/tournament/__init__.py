@@ -5,7 +5,7 @@ import streamlit as st
 from lab import charts
 from lab.charts.standings import COSTS
 from lab.dashboard import stored_runs
-from lab.dashboard.chart_display import explain_intervals, named, show_chart
+from lab.dashboard.chart_display import explain_intervals, named, show_chart, show_table
 from lab.dashboard.command_line import show_command
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.settings import Settings
@@ -65,7 +65,7 @@ def _show_result(shown: result_source.Shown) -> None:
     with right:
         chart = charts.head_to_head_chart(pairs, unit, by_matches, list(standings["strategy"]))
         show_chart(chart, result.head_to_head, "head-to-head")
-    st.container(key="standings").markdown(_standings_table(result))
+    _show_standings(result)
     for cycle in result.cycles[:3]:
         names = [f"“{plain_name(result.rules, label)}”" for label in (*cycle, cycle[0])]
         st.caption(plain(f"These go round in a circle: {' beats '.join(names)}."))
@@ -79,8 +79,7 @@ def _show_result(shown: result_source.Shown) -> None:
         show_command(shown.request.command(result.sets * result.players))
 
 
-def _standings_table(result: TournamentResult) -> str:
-    """In Markdown, as `st.table` would have the browser load a megabyte of code ahead of the first chart."""
+def _show_standings(result: TournamentResult) -> None:
     headings = [
         "Strategy",
         f"{COSTS[result.cost_unit]} a round",
@@ -96,5 +95,4 @@ def _standings_table(result: TournamentResult) -> str:
         ]
         for row in result.comparisons.standings
     ]
-    cells = [[plain(cell.replace("\n", " ").replace("± ", "±\u00a0")) for cell in row] for row in rows]
-    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *cells))
+    show_table(headings, [[cell.replace("± ", "±\u00a0") for cell in row] for row in rows], "standings")

@@ -43,6 +43,9 @@ class Fitting(Protocol):
     def start(self) -> Settings:
         """Those that differ from the strategy's own defaults."""
 
+    def any_score(self) -> Settings:
+        """Those that put every score in the card's table."""
+
     def dials(self) -> list[Dial]: ...
 
     def match_dials(self) -> list[Dial]:

@@ -79,6 +79,7 @@ FOUR_CARD_GOLF = Game(
     unusual_rules=unusual_rules,
     hand_rows=2,
     end_measure="estimate",
+    usual_entrants=("threshold", "card", "lookahead", "expert"),
     penalty_option="failed_knock_points",
 )
 SIX_CARD_GOLF = replace(
@@ -95,5 +96,5 @@ SIX_CARD_GOLF = replace(
     end_gerund="going out",
     end_past="went out",
     end_measure="score",
-    usual_entrants=("threshold:5", "rising", "lookahead"),
+    usual_entrants=("threshold:5", "card", "lookahead", "expert"),
 )

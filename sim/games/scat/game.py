@@ -57,6 +57,6 @@ SCAT = Game(
     score_step=0.5,
     high_scores_win=True,
     also_called=" (31)",
-    usual_entrants=("threshold:21", "threshold:25", "rising", "lookahead"),
+    usual_entrants=("threshold:21", "threshold:25", "card", "lookahead", "expert"),
     penalty_option="failed_knock_lives",
 )

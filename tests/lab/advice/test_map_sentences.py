@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 from lab.advice.games import knocks_of
 from lab.advice.maps import KnockMap, knock_map
 from lab.charts.advice import knock_map_chart
+from sim.core.errors import InputError
 from sim.rules import load_rules
+from tests.sim.variants import VARIANTS
 
 CLAUSE = re.compile(
     r"with (?:an? \w+ of )?(?:exactly )?(?P<bar>-?\d+)(?: to (?P<end>-?\d+)| or (?P<side>more|less))?"
@@ -47,6 +49,12 @@ def check(found, by="score", **filters):
         assert own[by].between(*ends).any(), sentence
         if high - low > knocks_of(found.rules).firm_bar:
             assert ends[0] >= high if found.higher_is_better(by) else ends[1] <= low, sentence
+    sign = 1 if found.higher_is_better(by) else -1
+    for band in found.bands(by=by, **filters):  # the rows that `knocklab map` prints
+        losing = cells[(cells["turn"] == band.turn) & (cells["high"] < 0)][by]
+        assert (
+            not (sign * losing).between(sign * band.bar, 999 if band.top is None else sign * band.top).any()
+        )
     return len(told)
 
 
@@ -74,17 +82,29 @@ def test_any_shape_of_map_is_told_truly(preset, turns, noise, seed):
     check(planted(preset, [np.roll(np.repeat(levels, 7), shift) for levels, shift in turns], noise, seed))
 
 
-@pytest.mark.parametrize(
-    ("rules", "players", "against"),
-    [
-        ("scat", 5, "threshold:22"),
-        ({"preset": "golf4", "failed_knock": "double"}, 2, "threshold"),
-    ],
-)
-def test_real_maps_are_told_truly(rules, players, against):
-    found = knock_map(rules, against, players=players, plays_on="threshold")
+@st.composite
+def tables(draw):
+    # A map of six cards takes as long as three others.
+    rules = draw(st.sampled_from([each for each in map(load_rules, VARIANTS) if each.game != "golf6"]))
+    plain = st.sampled_from(["casual", "threshold", "threshold:22", "card"])
+    return rules, draw(st.integers(2, 5)), draw(plain), draw(plain)
+
+
+def check_table(rules, players, against, plays_on):
+    found = knock_map(rules, against, players=players, plays_on=plays_on)
     game = knocks_of(found.rules)
-    assert sum(check(found, game.measures[-1], clue=clue) for clue in (None, game.clues[0]))
+    asked = [{"by": game.measures[-1]}, {"clue": game.clues[0]}, {"seat": players - 1}]
+    return sum(check(found, **filters) for filters in asked)
+
+
+@settings(max_examples=4)
+@given(tables())
+def test_the_map_of_any_table_is_told_truly(table):
+    check_table(*table)
+
+
+def test_a_crowded_table_is_told_truly():
+    assert check_table("scat", 5, "threshold:22", "threshold")
 
 
 def test_a_band_keeps_its_top():
@@ -131,3 +151,18 @@ def test_the_command_takes_the_player_who_plays_on(knocklab):
     assert shown["sentence"] in " ".join(text.split())
     assert any(band["low"] == band["high"] for band in shown["bands"])
     assert not re.search(r"\b(\d+) to \1\b", text)
+
+
+def test_a_mix_weighs_its_rivals_and_among_narrows_the_positions():
+    def gain(against):
+        found = knock_map("scat", against, plays_on="threshold:31", among="threshold:22")
+        assert found.tally["score"].min() == 22
+        first = found.tally.query("turn == 1 and seat == 0")
+        return first["gain"].sum() / first["reach"].sum()
+
+    rash, patient = gain("threshold:0"), gain("threshold:31")
+    assert patient - rash > 1
+    mixed = gain({"threshold:0": 3, "threshold:31": 1})
+    assert mixed == pytest.approx(0.75 * rash + 0.25 * patient, abs=0.12)
+    with pytest.raises(InputError, match="weight above 0"):
+        knock_map("scat", {"casual": 0})

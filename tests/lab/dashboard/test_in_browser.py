@@ -1,5 +1,7 @@
 """The main paths through the analysis tabs, in Chromium."""
 
+import re
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -35,11 +37,11 @@ def test_from_the_shipped_run_to_a_link_to_ones_own(visit, server):
     page.locator(".st-key-draft-strategies").get_by_text("28").wait_for()
     page.get_by_label("For each table", exact=True).fill("3k")
     page.get_by_role("button", name="Run").click()
-    page.get_by_text("30,000 rounds, seed 31").wait_for()
+    page.get_by_text("45,000 rounds, seed 31").wait_for()
     page.wait_for_url("**count=3000**")
     assert not elsewhere
 
-    entrants = ["threshold:21", "threshold:25", "rising", "lookahead", "threshold:28"]
+    entrants = ["threshold:21", "threshold:25", "card", "lookahead", "expert", "threshold:28"]
     expected = lab.tournament("scat", entrants, rounds=3000, seed=31).standings
     friend = visit(page.url.partition("?")[2])
     pd.testing.assert_frame_equal(download(friend, "standings"), expected, check_dtype=False)
@@ -64,12 +66,36 @@ def test_stop_a_long_run_and_see_its_scores_on_a_phone(visit):
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
-def test_a_house_rule_changes_when_to_knock(visit):
-    page = visit("tab=when-to-knock&against=threshold:25&sweep_size=0.1")
-    page.get_by_role("heading", name="wait for a rival to knock").wait_for()
-    page.get_by_role("button", name="House rules").click()
-    page.get_by_role("tab", name="Knocking").click()
-    page.get_by_text("1 life", exact=True).click()
-    page.get_by_role("heading", name="knock as soon as your hand scores").wait_for()
-    page.wait_for_url("**failed_knock_lives=1**")
-    expect(page.get_by_test_id("stException")).to_have_count(0)
+# The lowest contrast of the page's captions and of its charts' labels, as WCAG defines it.
+CONTRAST = """() => {
+  const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
+  const light = (rgb) => [0.2126, 0.7152, 0.0722].reduce((sum, weight, place) => {
+    const share = rgb[place] / 255;
+    return sum + weight * (share <= 0.04045 ? share / 12.92 : ((share + 0.055) / 1.055) ** 2.4);
+  }, 0.05);
+  const paper = channels(getComputedStyle(document.querySelector(".stApp")).backgroundColor);
+  const texts = document.querySelectorAll("[data-testid=stCaptionContainer] p, .xtick text, .g-ytitle text");
+  return Math.min(...[...texts].map((text) => {
+    const style = getComputedStyle(text);
+    const ink = channels(text.matches("p") ? style.color : style.fill);
+    let cover = (ink[3] ?? 1) * style.fillOpacity;
+    for (let each = text; each; each = each.parentElement) cover *= getComputedStyle(each).opacity;
+    const seen = paper.map((behind, place) => cover * ink[place] + (1 - cover) * behind);
+    const ratio = light(seen) / light(paper);
+    return Math.max(ratio, 1 / ratio);
+  }));
+}"""
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 390)])
+def test_when_to_knock_is_legible_and_follows_the_table(visit, theme, width):
+    page = visit("tab=when-to-knock&sweep_size=0.1", color_scheme=theme, width=width)
+    chart(page, "threshold-curve")
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    page.wait_for_function(f"({CONTRAST})() >= 4.5", timeout=20_000)
+    assert not re.search(r"`|--\w|\w=\w", page.get_by_test_id("stMain").inner_text())
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    if theme == "light":
+        page.get_by_role("radio", name="Good").click()
+        page.get_by_role("heading", name=lab.rule_card("scat", against="good").headline).wait_for()
+        page.wait_for_url("**rivals=good**")

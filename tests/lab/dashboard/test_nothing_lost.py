@@ -84,7 +84,7 @@ def test_the_form_keeps_its_draft_and_back_takes_whole_steps(visit):
     page.get_by_role("spinbutton", name="Knock on").fill("99")
     page.get_by_role("button", name="Add to the tournament").click()
     expect(page.get_by_test_id("stAlert")).to_contain_text("0 to 31")
-    expect(idle(page).locator("[data-tag]")).to_have_count(3)
+    expect(idle(page).locator("[data-tag]")).to_have_count(4)
     page.get_by_role("spinbutton", name="Knock on").fill("9")
     page.get_by_role("button", name="Add to the tournament").click()
     expect(strategies).to_contain_text("threshold:9")
@@ -96,27 +96,27 @@ def test_the_form_keeps_its_draft_and_back_takes_whole_steps(visit):
     expect(page.get_by_role("textbox", name="For each table")).to_have_value("100")
 
     page.get_by_role("button", name="Run").click()
-    page.get_by_text("600 rounds, seed 31").wait_for()
+    page.get_by_text("1,000 rounds, seed 31").wait_for()
     ran = address(idle(page))
-    assert ran == {"strategies": "threshold:21 threshold:25 rising threshold:9", "count": "100"}
+    assert ran == {"strategies": "threshold:21 threshold:25 card expert threshold:9", "count": "100"}
     page.go_back()
     expect(strategies).to_contain_text("lookahead")
     assert address(idle(page)) == {}
     page.go_forward()
-    page.get_by_text("600 rounds, seed 31").wait_for()
+    page.get_by_text("1,000 rounds, seed 31").wait_for()
     assert address(idle(page)) == ran
 
 
 def test_on_a_phone_the_first_tap_on_run_counts(visit):
     page = idle(visit(width=390, has_touch=True))
     page.get_by_role("button", name="Remove Good player").tap()
-    expect(page.locator("[data-tag]")).to_have_count(3)
+    expect(page.locator("[data-tag]")).to_have_count(4)
     run = idle(page).get_by_role("button", name="Run")
     place = run.bounding_box()
     run.focus()
     assert run.bounding_box() == place
     run.tap()
-    page.get_by_text("300,000 rounds, seed 31").wait_for()
+    page.get_by_text("600,000 rounds, seed 31").wait_for()
 
 
 def test_on_a_phone_a_long_name_leaves_room_for_the_figures(visit):

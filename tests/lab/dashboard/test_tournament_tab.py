@@ -28,7 +28,8 @@ def test_the_shipped_run_is_what_its_command_plays_today():
     request = SHIPPED_REQUEST
     today = lab.tournament("scat", request.strategies, rounds=request.count, seed=request.settings.seed)
     shipped = lab.open_run(stored_runs.SHIPPED)
-    mend = f"Delete data/first-run and run: {request.command()} --out data/first-run"
+    mend = "Run: python -m tests.benchmarks.first_screens"
+    assert {"card", "expert"} < set(shipped.labels)
     assert (shipped.labels, shipped.tally) == (today.labels, today.tally), mend
 
 

@@ -42,6 +42,9 @@ class Fit(Fitting):
             found |= {"step": 0, "swap_saves": mean + 2, "cover_with": mean // 2 + 1, "tidy": 0}
         return found
 
+    def any_score(self) -> Settings:
+        return dict.fromkeys(BARS, ANY_COUNT[-1]) | {"step": 0}
+
     def dials(self) -> list[Dial]:
         stride, savings = (
             max(self.deal // 15, 1),

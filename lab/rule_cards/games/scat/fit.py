@@ -33,6 +33,10 @@ class Fit(Fitting):
         raised = max(self.rules.min_knock - USUAL["crowd1"], 0)
         return {name: min(USUAL[name] + raised // 2, HIGHEST_KNOCK) for name in ("duel_top", "crowd_top")}
 
+    def any_score(self) -> Settings:
+        bars = dict.fromkeys((*bars_of("duel"), *bars_of("crowd"), "last_life"), 0)
+        return bars | dict.fromkeys(("duel_top", "crowd_top"), HIGHEST_KNOCK)
+
     def dials(self) -> list[Dial]:
         scores = range(self.rules.min_knock, NEVER + 1)
         found = []

@@ -1,29 +1,41 @@
-"""The When to knock tab: the knock map, then sweeps of a fixed threshold."""
+"""The fold of the When to knock tab: any sweep, with best replies and trends. It plays only when open."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from lab import charts
-from lab.dashboard import address, jobs, knock_map, roster
-from lab.dashboard.chart_display import explain_intervals, show_chart
+from lab.charts.standings import edge_meaning
+from lab.charts.theme import wrapped
+from lab.dashboard import address, jobs, roster
+from lab.dashboard.chart_display import explain_intervals, named, show_chart
 from lab.dashboard.command_line import command_line, show_command
-from lab.dashboard.guard import guard, plain
+from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
 from lab.house_rules import questions
+from lab.strategy_names import full_name, kind_name, parameter_name
 from lab.sweeps.replies import Replies
 from lab.sweeps.result import SweepResult
 from lab.sweeps.surveys import surveyable
-from lab.sweeps.sweep import USUAL_RIVAL, sweep, usual_rounds
+from lab.sweeps.sweep import sweep, usual_rounds
 from sim.games.registry import game_of
+from sim.rules import Rules
 
 Part = TypeVar("Part")
 
 ROUNDS_TO_A_MATCH = 10
+SCALES = [0.1, 1, 10]
+SIZE = address.one_of("sweep_size", SCALES, 1)
+_IN_THE_FOLD = {"tune", "over", "against", "measure", "across"}
+
+
+def usual_count(rules: Rules, unit: str) -> int:
+    return usual_rounds(rules) // (ROUNDS_TO_A_MATCH if unit == "matches" else 1)
 
 
 @dataclass(frozen=True)
@@ -35,7 +47,7 @@ class Question:
     unit: str
     count: int
 
-    def answer(self, job: Job[SweepResult]) -> SweepResult:
+    def answer(self, job: Job[Any]) -> SweepResult:
         rules, players, matches = self.settings.rules, self.settings.players, self.unit == "matches"
         own, rival = (roster.find(rules, spec, players) for spec in (self.strategy, self.against))
         return sweep(
@@ -50,44 +62,61 @@ class Question:
             progress=job.report,
         )
 
-    def command(self, house_rule: str) -> str:
+    def command(self) -> str:
         flags = {"over": self.parameter, "against": self.against, self.unit: self.count}
-        line = command_line("sweep", self.settings, [self.strategy], **flags)
-        return f"{line} --replies --knocks --across players --across {house_rule}"
+        return command_line("sweep", self.settings, [self.strategy], **flags)
 
 
-def render(settings: Settings) -> None:
-    with st.container(), guard("the knock map"):
-        knock_map.render(settings)
-    st.divider()
-    st.subheader(f"A fixed threshold for {game_of(settings.rules).end_gerund}", anchor=False)
-    st.caption(
-        "Suppose that you keep to one number, whatever the turn and whatever your rival shows, and draw as "
-        "simply as can be. The best such number need not be the map's."
+def render(settings: Settings, rival: str) -> None:
+    # A link that sets something in the fold opens it.
+    linked = bool(_IN_THE_FOLD & address.parameters().keys())
+    opened = replace(address.one_of("more", [False, True], linked), spell_default=True)
+    fold = st.expander(
+        "More about fixed numbers: best replies, other rivals, other tables", **opened.widget()
     )
-    question = _ask(settings)
-    found = jobs.result_of("sweep", question, question.answer, "Trying every threshold")
+    if fold.open:
+        with fold:
+            _show_sweep(_ask(settings, rival))
+    else:
+        jobs.stop("sweep")
+
+
+def _show_sweep(question: Question) -> None:
+    rules = question.settings.rules
+    found = jobs.result_of("sweep", question, question.answer, "Trying every number")
     if found is None:
         return
-    st.markdown(f"#### {plain(found.sentence)}", anchors=False)
     for notice in found.notices:
         st.info(plain(notice))
-    show_chart(charts.sweep_chart(found.curve, found.unit, found.confirmed), found.curve, "sweep")
-    st.caption(plain(found.verdict))
+    chart = charts.sweep_chart(named(found.curve, rules), found.unit, found.confirmed)
+    if found.tuning.title(question.parameter) != "threshold":
+        words = parameter_name(rules, roster.name_in(rules, question.strategy), question.parameter)
+        chart.update_xaxes(title=words).layout.meta |= {
+            "title": f"How it does with each setting of “{words}”"
+        }
+    verdict = f"The best of these is {full_name(rules, found.winner)}: on fresh deals it {found.outcome}. "
+    show_chart(chart, found.curve, "sweep", verdict + edge_meaning(found.unit) * (question.unit == "rounds"))
+    st.caption(plain(found.verdict_naming(partial(full_name, rules))))
     explain_intervals()
     _show_further(question, found)
 
 
-def _ask(settings: Settings) -> Question:
-    tunable = {name: each for name, each in roster.offered(settings.rules).items() if each.parameters}
+def _ask(settings: Settings, rival: str) -> Question:
+    rules = settings.rules
+    tunable = {name: each for name, each in roster.offered(rules).items() if each.parameters}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         tune = address.one_of("tune", list(tunable), "threshold")
-        strategy = tune.select("Tune", list(tunable), lambda: address.forget("over"), width=150)
+        strategy = tune.select(
+            "Tune", list(tunable), lambda: address.forget("over"), format_func=kind_name, width=260
+        )
         parameters = [parameter.name for parameter in tunable[strategy].parameters]
         parameter = parameters[0]
         if len(parameters) > 1:
-            parameter = address.one_of("over", parameters).select("Parameter", parameters, width=150)
-        against = pick_in_address("Against", "against", USUAL_RIVAL, settings)
+            in_words = partial(parameter_name, rules, strategy)
+            parameter = address.one_of("over", parameters).select(
+                "Setting", parameters, format_func=in_words, width=220
+            )
+        against = pick_in_address("Against", "against", rival, settings)
         measures = {"rounds": "Edge", "matches": "Matches won"}
         unit = st.segmented_control(
             "Judged by",
@@ -96,16 +125,15 @@ def _ask(settings: Settings) -> Question:
             required=True,
             **address.one_of("measure", list(measures)).widget(),
         )
-        usual = usual_rounds(settings.rules) // (ROUNDS_TO_A_MATCH if unit == "matches" else 1)
-        scales = [0.1, 1, 10]
-        scale = address.one_of("sweep_size", scales, 1).select(
+        usual = usual_count(rules, str(unit))
+        scale = SIZE.select(
             f"{str(unit).capitalize()} for each",
-            scales,
+            SCALES,
             format_func=lambda scale: f"{round(scale * usual):,}",
             width=150,
         )
     return Question(
-        settings, roster.usable(settings.rules, strategy), parameter, against, str(unit), round(scale * usual)
+        settings, roster.usable(rules, strategy), parameter, against, str(unit), round(scale * usual)
     )
 
 
@@ -147,9 +175,17 @@ def _show_further(question: Question, found: SweepResult) -> None:
                 return
             chart = charts.trend_chart(trend, found.unit)
             if what != "players":
-                chart.update_xaxes(title=found.rules.options[what].meaning)
+                replies_to = {
+                    str(value).lower().replace("_", " "): answer.reply
+                    for value, answer in asked[what].answers.items()
+                }
+                chart.update_xaxes(
+                    title="The house rule",
+                    tickvals=list(replies_to),
+                    ticktext=[wrapped(reply) for reply in replies_to.values()],
+                )
             show_chart(chart, trend, f"best-by-{slot}")
-    show_command(question.command(house_rule))
+    show_command(f"{question.command()} --replies --knocks --across players --across {house_rule}")
 
 
 def _show_replies(replies: Replies, found: SweepResult) -> None:
@@ -161,7 +197,7 @@ def _show_replies(replies: Replies, found: SweepResult) -> None:
             chart = charts.mix_chart(replies.equilibrium, replies.parameter)
             show_chart(chart, replies.equilibrium, "equilibrium")
             return
-        st.markdown("##### The equilibrium", anchors=False)
+        st.markdown("##### Does any number hold when everyone plays it?", anchors=False)
         st.markdown(plain(replies.sentence))
         st.caption(
             "Here you play against a table of rivals who all play alike. A mix is solved for two "

@@ -113,7 +113,7 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
         labelled=False,
     )
     bar = {
-        "title": {"text": f"{unit.capitalize()} gained by {act}", "side": "right"},
+        "title": {"text": f"Gain from {act} ({unit})", "side": "right"},
         "thickness": 12,
         "outlinewidth": 0,
     }

@@ -40,8 +40,7 @@ def sweep_chart(
     others = [name for name in parameters if name != parameter]
     line = curve[(curve[others] == best[others]).all(axis=1)]
     percent = unit == "matches"
-    *plain, code = theme.name_parts(best["strategy"])
-    title = "threshold" if code.startswith("threshold:") else parameter
+    title = "threshold" if theme.name_parts(best["strategy"])[-1].startswith("threshold:") else parameter
     fixed = "".join(f" {name} is held at {best[name]}." for name in others)
     figure = new_figure(
         ("Matches won" if percent else "The edge over the rivals") + f" at each {title}",
@@ -101,13 +100,10 @@ def sweep_chart(
             hovertext=with_interval(value, low, high, percent=percent),
             hovertemplate="%{hovertext}",
         )
-    figure.add_annotation(
-        x=best[parameter],
-        y=best["high"],
-        text=f"Best: {as_text(plain[0]) if plain and title == 'threshold' else best[parameter]}",
-        showarrow=False,
-        yshift=-30 if beside else 20,
-    )
+    if not beside:  # whose lines would run through the words
+        figure.add_annotation(
+            x=best[parameter], y=best["high"], text=f"Best: {best[parameter]}", showarrow=False, yshift=20
+        )
     figure.update_yaxes(tickformat="~%" if percent else None, zeroline=not percent, zerolinecolor=theme.GREY)
     return figure
 

@@ -36,6 +36,7 @@ _STYLE = """<style>
 [class*="st-key-table-"] table { width: 100%; overflow-wrap: anywhere; }
 [class*="st-key-table-"] :is(th, td, tr) { border-inline: none; }
 .st-key-table-bars td + td { font-size: 1.25rem; font-weight: 600; }
+.st-key-table-bars :is(th, td) { overflow-wrap: normal; word-break: normal; padding-inline: .4rem; }
 [data-testid="stTable"] td:first-child *, [data-testid="stMarkdownContainer"] :is(h4, h5),
 [data-testid="stCaptionContainer"] { overflow-wrap: anywhere; }
 [data-testid="stTable"] td:first-child { min-width: 7.5rem; }

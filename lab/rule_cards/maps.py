@@ -8,7 +8,7 @@ from lab.advice.advisor import Rival
 from lab.advice.maps import KnockMap, knock_map
 from lab.rule_cards.card import RuleCard
 
-CONDITION = "where the card's other rules allow it"
+CONDITION = "where no other rule of the card says to wait"
 
 
 def card_map(

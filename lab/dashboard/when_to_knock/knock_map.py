@@ -116,7 +116,7 @@ def render(settings: Settings, card: RuleCard) -> None:
         if found is None:
             return
         _show_map(question, found, filters)
-    sentence = replace(found, against=question.rivals).sentence(**filters)
+    sentence = replace(found, against=question.rivals).sentence(**filters).replace("an estimate", "a count")
     words.markdown(
         plain(f"{sentence} That is only what this map is sure of. The card is the rule to play by.")
     )

@@ -1,6 +1,7 @@
 """A move judged by the chance of winning the match that it gave up."""
 
 from dataclasses import dataclass
+from math import ceil
 
 from lab.advice.reason import reason_for
 from lab.advice.result import Advice, MoveValue
@@ -45,9 +46,9 @@ def judge(position: Round, advice: Advice, chosen: MoveValue) -> Judgement:
     better, kind = move_at(position, best.move), _kind(position, chosen.move, best.move)
     if chosen is best:
         return Judgement(words, "best", kind, 0, 0, "The best move.")
-    assert chosen.match_behind_ci
-    low, high = chosen.match_behind_ci
-    grade, cost = grade_of(low, high), (low + high) / 2
+    cost, margin = _cost(best, chosen)
+    low, high = round(cost - margin, 3), round(cost + margin, 3)
+    grade = grade_of(low, high)
     if grade in ERRORS:
         why = with_symbols(reason_for([best, chosen], position, advice.unit).partition(": ")[2])
         verdict = f"The best move was to {better}. {why[:1].upper()}{why[1:]}"
@@ -62,7 +63,16 @@ def judge(position: Round, advice: Advice, chosen: MoveValue) -> Judgement:
             verdict += f" In this round alone your move cost {round_cost(advice, chosen)}."
         elif chosen.dominated_by:
             verdict += f" Yet to {move_at(position, chosen.dominated_by)} is never worse, and may do better."
-    return Judgement(words, grade, kind, cost, high - cost, verdict)
+    return Judgement(words, grade, kind, cost, margin, verdict)
+
+
+def _cost(best: MoveValue, chosen: MoveValue) -> tuple[float, float]:
+    """With its margin, in the tenths of a per cent that are shown, so that figures and grades agree."""
+    assert best.match_chance
+    assert chosen.match_chance
+    assert chosen.match_behind_ci
+    cost = round(round(best.match_chance.value, 3) - round(chosen.match_chance.value, 3), 3)
+    return cost, ceil(1000 * max(abs(end - cost) for end in chosen.match_behind_ci)) / 1000
 
 
 def round_cost(advice: Advice, chosen: MoveValue) -> str:

@@ -37,7 +37,7 @@ STOPWATCH = """(root) => {
 
 PACE = 1500  # milliseconds for each of a person's decisions
 GAMES = ("scat", "golf4", "golf6")
-SHORT = {"scat": {"lives": 1, "county": "false"}, "golf4": {"rounds": 2}, "golf6": {"rounds": 1}}
+SHORT = {"scat": {"lives": 1}, "golf4": {"rounds": 2}, "golf6": {"rounds": 1}}
 
 
 def step(person):
@@ -109,14 +109,6 @@ def study_replies(person):
     return times
 
 
-def until(person, name, act):
-    """Milliseconds from `act` until the element is there."""
-    start = time.perf_counter()
-    act()
-    person.find(name).wait_for(timeout=PATIENCE)
-    return 1000 * (time.perf_counter() - start)
-
-
 def review_wait(person, game, players):
     """From a player's last card of a short match, played like `casual`, until their review is whole."""
     person.start(game, players=players, **SHORT[game])
@@ -127,17 +119,20 @@ def review_wait(person, game, players):
         else:
             played = person.truth().match.round
             person.make(find_strategy(played.rules, "casual", played.players).move(played))
-    return [until(person, "moments", lambda: person.page.keyboard.press("r"))]
+    start = time.perf_counter()
+    person.press("r").find("moments").wait_for(timeout=PATIENCE)
+    return [1000 * (time.perf_counter() - start)]
 
 
 def drill_positions(person, game, count):
     person.open(f"rules={game}").find("send:drill").click()
     person.find("table").wait_for(timeout=PATIENCE)
+    person.root.evaluate(STOPWATCH)
     times = []
     for _ in range(count):
         person.page.wait_for_timeout(PACE)
         person.press("k").page.wait_for_timeout(PACE)
-        times.append(until(person, "knock:", lambda: person.page.keyboard.press("n")))
+        times.append(timed(person, lambda: person.page.keyboard.press("n")))
     return times
 
 

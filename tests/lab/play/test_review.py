@@ -8,9 +8,10 @@ import pytest
 
 from lab.advice.advisor import pairs_for
 from lab.advice.match_chances import match_chances
+from lab.advice.result import Advice, Chance, MoveValue
 from lab.play.background import Background
 from lab.play.decision import Decision
-from lab.play.grading import ends_round, grade_of
+from lab.play.grading import ends_round, grade_of, judge
 from lab.play.lesson import sequel
 from lab.play.loaded import load_rounds
 from lab.play.match_history import MatchHistory
@@ -66,7 +67,7 @@ def test_a_thrown_match_is_reviewed_and_its_figures_agree(club, quick):
     start, play, cards, end = (number(step["value"]) for step in review["result"]["steps"])
     assert (end, -play) == (0, number(kinds["In all"]["words"]))
     assert start + play + cards == pytest.approx(end)
-    assert -play == pytest.approx(number(rows[1]["cost"]) + number(rows[2]["cost"]), abs=0.11)
+    assert -play == pytest.approx(number(rows[1]["cost"]) + number(rows[2]["cost"]))
     assert review["result"]["text"].startswith("Lost. ")
 
     (line,), marks = review["chart"]["lines"], review["chart"]["errors"]
@@ -190,6 +191,17 @@ def test_blind_flips_are_left_out_and_a_flip_as_a_turn_is_not(club, quick):
 )
 def test_a_grade_is_never_harsher_or_kinder_than_the_interval_allows(low, high, grade):
     assert grade_of(low, high) == grade
+
+
+def test_a_cost_is_the_difference_of_the_chances_shown_and_its_grade_fits_the_interval_shown():
+    def valued(move, chance, behind):
+        return MoveValue(move, 0, (0, 0), False, 0, (0, 0), None, Chance(chance, (0, 1)), behind)
+
+    moves = valued("stock", 0.23851, (0, 0)), valued("take", 0.21549, (0.01996, 0.02608))
+    advice = Advice(moves, "", "lives", 0, (), "casual", 1, 0)
+    judged = judge(Round("scat", cards=DEAL), advice, moves[1])
+    assert "23.9% of the time, against 21.5%" in judged.verdict
+    assert (judged.amount, judged.grade) == ("2.4% (1.9 to 2.9)", "slip")
 
 
 def test_a_lower_hand_that_was_lost_anyway_is_not_praised(quick):

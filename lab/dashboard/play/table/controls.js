@@ -54,13 +54,14 @@ function studyButtons({ solved, failed, following, can_undo: canUndo }) {
 function buttons(page) {
   const { board, next, study, review, showdown, record, reviewable, drill, kind, can_restart: canRestart } = page.table;
   const playing = !showdown && !next && !review && !study?.failed;
+  const finished = showdown?.match || page.table.scorecard?.players[board.seats.find(({ near }) => near)?.player]?.out;
   const hintLabel = study ? `Hint (${study.hints_left} left)` : "Hint";
   return [
     playing && (drill ? drillButtons(drill) : moveButtons(page)),
     playing && kind === "moment" && button("Show the answer", "send", { value: "give_up" }),
     playing && !drill && kind !== "moment" && button(hintLabel, "hint", { key: "H", off: !board.legal.length }),
     next && button(next.label, "proceed", { key: "N", kind: "main" }),
-    reviewable && button(showdown?.match ? "Review the match" : "Review", "review", { key: "R", kind: (showdown?.match || review) && "main" }),
+    reviewable && button(finished ? "Review the match" : "Review", "review", { key: "R", kind: (finished || review) && "main" }),
     showdown?.match &&
       canRestart &&
       !study &&

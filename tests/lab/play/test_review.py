@@ -25,8 +25,8 @@ from tests.lab.play.pages import Page, cards_in, rig
 from tests.lab.play.test_rooms import meet, seen_by
 
 SUDDEN_DEATH = {"preset": "scat", "lives": 1, "county": False}
-# You hold A♥ K♥ 2♣ against 9♣ 7♦ 8♦, and the Q♥ on the pile would make 31.
-DEAL = "AH 9C KH 7D 2C 8D QH 9D 5S 6S"
+# You hold A♥ K♥ 2♣ against J♣ 7♦ 8♦, and the Q♥ on the pile would make 31. Your rival will throw the 10♥.
+DEAL = "AH JC KH 7D 2C 8D QH 10H 9D"
 
 
 def number(text):
@@ -53,7 +53,7 @@ def test_a_thrown_match_is_reviewed_and_its_figures_agree(club, quick):
     assert [(row["turn"], row["played"], row["grade"]) for row in rows] == [
         (1, "take the Q♥", "best"),
         (1, "discard the A♥", "blunder"),
-        (2, "knock", "mistake"),
+        (2, "knock", "blunder"),
     ]
     assert all(row["link"].startswith("?tab=advisor") for row in rows)
     assert [kinds[kind]["count"] for kind in ("Knocked too early", "Missed a knock", "Draw", "Discard")] == [

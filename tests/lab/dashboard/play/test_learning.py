@@ -12,8 +12,8 @@ PHONE = {"width": 390, "height": 800, "has_touch": True, "is_mobile": True}
 # You could have made 31 with the Q♥, but threw the ace and then knocked.
 THROWN = {
     "rules": {"preset": "scat", "lives": 1, "county": False},
-    "cards": "AH 9C KH 7D 2C 8D QH 9D 5S",
-    "moves": ["take", "discard AH", "stock", "discard 9C", "knock", "stock", "discard 5S"],
+    "cards": "AH JC KH 7D 2C 8D QH 10H 9D",
+    "moves": ["take", "discard AH", "stock", "discard 10H", "knock", "stock", "discard JC"],
     "context": {"names": ["You", "<b>Bo</b>"], "strategies": [None, "threshold"], "lives": [1, 1]},
 }
 # As the first release left it.

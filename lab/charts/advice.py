@@ -59,7 +59,9 @@ def rival_chart(scores: pd.DataFrame, own: float, rivals: int = 1, deciding: str
         hovertext=with_interval(share, low, high, percent=True),
         hovertemplate="Score %{x}: %{hovertext}<extra></extra>",
     )
-    figure.add_vline(own, line={"color": EXACT, "dash": "dash"}, annotation_text=f"You: {own:g}")
+    figure.add_vline(
+        own, line={"color": EXACT, "dash": "dash"}, annotation_text=f"You: {own:g}", annotation_position="top"
+    )
     figure.update_yaxes(tickformat=".0%")
     return figure
 

@@ -139,7 +139,12 @@ def head_to_head_chart(
     add_cells(figure, cells, middle=0, reach=float(value.abs().max()) or 1, labelled=True)
     plain = [wrapped(name_parts(label)[0]) for label in labels]
     figure.update_xaxes(
-        type="category", categoryorder="array", categoryarray=names, tickvals=names, ticktext=plain
+        type="category",
+        categoryorder="array",
+        categoryarray=names,
+        tickvals=names,
+        ticktext=plain,
+        autotickangles=[0, 90],
     )
     figure.update_yaxes(type="category", categoryorder="array", categoryarray=names[::-1])
     return figure

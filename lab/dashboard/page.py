@@ -26,6 +26,7 @@ _STYLE = """<style>
 [class*="st-key-chart-"] h5 { padding: .5rem 0 .75rem; }
 [data-testid="stButtonGroup"] button { min-height: 2.5rem; }
 .st-key-draft-strategies { min-width: min(100%, 24rem); }
+.st-key-draft-strategies div { max-height: none; }
 /* With the focus this box would take a line, and on giving it up move Run from under the finger. */
 .st-key-draft-strategies input { position: absolute; }
 /* Streamlit's greys have too little contrast. */
@@ -33,10 +34,10 @@ _STYLE = """<style>
 .main-svg :is(.xtick, .ytick, .g-xtitle, .g-ytitle, .legend, .colorbar) text {
   fill: currentColor !important;
 }
-[class*="st-key-table-"] table { width: 100%; overflow-wrap: anywhere; }
+[class*="st-key-table-"] table { width: 100%; overflow-wrap: normal; word-break: normal; }
+.st-key-table-standings td:first-child { overflow-wrap: anywhere; }
 [class*="st-key-table-"] :is(th, td, tr) { border-inline: none; }
 .st-key-table-bars td + td { font-size: 1.25rem; font-weight: 600; }
-.st-key-table-bars :is(th, td) { overflow-wrap: normal; word-break: normal; padding-inline: .4rem; }
 [data-testid="stTable"] td:first-child *, [data-testid="stMarkdownContainer"] :is(h4, h5),
 [data-testid="stCaptionContainer"] { overflow-wrap: anywhere; }
 [data-testid="stTable"] td:first-child { min-width: 7.5rem; }
@@ -45,7 +46,8 @@ _STYLE = """<style>
 [class*="st-key-rule-file-"] [data-testid="stFileUploaderDropzoneInstructions"] { display: none; }
 @media (max-width: 480px) {
   [role="tablist"] { gap: .7rem; }
-  [role="tab"] p { font-size: .85rem; }
+  [role="tab"] p, [class*="st-key-table-"] table { font-size: .85rem; }
+  [class*="st-key-table-"] table :is(th, td) { padding-inline: .3rem; }
   [data-testid="stMarkdownContainer"] h4 { font-size: 1.2rem; }
 }
 </style>"""

@@ -96,3 +96,5 @@ def _show_standings(result: TournamentResult) -> None:
         for row in result.comparisons.standings
     ]
     show_table(headings, [[cell.replace("± ", "±\u00a0") for cell in row] for row in rows], "standings")
+    if result.by_matches:
+        st.caption("An Elo rating is as in chess: 100 points more wins about 64 matches in 100 between two.")

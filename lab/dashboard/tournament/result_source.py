@@ -116,7 +116,9 @@ def show_source(settings: Settings) -> Shown | None:
         jobs.explain_no_result("tournament", job)
         return None
     result = job.result.result
-    origin = f"Played in {result.seconds:,.2f} s, at {result.rounds_per_second:,.0f} rounds a second."
+    origin = (
+        f"Played in {max(result.seconds, 0.01):,.2f} s, at {result.rounds_per_second:,.0f} rounds a second."
+    )
     if result.partial:
         # The address now names what was played, so a reload or a link shows this and plays no more.
         request = replace(request, count=result.sets * result.players)

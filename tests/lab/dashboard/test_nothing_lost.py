@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from sim import find_strategy, load_rules
+import lab
 from tests.lab.dashboard.pages import choose
 from tests.lab.dashboard.serving import PATIENCE
 
@@ -119,9 +119,18 @@ def test_on_a_phone_the_first_tap_on_run_counts(visit):
     page.get_by_text("600,000 rounds, seed 31").wait_for()
 
 
+LINES_IN_EACH = """cells => cells.map((cell) => {
+  const range = document.createRange();
+  range.selectNodeContents(cell);
+  return new Set([...range.getClientRects()].map((box) => Math.round(box.top))).size;
+})"""
+
+
 def test_on_a_phone_a_long_name_leaves_room_for_the_figures(visit):
-    bars = find_strategy(load_rules("scat"), "card").arguments
-    page = idle(visit(f"strategies=card:23,{','.join(map(str, bars[1:]))}+rising&count=100", width=390))
+    page = idle(visit(f"strategies={lab.rule_card('scat', 4).strategy}+rising&count=100", width=390))
+    page.get_by_text("100 rounds, seed 31").wait_for()
+    rows = page.get_by_role("table").locator("td + td").evaluate_all(LINES_IN_EACH)
+    assert max(rows) <= 2, "a figure is broken across lines"
     assert page.get_by_role("table").evaluate("table => table.offsetWidth <= table.parentNode.clientWidth")
     for name in ("standings", "head-to-head"):
         assert page.locator(f".st-key-chart-{name} .nsewdrag").bounding_box()["width"] > 180

@@ -1,20 +1,16 @@
 """`knocklab card`."""
 
 import shutil
-import textwrap
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from lab.cli import common
 from lab.cli.common import option
+from lab.rule_cards.page import card_text
 from lab.tournaments.setup import seed_or_fresh
 from sim.core.errors import InputError
-
-if TYPE_CHECKING:
-    from lab.rule_cards.card import RuleCard
 
 WIDEST = 100
 
@@ -65,7 +61,7 @@ def command(
     if as_json:
         common.print_json(card.to_json())
     else:
-        _print(card)
+        common.say(card_text(card.to_json(), min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST)))
     if store:
         store_card(card, store)
     if out:
@@ -73,16 +69,3 @@ def command(
             out.write_text(card.page(), encoding="utf-8")
         except OSError as error:
             raise InputError(f"Cannot write {out}: {error.strerror}.") from None
-
-
-def _print(card: "RuleCard") -> None:
-    wrapped = partial(textwrap.fill, width=min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST))
-    common.say(f"{card.title}\n{wrapped(card.made_for)}\n\n{card.heading}")
-    common.print_table(
-        [f"{card.clue}:", *card.steps], [[turns, *cells] for turns, cells in card.bars.items()]
-    )
-    common.say()
-    for number, rule in enumerate(card.rules, 1):
-        common.say(wrapped(f"{number}. {rule}", subsequent_indent="   "))
-    common.say(f"\n{wrapped(f'Example. {card.example}')}\n\n{wrapped(card.worth)}")
-    common.say(f"As a strategy it is {card.strategy}")

@@ -7,7 +7,7 @@ from typing import Any
 
 from lab.house_rules import in_words
 from lab.rule_cards.games import Settings, Wording, fitting_of, wording_of
-from lab.rule_cards.page import card_page
+from lab.rule_cards.page import card_html, card_page, card_text
 from sim.core.errors import InputError
 from sim.games.registry import game_of
 from sim.games.turns_and_rivals import own_turns
@@ -27,7 +27,7 @@ def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class RuleCard:
     """The card for a table of `players`, with the strategy `against` in the other seats.
 
@@ -134,14 +134,14 @@ class RuleCard:
 
     @property
     def worth(self) -> str:
-        low, high = (100 * end for end in self.match_share_ci)
-        game, limit = game_of(self.rule_set), str(self.toughest_threshold).replace("-", "−")
-        least, most = (100 * end for end in self.threshold_share_ci)
+        own, least = round(100 * self.match_share), round(100 * self.threshold_share)
+        toughest = self._words.threshold(self.toughest_threshold)
+        intervals = ((own, self.match_share_ci), (least, self.threshold_share_ci))
+        margin = max(abs(100 * end - shown) for shown, ends in intervals for end in ends)
         return (
-            f"It wins {100 * self.match_share:.0f} matches in 100 at this table, "
-            f"where {100 / self.players:.0f} is an even share (95% interval {low:.1f} to {high:.1f}). "
-            f"Against rivals who always {game.end_verb} on {limit}, the toughest fixed rule found, "
-            f"it wins {100 * self.threshold_share:.0f} ({least:.1f} to {most:.1f})."
+            f"It wins {own} matches in 100 at this table, where {100 / self.players:.0f} is an even share. "
+            f"Against the toughest one-number rule found, “{toughest}”, it wins {least}. "
+            f"Both figures are give or take {max(round(margin), 1)} (95% sure)."
         )
 
     @property
@@ -181,3 +181,9 @@ class RuleCard:
     def page(self) -> str:
         """One page of HTML to print, which needs no other file."""
         return card_page(self.to_json())
+
+    def __repr__(self) -> str:
+        return "\n".join([card_text(self.to_json()), *self.notices])
+
+    def _repr_html_(self) -> str:
+        return f"<div>{card_html(self.to_json())}</div>"

@@ -164,7 +164,7 @@ def fit_card(
         if holds:
             break
         fit.weights[limit] += weight
-        sweep(SWEEPS[1], (-1, 1), 0.75 + number / 20, 0.8 + number / 20)
+        fit.shorten(sweep(SWEEPS[1], (-1, 1), 0.75 + number / 20, 0.8 + number / 20))
         limit, holds = fit.weakest_spot()
 
     progress(0.9)

@@ -1,5 +1,7 @@
-"""A rule card as one printable page."""
+"""A rule card laid out: as text, for a notebook, and as one printable page. Each takes the card's JSON."""
 
+import textwrap
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -23,20 +25,46 @@ def _each(tag: str, texts: list[str], attributes: str = "") -> str:
     return "".join(f"<{tag}{attributes}>{escape(text)}</{tag}>" for text in texts)
 
 
-def card_page(card: dict[str, Any]) -> str:
-    """Of a card as `knocklab card --json` prints it."""
-    rows = [_each("th", [f"{card['clue']}:", *card["steps"]], ' scope="col"')]
-    rows += [
-        _each("th", [turns], ' scope="row"') + _each("td", cells) for turns, cells in card["bars"].items()
+def _rows(card: dict[str, Any]) -> list[list[str]]:
+    heads = [card["clue"] and f"{card['clue']}:", *card["steps"]]
+    return [heads, *([turns, *cells] for turns, cells in card["bars"].items())]
+
+
+def card_text(card: dict[str, Any], width: int = 100) -> str:
+    wrapped, rows = partial(textwrap.fill, width=width), _rows(card)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    rules = [
+        wrapped(f"{number}. {rule}", subsequent_indent="   ") for number, rule in enumerate(card["rules"], 1)
     ]
-    table = _each("caption", [card["heading"]]) + "".join(f"<tr>{row}</tr>" for row in rows)
+    parts = [
+        [card["title"], wrapped(card["made_for"])],
+        [card["heading"], *(f"   {row}" for row in table)],
+        rules,
+        [wrapped(f"Example. {card['example']}")],
+        [wrapped(card["worth"]), f"As a strategy it is {card['strategy']}"],
+    ]
+    return "\n\n".join("\n".join(lines) for lines in parts)
+
+
+def card_html(card: dict[str, Any]) -> str:
+    heads, *rows = _rows(card)
+    lines = [_each("th", heads, ' scope="col"')]
+    lines += [_each("th", [turns], ' scope="row"') + _each("td", cells) for turns, *cells in rows]
+    table = _each("caption", [card["heading"]]) + "".join(f"<tr>{line}</tr>" for line in lines)
+    return (
+        f"{_each('p', [card['made_for']])}\n<p><b>{escape(card['headline'])}</b></p>\n"
+        f"<table>{table}</table>\n"
+        f"<ol>{_each('li', card['rules'])}</ol>\n<p><b>Example.</b> {escape(card['example'])}</p>\n"
+        f"<footer>{_each('p', [card['worth'], *card['notices']])}"
+        f"<p>Knock Lab plays it as {_each('code', [card['strategy']])}.</p></footer>\n"
+    )
+
+
+def card_page(card: dict[str, Any]) -> str:
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"{_each('title', [card['title']])}<style>{_STYLE}</style></head><body>\n"
-        f"{_each('h1', [card['title']])}\n{_each('p', [card['made_for']])}\n<table>{table}</table>\n"
-        f"<ol>{_each('li', card['rules'])}</ol>\n<p><b>Example.</b> {escape(card['example'])}</p>\n"
-        f"<footer>{_each('p', [card['worth'], *card['notices']])}"
-        f"<p>Knock Lab plays it as {_each('code', [card['strategy']])}.</p></footer>\n"
-        "</body></html>\n"
+        f"{_each('h1', [card['title']])}\n{card_html(card)}</body></html>\n"
     )

@@ -56,7 +56,9 @@ def highest(rules, players, seating):
 
 def share(rules, players, own, rival, matches=MATCHES):
     """Of the matches, in 100, and its 95% margin."""
-    result = lab.tournament(rules, [own, *[rival] * (players - 1)], players=players, matches=matches, seed=SEED)
+    result = lab.tournament(
+        rules, [own, *[rival] * (players - 1)], players=players, matches=matches, seed=SEED
+    )
     row = result.standings.set_index("strategy").loc[own.label]
     return np.array([100 * row.win_rate, 50 * (row.win_high - row.win_low)])
 

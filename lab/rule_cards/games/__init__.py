@@ -77,6 +77,9 @@ class Wording(Protocol):
 
     def rules(self) -> list[str]: ...
 
+    def threshold(self, limit: int) -> str:
+        """The rule that `threshold` plays by."""
+
     def scene(self, position: Round) -> str:
         """What the player to move sees, for an example."""
 

@@ -1,22 +1,22 @@
 """A Golf card in words. `sim.games.golf.strategies.rule_card` plays the same rules."""
 
+from lab.house_rules import RANK_WORDS
 from lab.rule_cards.games import Settings, Wording
-from lab.rule_cards.games.golf.fit import BARS, points_in_deck
+from lab.rule_cards.games.golf.fit import ANY_COUNT, BARS, points_in_deck
 from lab.rule_cards.phrases import any_of, figure, the_card
 from sim.core.cards import with_symbol
+from sim.core.moves import FLIP
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.strategies import rule_card
-from sim.games.golf.strategies.rule_card import NO_SWAP_SAVES, REASON, Placing
+from sim.games.golf.strategies.rule_card import REASON, Placing
 from sim.games.golf.view import GolfView
 from sim.games.registry import game_of
 from sim.games.turns_and_rivals import own_turns
 from sim.play.round import Round
 
 LATE_TURN = 30
-
-
-def _saves(points: int) -> str:
-    return "lowers your count" if points == 1 else f"saves {points} points or more"
+MOST_PLACING_RULES = 3
+LONGEST_LIST = 3  # of ranks, beyond which their points say it sooner
 
 
 class Words(Wording):
@@ -24,19 +24,18 @@ class Words(Wording):
         self.rule_set, self.settings, self.points = rules, settings, points_in_deck(rules)
         self.six_cards, self.verb = game_of(rules).face_up, game_of(rules).end_verb
         self.rival, self.next = ("a rival", "the next player") if players > 2 else ("your rival",) * 2
-        self.hidden = "face-down" if self.six_cards else "unseen"
         self.a_hidden = "a face-down card" if self.six_cards else "an unseen card"
+        self.pairs = rules.pairs != "none"
+        self.guards = bool(self.six_cards and self.pairs and settings["guard"])
         self.heading = f"{self.verb.capitalize()} on this count or less"
-        if self.six_cards:
-            self.clue = "Fewest face down at any rival" if players > 2 else "Rival has face down"
-            self.steps: tuple[str, ...] = ("1 card", "2 cards", "3 or more")
-        else:
-            self.clue = (
-                "Most that any rival holds from the pile" if players > 2 else "Rival holds from the pile"
-            )
-            self.steps = ("nothing", "1 card", "2 or more")
         if not settings["step"]:
-            self.steps = ("any number",)
+            self.clue, self.steps = "", ("Your count",)
+        elif self.six_cards:
+            self.clue = f"{'The rival nearest to going out' if players > 2 else 'Your rival'} has face down"
+            self.steps = ("1 card", "2 cards", "3 or more")
+        else:
+            self.clue = f"{'The most that a' if players > 2 else 'Your'} rival holds from the pile"
+            self.steps = ("nothing", "1 card", "2 or more")
 
     def _limits(self, turn: int) -> list[int]:
         bar = self.settings[BARS[rule_card.row_of(turn - 1, self.six_cards)]]
@@ -54,95 +53,110 @@ class Words(Wording):
             settles = next(turn for turn in range(LATE_TURN, 0, -1) if self._limits(turn) != last) + 1
             found += f" at first, and of {figure(last[usual])} or less from your turn {settles} on"
         if first[usual] != first[other]:
-            way = "lower" if first[other] < first[usual] else "higher"
-            sign = "turns up cards" if self.six_cards else "takes cards from the pile"
-            found += f"; the limit is {way} as {self.rival} {sign}"
+            way = "falls" if first[other] < first[usual] else "rises"
+            sign = "turns up their last cards" if self.six_cards else "takes cards from the pile"
+            found += f". The limit {way} as {self.rival} {sign}"
         return f"{found}."
 
     def rules(self) -> list[str]:
-        found = [self._ending(), self._taking(), self._keeping(), self._covering()]
-        found += [self._never(), " ".join(filter(None, [self._flipping(), self._hurrying()]))]
-        return [rule for rule in found if rule]
+        """Those for the new card come in the order in which a player tries them."""
+        swapping, covering = self._swapping(), self._covering()
+        steps = [self._pairing(), *((covering, swapping) if self.settings["tidy"] else (swapping, covering))]
+        placing = [
+            f"Otherwise {step}" if place else step[0].upper() + step[1:].replace(" it", " your new card", 1)
+            for place, step in enumerate(filter(None, steps))
+        ]
+        if len(placing) < MOST_PLACING_RULES:
+            placing.append("Otherwise toss it." if placing else "Toss your new card.")
+        else:
+            placing[-1] += " If not, toss it."
+        if self.six_cards:
+            holder = next((place for place, rule in enumerate(placing) if self.a_hidden in rule), -1)
+            placing[holder] += self._columns(bool(covering))
+        return [rule for rule in (self._ending(), self._taking(), *placing, self._hurrying()) if rule]
 
     def _ending(self) -> str:
         rules = self.rule_set
-        counting = f"Count your hand, with {figure(rules.mean_card)} for each {self.hidden} card."
+        counts = f"Count {figure(rules.mean_card)} for {self.a_hidden}."
         if not self.six_cards:
-            return f"{counting} Knock when the count is within the table."
-        found = f"{counting} Go out first only if your count is then within the table."
-        if rules.flip_after_toss and not rules.flip_optional:
-            found += " To stay in, make the cheapest face-up swap rather than toss."
-        return found
+            return f"Knock when your hand counts no more than the table says. {counts}"
+        found = (
+            f"Go out{' first' * rules.last_turn} only if your hand then counts no more than the table says."
+        )
+        stays_in = " If a toss would put you out too soon, make the cheapest face-up swap."
+        return f"{found} {counts}" + stays_in * (rules.flip_after_toss and not rules.flip_optional)
 
-    def _worth_at_most(self, points: int) -> str:
+    def _at_most(self, points: int) -> str:
         return f"worth {figure(max(one for one in self.points if one <= points))} or less"
 
     def _taking(self) -> str:
-        low, signs = self.settings["low_card"], ["makes a pair"] * (self.rule_set.pairs != "none")
+        low, signs = self.settings["low_card"], ["makes a pair"] * self.pairs
         if low >= self.points[-1]:
-            return "Take the top discard if the rules below would keep it. Otherwise draw."
-        signs += [f"is {self._worth_at_most(low)}"] if low >= self.points[0] else []
+            return "Take the top discard if you would keep it. If not, draw."
+        signs += [f"is {self._at_most(low)}"] if low >= self.points[0] else []
         if not signs:
             return "Always draw from the stock."
+        return f"Take the top discard if you would keep it and it {any_of(signs)}. If not, draw."
+
+    def _pairing(self) -> str:
+        if not self.pairs:
+            return ""
+        if self.six_cards and self.settings["pair_from"] > 1:
+            found = f"pair it if that clears a column that counts {self.settings['pair_from']} or more."
+        else:
+            where = "" if self.six_cards else ", over an unseen card if you can"
+            found = f"pair it if that lowers your count{where}."
+        rules = self.rule_set
+        worths = list(zip(RANK_WORDS.values(), rules.points, strict=True))[: None if rules.jokers else -1]
+        negative = [rank for rank, points in worths if points < 0]
+        if not negative or rules.negative_pairs == "kept":
+            return found
+        ranks = any_of(negative) if len(negative) <= LONGEST_LIST else "cards worth less than 0"
+        return f"{found} Never pair {ranks}."
+
+    def _swapping(self) -> str:
+        seen, safe = "face-up" if self.six_cards else "known", f" that {self.next} cannot pair" * self.guards
+        found = f"swap it for your highest {'unpaired ' * self.pairs}{seen} card{safe}"
+        if self.settings["tidy"]:
+            return f"{found}, if that is higher."
+        high = [points for points in self.points if points >= self.settings["swap_for"]]
+        if not high:
+            return ""
+        low = self.settings["swap_with"]
+        limits = ["lower"] * (low >= high[0]) + [self._at_most(low)] * (low < self.points[-1])
         return (
-            f"Take the top discard if it {any_of(signs)}, and the rules below would keep it. Otherwise draw."
+            f"{found}, if that is worth {figure(high[0])} or more and the new one is {' and '.join(limits)}."
         )
 
-    def _keeping(self) -> str:
-        found, saves = [], self.settings["swap_saves"]
-        if self.rule_set.pairs != "none":
-            where = "" if self.six_cards else ", over an unseen card if you can"
-            found.append(f"Pair your new card if that {_saves(self.settings['pair_saves'])}{where}.")
-        if saves < NO_SWAP_SAVES:
-            opening = "If not, swap it" if found else "Swap your new card"
-            found.append(f"{opening} for your worst {self._seen()} card if that {_saves(saves)}.")
-        return " ".join(found)
-
-    def _seen(self) -> str:
-        return "face-up" if self.six_cards else "known"
-
     def _covering(self) -> str:
-        cover, steps = self.settings["cover_with"], []
-        if cover >= self.points[0]:
-            which = "it" if cover >= self.points[-1] else f"a card {self._worth_at_most(cover)}"
-            which = "your new card" if which == "it" and not self._keeping() else which
-            where = ": in a new column, or else in your lowest card's" * self.six_cards
-            steps.append(f"put {which} over {self.a_hidden}{where}")
-        if self.settings["tidy"]:
-            steps.append(f"swap it for your worst {self._seen()} card if that lowers your count, or toss it")
-        else:
-            steps.append("toss it")
-        found = ". Failing that, ".join(steps) + "."
-        return f"Otherwise {found}" if self._keeping() else found[0].upper() + found[1:]
+        cover = self.settings["cover_with"]
+        signs = [f"it is {self._at_most(cover)}"] if cover >= self.points[0] else []
+        signs += [f"{self.next} could pair it"] * self.guards
+        when = f" if {any_of(signs)}" * (cover < self.points[-1])
+        return f"put it over {self.a_hidden}{when}." if signs else ""
 
-    def _never(self) -> str:
-        rules, guard, found = self.rule_set, self.settings["guard"], []
-        if rules.pairs != "none" and self.points[0] < 0 and rules.negative_pairs == "zero":
-            found.append("Never pair cards worth less than 0.")
-        if self.six_cards and rules.pairs != "none" and guard <= self.points[-1]:
-            lowest = min(points for points in self.points if points >= guard)
-            which = "a card" + f" worth {figure(lowest)} or more" * (lowest > self.points[0])
-            found.append(
-                f"Except to make a pair, do not discard {which} that {self.next} could pair: "
-                "keep it, over a face-down card if you drew it."
-            )
-        return " ".join(found)
-
-    def _flipping(self) -> str:
-        rules = self.rule_set
-        if not (rules.opening_flips or rules.flip_after_toss):
+    def _columns(self, covers: bool) -> str:
+        """Which face-down card to cover or turn up. The opening flips never run out of fresh columns."""
+        flips = self.rule_set.flip_after_toss
+        if not (acts := ["cover"] * covers + ["turn up"] * (flips or self.rule_set.opening_flips > 1)):
             return ""
-        return "Turn up cards in a new column, or else in your highest card's."
+        later = ["cover in your lowest card's"] * covers + ["turn up in your highest card's"] * flips
+        first = f" First {any_of(acts)} cards in columns with nothing showing"
+        return f"{first}; then {' and '.join(later)}." if later else f"{first}."
 
     def _hurrying(self) -> str:
         if hurry := self.settings["hurry"] * self.six_cards:
-            cards = ("one card", "two cards", "three cards")[hurry - 1]
-            when = f"Once {self.rival} is down to {cards} face down"
+            cards = ("one face-down card", "two face-down cards", "three face-down cards")[hurry - 1]
+            when = f"Once {self.rival} is down to {cards}"
         elif self.rule_set.last_turn or not self.six_cards:
             when = f"Once {self.rival} has {'gone out' if self.six_cards else 'knocked'}"
         else:
             return ""
-        return f"{when}, just put each card where it lowers your count most, or toss it."
+        return f"{when}, just put your new card where it lowers your count most, or toss it."
+
+    def threshold(self, limit: int) -> str:
+        ends = {ANY_COUNT[0]: f"never {self.verb}", ANY_COUNT[-1]: f"{self.verb} on any count"}
+        return ends.get(limit, f"{self.verb} on {figure(limit)} or less")
 
     def scene(self, position: Round) -> str:
         view: GolfView = position.view()
@@ -152,50 +166,53 @@ class Words(Wording):
         found = f"On your turn {own_turns(view) + 1} your rows are {far} and {near}"
         if self.settings["step"]:
             step = self.steps[rule_card.column_of(view)]
-            found += f", and {self.rival} " + (
-                f"has {step} face down" if self.six_cards else f"holds {step} from the pile"
-            )
-        return found + (f". You pick up {the_card(position.drawn)}." if position.drawn else ".")
+            shows = f"has {step} face down" if self.six_cards else f"holds {step} from the pile"
+            found += f", and {self.rival} {shows}"
+        if position.drawn:
+            return f"{found}. You pick up {the_card(position.drawn)}."
+        return f"{found}." + " You have tossed a card." * (position.decision == FLIP)
 
     def reason(self, position: Round, move: str) -> str:
         view: GolfView = position.view()
         limit = rule_card.limit_of(view, tuple(self.settings[bar] for bar in BARS), self.settings["step"])
         word, _, slot = move.partition(" ")
         count = view.estimate + (view.changes[int(slot) - 1] if word == "swap" else 0)
-        ends = f"your count is {figure(count)}, and the card's limit here is {figure(limit)}"
+        then = "then " * (word == "swap")
+        ends = f"your hand {then}counts {figure(count)}, and the table says {figure(limit)}"
+        last_card = self.six_cards and view.unknown == 1 and position.knocker is None
         if word == "knock":
             return f"Knock: {ends}."
         if word in ("take", "stock"):
-            top = the_card(position.top)
-            if word == "stock":
-                draw = f"Draw: {top} is not worth taking."
-            else:
-                low = view.top_points <= self.settings["low_card"]
-                draw = f"Take {top}: it {'is low' if low else 'makes a pair'}."
-            return draw + f" Do not knock: {ends}." * view.can_knock
-        last_card = self.six_cards and view.unknown == 1 and position.knocker is None
+            return self._why_draw(position, word) + f" Do not knock: {ends}." * view.can_knock
         if word == "pass":
             return f"Turn up nothing: {ends}."
         if word == "flip":
-            why = ends if last_card else "choose a new column, or else your highest card's"
+            why = ends if last_card else "pick a column with nothing showing, or else your highest card's"
             return f"Turn up card {slot}{' and go out' * last_card}: {why}."
         if word == "toss":
-            within = "no rule keeps it" + f" without going out above {figure(limit)}" * last_card
-            return f"Toss {the_card(position.drawn)}: {within}."
-        place, opening = int(slot) - 1, f"Put {the_card(position.drawn)} in place of card {slot}"
-        if last_card and not position.known[position.seat][place]:
-            return f"{opening} and go out: {ends.replace('count is', 'count is then')}."
+            within = f" without going out above {figure(limit)}" * last_card
+            return f"Toss {the_card(position.drawn)}: no rule keeps it{within}."
+        place = int(slot) - 1
+        seen = position.known[position.seat][place]
+        old = the_card(position.hands[position.seat][place]) if seen else f"card {slot}"
+        if last_card and not seen:
+            return f"Put {the_card(position.drawn)} over your last face-down card and go out: {ends}."
+        return f"Put {the_card(position.drawn)} in place of {old}: {self._why_there(view, place, limit)}."
+
+    def _why_draw(self, position: Round, move: str) -> str:
+        if move == "stock":
+            return f"Draw: {the_card(position.top)} is not worth taking."
+        low = position.view().top_points <= self.settings["low_card"]
+        return f"Take {the_card(position.top)}: it {'is low' if low else 'makes a pair'}."
+
+    def _why_there(self, view: GolfView, slot: int, limit: int) -> str:
         placing = Placing(limit, *(self.settings[name] for name in Placing._fields[1:]))
-        saves = f"that lowers your count to {figure(count)}"
-        low = view.drawn_points <= placing.cover_with
-        rule = {
-            rule_card.PAIR: "that makes a pair",
-            rule_card.BIG_SWAP: saves,
-            rule_card.COVER: f"it is good enough to cover {self.a_hidden}"
-            if low
-            else f"{self.next} could pair it",
-            rule_card.SMALL_SWAP: saves,
-        }.get(rule_card.merit(place, view.drawn, view.drawn_points, view, placing) // REASON)
-        return (
-            f"{opening}: {rule or ('a toss would make you go out' if view.can_toss else 'that costs least')}."
-        )
+        reason = rule_card.merit(slot, view.drawn, view.drawn_points, view, placing) // REASON
+        if reason == rule_card.PAIR:
+            return "that makes a pair"
+        if reason == rule_card.COVER:
+            low = view.drawn_points <= placing.cover_with
+            return f"it is good enough to cover {self.a_hidden}" if low else f"{self.next} could pair it"
+        if reason > 0:
+            return f"that lowers your count to {figure(view.estimate + view.changes[slot])}"
+        return "a toss would put you out too soon" if view.can_toss else "that costs least"

@@ -44,6 +44,7 @@ class Fit(Fitting):
             found += [
                 Dial(bars_of(column)[:-1], scores, sizes=sizes),
                 Dial((f"{column}_top",), scores[:-1], sizes=sizes),
+                Dial(bars_of(column)[:2], scores, sizes=sizes),
                 *(Dial((bar,), scores, sizes=sizes) for bar in bars_of(column)),
                 Dial((f"{column}_take",), range(12, NEVER + 1), sizes=sizes),
             ]
@@ -76,8 +77,9 @@ class Fit(Fitting):
         found = dict(settings)
         for column in self.columns:
             top = found[f"{column}_top"] = max(found[f"{column}_top"], self.rules.min_knock)
-            for row, bar in enumerate(bars_of(column), 1):
-                found[bar] = min(max(found[bar], self.rules.min_knock), NEVER if row == ROWS else top + 1)
             if not self.rules.first_turn_knock:
                 found[f"{column}1"] = found[f"{column}2"]
+            least = self.rules.min_knock  # A bar that only rises is easier to learn, and fits less noise.
+            for row, bar in enumerate(bars_of(column), 1):
+                least = found[bar] = min(max(found[bar], least), NEVER if row == ROWS else top + 1)
         return found

@@ -16,8 +16,7 @@ ACE_POINTS = NO_CARD_IS - 1
 
 
 def _from_points(points: int) -> str:
-    article = "an" if points == 8 else "a"
-    return "an ace" if points == ACE_POINTS else f"{article} {points} or higher"
+    return "an ace" if points == ACE_POINTS else f"worth {points} or more"
 
 
 def _span(band: range, dash: str = " to ") -> str:
@@ -27,12 +26,12 @@ def _span(band: range, dash: str = " to ") -> str:
 
 
 class Words(Wording):
-    heading, clue = "Knock on these scores", "Players left"
+    heading = "Knock on these scores"
 
     def __init__(self, rules: ScatRules, players: int, settings: Settings) -> None:
         self.rule_set, self.settings, self.crowd = rules, settings, players > 2
         self.columns = ("crowd", "duel") if self.crowd else ("duel",)
-        self.steps = ("3 or more", "2") if self.crowd else ("2",)
+        self.clue, self.steps = ("Players left", ("3 or more", "2")) if self.crowd else ("", ("Your score",))
         self.rival = "the next player" if self.crowd else "your rival"
 
     def _band(self, column: str, turn: int, shift: int = 0) -> range:
@@ -71,11 +70,12 @@ class Words(Wording):
         if shift := self.settings["last_life"]:
             way = f"{abs(shift)} lower" if shift < 0 else f"{shift} higher"
             allowed = f", but not below {self.rule_set.min_knock}" * (shift < 0 < self.rule_set.min_knock)
-            found.append(f"When one more loss would put you out, each range starts {way}{allowed}.")
+            last = "on the county (no lives left)" if self.rule_set.county else "on your last life"
+            found.append(f"When you are {last}, each range in the table starts {way}{allowed}.")
         return found
 
     def _knocking(self) -> str:
-        rule = "Knock when your score is in the table for your turn."
+        rule = "Knock when your score is in the table. Count only your own turns."
         shift, needed = min(self.settings["last_life"], 0), self.settings["all_three"]
         bands = {
             column: [self._band(column, turn + 1, shift) for turn in range(ROWS)] for column in self.columns
@@ -84,7 +84,9 @@ class Words(Wording):
         held = [column for column in low if needed >= (ALWAYS if column == "duel" else IN_A_CROWD)]
         if not held:
             return rule
-        return f"{rule} {'All' if held == low else 'With three or more left, all'} three cards must count."
+        kind = " or of a kind" * bool(self.rule_set.three_of_a_kind)
+        who = "You" if needed == ALWAYS else "With three or more left, you"
+        return f"{rule} {who} need three cards of one suit{kind}."
 
     def _waiting(self) -> str:
         signs = ["would raise your score"]
@@ -98,24 +100,24 @@ class Words(Wording):
         first, last = (self.settings[f"{column}_take"] for column in (self.columns[0], "duel"))
         rule = f"Take the top discard if it raises your score to {first} or more"
         rule += f" ({last} with two left)" * (last != first)
-        if (high := self.settings["high_card"]) < NO_CARD_IS and self.settings["high_take"] < max(
-            first, last
-        ):
-            enough = self.settings["high_take"]
-            rule += f", or if it is {_from_points(high)} and raises it" + f" to {enough} or more" * (
-                enough > high
-            )
-        return f"{rule}. Otherwise draw."
+        high, enough = self.settings["high_card"], self.settings["high_take"]
+        if high < NO_CARD_IS and enough < max(first, last):
+            rule += f", or if it is {_from_points(high)} and raises your score"
+            rule += f" to {enough} or more" * (enough > high)
+        return f"{rule}. If not, draw."
 
     def _discarding(self) -> list[str]:
         found = ["Discard the card that leaves your best score. If several do, throw the lowest."]
-        if self.settings["guard"] < NO_CARD_IS:
+        if (guard := self.settings["guard"]) < NO_CARD_IS:
+            high = "an ace" if guard == ACE_POINTS else f"a card {_from_points(guard)}"
             found.append(
-                f"But {'with two left, ' * self.crowd}do not throw {_from_points(self.settings['guard'])} "
-                "in a suit that your rival has picked up and kept, "
-                "unless it gives you 31 or they have knocked."
+                f"But {'with two left, ' * self.crowd}do not throw {high} in a suit that your rival has "
+                "picked up and kept, unless that leaves you 31 or they have knocked."
             )
         return found
+
+    def threshold(self, limit: int) -> str:
+        return "never knock" if limit > HIGHEST_KNOCK else f"knock on {limit} or more"
 
     def scene(self, position: Round) -> str:
         view, hand = position.view(), " ".join(map(with_symbol, position.hands[position.seat]))
@@ -152,4 +154,4 @@ class Words(Wording):
             return f"the top discard is {_from_points(self.settings['wary'])}"
         if self.settings["wary_suit"] and rule_card.in_rivals_suit(view.top, view):
             return f"the top discard is in a suit that {self.rival} has picked up"
-        return "not all three of your cards count"
+        return "your three cards are not of one suit"

@@ -17,20 +17,21 @@ MOST_PICKED_UP = 2
 MOST_FACE_DOWN = 3
 ROWS = 4
 NO_CARD_IS = 26  # as the points from which a rule holds
-NO_SWAP_SAVES = 127
 
 # Why a card goes in a slot. The best reason wins, and what a slot has beyond its reason only breaks ties.
 PAIR, BIG_SWAP, COVER, SMALL_SWAP, LAST_RESORT, BARRED = 4, 3, 2, 1, -1, -2
-REASON = 1024
-PREFERRED = 256
+REASON = 4096
+PREFERRED = 1024
+SAVINGS = 64  # more than half of what a swap can save, which so only breaks ties between equal cards
 
 
 class Placing(NamedTuple):
     """The card's numbers for where to put a card."""
 
     limit: int
-    pair_saves: int
-    swap_saves: int
+    pair_from: int
+    swap_with: int
+    swap_for: int
     cover_with: int
     tidy: int
     guard: int
@@ -97,10 +98,16 @@ def _is_lone(slot: int, rank: int, layout: tuple[int, ...]) -> bool:
 
 
 @inlined
-def is_guarded(rank: int, points: int, view: GolfView, guard: int) -> bool:
-    """Whether it is a high card that the next player could pair. With four cards too few of theirs show."""
+def is_guarded(rank: int, view: GolfView, guard: int) -> bool:
+    """Whether the next player could pair it. With four cards too few of theirs show."""
     wanted = most(each(_is_lone, indices(view.layout), rank, view.rival_layouts[0])) != 0
-    return (len(view.layout) > SMALL_LAYOUT) & view.column_pairs & (rank >= 0) & (points >= guard) & wanted
+    return (len(view.layout) > SMALL_LAYOUT) & view.column_pairs & (rank >= 0) & (guard != 0) & wanted
+
+
+@inlined
+def hurries(view: GolfView, hurry: int) -> bool:
+    """Whether the round is so near its end that only the count matters."""
+    return (view.knocker != NOBODY) | ((len(view.layout) > SMALL_LAYOUT) & (_fewest_hidden(view) <= hurry))
 
 
 @inlined
@@ -109,24 +116,31 @@ def _because(reason: int, tie_break: int) -> int:
 
 
 @inlined
+def _column_order(slot: int, view: GolfView) -> int:
+    """Among face-down slots: a column with nothing showing comes first, and then the lowest card's."""
+    return pick(partner(slot, view.layout) == UNKNOWN, short(PREFERRED), short(-partner(slot, view.points)))
+
+
+@inlined
 def merit(slot: int, rank: int, points: int, view: GolfView, placing: Placing) -> int:
     """Of putting a card in a slot. Above zero, the card has a reason to."""
-    own, saves = item(view.layout, slot), short(-item(view.changes, slot))
+    own, worth, saves = item(view.layout, slot), item(view.points, slot), short(-item(view.changes, slot))
     six_cards, hidden, pairs = len(view.layout) > SMALL_LAYOUT, own == UNKNOWN, _pairs_in(slot, rank, view)
     spoils = pairs & (points < 0) & (not view.negative_pairs_kept)
-    swaps = not (hidden | spoils | is_guarded(own, item(view.points, slot), view, placing.guard))
-    buries = (view.drawn >= 0) & is_guarded(rank, points, view, placing.guard)
-    covers = hidden & (not spoils) & ((points <= placing.cover_with) | buries)
-    beside = pick(partner(slot, view.layout) == UNKNOWN, short(PREFERRED), short(-partner(slot, view.points)))
+    stays = hidden | spoils | _pairs_in(slot, own, view) | is_guarded(own, view, placing.guard)
+    swaps, highest = (not stays) & (worth > points), short(SAVINGS * worth + (saves >> 1))
+    covers = hidden & (not spoils) & ((points <= placing.cover_with) | is_guarded(rank, view, placing.guard))
+    high_column = (own != rank) & (short(worth + partner(slot, view.points)) >= placing.pair_from)
+    pays = pick(six_cards & (placing.pair_from > 1), high_column, saves > 0)
 
     unwanted = _because(pick(hidden, BARRED, LAST_RESORT), saves)
-    found = pick(swaps & (placing.tidy != 0) & (saves > 0), _because(SMALL_SWAP, saves), unwanted)
-    found = pick(covers, _because(COVER, pick(six_cards, beside, saves)), found)
-    found = pick(swaps & (saves >= placing.swap_saves), _because(BIG_SWAP, saves), found)
+    found = pick(swaps & (placing.tidy != 0), _because(SMALL_SWAP, highest), unwanted)
+    found = pick(covers, _because(COVER, pick(six_cards, _column_order(slot, view), saves)), found)
+    big = swaps & (points <= placing.swap_with) & (worth >= placing.swap_for)
+    found = pick(big, _because(BIG_SWAP, highest), found)
     pairing = _because(PAIR, short(saves + pick(hidden & (not six_cards), short(PREFERRED), 0)))
-    found = pick(pairs & (not spoils) & (saves >= placing.pair_saves), pairing, found)
-    hurries = (view.knocker != NOBODY) | (six_cards & (_fewest_hidden(view) <= placing.hurry))
-    found = pick(hurries, pick(saves > 0, _because(SMALL_SWAP, saves), unwanted), found)
+    found = pick(pairs & (not spoils) & pays, pairing, found)
+    found = pick(hurries(view, placing.hurry), pick(saves > 0, _because(SMALL_SWAP, saves), unwanted), found)
     return pick(hidden & holds_back(view, short(-saves), placing.limit), unwanted, found)
 
 
@@ -138,11 +152,12 @@ def _points(default: int) -> Parameter:
     name="card",
     **{f"bar{row + 1}": Parameter(8 - row, -60, 150) for row in range(ROWS)},
     step=Parameter(0, -30, 30),
-    pair_saves=Parameter(1, 1, NO_SWAP_SAVES),
-    swap_saves=Parameter(NO_SWAP_SAVES, 1, NO_SWAP_SAVES),
+    pair_from=Parameter(1, 1, 2 * NO_CARD_IS),
+    swap_with=_points(2),
+    swap_for=_points(NO_CARD_IS),
     cover_with=_points(10),
     tidy=Parameter(1, 0, 1),
-    guard=_points(NO_CARD_IS),
+    guard=Parameter(0, 0, 1),
     hurry=Parameter(0, 0, MOST_FACE_DOWN),
     low_card=_points(2),
 )
@@ -153,8 +168,9 @@ def card(
     bar3: int,
     bar4: int,
     step: int,
-    pair_saves: int,
-    swap_saves: int,
+    pair_from: int,
+    swap_with: int,
+    swap_for: int,
     cover_with: int,
     tidy: int,
     guard: int,
@@ -165,7 +181,7 @@ def card(
     rules for drawing and placing.
     """
     limit = limit_of(view, (bar1, bar2, bar3, bar4), step)
-    placing = Placing(limit, pair_saves, swap_saves, cover_with, tidy, guard, hurry)
+    placing = Placing(limit, pair_from, swap_with, swap_for, cover_with, tidy, guard, hurry)
     merits = each(merit, indices(view.layout), view.top, view.top_points, view, placing)
     pairs = item(each(_pairs_in, indices(view.layout), view.top, view), position(merits, most(merits)))
     takes = (most(merits) > 0) & (pairs | (view.top_points <= low_card))
@@ -180,15 +196,16 @@ def _swap(
     bar3: int,
     bar4: int,
     step: int,
-    pair_saves: int,
-    swap_saves: int,
+    pair_from: int,
+    swap_with: int,
+    swap_for: int,
     cover_with: int,
     tidy: int,
     guard: int,
     hurry: int,
 ) -> int:
     limit = limit_of(view, (bar1, bar2, bar3, bar4), step)
-    placing = Placing(limit, pair_saves, swap_saves, cover_with, tidy, guard, hurry)
+    placing = Placing(limit, pair_from, swap_with, swap_for, cover_with, tidy, guard, hurry)
     merits = each(merit, indices(view.layout), view.drawn, view.drawn_points, view, placing)
     toss_goes_out = view.flip_after_toss & (not view.flip_optional) & holds_back(view, short(0), limit)
     tosses = view.can_toss & (most(merits) < 0) & (not toss_goes_out)

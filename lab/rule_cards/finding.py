@@ -1,7 +1,9 @@
 """`lab.rule_card`: the card for a table, which is shipped, was kept from last time, or is fitted now."""
 
+import gzip
 import hashlib
 import json
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +13,6 @@ from lab.rule_cards.card import RIVALS, RuleCard
 from lab.rule_cards.games import fitting_of
 from sim.core.errors import InputError
 from sim.core.paths import cache_folder, data_folder
-from sim.formats.text import parse_json, read_text
 from sim.games.shipped_cards import USUAL_RIVAL, shipped_card
 from sim.play.round import check_seed
 from sim.rules import Rules, RulesSpec, load_rules
@@ -68,8 +69,9 @@ def _ready(rules: Rules, players: int, rival: Player, seed: int) -> RuleCard | N
     shipped = _is_built_in(rival) and not rules.changes() and shipped_card(rules.preset, players, rival.label)
     if shipped and shipped["seed"] == seed:
         return RuleCard.from_stored(shipped)
-    with suppress(InputError, KeyError, TypeError):  # a damaged file is fitted again
-        return RuleCard.from_stored(parse_json(read_text(_kept(rules, players, rival, seed))))
+    path = _kept(rules, players, rival, seed)
+    with suppress(OSError, EOFError, ValueError, zlib.error):  # gzip's checksum tells of any damage
+        return RuleCard.from_stored(json.loads(gzip.decompress(path.read_bytes())))
     return None
 
 
@@ -82,14 +84,15 @@ def _fitted(rules: Rules, players: int, rival: Player, seed: int, progress: Prog
     with suppress(OSError, InputError):  # with no room or no permission, the next run fits it again
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as stream:
-            stream.write(json.dumps(stored).encode())
+            stream.write(gzip.compress(json.dumps(stored).encode()))
     return RuleCard.from_stored(stored)
 
 
 def _is_built_in(rival: Player) -> bool:
-    return rival.source_hash is None or (
-        rival.strategy.draw is built_in(rival.game.name)["expert"].draw and rival.label == "expert"
-    )
+    """The expert has a hash too, that of its policy."""
+    if rival.label == "expert":
+        return rival.strategy.draw is built_in(rival.game.name)["expert"].draw
+    return rival.source_hash is None
 
 
 def _kept(rules: Rules, players: int, rival: Player, seed: int) -> Path:
@@ -110,4 +113,4 @@ def _kept(rules: Rules, players: int, rival: Player, seed: int) -> Path:
     digest = hashlib.sha256(json.dumps(table).encode())
     for source in sorted(sources):
         digest.update(source.read_bytes())
-    return cache_folder() / "cards" / f"{digest.hexdigest()[:32]}.json"
+    return cache_folder() / "cards" / f"{digest.hexdigest()[:32]}.json.gz"

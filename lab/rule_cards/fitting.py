@@ -27,8 +27,8 @@ MATCH_TURNS = 3_000_000
 SURVEY_TURNS = 250_000
 WORTH_TURNS = 8_000_000
 EXPERT_TURNS = 300_000
-SHARE_OF_TURNS = {"casual": 1, "threshold": 1, "rising": 1, "card": 1, "random": 1, "lookahead": 0.7}
-SLOW_RIVALS_SHARE = 0.08
+# Slower rivals play only a share of those turns.
+LOOKAHEAD_SHARE, NETWORK_SHARE, PYTHON_SHARE = 0.7, 0.08, 0.001
 
 FIRST_STRIDES = (-4, -1, 1, 4)  # the long ones cross flat ground
 THRESHOLD_WEIGHT = 0.15  # beside 1 for the table's rivals; the toughest gains this much at each sweep
@@ -37,6 +37,14 @@ TOUGHEST = 3
 # How many standard errors a gain must reach.
 IN_ROUNDS, IN_MATCHES, OVER_EVEN = 1, 2.5, 3
 MATCH_TRIFLE = 0.002
+
+
+def _share(rival: Player) -> float:
+    if not rival.strategy.compiled:
+        return PYTHON_SHARE
+    if rival.source_hash:
+        return NETWORK_SHARE
+    return LOOKAHEAD_SHARE if rival.strategy.name == "lookahead" else 1
 
 
 class _Fit:
@@ -57,9 +65,10 @@ class _Fit:
 
     def bout(self, rival: Player, turns: float, size: int | None = None, weight: float = 1) -> Bout:
         """Of matches, or of rounds at a table of `size`."""
-        share = SLOW_RIVALS_SHARE if rival.source_hash else SHARE_OF_TURNS.get(rival.strategy.name, 1)
         rules = self.rules if size is None else self.game.round_rules
-        return Bout(rules, rival, size or self.players, size is None, turns * share * self.scale, weight)
+        return Bout(
+            rules, rival, size or self.players, size is None, turns * _share(rival) * self.scale, weight
+        )
 
     def contest(self, bouts: Sequence[Bout]) -> Contest:
         return Contest(self.card(), bouts, next(self.seeds))

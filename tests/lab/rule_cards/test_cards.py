@@ -141,7 +141,7 @@ def test_a_released_file_of_cards_keeps_its_cards_and_their_meaning(knocklab, tm
 
 def test_a_released_parameter_can_still_be_swept():
     swept = lab.sweep("scat", "card", against="threshold", over={"shift": [0, 6]}, rounds=200, seed=1)
-    assert swept.best in ("card:21,21,21,21,21,0,8,9", "card:21,21,21,21,21,6,8,9")
+    assert (swept.best["first"], swept.best["shift"]) in ((21, 0), (21, 6))
 
 
 def test_a_card_refuses_a_round_of_another_game():

@@ -20,6 +20,8 @@ LONGEST_LIST = 3  # of ranks, beyond which their points say it sooner
 
 
 class Words(Wording):
+    steps: tuple[str, ...]
+
     def __init__(self, rules: GolfRules, players: int, settings: Settings) -> None:
         self.rule_set, self.settings, self.points = rules, settings, points_in_deck(rules)
         self.six_cards, self.verb = game_of(rules).face_up, game_of(rules).end_verb

@@ -26,6 +26,7 @@ def _span(band: range, dash: str = " to ") -> str:
 
 
 class Words(Wording):
+    steps: tuple[str, ...]
     heading = "Knock on these scores"
 
     def __init__(self, rules: ScatRules, players: int, settings: Settings) -> None:

@@ -19,7 +19,7 @@ from sim.strategies.strategy import Player
 ILLEGAL = np.float32(-1e4)
 # How much of a move's result is read from what happened later, rather than from the model's next estimate.
 HINDSIGHT = 0.6
-STRAGGLERS = 400  # once no more than one lane in this many is playing, a step costs more than it teaches
+STRAGGLERS = 150  # once no more than one lane in this many is playing, a step costs more than it teaches
 
 
 @dataclass

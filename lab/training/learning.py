@@ -13,7 +13,7 @@ from lab.tournaments.workers import count_threads
 from lab.training.experience import Experience, play_block, preferences, with_results
 from lab.training.games import GameTraining, Whole, training_of
 from lab.training.model import Floats, Model
-from lab.training.tables import some_table
+from lab.training.tables import table_to_learn_at
 from sim.core.moves import FLIP, MOST_MOVES
 from sim.games.registry import game_of
 from sim.jit.kernels import Kernel
@@ -25,11 +25,14 @@ from sim.strategies.expert.features import feature_kernel, table_column
 from sim.strategies.expert.policy import OUTPUTS, VALUE, with_table_fixed
 from sim.strategies.strategy import Player
 
-BLOCKS, BLOCKS_FOR_ANY_TABLE = 3, 9  # in a lesson; in self-play every third is part of a match
+BLOCKS = 3  # in a lesson; in self-play every third is part of a match
+# A lesson at a few tables would suit the model to those, at the cost of all others.
+BLOCKS_FOR_ANY_TABLE, LANES_FOR_ANY_TABLE = 24, 768
 BATCH = 1024
 TRUST = 0.25  # how far a move's chance may drift from what it was when it was tried
 VALUE_WEIGHT = 1.0
 ROUND_SHARE = 0.1  # of the round's edge in a match's reward, so that no move is a matter of indifference
+LESSONS_BETWEEN_REVIVALS, REVIVAL_SAMPLE = 30, 20_000
 SURE = 0.995
 SURE_KEPT = 0.3  # moves that were never in doubt teach only the value, so a share of them is enough
 
@@ -55,8 +58,12 @@ class Plan:
         return BLOCKS_FOR_ANY_TABLE if self.any_table else BLOCKS
 
     @property
+    def lanes(self) -> int:
+        return LANES_FOR_ANY_TABLE if self.any_table else LANES
+
+    @property
     def lessons(self) -> int:
-        return -(-self.rounds // (self.blocks * LANES))
+        return -(-self.rounds // (self.blocks * self.lanes))
 
     @property
     def batches_a_step(self) -> int:
@@ -87,15 +94,15 @@ def _gather(plan: Plan, model: Model, lesson: int, index: int) -> Experience | N
     """One block of a lesson. It is None if every round ended at the deal."""
     random, rules, players = np.random.default_rng([plan.seed, lesson, index + 1]), plan.rules, plan.players
     if plan.any_table:
-        rules, players = some_table(rules, random)
+        rules, players = table_to_learn_at(rules, random)
         model = Model(with_table_fixed(model.layers, table_column(rules, players)))
     game, standing, rounds_left = training_of(rules), None, 0
     seats: list[Player | None] = [plan.rival] * players
     seats[(lesson * plan.blocks + index) % players] = None
     if plan.rival is None and index % BLOCKS == 0:
-        standing, rounds_left = game.some_standings(players, LANES, random)
+        standing, rounds_left = game.some_standings(players, plan.lanes, random)
     block = OpenBlock(
-        rules, players, int(random.integers(2**63)), LANES, standing=standing, rounds_left=rounds_left
+        rules, players, int(random.integers(2**63)), plan.lanes, standing=standing, rounds_left=rounds_left
     )
     steps = play_block(block, model, seats, "finer" if plan.rival else "usual", random)
     if not steps:
@@ -142,6 +149,8 @@ def learn(plan: Plan, model: Model, lesson: int, pool: Executor) -> None:
     random, left = np.random.default_rng([plan.seed, lesson]), 1 - lesson / plan.lessons
     parts = pool.map(partial(_gather, plan, model, lesson), range(plan.blocks))
     seen = Experience.joined([part for part in parts if part])
+    if plan.any_table and lesson % LESSONS_BETWEEN_REVIVALS == 0 and left > 0.5:
+        model.revive(seen.columns[random.integers(len(seen), size=REVIVAL_SAMPLE), MOST_MOVES:], random)
     rate = plan.rate * min((lesson + 1) / 5, left + 0.01)
     gradient = partial(_gradient, model, seen, plan.temperature * (0.1 + 0.9 * left**2))
     kept = random.permutation(np.flatnonzero((seen.chances <= SURE) | (random.random(len(seen)) < SURE_KEPT)))

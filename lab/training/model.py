@@ -17,6 +17,7 @@ Floats = NDArray[np.float32]
 MOMENTUM, SQUARES_MOMENTUM = 0.9, 0.995
 LONGEST_GRADIENT = 1.0
 SOFTENING = 0.3
+IDLE_SHARE = 0.001
 LARGEST_ACTIVATION = CEILING / UNIT
 
 
@@ -66,6 +67,19 @@ class Model:
         """Less sure of the same best moves, so that it tries others again."""
         self.layers[-1][:, :VALUE] *= SOFTENING
         return self
+
+    def revive(self, features: NDArray[np.int8], random: np.random.Generator) -> None:
+        """Give neurons that fire in hardly any of these positions a new start, at which nothing heeds them.
+
+        A neuron that never fires never learns, and up to half of a layer can end that way.
+        """
+        for index, (layer, above) in enumerate(pairwise(self.layers)):
+            inputs, activations = self.forward(features)[index + 1 : index + 3]
+            idle = np.flatnonzero((activations > 0).mean(axis=0) < IDLE_SHARE)
+            weights = random.normal(0, 1, (inputs.shape[1], len(idle))).astype(np.float32)
+            weights /= (inputs @ weights).std(axis=0) * 2
+            layer[:, idle], above[idle] = 0, 0
+            layer[: len(weights), idle], layer[-1, idle] = weights, -inputs.mean(axis=0) @ weights
 
     def forward(self, features: NDArray[np.int8]) -> list[Floats]:
         """The table's inputs, the others, each layer's activations and the outputs, by position."""

@@ -16,7 +16,6 @@ from lab.training.model import Model
 from sim.core.errors import InputError
 from sim.formats import text
 from sim.games.registry import game_of
-from sim.jit.lanes import LANES
 from sim.rules import RulesSpec, load_rules
 from sim.strategies.expert.features import input_count, table_column
 from sim.strategies.expert.player import nearest_policy, policy_player
@@ -25,7 +24,7 @@ from sim.strategies.expert.policy import POLICY_SUFFIX, Policy, load_policy, rea
 Progress = Callable[[int, int], None]
 
 RATE, TEMPERATURE = 3e-3, 0.03
-RATE_FROM_A_START = 1.5e-3
+RATE_FROM_A_START, TEMPERATURE_FROM_A_START = 1e-3, 0.02
 NO_START = "none"
 SECONDS_BETWEEN_CHECKPOINTS = 20
 
@@ -96,8 +95,8 @@ def train(
         raise InputError(f"A policy's file name ends in {POLICY_SUFFIX}, which {out} does not.")
     if out.exists():
         raise InputError(f"{out} exists already. Choose another name, or remove it.")
-    rate = RATE if start == NO_START else RATE_FROM_A_START
-    plan = Plan(rules, players, seed, rounds, rate, TEMPERATURE, any_table=any_table)
+    boldness = (RATE, TEMPERATURE) if start == NO_START else (RATE_FROM_A_START, TEMPERATURE_FROM_A_START)
+    plan = Plan(rules, players, seed, rounds, *boldness, any_table=any_table)
     command, checkpoint = _command(plan, start), checkpoint_of(out)
     model, done = _resumed(checkpoint, command) if checkpoint.exists() else (_first_model(plan, start), 0)
 
@@ -113,7 +112,7 @@ def train(
             if time.monotonic() - kept > SECONDS_BETWEEN_CHECKPOINTS:
                 kept = keep(lesson + 1)
             if progress:
-                progress(min((lesson + 1) * plan.blocks * LANES, rounds), rounds)
+                progress(min((lesson + 1) * plan.blocks * plan.lanes, rounds), rounds)
     Policy(rules, players, tuple(model.layers), command, model.table_inputs).save(out)
     checkpoint.unlink()
     return out

@@ -34,3 +34,9 @@ def some_table(like: Rules, random: np.random.Generator) -> tuple[Rules, int]:
     return preset.with_options(changes), MIN_PLAYERS + int(
         random.choice(len(weights), p=weights / weights.sum())
     )
+
+
+def table_to_learn_at(like: Rules, random: np.random.Generator) -> tuple[Rules, int]:
+    """As `some_table`, but more often one of those that the game finds hard to learn."""
+    rules, players = some_table(like, random)
+    return rules.with_options(training_of(rules).harder_options(random)), players

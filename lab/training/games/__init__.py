@@ -36,6 +36,10 @@ class GameTraining(Protocol):
         """Card values that people use, each changed with a chance of `share`."""
         return {}
 
+    def harder_options(self, random: np.random.Generator) -> dict[str, int]:
+        """Now and then, changes to a table that make it one of those that take most learning."""
+        return {}
+
     def showdowns(self, block: OpenBlock, random: np.random.Generator) -> Iterator[Outcome]:
         """Equally likely outcomes of a finished block, given all that anyone has seen."""
         yield block.outcome()

@@ -8,6 +8,8 @@ from scipy.special import gammainc, gammaln
 from lab.training.games import LEAST_SLOPE, Floats, GameTraining, Whole
 from sim.games.scat.rules import MOST_LIVES, ScatRules
 
+HIGH_BAR_SHARE = 0.12  # of tables, at which so few hands may knock that the game is quite another
+
 
 class Training(GameTraining):
     usual_rounds = 16_000_000
@@ -17,6 +19,9 @@ class Training(GameTraining):
 
     def some_standings(self, players: int, lanes: int, random: np.random.Generator) -> tuple[Whole, int]:
         return random.integers(int(not self.rules.county), self.rules.lives + 1, (lanes, players)), 0
+
+    def harder_options(self, random: np.random.Generator) -> dict[str, int]:
+        return {"min_knock": int(random.integers(25, 31))} if random.random() < HIGH_BAR_SHARE else {}
 
     def stakes(self, standing: Whole, after: Whole, rounds_left: int) -> tuple[Floats, Floats]:
         spare, players = int(self.rules.county), standing.shape[1]

@@ -39,6 +39,11 @@ def copies_left(rank: int, unseen: tuple[int, ...]) -> int:
 
 
 @inlined
+def _matchable(rank: int, pairs: bool) -> int:
+    return pick(pairs | (rank < 0), rank, SECRET)
+
+
+@inlined
 def _worth_to(slot: int, rank: int, ranks: tuple[int, ...], values: tuple[int, ...]) -> int:
     return pick((rank >= 0) & (item(ranks, slot) == rank), item(values, slot), 0)
 
@@ -124,12 +129,12 @@ def _change_if(slot: int, view: GolfView, unknown: bool) -> int:
 
 
 @inlined
-def _offer_features(view: GolfView, decision: int, rival: Any) -> Any:
+def _offer_features(view: GolfView, decision: int, rival: Any, pairs: bool) -> Any:
     holding, slots = decision == PLACE, indices(view.layout)
     rank, points = pick(holding, view.drawn, view.top), pick(holding, view.drawn_points, view.top_points)
     return (
         byte(2 * points - 10),
-        byte(6 * copies_left(rank, unseen_in_a_deck(view)) - 12),
+        byte(6 * copies_left(_matchable(rank, pairs), unseen_in_a_deck(view)) - 12),
         _pairs_for(rank, rival),
         flag(view.taken),
         within(4 * view.best_change, -32, 16),
@@ -246,21 +251,23 @@ def _match_features(view: GolfView, first_format: bool) -> Any:
 
 
 @inlined
-def paired_points(ranks: tuple[int, ...], points: tuple[int, ...], view: GolfView) -> tuple[int, ...]:
-    return each(slot_points, indices(ranks), ranks, points, view)
+def weighed(ranks: tuple[int, ...], points: tuple[int, ...], view: GolfView, first_format: bool) -> Any:
+    """A layout's ranks, and its points after pairing. Where pairs do not count, its ranks match nothing."""
+    matchable = each(_matchable, ranks, view.column_pairs | first_format)
+    return matchable, each(slot_points, indices(ranks), ranks, points, view)
 
 
 @inlined
 def sorted_features(view: GolfView, decision: int, first_format: bool) -> Any:
     """`features`, and the order of the slots in them."""
     slots, own_turn = indices(view.layout), own_turn_of(view)
-    values = paired_points(view.layout, view.points, view)
+    ranks, values = weighed(view.layout, view.points, view, first_format)
     own = (
         values,
-        each(_prospect, slots, view.layout, values, unseen_in_a_deck(view)),
+        each(_prospect, slots, ranks, values, unseen_in_a_deck(view)),
         each(_unknown_flag, view.layout),
     )
-    rival = view.rival_layouts[0], paired_points(view.rival_layouts[0], view.rival_points[0], view)
+    rival = weighed(view.rival_layouts[0], view.rival_points[0], view, first_format)
     by_slot = each(_slot_columns, slots, view, own, rival)
     order = sorted_indices(each(_slot_key, by_slot))
     moment = (
@@ -278,7 +285,7 @@ def sorted_features(view: GolfView, decision: int, first_format: bool) -> Any:
     inputs = (
         moment,
         each(_columns_of, order, by_slot),
-        _offer_features(view, decision, rival),
+        _offer_features(view, decision, rival, view.column_pairs | first_format),
         _stock_features(view),
         _rival_features(view, rival),
         _match_features(view, first_format),

@@ -3,7 +3,7 @@
 from typing import Any
 
 from sim.core.moves import PLACE
-from sim.games.golf.features import NO_CHANGE, column_total, paired_points, sorted_features, unseen_in_a_deck
+from sim.games.golf.features import NO_CHANGE, column_total, sorted_features, unseen_in_a_deck, weighed
 from sim.games.golf.scoring import UNKNOWN, partner
 from sim.games.golf.state import RANKS
 from sim.games.golf.view import GolfView
@@ -80,8 +80,8 @@ def _doubled(slot: int, costs: tuple[int, ...]) -> int:
 def six_card_features(view: GolfView, decision: int, first_format: bool) -> Any:
     """`features`, and what the stock and each discard would gain the player and the next rival."""
     moves, inputs, order = sorted_features(view, decision, first_format)
-    own = view.layout, paired_points(view.layout, view.points, view)
-    rival = view.rival_layouts[0], paired_points(view.rival_layouts[0], view.rival_points[0], view)
+    own = weighed(view.layout, view.points, view, first_format)
+    rival = weighed(view.rival_layouts[0], view.rival_points[0], view, first_format)
     holding = decision == PLACE
     offer = _gift(
         pick(holding, view.drawn, view.top), pick(holding, view.drawn_points, view.top_points), rival

@@ -48,6 +48,7 @@ def coin_counter(state: State) -> int:
 @inlined
 def coin(state: State, counter: int, lane: int) -> float:
     """A strategy's random number, from 0 up to 1."""
+    counter = word(counter + state.match_rotation[lane] * FIRST_COIN)
     return single(word(_random_word(state, counter, lane) >> 32 - COIN_BITS)) * single(0.5**COIN_BITS)
 
 

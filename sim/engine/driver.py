@@ -66,23 +66,27 @@ def _take_seats(state: State, job: Job, order: int, rotation: int) -> None:
 
 
 @inlined
-def _play_rounds(state: State, dealt: State, job: Job, count: int, is_first: bool) -> None:
-    if is_first:
-        state.count = count
-        call_at(job.deal, state)
-        call_at(job.showdown, state)
-        count_dealt(state, job)
-        copy_deal(dealt, state)
-    else:
-        copy_deal(state, dealt)
-    play_out(state, job)
-    if not state.illegal:
+def _play_rounds(state: State, dealt: State, job: Job, order: int, count: int, is_first: bool) -> None:
+    for rotation in range(job.players):
+        _take_seats(state, job, order, rotation)
+        if is_first and rotation == 0:
+            state.count = count
+            call_at(job.deal, state)
+            call_at(job.showdown, state)
+            count_dealt(state, job)
+            copy_deal(dealt, state)
+        else:
+            copy_deal(state, dealt)
+        play_out(state, job)
+        if state.illegal:
+            return
         count_rounds(state, job)
         _add_to_sets(state, job)
 
 
 @inlined
-def _play_matches(state: State, dealt: State, job: Job, count: int, is_first: bool) -> None:
+def _play_matches(state: State, dealt: State, job: Job, order: int, count: int, is_first: bool) -> None:
+    _take_seats(state, job, order, 0)
     play_matches(state, job, count, is_first)
 
 
@@ -95,11 +99,9 @@ def _driver(in_match: bool) -> Any:
         for index in range(job.table_count):
             for chair in range(job.players):
                 job.at_table[chair] = tables[index * job.players + chair]
-            for rotation in range(job.players):
-                _take_seats(state, job, order, rotation)
-                play(state, dealt, job, count, index == 0 and rotation == 0)
-                if state.illegal:
-                    return
+            play(state, dealt, job, order, count, index == 0)
+            if state.illegal:
+                return
             compare_chairs(job, WINS, 1, -1, count)
             if not in_match:
                 compare_chairs(job, COST, -1, 1, count)

@@ -14,10 +14,11 @@ LAST_KNOCK_TURN = 30
 TURN_CELLS = TURN_LIMIT + SEATS  # a knock on the last turn is followed by the rivals' turns
 LONGEST_MATCH = 200
 """Longer matches are played in full, and counted as this long."""
+MATCH_ROW = SEATS * ROW  # Match m is set m % LANES of the block, in rotation m // LANES.
 
 
 class Job(Struct):
-    """A chair is a place in a table's list of entrants."""
+    """A chair is a number in a table's list of entrants, and its place is its seat in the first rotation."""
 
     # By set.
     chair_rows: NestedRows = array("i4", SEATS, MEASURES, ROW)
@@ -31,14 +32,14 @@ class Job(Struct):
     packed: Row = array("i4", ROW)
     match_dealt: Row = array("u2", ROW)  # whose round the lane is dealt
     match_ended: Row = array("u2", ROW)  # whose round it holds after compaction
-    # By match, and by seat in its first round.
-    standing: Rows = array("i2", SEATS, ROW)
-    match_cost: Rows = array("i4", SEATS, ROW)
-    rounds_played: Row = array("u4", ROW)
-    next_in_queue: Row = array("i2", ROW)
+    # By place and match.
+    standing: Rows = array("i2", SEATS, MATCH_ROW)
+    match_cost: Rows = array("i4", SEATS, MATCH_ROW)
+    rounds_played: Row = array("u4", MATCH_ROW)
+    next_in_queue: Row = array("i2", MATCH_ROW)
 
-    chair: Row = array("i8", SEATS)  # by seat in the first round
-    first_seat: Row = array("i8", SEATS)  # by seat in this round
+    chair: Row = array("i8", SEATS)  # by seat in a single round, and by place in matches
+    place: Row = array("i8", SEATS)  # by seat in this round
     entrant: Row = array("i8", SEATS)  # by seat in this round
     at_table: Row = array("i8", SEATS)  # by chair
 

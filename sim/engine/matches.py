@@ -1,6 +1,6 @@
 """Plays a block of matches. Those with the same players left and the same leader play a round together.
 
-A match that loses a player waits in a queue until those with more players are done, to keep the lanes full.
+To keep the lanes full, a match that loses a player waits in a queue for others like it, from any rotation.
 """
 
 import numpy as np
@@ -11,12 +11,12 @@ from sim.engine.playing import play_out
 from sim.engine.state import SEATS, State
 from sim.engine.sums import pair_rows_at, row_at
 from sim.engine.turns import next_leader, seat_after
-from sim.jit.lanes import each_lane
+from sim.jit.lanes import LANES, each_lane
 from sim.jit.marks import compiled, inlined
 from sim.jit.memory import call_at, numbers_at
 from sim.jit.values import pick, signed
 
-# A seating's key has the leader's first seat in its high bits, and a bit for each first seat still in.
+# A seating's key has the leader's place in its high bits, and a bit for each place still in.
 SEATING_KEYS = SEATS << SEATS
 NO_MATCH = -1  # ends a queue
 
@@ -29,13 +29,26 @@ def _join_queue(job: Job, key: int, match: int) -> None:
 
 @compiled
 def _call_queue(job: Job, key: int, count: int) -> int:
-    """Add the matches that wait for this seating to the `count` about to be dealt. Returns the new count."""
+    """Add matches that wait for this seating to the `count` about to be dealt. Returns the new count."""
     queues = numbers_at(job.queues, np.int16)
-    match, queues[key] = queues[key], NO_MATCH
-    while match != NO_MATCH:
+    match = queues[key]
+    while match != NO_MATCH and count < job.lanes:
         job.match_dealt[count], match = match, job.next_in_queue[match]
         count += 1
+    queues[key] = match
     return count
+
+
+@inlined
+def _set_of(match: int) -> int:
+    return int(np.uintp(match & LANES - 1))
+
+
+@inlined
+def _first_seat(job: Job, place: int, match: int) -> int:
+    """Where this place sat in the match's first round."""
+    seat = place - signed(match) // LANES
+    return pick(seat < 0, seat + job.players, seat)
 
 
 @compiled
@@ -43,44 +56,44 @@ def _seat_matches(state: State, job: Job, key: int, count: int) -> None:
     state.players, state.count, matches = 0, count, job.match_dealt
     state.rounds_left = max(job.rounds_in_match - job.rounds_played[matches[0]] - 1, 0)  # alike in Golf
     for step in range(job.players):
-        first_seat = seat_after(key >> job.players, step, job.players)
-        if key >> first_seat & 1:
+        place = seat_after(key >> job.players, step, job.players)
+        if key >> place & 1:
             seat = state.players
-            job.first_seat[seat], job.entrant[seat] = first_seat, job.at_table[job.chair[first_seat]]
+            job.place[seat], job.entrant[seat] = place, job.at_table[job.chair[place]]
             state.players += 1
-            standing, before = state.standing[seat], job.standing[first_seat]
+            standing, before = state.standing[seat], job.standing[place]
             for lane in range(count):
                 standing[lane] = before[matches[lane]]
     for lane in range(count):
         match = matches[lane]
-        state.deal[lane], state.group[lane] = job.set_number[match], job.set_group[match]
-        state.round_number[lane] = job.rounds_played[match]
+        state.deal[lane], state.group[lane] = job.set_number[_set_of(match)], job.set_group[_set_of(match)]
+        state.round_number[lane], state.match_rotation[lane] = job.rounds_played[match], match // LANES
         job.rounds_played[match] += 1
 
 
 @compiled
 def _next_key(state: State, job: Job, staying: int) -> int:
-    key = job.first_seat[next_leader(staying, state.players)] << job.players
+    key = job.place[next_leader(staying, state.players)] << job.players
     for seat in range(state.players):
-        key |= (staying >> seat & 1) << job.first_seat[seat]
+        key |= (staying >> seat & 1) << job.place[seat]
     return int(key)
 
 
 @compiled
 def _retire(state: State, job: Job, staying: int, match: int) -> None:
     """Close the accounts of those who leave. A pair is compared over the rounds that both played."""
-    rounds = job.rounds_played[match]
+    rounds, its_set = job.rounds_played[match], _set_of(match)
     for seat in range(state.players):
-        chair, cost = job.chair[job.first_seat[seat]], job.match_cost[job.first_seat[seat], match]
+        chair, cost = job.chair[job.place[seat]], job.match_cost[job.place[seat], match]
         for other in range(state.players):
             if job.entrant[seat] < job.entrant[other] and not (staying >> seat) & (staying >> other) & 1:
                 rows = pair_rows_at(job, job.entrant[seat], job.entrant[other])
-                row_at(rows, COST)[match] += job.match_cost[job.first_seat[other], match] - cost
-                row_at(rows, ROUNDS)[match] += rounds
+                row_at(rows, COST)[its_set] += job.match_cost[job.place[other], match] - cost
+                row_at(rows, ROUNDS)[its_set] += rounds
         if not staying >> seat & 1:
-            job.chair_rows[chair, COST, match] += cost
-            job.chair_rows[chair, ROUNDS, match] += rounds
-            job.seat_rows[job.first_seat[seat], match] += cost
+            job.chair_rows[chair, COST, its_set] += cost
+            job.chair_rows[chair, ROUNDS, its_set] += rounds
+            job.seat_rows[_first_seat(job, job.place[seat], match), its_set] += cost
 
 
 @compiled
@@ -91,9 +104,9 @@ def _crown(state: State, job: Job, winners: int, match: int, lane: int) -> None:
         count += winners >> seat & 1
     share = job.win_unit if count == 1 else job.win_unit // count
     for seat in range(state.players):
-        first_seat, won = job.first_seat[seat], share * (winners >> seat & 1)
-        job.chair_rows[job.chair[first_seat], WINS, match] += won
-        job.seat_rows[job.players + first_seat, match] += won
+        place, won = job.place[seat], share * (winners >> seat & 1)
+        job.chair_rows[job.chair[place], WINS, _set_of(match)] += won
+        job.seat_rows[job.players + _first_seat(job, place, match), _set_of(match)] += won
         if job.total_cells:
             cell = job.entrant[seat] * job.total_cells + state.standing_after[seat, lane] - job.lowest_total
             numbers_at(job.match_totals, np.int64)[cell * GROUPS + group] += 1
@@ -115,7 +128,7 @@ def _carry_over(state: State, job: Job) -> int:
         matches[lane] = job.match_dealt[np.uint16(state.origin[lane])]
     for seat in range(state.players):
         each_lane(_gather_flags, count, state, job, seat)
-        standing, cost = job.standing[job.first_seat[seat]], job.match_cost[job.first_seat[seat]]
+        standing, cost = job.standing[job.place[seat]], job.match_cost[job.place[seat]]
         after, lost = state.standing_after[seat], state.cost[seat]
         for lane in range(count):
             standing[matches[lane]] = after[lane]
@@ -155,16 +168,23 @@ def _play_on(state: State, job: Job, key: int, count: int, counts_deal: bool) ->
 
 @compiled
 def play_matches(state: State, job: Job, count: int, counts_deal: bool) -> None:
-    """Play the block's matches with the entrants in the chairs that `job.chair` gives."""
-    for match in range(count):
-        job.match_dealt[match], job.rounds_played[match] = match, 0
-    for seat in range(job.players):
-        for match in range(count):
-            job.standing[seat, match], job.match_cost[seat, match] = job.starting_standing, 0
+    """Play the block's matches in every rotation, with `job.chair` in the order of the first."""
+    everyone, queues = (1 << job.players) - 1, numbers_at(job.queues, np.int16)
+    for rotation in range(job.players):
+        first = rotation * LANES
+        for lane in range(count):
+            job.match_dealt[lane], job.rounds_played[first + lane] = first + lane, 0
+        for place in range(job.players):
+            standing, cost = job.standing[place], job.match_cost[place]
+            for match in range(np.uintp(first), np.uintp(first + count)):
+                standing[match], cost[match] = job.starting_standing, 0
+        _play_on(state, job, rotation << job.players | everyone, count, counts_deal and rotation == 0)
+        if state.illegal:
+            return
     # Losing a player lowers the bits of those still in, so no match joins a queue that has been passed.
-    for still_in in range((1 << job.players) - 1, 0, -1):
+    for still_in in range(everyone - 1, 0, -1):
         for leader in range(job.players):
-            _play_on(state, job, leader << job.players | still_in, count, counts_deal and count > 0)
-            if state.illegal:
-                return
-            count = 0
+            while queues[leader << job.players | still_in] != NO_MATCH:
+                _play_on(state, job, leader << job.players | still_in, 0, False)
+                if state.illegal:
+                    return

@@ -31,6 +31,7 @@ class LaneField(Field):
     carried: bool
     counted: bool
     history: bool
+    for_matches: bool
 
 
 def by_lane(
@@ -42,14 +43,16 @@ def by_lane(
     carried: bool = True,
     counted: bool = False,
     history: bool = False,
+    for_matches: bool = False,
 ) -> Any:
     """Declares a field with a value for each lane. `carried` ones move with their lane in a compaction.
 
     Once its round is over, a lane may lose all but those that are `counted` at the showdown or in a tally.
     `history` is what players have seen their rivals do. No rule needs it, so a `bare` state keeps none.
+    A field `for_matches` is all zeros in single rounds, and is not carried there.
     """
     shape = (SEATS,) * by_seat + (each,) * bool(each)
-    return LaneField(kind, (*shape, ROW), by_seat, used, carried, counted, history)
+    return LaneField(kind, (*shape, ROW), by_seat, used, carried, counted, history, for_matches)
 
 
 def by_slot(*, carried: bool = True, history: bool = False) -> Any:
@@ -81,7 +84,8 @@ class State(Struct):
     dealt: Row = by_lane("u1")  # cards that have left the deck
     top: Row = by_lane()
     hand: NestedRows = by_slot()
-    standing: Rows = by_lane("i2", by_seat=True, counted=True)  # lives or total before this round
+    standing: Rows = by_lane("i2", by_seat=True, counted=True, for_matches=True)  # lives or total so far
+    match_rotation: Row = by_lane("u1", for_matches=True)  # adds to `rotation`, for matches that are pooled
     knocker: Row = by_lane(counted=True)  # or who went out
     knock_turn: Row = by_lane("u1", counted=True)
     knock_score: Row = by_lane("i2", counted=True)
@@ -175,7 +179,7 @@ class State(Struct):
         return [
             place
             for name, field in cls.lane_fields().items()
-            if field.carried and (in_match or name != "standing") and not (bare and field.history)
+            if field.carried and (in_match or not field.for_matches) and not (bare and field.history)
             for place in cls._places_of(name, field)
         ]
 

@@ -3,7 +3,7 @@
     uv run python -m tests.benchmarks.fit_reflexes [scat-any ...]
 
 A reflex learns to copy its policy. Then, on other positions, it is given the least lead at which trusting it
-costs no more than `REGRET`. Run this again whenever a policy changes.
+costs no more than `REGRETS` allows. Run this again whenever a policy changes.
 """
 
 import sys
@@ -25,7 +25,8 @@ from sim.strategies.expert.policy import POLICY_FORMAT, load_policy
 from sim.strategies.roster import find_strategy
 
 SEED = 7
-REGRET = 0.006  # the mean that a decision may give up, in the policy's own scores
+# The mean that a decision may give up, in the policy's own scores. Policies for any table have less to spare.
+REGRETS = {False: 0.01, True: 0.004}
 LEADS = np.arange(0.1, 30, 0.05)
 # Rivals of all kinds lead to positions that good play never reaches.
 SHARES = {"itself": 0.7, "casual": 0.15, "threshold": 0.1, "random": 0.05}
@@ -98,7 +99,8 @@ def fit(path):
         own = scores(reflex, columns)
         regrets = -scores(teacher, columns, decision)[own.argmax(axis=0), np.arange(len(columns))]
         leads = -np.sort(own, axis=0)[-2]
-        lead = next(lead for lead in LEADS if regrets[leads >= lead].sum() <= REGRET * len(columns))
+        allowed = REGRETS[policy.table_inputs > 0] * len(columns)
+        lead = next(lead for lead in LEADS if regrets[leads >= lead].sum() <= allowed)
         print(
             f"{path.stem}, decision {decision}: {np.mean(leads >= lead):.0%} lead by {lead:.2f}", flush=True
         )

@@ -7,11 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim.core.errors import InputError
+from sim.games.registry import game_of
 from sim.play.round import Round
 from sim.play.sampling import sample
 from sim.play.schedule import Schedule
 from sim.rules import PRESETS, load_rules
 from sim.strategies.roster import built_in, find_strategy
+from sim.strategies.strategy import BuiltIn
 from tests import reference
 from tests.sim.positions import without_coin
 from tests.sim.variants import VARIANTS
@@ -64,6 +66,26 @@ def test_nothing_carries_over_between_rounds(preset, players, name):
     earlier = used.play(0, 40)
     assert used.play(40, 10) == fresh.play(40, 10)
     assert earlier + fresh.play(40, 10) == used.play(0, 50)
+
+
+@each_strategy
+def test_it_plays_the_same_when_the_engine_keeps_history_and_checks_moves(preset, players, name, monkeypatch):
+    def tally():
+        entrants = [find_strategy(preset, name, players)] * players
+        return Schedule(load_rules(preset), entrants, players, SEED).play(0, 300)
+
+    as_usual = tally()
+    monkeypatch.setattr(BuiltIn, "can_play_bare", lambda strategy, game: False)
+    assert tally() == as_usual
+
+
+@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6"])
+def test_only_strategies_that_ignore_their_rivals_play_bare(preset):
+    game = game_of(load_rules(preset))
+    bare = {name: find_strategy(preset, name).strategy.can_play_bare(game) for name in built_in(preset)}
+    assert bare["threshold"]
+    assert not bare["lookahead"]
+    assert not bare["expert"]
 
 
 @pytest.mark.parametrize("name", list(built_in("scat")))

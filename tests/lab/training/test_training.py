@@ -39,6 +39,18 @@ def test_fixing_the_table_keeps_the_outputs():
     assert np.allclose(Model(with_table_fixed(model.layers, table)).forward(features)[-1], whole, atol=1e-5)
 
 
+def test_an_idle_neuron_starts_again_without_changing_any_output():
+    random = np.random.default_rng(3)
+    model, features = Model.fresh(5, (16, 8), random), random.integers(-16, 16, (200, 5), np.int8)
+    model.layers[1][-1, 2] = -1000
+    *_, idle, before = model.forward(features)
+    model.revive(features, random)
+    *_, revived, after = model.forward(features)
+    assert not idle[:, 2].any()
+    assert revived[:, 2].any()
+    assert after == pytest.approx(before, abs=1e-3)
+
+
 def test_training_for_any_table_is_the_same_on_any_number_of_threads(tmp_path):
     one, three = (
         lab.train("scat", tmp_path / f"{n}.npz", rounds=1, any_table=True, threads=n) for n in (1, 3)

@@ -21,7 +21,7 @@ from sim.play.round import Round
 from sim.rules import PRESETS, load_rules
 from sim.strategies.expert.features import column_of
 from sim.strategies.expert.network import CEILING, LARGEST_INPUT, LARGEST_SUM, LARGEST_WEIGHT
-from sim.strategies.expert.player import nearest_policy
+from sim.strategies.expert.player import nearest_policy, reflex_file
 from sim.strategies.expert.policy import load_policy
 from sim.strategies.roster import find_strategy
 
@@ -70,9 +70,19 @@ def test_a_shipped_policy_says_what_made_it_and_no_sum_in_it_can_overflow(path):
         assert (np.abs(layer.weights).sum(axis=1) * largest + np.abs(layer.biases)).max() <= LARGEST_SUM
 
 
-@pytest.mark.parametrize("preset", ["scat", "golf6"])
-def test_rounding_the_network_changes_few_moves(preset):
-    block, player = OpenBlock(PRESETS[preset], 2, 2, 1000), find_strategy(preset, "expert")
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_a_shipped_policy_has_reflexes_that_were_fitted_to_it(path):
+    with np.load(reflex_file(path)) as reflexes:
+        assert reflexes["of_policy"] == load_policy(path).digest
+
+
+@pytest.mark.parametrize(
+    ("preset", "name", "least"),
+    [("scat", "scat-2.npz", 0.99), ("golf6", "golf6-2.npz", 0.98), ("scat", "expert", 0.97)],
+)
+def test_rounding_the_network_and_trusting_reflexes_change_few_moves(preset, name, least):
+    spec = name if name == "expert" else str(data_folder() / "policies" / name)
+    block, player = OpenBlock(PRESETS[preset], 2, 2, 1000), find_strategy(preset, spec)
     model, same = Model(player.policies[2].layers), []
     for _ in range(14):
         lanes = np.flatnonzero(block.moving)
@@ -80,7 +90,8 @@ def test_rounding_the_network_changes_few_moves(preset):
         outputs = model.forward(columns[:, MOST_MOVES:])[-1][:, block.decision * MOST_MOVES :][:, :MOST_MOVES]
         best = np.where(columns[:, :MOST_MOVES] == NO_OUTPUT, -np.inf, outputs).argmax(axis=1)
         same += (block.play(player)[lanes] == columns[np.arange(len(lanes)), best]).tolist()
-    assert np.mean(same) > 0.98
+    assert np.mean(same) > least
+    assert bool(player.policies[2].network.reflexes) == (name == "expert")
 
 
 @pytest.mark.parametrize("preset", ["scat", "golf4"])

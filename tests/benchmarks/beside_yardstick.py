@@ -13,6 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+AVX2_ONLY = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
 REPEATS = 15
 SECONDS = 0.5
 BUILDS = {
@@ -20,15 +21,6 @@ BUILDS = {
     "golf4": (["golf.c", "-DSLOTS=4"], 2_000_000),
     "golf6": (["golf.c", "-DSLOTS=6"], 800_000),
 }
-
-
-def switch_off_avx512():
-    """Must come before numba is imported."""
-    import llvmlite.binding as llvm
-
-    features = llvm.get_host_cpu_features()
-    listed = [("+" if on and "512" not in name else "-") + name for name, on in features.items()]
-    os.environ["NUMBA_CPU_FEATURES"], os.environ["NUMBA_CPU_NAME"] = ",".join(listed), "x86-64-v3"
 
 
 def spread(values):
@@ -71,7 +63,7 @@ def compare(game, program, flags):
 def main():
     flags = ["-mno-avx512f"] if "--without-avx512" in sys.argv else []
     if flags:
-        switch_off_avx512()
+        os.environ.update(AVX2_ONLY)
     with tempfile.TemporaryDirectory() as folder:
         for game in BUILDS:
             compare(game, str(Path(folder, game)), flags)

@@ -17,7 +17,7 @@ from sim.jit.lanes import LANES
 from sim.play.open_block import OpenBlock
 from sim.strategies.expert.policy import load_policy
 
-SEED = 20261225
+SEED = 20261229
 HARD_TABLES = {
     "scat": ({"preset": "scat", "failed_knock_lives": 1}, 2),
     "golf4": ({"preset": "golf4", "failed_knock_points": 10}, 2),
@@ -83,10 +83,11 @@ def released(game):
     for path in sorted((data_folder() / "policies").glob("*-[0-9].npz")):
         policy = load_policy(path)
         if policy.rules.game == game:
-            edge, margin = mean_and_margin(edges(policy.rules, policy.players, "expert", str(path), 2))
+            blocks = 400 // policy.players**2
+            edge, margin = mean_and_margin(edges(policy.rules, policy.players, "expert", str(path), blocks))
             line = f"| {path.stem} | {edge:.4f} ± {margin:.4f} |"
             if policy.players == 2:
-                result = lab.tournament(policy.rules, ["expert", str(path)], matches=20_000, seed=SEED)
+                result = lab.tournament(policy.rules, ["expert", str(path)], matches=60_000, seed=SEED)
                 row = result.standings.set_index("strategy").loc["expert"]
                 line += f" {row.win_rate:.2%} ({row.win_low:.2%} to {row.win_high:.2%}) |"
             print(line, flush=True)

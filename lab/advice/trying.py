@@ -20,6 +20,17 @@ def whole_moves(position: Round) -> dict[Move, str]:
     return moves
 
 
+def ends_round(position: Round, move: str) -> bool:
+    """Whether a move knocks or goes out, if only by the flip that has to follow it."""
+    if position.knocker is not None or move in ("stock", "take"):
+        return False
+    after = position.copy()
+    after.play(move)
+    if after.phase == "flip" and len(forced := after.legal_moves()) == 1:
+        after.play(forced[0])
+    return after.knocker == position.seat
+
+
 def card_scores(block: OpenBlock) -> NDArray[np.float64]:
     """By lane and seat, what the cards score as they lie, with no penalty for a failed knock."""
     if (block.row("knocker") != NOBODY).any():

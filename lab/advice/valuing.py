@@ -13,7 +13,7 @@ from lab.advice.match_chances import match_chances
 from lab.advice.question import GROUPS, STUDENTS_T, Pairs, Question, seated
 from lab.advice.reason import reason_for
 from lab.advice.result import Advice, Chance, Interval, MoveValue, ScoreShare, Showdown
-from lab.advice.trying import Move, card_scores, whole_moves
+from lab.advice.trying import Move, card_scores, ends_round, whole_moves
 from lab.tournaments.workers import side_by_side
 from sim.core.moves import BY_THIRTY_ONE, FLIP, KNOCK, NO_MOVE, PLACE
 from sim.games.registry import game_of
@@ -120,17 +120,18 @@ def _ranked(
 def _try_all(question: Question) -> _Trials:
     story, seat, game = question.story, question.story.seat, positions_of(question.story.rules)
     beliefs = _beliefs(question)
-    legal = whole_moves(beliefs[0].block.round(0))
+    position = beliefs[0].block.round(0)
+    legal = whole_moves(position)
     wanted = question.samples or game.rollouts * 2 // story.players // len(legal)
 
-    def try_group(group: int) -> tuple[list[Outcome], NDArray[np.bool_]]:
+    def try_group(group: int) -> list[Outcome]:
         return _try_moves(question, beliefs[group].block, list(legal), -(-wanted // GROUPS), group)
 
     tried = list(side_by_side(try_group, range(GROUPS)))
-    outcome = Outcome.joined([part for parts, _ in tried for part in parts])
+    outcome = Outcome.joined([part for parts in tried for part in parts])
 
     def by_group(values: NDArray[Any]) -> Floats:
-        return np.asarray(values.reshape(GROUPS, len(tried[0][0]), len(legal), -1).mean(axis=(1, 3)))
+        return np.asarray(values.reshape(GROUPS, len(tried[0]), len(legal), -1).mean(axis=(1, 3)))
 
     values, exact = by_group(outcome.edges(seat)), np.zeros(len(legal), bool)
     endings = np.stack([by_group(part) for part in _endings(story, outcome)])
@@ -147,7 +148,8 @@ def _try_all(question: Question) -> _Trials:
         )
         matches = by_group(np.take_along_axis(chances, which.reshape(GROUPS, -1), axis=1))
     samples, own_scores = len(outcome.turns) // len(legal), by_group(outcome.scores[:, seat])
-    return _Trials(beliefs, legal, samples, exact, tried[0][1], values, own_scores, endings, matches)
+    knocks = np.array([ends_round(position, move) for move in legal.values()])
+    return _Trials(beliefs, legal, samples, exact, knocks, values, own_scores, endings, matches)
 
 
 def _beliefs(question: Question) -> list[Belief]:
@@ -174,8 +176,8 @@ def _beliefs(question: Question) -> list[Belief]:
 
 def _try_moves(
     question: Question, block: OpenBlock, moves: list[Move], deals: int, group: int
-) -> tuple[list[Outcome], NDArray[np.bool_]]:
-    """Outcomes whose lanes run over moves, then deals; and which moves are a knock or go out."""
+) -> list[Outcome]:
+    """Outcomes whose lanes run over moves, then deals."""
     parts = -(-deals // (LANES // len(moves)))
     each = -(-deals // parts)
     chosen = np.resize(
@@ -186,18 +188,16 @@ def _try_moves(
         trial = block.select(np.tile(lanes, len(moves)))
         trial.reseed([question.seed, group, 2, part], np.tile(np.arange(each), len(moves)))
         trial.play(np.repeat([move[0] for move in moves], each))
-        knocks = trial.row("knocker")[::each] == block.seat
         if slots := {move: move[1] for move in moves if len(move) > 1}:
             _flip(
                 trial,
                 np.repeat([slots.get(move, NO_MOVE) for move in moves], each),
                 question.seats[block.seat],
             )
-            knocks |= (trial.row("knocker")[::each] == block.seat) & [move in slots for move in moves]
         if (trial.seat, trial.decision) == (block.seat, PLACE) and not trial.over:
             positions_of(block.rules).finish_turn(trial, question.seats[block.seat])
         outcomes.append(trial.play_out(question.seats))
-    return outcomes, knocks
+    return outcomes
 
 
 def _flip(block: OpenBlock, slots: NDArray[Any], player: Player) -> None:

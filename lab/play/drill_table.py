@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
+from lab.advice.trying import ends_round
 from lab.play.decision import own_turn
-from lab.play.grading import ending_mistakes, ends_round, move_at
+from lab.play.grading import ending_mistakes, move_at
 from lab.play.history import History
 from lab.play.puzzle_screen import puzzle_screen
 from lab.play.puzzles import Puzzle

@@ -5,6 +5,7 @@ from math import ceil
 
 from lab.advice.reason import reason_for
 from lab.advice.result import Advice, MoveValue
+from lab.advice.trying import ends_round
 from lab.advice.words import span_words
 from lab.play.words import card_words, move_words, percent_within, with_symbols
 from sim.games.registry import game_of
@@ -81,17 +82,6 @@ def round_cost(advice: Advice, chosen: MoveValue) -> str:
     return f"{chosen.behind:z.{digits}f} {advice.unit} ({span_words(*chosen.behind_ci, digits)})".replace(
         "-", "−"
     )
-
-
-def ends_round(position: Round, move: str) -> bool:
-    """Whether a move knocks or goes out, if only by the flip that has to follow it."""
-    if position.knocker is not None or move in ("stock", "take"):
-        return False
-    after = position.copy()
-    after.play(move)
-    if after.phase == "flip" and len(forced := after.legal_moves()) == 1:
-        after.play(forced[0])
-    return after.knocker == position.seat
 
 
 def ending_mistakes(position: Round) -> tuple[str, str]:

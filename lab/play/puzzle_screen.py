@@ -37,7 +37,7 @@ def _rivals_in_words(shown: dict[str, Any]) -> str:
 def standing_in_words(position: Round, names: Sequence[str]) -> str:
     standing = zip(names, position.standing or (), strict=True)
     words = game_of(position.rules).standing_name.capitalize() + ": "
-    words += ", ".join(f"{name} {figure(number)}" for name, number in standing) + "."
+    words += ", ".join(f"{name} ({figure(number)})" for name, number in standing) + "."
     if not position.rules.rounds_in_match:
         return words
     left = position.rounds_left

@@ -11,9 +11,10 @@ from lab.advice.games import positions_of
 from lab.advice.links import advisor_link
 from lab.advice.reason import share_words
 from lab.advice.result import Advice, MoveValue
+from lab.advice.trying import ends_round
 from lab.play.background import Background, Failure
 from lab.play.decision import PEOPLE, compile_for
-from lab.play.grading import ends_round, move_at, round_cost
+from lab.play.grading import move_at, round_cost
 from lab.play.match_history import secret_seed
 from lab.play.presenter import presenter
 from lab.play.words import figure, sentence, with_symbols

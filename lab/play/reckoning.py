@@ -117,7 +117,9 @@ def play_and_cards(rounds: Sequence[Reckoned]) -> dict[str, Any]:
         return {"label": label, "value": percent(value, sign), "margin": within}
 
     settled = matches == 1 and not end_margin
-    if abs(luck) - luck_margin > abs(play) + play_margin:
+    if abs(luck) + abs(play) < 0.01:
+        weighed = "Neither the play nor the cards made much difference."
+    elif abs(luck) - luck_margin > abs(play) + play_margin:
         weighed = f"The cards {'helped' if luck > 0 else 'hurt'}, and counted for more than the play."
     elif abs(luck) + luck_margin < abs(play) - play_margin:
         weighed = "The play counted for more than the cards."

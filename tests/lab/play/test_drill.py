@@ -7,8 +7,8 @@ from functools import cache
 import pytest
 
 from lab.advice import advise_round
+from lab.advice.trying import ends_round
 from lab.play.drill_table import RETURNS_AFTER
-from lab.play.grading import ends_round
 from lab.play.presenter import presenter
 from lab.play.puzzles import Fitting, Search
 from lab.play.words import with_symbols

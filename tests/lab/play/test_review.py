@@ -6,12 +6,14 @@ import time
 import numpy as np
 import pytest
 
+from lab.advice import advise_round
 from lab.advice.advisor import pairs_for
 from lab.advice.match_chances import match_chances
 from lab.advice.result import Advice, Chance, MoveValue
+from lab.advice.trying import ends_round
 from lab.play.background import Background
 from lab.play.decision import Decision
-from lab.play.grading import ends_round, grade_of, judge
+from lab.play.grading import grade_of, judge
 from lab.play.lesson import sequel
 from lab.play.loaded import load_rounds
 from lab.play.match_history import MatchHistory
@@ -221,6 +223,8 @@ def test_a_toss_goes_out_where_the_last_card_has_to_be_turned_up():
             position.play(move)
     position.play("stock")
     assert [move for move in position.legal_moves() if ends_round(position, move)] == ["swap 6", "toss"]
+    advice = advise_round(position, "threshold", samples=200)
+    assert {entry.move for entry in advice.moves if entry.showdown} == {"swap 6", "toss"}
 
 
 def played_match(rules, players):

@@ -5,6 +5,7 @@ way that ends with these cards, and leaves the rivals' turns to their strategy.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
@@ -153,9 +154,9 @@ def describe(
     def draws_before(turn: int, ago: int) -> int:
         return len(range(turn - ago, 0, -players)) - (knocked == ago)
 
-    def shortened(last: int) -> _Past:
+    def shortened(recalled: dict[int, _Trail], last: int) -> _Past:
         latest = {}
-        for ago, (takes, throws) in trails.items():
+        for ago, (takes, throws) in recalled.items():
             start = -draws_before(last, ago) if last < turn else 0
             latest[ago] = _Trail(takes and takes[start:], throws[start:])
         return replace(past, turn=last, trails=latest)
@@ -179,18 +180,31 @@ def describe(
     if game_of(rules).face_up and rules.decks == 1:
         tellings += [(last, True) for last in endings(*range(7 * players, 2 * players, -players))]
     stories, refusals = [], []
-    for last, passed_on in tellings:
-        notice = (
-            f"The stock may have run out by turn {turn}, so this advice goes by the last {last - 1} turns."
-        )
-        try:
-            story = _tell(replace(shortened(last), passed_on=passed_on))
-            stories.append(replace(story, skipped=turn - last, notice=notice) if last < turn else story)
-        except InputError as refusal:
-            refusals.append(refusal)
-    if not stories:
-        raise refusals[0]
-    return stories
+    for recalled in [trails, _without_repeats(trails, on_table)] if rules.reshuffles else [trails]:
+        for last, passed_on in tellings:
+            notice = f"The stock may have run out by turn {turn}, so this advice goes by the last "
+            notice += f"{last - 1} turns."
+            try:
+                story = _tell(replace(shortened(recalled, last), passed_on=passed_on))
+                stories.append(replace(story, skipped=turn - last, notice=notice) if last < turn else story)
+            except InputError as refusal:
+                refusals.append(refusal)
+        if stories:
+            return stories
+    raise refusals[0]
+
+
+def _without_repeats(trails: dict[int, _Trail], on_table: list[int]) -> dict[int, _Trail]:
+    """Forget the discards that were seen again, as a reshuffle may have brought them back."""
+    seen = Counter([*on_table, *(card for trail in trails.values() for card in trail.throws)])
+
+    def forgetting(cards: list[int], thrown: list[int]) -> list[int]:
+        return [HIDDEN if card in thrown and seen[card] > 1 else card for card in cards]
+
+    return {
+        ago: _Trail(takes and forgetting(takes, throws), forgetting(throws, throws))
+        for ago, (takes, throws) in trails.items()
+    }
 
 
 def earliest_turn(rules: Rules, players: int, **position: Any) -> int:
@@ -401,14 +415,15 @@ def _plain_turns(
     plan = {0: [Step(seat, "flip", f"flip {slot + 1}") for slot in at_start if face_up]}
     for left, turn in reversed(list(enumerate(turns, 1))):
         offered, thrown = past.thrown.get(turn - 1, HIDDEN), past.thrown.get(turn, CAST_OFF)
-        must_learn = left == len(to_learn) or (gone_out and left == len(turns))
+        # A card that was on offer earlier must have been taken then, unless it has a twin.
+        earlier = [past.thrown.get(own - 1) for own in turns[: left - 1] if past.rules.decks == 1]
+        spent = sum(past.follows(cards[at]) and cards[at] in earlier for at in at_start)
+        must_learn = 0 < len(to_learn) >= left - spent or (gone_out and left == len(turns))
         taken = past.follows(offered) and offered in cards
         if taken and must_learn and past.rules.decks > 1:
             taken = cards.index(offered) in to_learn  # If not, it is the twin of the card on offer.
         slot = cards.index(offered) if taken else None
         if slot is None and (must_learn or must_swap):
-            # A card that was on offer earlier must have been taken then, unless it has a twin.
-            earlier = [past.thrown.get(own - 1) for own in turns[:left] if past.rules.decks == 1]
             drawn = [at for at in to_learn if not (past.follows(cards[at]) and cards[at] in earlier)]
             slot = (drawn or to_learn or at_start)[-1]
         if slot in to_learn and (must_learn or not must_swap):

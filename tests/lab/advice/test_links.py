@@ -12,6 +12,7 @@ from sim.core.errors import InputError
 from sim.play.round import Round
 from sim.play.story import story_of, without_reading
 from sim.rules import load_rules
+from sim.strategies.roster import find_strategy
 
 TABLES = [
     ("scat", 2),
@@ -102,6 +103,24 @@ def test_a_large_table_may_show_more_cards_than_the_stock_held(turn, last_rival)
     position = {"rivals": rivals, "players": 6, "against": "threshold", "samples": 16}
     advice = advise("golf6-flip", "KH 2C 3D ? 2D ?", "4S", turn, **position)
     assert {entry.move for entry in advice.moves} == {"stock", "take"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_real_position_at_a_large_table_is_never_refused(seed):
+    """There the stock runs out, and discards come round again."""
+    played = Round("golf4", 6, seed=seed)
+    player = find_strategy(played.rules, "threshold:0", 6)
+    while not played.over and played.turns < 45:
+        assert describe(played.rules, players=6, **opened(advisor_link(played))[1])
+        played.play(player.move(played))
+
+
+def test_a_discard_may_come_again_after_a_reshuffle():
+    position = {"threw": "9C 8C / 5D 7S / JD 6S / QC 9C / 10S 4S", "players": 6}
+    with pytest.raises(InputError, match="does not fit"):
+        describe(load_rules("golf4"), "? ? 2H 7S", "4S", 13, **position)
+    advice = advise("golf4", "? ? 2H 7S", "4S", 37, **position, against="threshold:0", samples=16)
+    assert {entry.move for entry in advice.moves} == {"stock", "take", "knock"}
 
 
 def test_a_rival_who_took_a_joker_and_threw_one_held_another():

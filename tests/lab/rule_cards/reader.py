@@ -134,8 +134,8 @@ class GolfReader(Reader):
         self.guess = int(read(rf"Count {NUMBER} for {self.HIDDEN}\.")[1])
         self.stays_in = read(r"If a toss would put you out too soon, make the cheapest face-up swap\.")
         self.take = read(
-            r"Take the top discard if you would keep it( and it( makes a pair)?(?: or)?"
-            rf"(?: is worth {NUMBER} or less)?)?\. If not, draw\."
+            rf"Take the top discard if (it( makes a pair)?(?: or)?(?: is worth {NUMBER} or less)?, and )?"
+            r"the rules below would keep it\. If not, draw\."
         )
         assert self.take or read(r"Always draw from the stock\.")
         pair = read(
@@ -150,15 +150,16 @@ class GolfReader(Reader):
         )
         cover = read(
             rf"{it('put')} over {self.HIDDEN}( if (?:it is worth {NUMBER} or less)?(?: or )?"
-            rf"({NEXT} could pair it)?)?\."
+            rf"({NEXT} could pair it)?)?(?:, if you have one)?\."
         )
         steps = [(pair, self.pairing), (swap, self.swapping), (cover, self.covering)]
         self.steps = sorted((step for step in steps if step[0]), key=lambda step: step[0].start())
         assert read(r"(Otherwise toss it|If not, toss it|Toss your new card)\.")
         self.never = read(r"Never pair ([a-z, ]+0?)\.")
         self.columns = read(
-            r"First ([a-z ]+) cards in columns with nothing showing(?:; then )?"
-            r"(cover in your lowest card's)?(?: and )?(turn up in your highest card's)?\."
+            r"(Cover|Turn up|Cover or turn up) in a column with nothing showing(?:; failing that, )?"
+            r"(cover in your lowest-scoring column)?(?: and )?"
+            r"(turn up in your highest(?:-scoring column)?)?\."
         )
         self.hurry = read(
             rf"Once {RIVAL} (?:has knocked|has gone out|is down to (one|two|three) face-down cards?), "
@@ -277,7 +278,7 @@ class GolfReader(Reader):
         return {f"flip {slot + 1}" for slot in self.by_column(hidden, "turn up", 1, 3)}
 
     def by_column(self, slots, act, sign, clause):
-        if not self.columns or act not in self.columns[1]:
+        if not self.columns or act not in self.columns[1].lower():
             return slots
         slots = best(slots, lambda slot: not self.layout[slot - 3])
         return best(

@@ -67,7 +67,7 @@ def test_a_shipped_card_plays_by_its_words(preset, players):
     ("preset", "said", "instead"),
     [
         ("scat", r"your score to \d+", "your score to 30"),
-        ("golf4", r"is worth \d+ or less\. If", "is worth 9 or less. If"),
+        ("golf4", r"is worth \d+ or less, and", "is worth 9 or less, and"),
     ],
 )
 def test_the_reader_notices_words_that_are_not_the_strategys(monkeypatch, preset, said, instead):

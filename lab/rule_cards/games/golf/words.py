@@ -33,11 +33,13 @@ class Words(Wording):
         if not settings["step"]:
             self.clue, self.steps = "", ("Your count",)
         elif self.six_cards:
-            self.clue = f"{'The rival nearest to going out' if players > 2 else 'Your rival'} has face down"
-            self.steps = ("1 card", "2 cards", "3 or more")
+            self.clue = f"{'Fewest cards that a' if players > 2 else 'Cards that your'} rival has face down"
+            self.steps = ("1", "2", "3 or more")
         else:
-            self.clue = f"{'The most that a' if players > 2 else 'Your'} rival holds from the pile"
-            self.steps = ("nothing", "1 card", "2 or more")
+            self.clue = (
+                f"{'Most cards that a' if players > 2 else 'Cards that your'} rival holds from the pile"
+            )
+            self.steps = ("none", "1", "2 or more")
 
     def _limits(self, turn: int) -> list[int]:
         bar = self.settings[BARS[rule_card.row_of(turn - 1, self.six_cards)]]
@@ -94,11 +96,11 @@ class Words(Wording):
     def _taking(self) -> str:
         low, signs = self.settings["low_card"], ["makes a pair"] * self.pairs
         if low >= self.points[-1]:
-            return "Take the top discard if you would keep it. If not, draw."
+            return "Take the top discard if the rules below would keep it. If not, draw."
         signs += [f"is {self._at_most(low)}"] if low >= self.points[0] else []
         if not signs:
             return "Always draw from the stock."
-        return f"Take the top discard if you would keep it and it {any_of(signs)}. If not, draw."
+        return f"Take the top discard if it {any_of(signs)}, and the rules below would keep it. If not, draw."
 
     def _pairing(self) -> str:
         if not self.pairs:
@@ -134,7 +136,7 @@ class Words(Wording):
         cover = self.settings["cover_with"]
         signs = [f"it is {self._at_most(cover)}"] if cover >= self.points[0] else []
         signs += [f"{self.next} could pair it"] * self.guards
-        when = f" if {any_of(signs)}" * (cover < self.points[-1])
+        when = f" if {any_of(signs)}" if cover < self.points[-1] else ", if you have one"
         return f"put it over {self.a_hidden}{when}." if signs else ""
 
     def _columns(self, covers: bool) -> str:
@@ -142,9 +144,10 @@ class Words(Wording):
         flips = self.rule_set.flip_after_toss
         if not (acts := ["cover"] * covers + ["turn up"] * (flips or self.rule_set.opening_flips > 1)):
             return ""
-        later = ["cover in your lowest card's"] * covers + ["turn up in your highest card's"] * flips
-        first = f" First {any_of(acts)} cards in columns with nothing showing"
-        return f"{first}; then {' and '.join(later)}." if later else f"{first}."
+        later = ["cover in your lowest-scoring column"] * covers
+        later += ["turn up in your highest" + "-scoring column" * (not covers)] * flips
+        first = f" {any_of(acts).capitalize()} in a column with nothing showing"
+        return f"{first}; failing that, {' and '.join(later)}." if later else f"{first}."
 
     def _hurrying(self) -> str:
         if hurry := self.settings["hurry"] * self.six_cards:
@@ -165,10 +168,11 @@ class Words(Wording):
         known = zip(position.hands[position.seat], position.known[position.seat], strict=True)
         cards = [("joker" if card == "JK" else with_symbol(card)) if seen else "?" for card, seen in known]
         far, near = " ".join(cards[: len(cards) // 2]), " ".join(cards[len(cards) // 2 :])
-        found = f"On your turn {own_turns(view) + 1} your rows are {far} and {near}"
+        found = f"On your turn {own_turns(view) + 1} your rows are [{far}] and [{near}]"
         if self.settings["step"]:
             step = self.steps[rule_card.column_of(view)]
-            shows = f"has {step} face down" if self.six_cards else f"holds {step} from the pile"
+            held = {"none": "no cards", "1": "1 card"}.get(step, f"{step} cards")
+            shows = f"has {held} face down" if self.six_cards else f"holds {held} from the pile"
             found += f", and {self.rival} {shows}"
         if position.drawn:
             return f"{found}. You pick up {the_card(position.drawn)}."
@@ -189,7 +193,7 @@ class Words(Wording):
         if word == "pass":
             return f"Turn up nothing: {ends}."
         if word == "flip":
-            why = ends if last_card else "pick a column with nothing showing, or else your highest card's"
+            why = ends if last_card else "pick a column with nothing showing, or else your highest-scoring"
             return f"Turn up card {slot}{' and go out' * last_card}: {why}."
         if word == "toss":
             within = f" without going out above {figure(limit)}" * last_card

@@ -25,6 +25,14 @@ def _span(band: range, dash: str = " to ") -> str:
     return f"{band[0]} or more" if band[-1] == HIGHEST_KNOCK else f"{band[0]}{dash}{band[-1]}"
 
 
+def _turns(first: int, last: int) -> str:
+    if first == 1:
+        return f"first {('turn', 'two turns', 'three turns', 'four turns')[last - 1]}"
+    return (
+        f"turn {first}" if first == last else f"turns {first} {'and' if last == first + 1 else 'to'} {last}"
+    )
+
+
 class Words(Wording):
     steps: tuple[str, ...]
     heading = "Knock on these scores"
@@ -56,7 +64,7 @@ class Words(Wording):
         if until is None:
             when = f" from your turn {first} on" * (first > 1)
         else:
-            when = f" on your turn {first}" if until == first else f" on your turns {first} to {until}"
+            when = f" on your {_turns(first, until)}"
             later = {band for turn, band in bands.items() if turn > until}
             if len(later) == 1:
                 when += f" and {f'on {_span(bands[ROWS])}' if bands[ROWS] else 'never'} after that"

@@ -6,7 +6,7 @@ rounds find its numbers, as they tell most for the time. Whole matches have the 
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import count
+from itertools import count, groupby
 from typing import Any
 
 from lab.rule_cards.games import Dial, Settings, fitting_of
@@ -63,24 +63,23 @@ class _Fit:
     def card(self, settings: Settings | None = None) -> Player:
         return self._player.with_arguments(list((settings or self.settings).values()))
 
-    def bout(self, rival: Player, turns: float, size: int | None = None, weight: float = 1) -> Bout:
-        """Of matches, or of rounds at a table of `size`."""
-        rules = self.rules if size is None else self.game.round_rules
-        return Bout(
-            rules, rival, size or self.players, size is None, turns * _share(rival) * self.scale, weight
-        )
+    def bout(self, rival: Player, turns: float, size: int, by_matches: bool, weight: float = 1) -> Bout:
+        rules = self.rules if by_matches else self.game.round_rules
+        return Bout(rules, rival, size, by_matches, turns * _share(rival) * self.scale, weight)
+
+    def matches(self, rival: Player, turns: float) -> Bout:
+        return self.bout(rival, turns, self.players, True)
 
     def contest(self, bouts: Sequence[Bout]) -> Contest:
         return Contest(self.card(), bouts, next(self.seeds))
 
-    def mix(self, turns: int, by_matches: bool = False) -> Contest:
+    def mix(self, turns: int, sizes: dict[int, int], by_matches: bool) -> Contest:
         """The turns are shared out by weight, at each size of table."""
         rivals = [(self.rival, 1.0), *((self.thresholds[limit], own) for limit, own in self.weights.items())]
-        sizes: dict[Any, int] = {None: 1} if by_matches else self.game.sizes
         whole = sum(weight for _, weight in rivals) * max(len(sizes) - 1, 1)
         return self.contest(
             [
-                self.bout(rival, turns * weight / whole, size, weight * share)
+                self.bout(rival, turns * weight / whole, size, by_matches, weight * share)
                 for size, share in sizes.items()
                 for rival, weight in rivals
             ]
@@ -90,7 +89,11 @@ class _Fit:
         """The thresholds' limits, from the one over which the card has the least edge."""
         sizes = self.game.sizes
         turns = SURVEY_TURNS / len(sizes)
-        bouts = [self.bout(one, turns, *size) for one in self.thresholds.values() for size in sizes.items()]
+        bouts = [
+            self.bout(one, turns, size, False, share)
+            for one in self.thresholds.values()
+            for size, share in sizes.items()
+        ]
         edges = self.contest(bouts).leads([self.card()]).reshape(len(self.thresholds), -1).sum(axis=1)
         return [limit for _, limit in sorted(zip(edges.tolist(), self.thresholds, strict=True))]
 
@@ -122,7 +125,7 @@ class _Fit:
     def weakest_spot(self) -> tuple[int, bool]:
         """The toughest threshold in matches, and whether the card clearly wins more than its share there."""
         limits = self.toughest()[:TOUGHEST]
-        contest = self.contest([self.bout(self.thresholds[limit], MATCH_TURNS / 2) for limit in limits])
+        contest = self.contest([self.matches(self.thresholds[limit], MATCH_TURNS / 2) for limit in limits])
         leads = [gain_of(lead) for lead in contest.leads([self.card()])[0]]
         least, limit = min(
             (lead.value - OVER_EVEN * lead.error, one) for lead, one in zip(leads, limits, strict=True)
@@ -154,7 +157,7 @@ def fit_card(
     dials, trifle = fit.game.dials(), fit.game.trifle / 4
 
     def sweep(turns: int, strides: Sequence[int], start: float, end: float) -> Contest:
-        contest = fit.mix(turns)
+        contest = fit.mix(turns, fit.game.sizes, False)
         for done, dial in enumerate(dials):
             progress(start + (end - start) * done / len(dials))
             fit.turn(dial, contest, strides, IN_ROUNDS, trifle)
@@ -164,10 +167,11 @@ def fit_card(
         fit.weights[fit.toughest()[0]] += THRESHOLD_WEIGHT
         contest = sweep(turns, (-1, 1) if number else FIRST_STRIDES, number / 5, (number + 1) / 5)
     fit.shorten(contest)
-    contest = fit.mix(MATCH_TURNS, by_matches=True)
-    for dial in fit.game.match_dials():
-        progress(0.65)
-        fit.turn(dial, contest, (-1, 1), IN_MATCHES, MATCH_TRIFLE)
+    for size, alike in groupby(fit.game.match_dials(), lambda dial: min(dial.sizes, default=players)):
+        contest = fit.mix(MATCH_TURNS, {size: 1}, True)
+        for dial in alike:
+            progress(0.65)
+            fit.turn(dial, contest, (-1, 1), IN_MATCHES, MATCH_TRIFLE)
     limit, holds = fit.weakest_spot()
     for number, weight in enumerate(REPAIRS):
         if holds:
@@ -177,8 +181,8 @@ def fit_card(
         limit, holds = fit.weakest_spot()
 
     progress(0.9)
-    share, matches = fit.measure(fit.bout(rival, WORTH_TURNS))
-    least, _ = fit.measure(fit.bout(fit.thresholds[limit], MATCH_TURNS))
+    share, matches = fit.measure(fit.matches(rival, WORTH_TURNS))
+    least, _ = fit.measure(fit.matches(fit.thresholds[limit], MATCH_TURNS))
     edge, rounds = fit.measure(Bout(rules, expert, players, False, EXPERT_TURNS * scale))
     progress(1)
     return {

@@ -72,10 +72,10 @@ def measure(rules, players):
 
     cells, misses, seconds = [], [], []
     for against in ("casual", "lookahead"):
-        started = time.perf_counter()
+        started = time.perf_counter(), time.process_time()
         made = fresh_card if rules.changes() else lab.rule_card
         card, rival = find(made(rules, players, against=against, seed=0).strategy), find(against)
-        seconds.append(time.perf_counter() - started)
+        seconds.append(f"{time.perf_counter() - started[0]:.1f} ({time.process_time() - started[1]:.1f})")
         best = highest(rules, players, lambda threshold, rival=rival: (threshold, rival, 1))
         toughest = highest(rules, players, lambda threshold, card=card: (card, threshold, -1))
         own, fixed = (share(rules, players, each, rival) for each in (card, best))
@@ -91,7 +91,7 @@ def measure(rules, players):
             misses += ["gap"] * bool(closed < GAP_TO_CLOSE * gap)
         cells.append(f"{shown(worst)} ({toughest.arguments[0]})")
         misses += [f"threshold, {against}"] * bool(worst[0] - worst[1] <= 100 / players)
-    row = [str(rules), str(players), *cells, f"{seconds[0]:.1f}", "; ".join(misses)]
+    row = [str(rules), str(players), *cells, seconds[0], "; ".join(misses)]
     print(f"| {' | '.join(row)} |", flush=True)
 
 
@@ -103,7 +103,8 @@ if __name__ == "__main__":
     given = parser.parse_args()
     print(
         "| Rules | Players | Casual: card | best threshold | card at its worst threshold | Good: card "
-        "| best threshold | expert | gap closed | card at its worst threshold | Seconds to fit | Missed |"
+        "| best threshold | expert | gap closed | card at its worst threshold | Seconds to fit (of CPU) "
+        "| Missed |"
     )
     for rules, players in tables(given.parts):
         if rules.game in (given.game or GAMES) and players in (given.players or [players]):

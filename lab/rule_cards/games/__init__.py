@@ -49,7 +49,7 @@ class Fitting(Protocol):
     def dials(self) -> list[Dial]: ...
 
     def match_dials(self) -> list[Dial]:
-        """The few that are turned again for whole matches."""
+        """The few that are turned again for whole matches, at the full table or the one of their `sizes`."""
 
     def plainer(self, settings: Settings) -> Iterator[tuple[Settings, tuple[int, ...]]]:
         """Changes that would shorten the card, each with the sizes that it affects.

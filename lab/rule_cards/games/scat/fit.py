@@ -59,9 +59,12 @@ class Fit(Fitting):
         ]
 
     def match_dials(self) -> list[Dial]:
-        bands = [
-            Dial(bars_of(column)[:-1], range(self.rules.min_knock, NEVER + 1)) for column in self.columns
-        ]
+        scores, duel = range(self.rules.min_knock, NEVER + 1), bars_of("duel")
+        bands = [Dial(duel[:-1], scores)]
+        if "crowd" in self.columns:
+            # Single rounds overrate never knocking, and a large table's matches have too few duels to tell.
+            bands = [Dial(duel[:2], scores, stride, sizes=(2,)) for stride in (3, 1)]
+            bands.append(Dial(bars_of("crowd")[:-1], scores))
         return bands + [Dial(("last_life",), range(-6, 7), 2)] * (not self.one_life)
 
     def plainer(self, settings: Settings) -> Iterator[tuple[Settings, tuple[int, ...]]]:

@@ -101,7 +101,7 @@ def _kept(rules: Rules, players: int, rival: Player, seed: int) -> Path:
     sources = [
         *Path(sim.__file__).parent.rglob("*.py"),
         *here.rglob("*.py"),
-        *(data_folder() / "policies").iterdir(),
+        *(data_folder() / "policies").rglob("*.npz"),
     ]
     table = [rules.to_json(), players, rival.label, rival.arguments, rival.source_hash, seed]
     if not _is_built_in(rival):  # Its code may read a model, which its hash does not cover.

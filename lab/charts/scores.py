@@ -35,7 +35,7 @@ def distribution_chart(table: pd.DataFrame, *, cumulative: bool = False) -> go.F
     title, axis, counted = _SUBJECTS[of]
     columns = ["cumulative", "cumulative_low", "cumulative_high"] if cumulative else ["share", "low", "high"]
     note = f"The share of {counted} " + ("at or below each value" if cumulative else "at each value")
-    note += ", with 95% intervals." + " Each line counts its own." * bool(by)
+    note += ", with 95% intervals." + " Each line adds up to 100%." * (bool(by) and not cumulative)
     if "exact" in table:
         note += " The diamonds are exact: they come from counting every possible deal."
     figure = new_figure(

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from lab.advice import Advice
+from lab.advice.advisor import PLAYS_ON
 from lab.advice.games import positions_of
 from lab.advice.reason import move_words
 from lab.advice.result import MoveValue
@@ -69,7 +70,9 @@ def _method(advice: Advice, position: Position) -> str:
     rival = plain_name(position.rules, advice.against)
     sentences = [
         f"Each move was played out on the same {advice.samples:,} deals of the cards that you cannot see.",
-        f"The expert made your later moves, and “{rival}” made those of each rival.",
+        "The expert made all later moves, yours and your rivals'."
+        if advice.against == PLAYS_ON
+        else f"The expert made your later moves, and “{rival}” made those of each rival.",
         "In brackets is the range that the true figure very likely lies in.",
     ]
     if any(entry.behind_in_round and not entry.behind_in_match for entry in advice.moves):

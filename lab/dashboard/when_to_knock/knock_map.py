@@ -149,12 +149,13 @@ def _show_map(question: Question, found: KnockMap, filters: dict[str, Any]) -> N
     remarks = [f"Played against {question.rivals}, in positions {found.condition}."]
     if question.expert:
         remarks.append("The expert makes more of a further turn than the card, and so has more to wait for.")
-    elif (cells[framed]["high"] < 0).any() or (cells[~framed]["low"] > 0).any():
+    elif (cells[framed]["high"] < 0).any():
         remarks.append(
-            "The frame and the blue differ, as the card must hold against other rivals too."
-            if question.against
-            else "The frame and the blue differ in places: a card is kept short, and made for whole matches."
+            "Where a framed square is orange, waiting would gain against these rivals. The card gives that "
+            "up to stay short, and to hold against patient rivals too."
         )
+    elif (cells[~framed]["low"] > 0).any():
+        remarks.append("Some blue lies outside the frame, as a card is short, and made for whole matches.")
     st.caption(plain(" ".join(remarks)))
 
 

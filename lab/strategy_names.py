@@ -22,7 +22,7 @@ _KINDS = {
 _PARAMETERS = {
     "limit": "{Verb} on",
     "start": "At first, {verb} on",
-    "step": "Half points a turn",
+    "step": "Half points stricter a turn",
     "margin": "Extra caution",
     "promise": "Faith in the next draw",
     "patience": "Extra patience",

@@ -155,7 +155,7 @@ def _show_map(question: Question, found: KnockMap, filters: dict[str, Any]) -> N
             "up to stay short, and to hold against patient rivals too."
         )
     elif (cells[~framed]["low"] > 0).any():
-        remarks.append("Some blue lies outside the frame, as a card is short, and made for whole matches.")
+        remarks.append("The card passes up some blue squares, as it is short, and made for whole matches.")
     st.caption(plain(" ".join(remarks)))
 
 

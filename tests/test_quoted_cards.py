@@ -1,0 +1,51 @@
+"""The manual quotes the shipped cards word for word, and the README's rule wins as it is written."""
+
+import re
+
+import pytest
+
+import lab
+from tests.test_docs import ROOT, read
+
+README, FINDINGS = read(ROOT / "README.md"), read(ROOT / "docs" / "findings.md")
+MATCHES = 4000
+
+
+def table_under(heading, page):
+    """The rows of the table whose header has these words."""
+    lines = re.search(rf"^\|[^\n]*{heading}.*\n.*\n((?:\|.*\n)+)", page, re.MULTILINE)[1].splitlines()
+    return [line.strip("| ").split(" | ") for line in lines]
+
+
+def test_the_readme_quotes_all_of_the_card():
+    """`tests/lab/rule_cards/test_words.py` holds that the strategy plays these words and nothing else."""
+    card = lab.rule_card("scat")
+    assert table_under("Knock on", README) == [[turns, *cells] for turns, cells in card.bars.items()]
+    assert re.findall(r"^\d\. (.*)", README.replace("\n   ", " "), re.MULTILINE) == card.rules
+
+
+def share_against(rival):
+    entrants = [lab.rule_card("scat").strategy, rival]
+    standings = lab.tournament("scat", entrants, matches=MATCHES, seed=7).standings
+    return standings.set_index("strategy").loc[entrants[0]]
+
+
+def test_the_readmes_rule_beats_every_fixed_threshold():
+    assert [limit for limit in range(32) if share_against(f"threshold:{limit}").win_low <= 0.5] == []
+
+
+def test_the_readmes_rule_wins_as_often_as_it_says():
+    said = re.search(r"wins (\d+) matches in 100 against a casual", " ".join(README.split()))
+    assert int(said[1]) == round(100 * lab.rule_card("scat").match_share)
+    assert share_against("casual").win_rate == pytest.approx(int(said[1]) / 100, abs=0.025)
+
+
+def test_the_findings_quote_the_scat_cards():
+    cards = [lab.rule_card("scat", players) for players in (2, 4, 6)]
+
+    def cell(card, turn):
+        rows = [(int(re.search(r"\d+|$", turns)[0] or 1), cells[0]) for turns, cells in card.bars.items()]
+        return [cell for first, cell in rows if first <= turn][-1]
+
+    quoted = [row[1:] for row in table_under("Your turn", FINDINGS)]
+    assert quoted == [[cell(card, turn) for card in cards] for turn in range(1, 6)]

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.lab.dashboard.serving import running
+from tests.lab.dashboard.serving import PATIENCE, running
 
 VISITORS = 5
 LONG_TOURNAMENT = "strategies=threshold:21+threshold:25+lookahead+expert&count=30M"
@@ -55,7 +55,7 @@ def timed(action):
 
 def new_page(browser, height=900):
     page = browser.new_context(viewport={"width": 1280, "height": height}).new_page()
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(PATIENCE)
     return page
 
 

@@ -33,6 +33,7 @@ LOOKAHEAD_SHARE, NETWORK_SHARE, PYTHON_SHARE = 0.7, 0.08, 0.001
 FIRST_STRIDES = (-4, -1, 1, 4)  # the long ones cross flat ground
 THRESHOLD_WEIGHT = 0.15  # beside 1 for the table's rivals; the toughest gains this much at each sweep
 REPAIRS = (0.6, 1.5, 4.0)  # what it gains instead, while it holds the card to an even share
+REPAIR_STRIDES = range(-10, 11)  # as one number alone may mend it, like the 0 of two pairs
 TOUGHEST = 3
 # How many standard errors a gain must reach.
 IN_ROUNDS, IN_MATCHES, OVER_EVEN = 1, 2.5, 3
@@ -115,6 +116,13 @@ class _Fit:
             self.settings = tried[best]
             strides = (best,) if abs(best) == 1 else (-1, 1, best)
 
+    def turn_for_matches(self, turns: int, strides: Sequence[int]) -> None:
+        """The `strides` are for the table's rows."""
+        for size, alike in groupby(self.game.match_dials(), lambda dial: min(dial.sizes or [self.players])):
+            contest = self.mix(turns, {size: 1}, True)
+            for dial in alike:
+                self.turn(dial, contest, strides if dial.names[1:] else (-1, 1), IN_MATCHES, MATCH_TRIFLE)
+
     def shorten(self, contest: Contest) -> None:
         """Drop each rule, row and column that is worth no more than a trifle."""
         for change, sizes in self.game.plainer(self.settings):
@@ -122,15 +130,14 @@ class _Fit:
             if contest.gains(self.card(), [self.card(plainer)], sizes)[0].value > -self.game.trifle:
                 self.settings.update(plainer)
 
-    def weakest_spot(self) -> tuple[int, bool]:
-        """The toughest threshold in matches, and whether the card clearly wins more than its share there."""
+    def weakest_spot(self) -> tuple[float, int]:
+        """How far above an even share the card surely is against the toughest threshold, and its limit."""
         limits = self.toughest()[:TOUGHEST]
         contest = self.contest([self.matches(self.thresholds[limit], MATCH_TURNS / 2) for limit in limits])
         leads = [gain_of(lead) for lead in contest.leads([self.card()])[0]]
-        least, limit = min(
+        return min(
             (lead.value - OVER_EVEN * lead.error, one) for lead, one in zip(leads, limits, strict=True)
         )
-        return limit, least > 0
 
     def measure(self, bout: Bout) -> tuple[Estimate, int]:
         """The card's edge or share of matches, and how many rounds or matches that took."""
@@ -167,18 +174,20 @@ def fit_card(
         fit.weights[fit.toughest()[0]] += THRESHOLD_WEIGHT
         contest = sweep(turns, (-1, 1) if number else FIRST_STRIDES, number / 5, (number + 1) / 5)
     fit.shorten(contest)
-    for size, alike in groupby(fit.game.match_dials(), lambda dial: min(dial.sizes, default=players)):
-        contest = fit.mix(MATCH_TURNS, {size: 1}, True)
-        for dial in alike:
-            progress(0.65)
-            fit.turn(dial, contest, (-1, 1), IN_MATCHES, MATCH_TRIFLE)
-    limit, holds = fit.weakest_spot()
+    progress(0.65)
+    fit.turn_for_matches(MATCH_TURNS, (-1, 1))
+    lead, limit = fit.weakest_spot()
+    tried = [(lead, limit, fit.settings.copy(), fit.weights.copy())]
     for number, weight in enumerate(REPAIRS):
-        if holds:
+        if lead > 0:
             break
         fit.weights[limit] += weight
         fit.shorten(sweep(SWEEPS[1], (-1, 1), 0.75 + number / 20, 0.8 + number / 20))
-        limit, holds = fit.weakest_spot()
+        fit.turn_for_matches(MATCH_TURNS // 4, REPAIR_STRIDES)
+        lead, limit = fit.weakest_spot()
+        tried.append((lead, limit, fit.settings.copy(), fit.weights.copy()))
+    # Mending one weak spot can open a worse one.
+    _, limit, fit.settings, fit.weights = max(tried, key=lambda each: each[0])
 
     progress(0.9)
     share, matches = fit.measure(fit.matches(rival, WORTH_TURNS))

@@ -89,6 +89,13 @@ def test_a_fitted_card_heeds_the_house_rules_and_is_kept(fits, tmp_path):
     assert (lab.rule_card(STRICT, 3), len(fits)) == (card, 2)
 
 
+def test_a_fit_finds_the_one_count_that_beats_a_rival_who_never_knocks():
+    costly = {"failed_knock": "double", "failed_knock_points": 9, "four_alike": -12, "negative_pairs": "kept"}
+    rules = load_rules("golf4", costly | {"points": {"J": 20, "Q": 20}, "pair_once": True})
+    card = fitting.fit_card(rules, 2, find_strategy(rules, "casual"), 0, lambda done: None, scale=0.2)
+    assert card["threshold_share_ci"][0] > 0.5
+
+
 def test_the_command_and_python_give_the_same_card(knocklab, tmp_path):
     page = tmp_path / "card.html"
     shown = knocklab("card", "golf4", "--players", 3, "--against", "Good", "--out", page, "--json").stdout

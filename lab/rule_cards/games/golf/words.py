@@ -7,6 +7,7 @@ from lab.rule_cards.phrases import any_of, figure, the_card
 from sim.core.cards import with_symbol
 from sim.core.moves import FLIP
 from sim.games.golf.rules import GolfRules
+from sim.games.golf.scoring import UNKNOWN
 from sim.games.golf.strategies import rule_card
 from sim.games.golf.strategies.rule_card import REASON, Placing
 from sim.games.golf.view import GolfView
@@ -196,7 +197,8 @@ class Words(Wording):
             why = ends if last_card else "pick a column with nothing showing, or else your highest-scoring"
             return f"Turn up card {slot}{' and go out' * last_card}: {why}."
         if word == "toss":
-            within = f" without going out above {figure(limit)}" * last_card
+            too_high = last_card and view.estimate + view.changes[view.layout.index(UNKNOWN)] > limit
+            within = f" without going out above {figure(limit)}" * too_high
             return f"Toss {the_card(position.drawn)}: no rule keeps it{within}."
         place = int(slot) - 1
         seen = position.known[position.seat][place]

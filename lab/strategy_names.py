@@ -51,7 +51,7 @@ def plain_name(rules: Rules, label: str) -> str:
 
 def _number_rule(rules: Rules, number: int, step: int = 0) -> str:
     game = game_of(rules)
-    rule = f"{game.end_verb.capitalize()} on {number}".replace("-", "−")
+    rule = f"{game.end_verb.capitalize()} on {rules.allowed_bar(number)}".replace("-", "−")
     if step:
         return f"{rule}, then {'higher' if game.high_scores_win == (step > 0) else 'lower'}"
     if game.high_scores_win:

@@ -28,8 +28,8 @@ def is_threshold(player: Player) -> bool:
 
 def lowest_value(rules: Rules, player: Player, parameter: Parameter) -> int:
     """Its declared low, or for a score to knock on, the least that the rules let knock."""
-    if "min_knock" in rules.options and player.source_hash is None and parameter.name in _KNOCK_SCORES:
-        return max(parameter.low, int(rules.spelled("min_knock")))
+    if player.source_hash is None and parameter.name in _KNOCK_SCORES:
+        return rules.allowed_bar(parameter.low)
     return parameter.low
 
 

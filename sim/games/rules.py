@@ -63,6 +63,10 @@ class Rules(ABC):
     def rounds_in_match(self) -> int:
         """0 where a match goes on until one player is left."""
 
+    def allowed_bar(self, score: int) -> int:
+        """The score nearest to this one on which a player may end a round."""
+        return score
+
     @property
     def reshuffles(self) -> bool:
         """Whether an empty stock is made anew from the pile."""

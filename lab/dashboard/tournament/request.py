@@ -9,6 +9,7 @@ from lab.dashboard import address, roster
 from lab.dashboard.address import Setting
 from lab.dashboard.command_line import command_line
 from lab.dashboard.settings import Settings
+from lab.strategy_names import plain_name
 from sim.games.registry import game_of
 
 MOST = {"rounds": 200_000_000, "matches": 10_000_000}
@@ -59,8 +60,14 @@ class Request:
         _count(self.unit).write(self.count)
 
 
+def _usual_entrants(settings: Settings) -> tuple[str, ...]:
+    """One of each name, as a house rule can make two of them play alike."""
+    specs = game_of(settings.rules).usual_entrants
+    return tuple({plain_name(settings.rules, spec): spec for spec in specs}.values())
+
+
 def usual_request(settings: Settings) -> Request:
-    return Request(settings, game_of(settings.rules).usual_entrants, "rounds", USUAL_COUNT["rounds"])
+    return Request(settings, _usual_entrants(settings), "rounds", USUAL_COUNT["rounds"])
 
 
 def read_request(settings: Settings) -> Request:
@@ -73,7 +80,7 @@ def _strategies(settings: Settings) -> Setting[tuple[str, ...]]:
             raise ValueError("no strategies")
         return tuple(roster.checked(settings.rules, spec) for spec in text.split())
 
-    return Setting("strategies", game_of(settings.rules).usual_entrants, parse, " ".join)
+    return Setting("strategies", _usual_entrants(settings), parse, " ".join)
 
 
 def _count(unit: str) -> Setting[int]:

@@ -63,6 +63,9 @@ class ScatRules(Rules):
     def standing_range(self) -> tuple[int, int]:
         return int(not self.county), MOST_LIVES
 
+    def allowed_bar(self, score: int) -> int:
+        return max(score, self.min_knock)
+
     @property
     def reshuffles(self) -> bool:
         return self.empty_stock == "reshuffle"

@@ -4,10 +4,13 @@ import time
 
 import lab
 from lab.dashboard import stored_runs
+from lab.dashboard.settings import Settings
 from lab.dashboard.tournament import headline
-from lab.dashboard.tournament.request import MOST
+from lab.dashboard.tournament.request import MOST, usual_request
 from lab.dashboard.tournament.result_source import SHIPPED_REQUEST
+from lab.strategy_names import plain_name
 from sim.play.schedule import Schedule
+from sim.rules import load_rules
 from tests.lab.dashboard.pages import address, button, charts, settle, words
 
 PAIR = "threshold:21 threshold:25"
@@ -22,6 +25,12 @@ def test_it_opens_on_the_shipped_run_without_playing(open_app, monkeypatch):
     app = settle(open_app())
     assert "shipped with Knock Lab" in words(app)
     assert charts(app) == ["standings", "head-to-head", "seats", "endings"]
+
+
+def test_the_usual_entrants_knock_only_on_scores_that_the_rules_allow():
+    rules = load_rules("scat", {"min_knock": 27})
+    names = [plain_name(rules, spec) for spec in usual_request(Settings(rules)).strategies]
+    assert [name for name in names if "Knock" in name] == ["Knock on 27"]
 
 
 def test_the_shipped_run_is_what_its_command_plays_today():

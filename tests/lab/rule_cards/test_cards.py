@@ -1,6 +1,7 @@
 """Finding, fitting, keeping and showing a table's card."""
 
 import json
+import re
 import subprocess
 import sys
 from functools import partial
@@ -12,6 +13,7 @@ import lab
 from lab.rule_cards import finding, fitting
 from lab.rule_cards.card import RIVALS
 from lab.rule_cards.finding import ready_card
+from sim import UNKNOWN, Round
 from sim.core.errors import InputError
 from sim.rules import PRESETS, load_rules
 from sim.strategies.roster import find_strategy
@@ -152,7 +154,17 @@ def test_a_released_parameter_can_still_be_swept():
 
 
 def test_a_card_refuses_a_round_of_another_game():
-    from sim import Round
-
     with pytest.raises(InputError, match="for scat"):
         lab.rule_card("scat").says(Round("golf4", seed=1))
+
+
+def test_a_toss_is_put_down_to_going_out_only_where_the_count_would_be_too_high():
+    card, blamed = lab.rule_card("golf6-classic"), 0
+    for deal in range(40):
+        position = Round("golf6-classic", seed=1, deal=deal)
+        while not position.over:
+            if limit := re.search(r"going out above (\d+)", card.says(position)):
+                view, blamed = position.view(), blamed + 1
+                assert view.estimate + view.changes[view.layout.index(UNKNOWN)] > int(limit[1])
+            position.play(card.move(position))
+    assert blamed

@@ -1,6 +1,6 @@
-"""How `expert` fares against each built-in strategy at the parameters that do best against it.
+"""How `expert` fares against `threshold` and `lookahead` at the parameters that do best against it.
 
-    uv run python tests/benchmarks/expert_strength.py [PRESET ...]
+    uv run python -m tests.benchmarks.expert_strength [PRESET ...]
 
 Parameters are chosen on one seed's deals, and the figures come from another's.
 """
@@ -12,8 +12,8 @@ import sim
 from sim.strategies.roster import built_in
 
 TUNING_SEED, FRESH_SEED = 1, 2
-TABLES = {"scat": [2, 3, 4], "golf4": [2], "golf6": [2], "golf6-classic": [2], "golf6-flip": [2, 4]}
-TUNING_ROUNDS, ROUNDS, MATCHES = 20_000, 400_000, 40_000
+TABLES = {"scat": [2, 4], "golf4": [2], "golf6": [2], "golf6-classic": [2], "golf6-flip": [2]}
+TUNING_ROUNDS, ROUNDS, MATCHES = 20_000, 200_000, 20_000
 
 
 def edge_of_expert(preset, players, rival, seed, **size):
@@ -60,10 +60,9 @@ def show(estimate, digits=3):
 
 def every_threshold():
     specs = [f"threshold:{limit}" for limit in range(32)]
-    for what, size in (("edge", {"rounds": 200_000}), ("share of matches", {"matches": 20_000})):
-        found = {spec: edge_of_expert("scat", 2, spec, FRESH_SEED, **size) for spec in specs}
-        worst = min(found, key=found.get)
-        print(f"scat, lowest {what} against any threshold: {show(found[worst])} ({worst})", flush=True)
+    found = {spec: edge_of_expert("scat", 2, spec, FRESH_SEED, matches=20_000) for spec in specs}
+    worst = min(found, key=found.get)
+    print(f"scat, lowest share of matches against any threshold: {show(found[worst])} ({worst})", flush=True)
 
 
 def main():
@@ -71,10 +70,8 @@ def main():
         if preset == "scat":
             every_threshold()
         for players in TABLES[preset]:
-            for name, strategy in built_in(preset).items():
-                if name in ("expert", "random"):
-                    continue
-                rival = name if name == "card" else toughest(preset, players, strategy)
+            for name in ("threshold", "lookahead"):
+                rival = toughest(preset, players, built_in(preset)[name])
                 edge = edge_of_expert(preset, players, rival, FRESH_SEED, rounds=ROUNDS // (players - 1))
                 wins = edge_of_expert(preset, players, rival, FRESH_SEED, matches=MATCHES // players)
                 print(f"| {preset} | {players} | {rival} | {show(edge)} | {show(wins)} |", flush=True)

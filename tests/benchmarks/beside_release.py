@@ -37,13 +37,7 @@ for line in sys.stdin:
     preset, strategy, size = json.loads(line)
     print(lab.tournament(preset, [strategy] * 2, seed=1, threads=1, **size).seconds, flush=True)
 """
-ROUNDS = {
-    "threshold": 1_000_000,
-    "random": 1_000_000,
-    "card": 400_000,
-    "lookahead": 100_000,
-    "expert": 10_000,
-}
+ROUNDS = {"threshold": 5_000_000, "lookahead": 500_000, "expert": 40_000}
 
 
 def setting(checkout, cache=None):
@@ -93,9 +87,9 @@ def playing(checkouts):
         return float(player.stdout.readline())
 
     for preset in ("scat", "golf4", "golf6"):
-        works = [(preset, name, {"rounds": rounds}) for name, rounds in ROUNDS.items()]
-        for work in [*works, (preset, "threshold", {"matches": 100_000})]:
-            show(" ".join([*work[:2], *work[2]]), [[ask(one, work) for one in players] for _ in range(8)][1:])
+        for name, rounds in ROUNDS.items():
+            work = preset, name, {"rounds": rounds}
+            show(f"{preset} {name}", [[ask(one, work) for one in players] for _ in range(12)][1:])
     for player in players:
         player.communicate()
 

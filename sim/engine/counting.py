@@ -23,7 +23,7 @@ def _raise(address: int, cells: Any, count: int) -> None:
 
 @inlined
 def _score_cell(state: State, job: Job, seat: int, first: int, if_knocked: int, lane: int) -> None:
-    cell = cell_at(state.knocker[lane] == byte(seat), if_knocked, word(first + state.score[seat, lane]))
+    cell = cell_at(state.knocker[lane] == byte(seat), if_knocked, cell_at(first, 1, state.score[seat, lane]))
     job.cell[lane] = cell_at(cell, GROUPS, state.group[lane])
 
 

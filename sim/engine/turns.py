@@ -68,10 +68,14 @@ def refuses_moves(is_legal: Any, state: State, now: Any) -> bool:
 
 
 @spliced
-def note_knock(state: State, now: Any, knocks: bool, score: int, lane: int) -> None:
-    """Remember who knocked or went out, when and on what."""
+def note_knock(state: State, now: Any, knocks: bool, lane: int) -> None:
+    """Remember who knocked or went out, and when."""
     state.knocker[lane] = pick(knocks, byte(now.seat), state.knocker[lane])
     state.knock_turn[lane] = pick(knocks, bits(now.turn), state.knock_turn[lane])
+
+
+@spliced
+def note_knock_score(state: State, knocks: bool, score: int, lane: int) -> None:
     state.knock_score[lane] = pick(knocks, short(score), state.knock_score[lane])
 
 

@@ -23,6 +23,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import lower_builtin, register_jitable
 
+from sim.jit.emit import lookup
 from sim.jit.marks import mark_of
 from sim.jit.structs import Struct
 
@@ -34,6 +35,13 @@ _FILLED_IN = re.compile(r'^ .*@"?(\.numba\.unresolved|numba\.dynamic\.globals|_Z
 _numbers = itertools.count()
 
 
+def _run_passes(library: Any, names: Iterable[str]) -> None:
+    passes = llvm.create_new_module_pass_manager()
+    for name in names:
+        getattr(passes, f"add_{name}_pass")()
+    passes.run(library._final_module, library._codegen._pass_builder())
+
+
 class _Translation(JITCodeLibrary):  # type: ignore[misc]
     """One function as LLVM's code, tidied just enough that its callers do not drown in copies of it."""
 
@@ -41,10 +49,7 @@ class _Translation(JITCodeLibrary):  # type: ignore[misc]
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        passes = llvm.create_new_module_pass_manager()
-        for name in _TIDYING:
-            getattr(passes, f"add_{name}_pass")()
-        passes.run(self._final_module, self._codegen._pass_builder())
+        _run_passes(self, _TIDYING)
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
@@ -59,7 +64,15 @@ class Library(JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if not function.is_declaration and function.name != self.symbol:
                 function.linkage = "internal"
+        self._link(lookup.DECLARATIONS)
         super()._optimize_final_module()
+        self._link(lookup.BODIES)
+        _run_passes(self, ["always_inliner"])
+
+    def _link(self, source: str) -> None:
+        module = llvm.parse_assembly(source)
+        module.triple, module.data_layout = self._final_module.triple, self._final_module.data_layout
+        self._final_module.link_in(module)
 
     def add_entry(self, built: Any) -> None:
         """Give a compiled function a symbol that C can call."""

@@ -76,7 +76,8 @@ def _draw(state, now, lane):
     state.taken[lane] = takes
     state.turns[lane] = pick(moving, bits(now.turn), state.turns[lane])
     state.phase[lane] = pick(takes | draws, PLACE, pick(moving, WAIT, OVER))
-    turns.note_knock(state, now, moving & (move == KNOCK), hand_score(state, now.seat, lane), lane)
+    turns.note_knock(state, now, moving & (move == KNOCK), lane)
+    turns.note_knock_score(state, moving & (move == KNOCK), hand_score(state, now.seat, lane), lane)
 
 
 @inlined

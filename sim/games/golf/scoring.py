@@ -54,16 +54,24 @@ def partner(slot: int, values: tuple[int, ...]) -> int:
 
 
 @inlined
+def _alike(one: int, other: int, ranks: tuple[int, ...], by_rule: bool) -> bool:
+    """Whether two slots show one rank, and `by_rule`. It is one comparison, as three would be slower."""
+    shown = byte(item(ranks, min(one, other)) & 0x1F)  # now unlike any rank below zero
+    return byte(shown | pick(by_rule, 0, 0x40)) == item(ranks, max(one, other))
+
+
+@inlined
 def slot_points(slot: int, ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) -> int:
     """What one card adds to the layout, after pairing."""
-    rank, alone, slots = item(ranks, slot), item(points, slot), len(ranks)
-    in_column = pairing.column_pairs & (rank == partner(slot, ranks))
-    beside, across = rank == item(ranks, slot ^ 1), rank == item(ranks, slot ^ 3)
+    alone, slots = item(points, slot), len(ranks)
+    in_column = _alike(slot, (slot + slots // 2) % slots, ranks, pairing.column_pairs)
+    beside = _alike(slot, slot ^ 1, ranks, pairing.row_pairs)
+    across = _alike(slot, slot ^ 3, ranks, True)
     # Of three alike, those in one column are the pair.
-    left_over = pairing.pair_once & beside & across
-    elsewhere = ((pairing.row_pairs & beside) | (pairing.diagonal_pairs & across)) & (not left_over)
-    paired = pick(pairing.negative_pairs_kept, min(alone, byte(0)), 0)
-    return pick((rank >= 0) & (in_column | ((slots == SMALL_LAYOUT) & elsewhere)), paired, alone)
+    left_over = pairing.pair_once & across & _alike(slot, slot ^ 1, ranks, True)
+    elsewhere = (slots == SMALL_LAYOUT) & (beside | (pairing.diagonal_pairs & across)) & (not left_over)
+    paired = clamp(alone, pick(pairing.negative_pairs_kept, -128, 0), byte(0))
+    return pick(in_column | elsewhere, paired, alone)
 
 
 @inlined
@@ -84,8 +92,8 @@ def _parts(ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) ->
     worths = each(slot_points, indices(ranks), ranks, points, pairing)
     bonus = pairing.four_alike != FOUR_ALIKE_OFF
     if len(ranks) == SMALL_LAYOUT:
-        alike = (ranks[0] >= 0) & (ranks[0] == ranks[1]) & (ranks[0] == ranks[2]) & (ranks[0] == ranks[3])
-        return pick(alike & bonus, pairing.four_alike, total(worths)), byte(0)
+        alike = _alike(0, 1, ranks, bonus) & (ranks[0] == ranks[2]) & (ranks[0] == ranks[3])
+        return pick(alike, pairing.four_alike, total(worths)), byte(0)
     left, middle, right = each(_column_rank, COLUMNS, ranks)
     alike = bonus & ((left == middle) | (left == right) | (middle == right))
     columns = each(_column_points, COLUMNS, worths)

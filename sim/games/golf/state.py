@@ -6,6 +6,7 @@ from sim.core.cards import RANK_NAMES
 from sim.engine.dealing import coin_counter
 from sim.engine.state import DECK_ROWS, SLOTS, State, by_lane, by_slot, constant
 from sim.games.golf.scoring import FOUR_ALIKE_OFF, SMALL_LAYOUT
+from sim.jit.lookup import looked_up
 from sim.jit.marks import inlined
 from sim.jit.structs import NestedRows, Row, Rows, array
 from sim.jit.values import byte, each, indices, pick
@@ -15,11 +16,8 @@ RANKS = tuple(range(len(RANK_NAMES)))
 
 class GolfState(State):
     known: NestedRows = by_slot()  # the rank, as far as the owner knows it
-    worth: NestedRows = by_slot()  # its points, or the guess
     picked_up: Rows = by_lane(by_seat=True, history=True)  # a bit for each slot filled from the pile
     given_up: NestedRows = by_slot(history=True)
-    top_points: Row = by_lane()
-    drawn_points: Row = by_lane(carried=False)
 
     rank_points: Row = array("i1", len(RANKS))
     guess: int
@@ -149,11 +147,6 @@ def _rank(slot: int, state: GolfState, seat: int, lane: int) -> int:
 
 
 @inlined
-def _worth(slot: int, state: GolfState, seat: int, lane: int) -> int:
-    return byte(state.worth[seat, slot, lane])
-
-
-@inlined
 def cards_of(state: GolfState, seat: int, lane: int) -> tuple[int, ...]:
     return each(_card, indices(state.slots), state, seat, lane)
 
@@ -164,5 +157,6 @@ def known_ranks(state: GolfState, seat: int, lane: int) -> tuple[int, ...]:
 
 
 @inlined
-def known_points(state: GolfState, seat: int, lane: int) -> tuple[int, ...]:
-    return each(_worth, indices(state.slots), state, seat, lane)
+def points_of(rank: int, now: Moment) -> int:
+    """SECRET and UNKNOWN count from the table's end, and get the guess."""
+    return looked_up((*now.rank_points, now.guess, now.guess), rank)

@@ -26,22 +26,18 @@ from sim.engine.turns import (
     find_lowest,
     finish,
     note_knock,
+    note_knock_score,
     open_round,
     pass_turn,
     refuses_moves,
 )
 from sim.games.golf.scoring import UNKNOWN, layout_score
-from sim.games.golf.state import GolfState, Moment, cards_of, has_knock, known_points, known_ranks, moment
+from sim.games.golf.state import GolfState, Moment, cards_of, has_knock, known_ranks, moment, points_of
 from sim.jit.lanes import each_lane
 from sim.jit.marks import inlined
 from sim.jit.values import bits, byte, each, indices, item, least, pick, short
 
 FIRST_NEAR_SLOT = 2
-
-
-@inlined
-def points_of(card: int, now: Moment) -> int:
-    return item(now.rank_points, rank_of(card))
 
 
 @inlined
@@ -72,39 +68,41 @@ def is_legal(state: GolfState, now: Moment, decision: int, move: int, lane: int)
 
 
 @inlined
-def _lay_out(slot: int, state: GolfState, now: Moment, seat: int, lane: int) -> None:
+def _lay_out(slot: int, state: GolfState, seat: int, lane: int) -> None:
     card, looked_at = state.hand[seat, slot, lane], has_knock(state) & (slot >= FIRST_NEAR_SLOT)
     state.known[seat, slot, lane] = pick(looked_at, rank_of(card), UNKNOWN)
-    state.worth[seat, slot, lane] = pick(looked_at, points_of(card, now), now.guess)
     if has_knock(state):
         state.given_up[seat, slot, lane] = UNKNOWN
 
 
 @inlined
-def _look_at_layout(state: GolfState, now: Moment, seat: int, lane: int) -> None:
-    each(_lay_out, indices(state.slots), state, now, seat, lane)
+def _look_at_layout(state: GolfState, seat: int, lane: int) -> None:
+    each(_lay_out, indices(state.slots), state, seat, lane)
     state.picked_up[seat, lane] = 0
 
 
 @inlined
-def _begin(state: GolfState, now: Moment, phase: int, lane: int) -> None:
-    state.top_points[lane] = points_of(state.top[lane], now)
+def _begin(state: GolfState, phase: int, lane: int) -> None:
     state.phase[lane] = pick(state.phase[lane] == OVER, OVER, phase)
 
 
 def deal(state: GolfState) -> None:
     open_round(state)
-    now = moment(state)
-    for seat in range(now.players):
-        each_lane(_look_at_layout, state.width, state, now, seat)
+    for seat in range(state.players):
+        each_lane(_look_at_layout, state.width, state, seat)
     if state.opening_flips:
         state.turn, state.decision, state.flips_left = 0, FLIP, state.opening_flips
-    each_lane(_begin, state.width, state, now, byte(state.decision))
+    each_lane(_begin, state.width, state, byte(state.decision))
+
+
+@inlined
+def _score(ranks: tuple[int, ...], now: Moment) -> int:
+    return layout_score(ranks, each(points_of, ranks, now), now)
 
 
 @inlined
 def _estimate(state: GolfState, now: Moment, lane: int) -> int:
-    return layout_score(known_ranks(state, now.seat, lane), known_points(state, now.seat, lane), now)
+    return _score(known_ranks(state, now.seat, lane), now)
 
 
 @inlined
@@ -114,22 +112,21 @@ def _draw(state: GolfState, now: Moment, lane: int) -> None:
     card = pick(takes, top, draw_card(state, draws, lane))
     just_flips = now.flip_as_turn & moving & (move == JUST_FLIP)
     state.drawn[lane] = pick(just_flips, NO_CARD, card)
-    state.drawn_points[lane] = points_of(card, now)
     state.taken[lane] = takes
     state.top[lane] = pick(takes, NO_CARD, top)
     state.turns[lane] = pick(moving, bits(now.turn), state.turns[lane])
     state.phase[lane] = pick(takes | draws, PLACE, pick(just_flips, FLIP, pick(moving, WAIT, OVER)))
     if has_knock(state):
-        note_knock(state, now, moving & (move == KNOCK), _estimate(state, now, lane), lane)
+        note_knock(state, now, moving & (move == KNOCK), lane)
+        note_knock_score(state, moving & (move == KNOCK), _estimate(state, now, lane), lane)
 
 
 @inlined
-def _learn(slot: int, state: GolfState, seat: int, chosen: int, card: int, points: int, lane: int) -> None:
+def _learn(slot: int, state: GolfState, seat: int, chosen: int, card: int, lane: int) -> None:
     """The owner sees that `card` is in the `chosen` slot."""
     here = chosen == slot
     state.hand[seat, slot, lane] = pick(here, card, state.hand[seat, slot, lane])
     state.known[seat, slot, lane] = pick(here, rank_of(card), state.known[seat, slot, lane])
-    state.worth[seat, slot, lane] = pick(here, points, state.worth[seat, slot, lane])
 
 
 @inlined
@@ -152,9 +149,8 @@ def _swap(state: GolfState, now: Moment, lane: int) -> None:
     seat, moving, drawn = now.seat, state.phase[lane] == PLACE, state.drawn[lane]
     slot = pick(moving, state.move[lane], TOSS)
     thrown = pick(slot == TOSS, drawn, item(cards_of(state, seat, lane), slot))
-    each(_learn, indices(state.slots), state, seat, slot, drawn, state.drawn_points[lane], lane)
+    each(_learn, indices(state.slots), state, seat, slot, drawn, lane)
     state.top[lane] = pick(moving, thrown, state.top[lane])
-    state.top_points[lane] = pick(moving, points_of(thrown, now), state.top_points[lane])
     must_flip = now.flip_after_toss & (slot == TOSS)
     state.phase[lane] = pick(moving, pick(must_flip, FLIP, WAIT), state.phase[lane])
 
@@ -164,7 +160,7 @@ def _flip(state: GolfState, now: Moment, next_phase: int, lane: int) -> None:
     moving = state.phase[lane] == FLIP
     slot = pick(moving, state.move[lane], PASS)
     card = item(cards_of(state, now.seat, lane), slot)
-    each(_learn, indices(state.slots), state, now.seat, slot, card, points_of(card, now), lane)
+    each(_learn, indices(state.slots), state, now.seat, slot, card, lane)
     state.phase[lane] = pick(moving, next_phase, state.phase[lane])
 
 
@@ -174,7 +170,8 @@ def _end_turn(state: GolfState, now: Moment, lane: int) -> bool:
         return end_turn(state, now, BY_KNOCK, lane)
     all_up = least(known_ranks(state, now.seat, lane)) != UNKNOWN
     goes_out = all_up & (state.phase[lane] == WAIT) & (state.knocker[lane] == NOBODY)
-    note_knock(state, now, goes_out, _estimate(state, now, lane), lane)
+    note_knock(state, now, goes_out, lane)
+    note_knock_score(state, goes_out, _estimate(state, now, lane), lane)
     finish(state, goes_out & (not now.last_turn), BY_ALL_UP, lane)
     return end_turn(state, now, BY_ALL_UP, lane)
 
@@ -219,8 +216,7 @@ def advance(state: GolfState) -> None:
 
 @inlined
 def _turn_over(state: GolfState, now: Moment, seat: int, lane: int) -> None:
-    cards = cards_of(state, seat, lane)
-    state.score[seat, lane] = layout_score(each(rank_of, cards), each(points_of, cards, now), now)
+    state.score[seat, lane] = _score(each(rank_of, cards_of(state, seat, lane)), now)
 
 
 @inlined
@@ -248,9 +244,7 @@ def showdown(state: GolfState) -> None:
 
 def look_again(state: GolfState) -> None:
     """Let the owners see their known cards again."""
-    now = moment(state)
-    state.drawn_points[0] = points_of(state.drawn[0], now)
     for seat in range(state.players):
         for slot, card in enumerate(cards_of(state, seat, 0)):
             if state.known[seat, slot, 0] != UNKNOWN:
-                state.known[seat, slot, 0], state.worth[seat, slot, 0] = rank_of(card), points_of(card, now)
+                state.known[seat, slot, 0] = rank_of(card)

@@ -9,7 +9,7 @@ from sim.engine.state import DECK_ROWS
 from sim.engine.turns import rival_in_seat, rival_seat
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import SECRET, UNKNOWN, change, is_unknown, layout_score, wide_change
-from sim.games.golf.state import RANKS, GolfState, Moment, has_knock, is_full, known_points, known_ranks
+from sim.games.golf.state import RANKS, GolfState, Moment, has_knock, is_full, known_ranks, points_of
 from sim.games.golf.step import can_knock, can_pass, can_toss
 from sim.jit.marks import inlined
 from sim.jit.values import byte, count_bits, each, indices, least, pick, position, short, total
@@ -112,9 +112,7 @@ def _rival_layout(rival: int, state: GolfState, now: Moment, lane: int) -> tuple
 
 @inlined
 def _rival_worth(slot: int, rival: int, state: GolfState, now: Moment, lane: int) -> int:
-    shown = _rival_rank(slot, rival, state, now, lane) >= 0
-    worth = pick(shown, state.worth[rival_seat(rival, now), slot, lane], now.guess)
-    return pick(rival + 1 < now.players, worth, 0)
+    return pick(rival + 1 < now.players, points_of(_rival_rank(slot, rival, state, now, lane), now), 0)
 
 
 @inlined
@@ -192,12 +190,10 @@ def _unseen(state: GolfState, now: Moment, lane: int) -> tuple[int, ...]:
 
 @inlined
 def see(state: GolfState, now: Moment, decision: int, lane: int) -> GolfView:
-    ranks, points = known_ranks(state, now.seat, lane), known_points(state, now.seat, lane)
-    holding = decision == PLACE
-    top, top_points = rank_of(state.top[lane]), state.top_points[lane]
-    drawn = pick(holding, rank_of(state.drawn[lane]), NO_CARD)
-    drawn_points = pick(holding, state.drawn_points[lane], 0)
-    offered, worth = pick(holding, drawn, top), pick(holding, drawn_points, top_points)
+    ranks, holding = known_ranks(state, now.seat, lane), decision == PLACE
+    top, drawn = rank_of(state.top[lane]), pick(holding, rank_of(state.drawn[lane]), NO_CARD)
+    offered = pick(holding, drawn, top)
+    points, worth = each(points_of, ranks, now), points_of(offered, now)
     if is_full(state):
         changes = each(wide_change, indices(state.slots), offered, worth, ranks, points, now)
     else:
@@ -214,9 +210,9 @@ def see(state: GolfState, now: Moment, decision: int, lane: int) -> GolfView:
         unknown=total(each(is_unknown, ranks)),
         estimate=layout_score(ranks, points, now),
         top=top,
-        top_points=pick(top == NO_CARD, 0, top_points),
+        top_points=pick(top == NO_CARD, 0, points_of(top, now)),
         drawn=drawn,
-        drawn_points=drawn_points,
+        drawn_points=pick(holding, worth, 0),
         taken=holding & (state.taken[lane] != 0),
         can_toss=holding & can_toss(state, now, lane),
         changes=changes,

@@ -2,9 +2,10 @@
 
 from sim.core.cards import ACE
 from sim.core.moves import BY_THIRTY_ONE, NO_CARD
-from sim.engine.ranks_and_suits import SUITS, rank_of, suit_of
+from sim.engine.ranks_and_suits import SUITS, card_of, rank_of, suit_of
+from sim.jit.lookup import TABLE_SIZE, looked_up
 from sim.jit.marks import inlined
-from sim.jit.values import byte, each, most, pick, position, total
+from sim.jit.values import bits, byte, each, most, pick, position, total
 
 BEST_SCORE = 31
 THIRTY_ONE = 2 * BEST_SCORE
@@ -20,6 +21,14 @@ def card_points(card: int) -> int:
     """Ace 11, court cards 10, the rest their number."""
     rank = rank_of(card)
     return byte(min(byte(rank + 2), byte(10)) + (rank == ACE))
+
+
+HALVES_BY_RANK = tuple(2 * card_points(card_of(rank, 0)) for rank in range(TABLE_SIZE))
+
+
+@inlined
+def _halves(card: int) -> int:
+    return looked_up(HALVES_BY_RANK, rank_of(card))
 
 
 @inlined
@@ -42,16 +51,16 @@ def collected_suit(cards: tuple[int, ...]) -> int:
 @inlined
 def hand_halves(first: int, second: int, third: int, three_of_a_kind: int) -> int:
     """Twice the hand's score. `three_of_a_kind` is twice what three of a kind scores, or 0."""
-    second_points, third_points = card_points(second), card_points(third)
+    second_halves, third_halves = _halves(second), _halves(third)
     with_first = byte(
-        card_points(first)
-        + pick(suit_of(first) == suit_of(second), second_points, 0)
-        + pick(suit_of(first) == suit_of(third), third_points, 0)
+        _halves(first)
+        + pick(suit_of(first) == suit_of(second), second_halves, 0)
+        + pick(suit_of(first) == suit_of(third), third_halves, 0)
     )
-    with_second = byte(second_points + pick(suit_of(second) == suit_of(third), third_points, 0))
-    best = most((with_first, with_second, third_points))
-    alike = (rank_of(first) == rank_of(second)) & (rank_of(first) == rank_of(third))
-    return max(byte(best + best), pick(alike, three_of_a_kind, 0))
+    with_second = byte(second_halves + pick(suit_of(second) == suit_of(third), third_halves, 0))
+    best = most((with_first, with_second, third_halves))
+    alike = bits((first ^ second) | (first ^ third)) < len(SUITS)  # only their suits differ
+    return max(best, pick(alike, three_of_a_kind, 0))
 
 
 @inlined

@@ -16,6 +16,7 @@ class ScatState(State):
     slots, scored_from = constant(len(SLOTS)), "halves"
 
     halves: Rows = by_lane(by_seat=True)  # twice the hand's score
+    knock_score = by_lane("i2", carried=False)  # the showdown can tell, as a knocker keeps the hand
     picked_up: Rows = by_lane(by_seat=True, history=True)  # a bit for each slot whose card came from the pile
     takes: Rows = by_lane(by_seat=True, history=True)
     spurned: NestedRows = by_lane(by_seat=True, each=len(SUITS), history=True)

@@ -23,6 +23,7 @@ from sim.engine.turns import (
     find_lowest,
     finish,
     note_knock,
+    note_knock_score,
     open_round,
     pass_turn,
     refuses_moves,
@@ -98,7 +99,7 @@ def _draw(state: ScatState, now: Moment, lane: int) -> None:
     state.top[lane] = pick(takes, NO_CARD, top)
     state.turns[lane] = pick(moving, bits(now.turn), state.turns[lane])
     state.phase[lane] = pick(takes | draws, PLACE, pick(moving, WAIT, OVER))
-    note_knock(state, now, moving & (move == KNOCK), byte(state.halves[now.seat, lane] >> 1), lane)
+    note_knock(state, now, moving & (move == KNOCK), lane)
     finish(state, wants_stock & (not draws) & (state.knocker[lane] == NOBODY), BY_STOCK, lane)
 
 
@@ -160,7 +161,8 @@ def advance(state: ScatState) -> None:
 
 @inlined
 def _show(state: ScatState, seat: int, lane: int) -> None:
-    state.score[seat, lane] = state.halves[seat, lane]
+    state.score[seat, lane] = halves = state.halves[seat, lane]
+    note_knock_score(state, state.knocker[lane] == byte(seat), halves >> 1, lane)
 
 
 @inlined

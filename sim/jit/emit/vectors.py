@@ -49,7 +49,7 @@ def split(typing: Any, size: Any, *addresses: Any) -> Any:
 def _reordered(builder: Any, items: Any, order: Any) -> Any:
     """Written item by item, which LLVM turns into one instruction."""
     result = items
-    for place in map(_WORD, range(RUN)):
+    for place in map(_WORD, range(items.type.count)):
         item = builder.extract_element(items, builder.extract_element(order, place))
         result = builder.insert_element(result, item, place)
     return result
@@ -65,12 +65,29 @@ def _reordered_bytes(builder: Any, items: Any, order: Any) -> Any:
     return _chosen(builder, even, odd, [place // 2 + place % 2 * count // 2 for place in range(count)])
 
 
+def _reordered_words(builder: Any, items: Any, order: Any) -> Any:
+    """AVX2 reorders eight words at once, so each half of the result chooses between two of those."""
+    words, half = builder.bitcast(items, ir.VectorType(_WORD, RUN)), RUN // 2
+    halves = [list(range(first, first + half)) for first in (0, half)]
+    parts = []
+    for lanes in halves:
+        places = builder.zext(_chosen(builder, order, order, lanes), ir.VectorType(_WORD, half))
+        last = ir.Constant(places.type, [half - 1] * half)
+        within = builder.and_(places, last)
+        low, high = (_reordered(builder, _chosen(builder, words, words, own), within) for own in halves)
+        parts.append(builder.select(builder.icmp_signed(">", places, last), high, low))
+    return builder.bitcast(_chosen(builder, parts[0], parts[1], list(range(RUN))), items.type)
+
+
 def shuffle(typing: Any, size: Any, *addresses: Any) -> Any:
     def emit(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
         run = ir.VectorType(_BYTE, RUN * size.literal_value).as_pointer()
         order = builder.load(builder.inttoptr(values[1], ir.VectorType(_BYTE, RUN).as_pointer()), align=1)
         source, target = (builder.inttoptr(value, run) for value in values[2:])
-        builder.store(_reordered_bytes(builder, builder.load(source, align=1), order), target, align=1)
+        reordered = (
+            _reordered_words if size.literal_value == WORD and vector_lanes() > RUN else _reordered_bytes
+        )
+        builder.store(reordered(builder, builder.load(source, align=1), order), target, align=1)
         return context.get_dummy_value()
 
     return types.none, emit

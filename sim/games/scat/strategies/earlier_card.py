@@ -46,7 +46,7 @@ def card(
 def _worth_of_throwing(slot: int, view: ScatView, wanted: int, deny: int) -> int:
     thrown, left = item((*view.hand, view.drawn), slot), item(view.scores_after, slot)
     worth = short(TIES * (left - pick(points_in(thrown, wanted) >= HIGH_CARD, deny, 0)) - thrown)
-    return pick(left < 0, -FAR, pick(left == BEST_SCORE, FAR, worth))
+    return pick(left < 0, short(-FAR), pick(left == BEST_SCORE, FAR, worth))
 
 
 @card.discard

@@ -19,6 +19,7 @@ POINT = 16
 POINTS_BY_RANK = tuple(card_points(card_of(rank, 0)) for rank in range(ACE + 1))
 HIGHEST_BAR = 30 * POINT
 FAR = 8000  # beyond any value
+GONE = -128  # below any points
 
 USUAL_TURNS = 6  # after these, a rival's usual score rises no further
 DOUBT = 5  # in points either way, about the score to beat on a last turn
@@ -59,30 +60,41 @@ Hand = tuple[int, int, int]
 class Count(NamedTuple):
     """The cards that the player cannot place."""
 
-    by_suit: tuple[tuple[bool, ...], ...]
+    by_suit: tuple[tuple[int, ...], ...]  # each card's points, or GONE
     by_rank: tuple[int, ...]
     cards: int
     three_of_a_kind: int
 
 
 @inlined
+def _points_to_come(card: tuple[bool, int]) -> int:
+    unseen, points = card
+    return pick(unseen, byte(points), GONE)
+
+
+@inlined
+def _suit_to_come(unseen: tuple[bool, ...]) -> tuple[int, ...]:
+    return each(_points_to_come, zipped(unseen, POINTS_BY_RANK))
+
+
+@inlined
 def _count(unseen: tuple[bool, ...], three_of_a_kind: int) -> Count:
     clubs, diamonds, hearts, spades = by_suit = (unseen[0::4], unseen[1::4], unseen[2::4], unseen[3::4])
     by_rank = each(total, zipped(clubs, diamonds, hearts, spades))
-    return Count(by_suit, by_rank, short(total(by_rank)), byte(three_of_a_kind >> 1))
+    return Count(each(_suit_to_come, by_suit), by_rank, short(total(by_rank)), byte(three_of_a_kind >> 1))
 
 
 @inlined
-def _excess(card: tuple[bool, int], needed: int) -> int:
-    unseen, points = card
-    return pick(unseen, max(byte(points - needed), byte(0)), 0)
+def _at_least(points: int, needed: int) -> int:
+    return max(points, needed)
 
 
 @inlined
-def _suit_excess(suit: tuple[int, tuple[bool, ...]], hand: Hand, level: int) -> int:
+def _suit_excess(suit: tuple[int, tuple[int, ...]], hand: Hand, level: int) -> int:
+    """By how much the cards to come exceed what the suit needs, summed."""
     held = each(points_in, hand, byte(suit[0]))
     needed = byte(level - total(held) + least(held))
-    return short(total(each(_excess, zipped(suit[1], POINTS_BY_RANK), needed)))
+    return short(byte(total(each(_at_least, suit[1], needed)) - len(suit[1]) * needed))
 
 
 @inlined
@@ -133,7 +145,7 @@ def _keeping(choice: tuple[Hand, int, int], count: Count, wanted: int, promise: 
         - weights.thrown * card_points(thrown)
         - weights.thrown_in_suit * points_in(thrown, wanted)
     )
-    return pick(score < 0, -FAR, pick(score == BEST_SCORE, FAR, value))
+    return pick(score < 0, short(-FAR), pick(score == BEST_SCORE, FAR, value))
 
 
 @inlined

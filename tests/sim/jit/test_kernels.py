@@ -2,7 +2,6 @@
 
 import importlib
 import os
-import platform
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +16,7 @@ from sim.jit import cache, kernels, progress, workers
 from sim.jit.kernels import Kernel
 from sim.jit.lanes import each_lane
 from sim.jit.marks import inlined
-from sim.jit.processor import vector_lanes
+from sim.jit.processor import has_instructions, vector_lanes
 
 INNER = """
 from sim.jit.marks import inlined
@@ -191,11 +190,12 @@ print(hashlib.sha256(b"".join(array.tobytes() for array in arrays.values())).hex
 """
 
 
-@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="it names an x86 processor")
-def test_a_processor_without_wide_vectors_gives_the_same_tally(capsys):
+@pytest.mark.skipif(not has_instructions("avx2"), reason="it runs code for x86 processors up to AVX2")
+@pytest.mark.parametrize(("name", "features"), [("x86-64-v2", ""), ("x86-64-v3", "+avx2")])
+def test_a_processor_with_narrower_vectors_gives_the_same_tally(capsys, name, features):
     """This also takes the other way of compacting, and the network's narrower tiles."""
     exec(DIGEST, {})
-    older = os.environ | {"NUMBA_CPU_NAME": "x86-64-v2", "NUMBA_CPU_FEATURES": ""}
+    older = os.environ | {"NUMBA_CPU_NAME": name, "NUMBA_CPU_FEATURES": features}
     assert (
         subprocess.check_output([sys.executable, "-c", DIGEST], env=older, text=True)
         == capsys.readouterr().out

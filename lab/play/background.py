@@ -143,7 +143,7 @@ def assist() -> None:
     """The assistant's process. It ends when its input closes, and after any error but bad input."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(19)
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     with suppress(EOFError, BrokenPipeError):
         while True:

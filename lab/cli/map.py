@@ -84,4 +84,6 @@ def command(
         )
         return
     common.print_rich(replace(found, notice=None).summary(**filters))
+    if clue is None and not found.bands(**filters):
+        common.say("Try --clue, as it depends on what rivals show. knocklab card gives a rule to play by.")
     common.say("--json has every cell.")

@@ -86,7 +86,7 @@ class Block:
     def features(self, *, every_field: bool = False) -> NDArray[np.float32]:
         """`sim.features` of the views, but sooner."""
         game = self._block.game
-        return view_numbers(game, self._block.state, feature_fields(type(game.sample_view), every_field))
+        return view_numbers(game, self._block.state, feature_fields(game.sample_view, every_field))
 
     def legal(self) -> NDArray[np.bool_]:
         """By row and move's number, whether it is allowed."""

@@ -1,7 +1,6 @@
 """Views as learning libraries like them, and a block's views one at a time."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,9 @@ from sim.games.registry import game_of
 from sim.rules import RulesSpec, load_rules
 
 
-@cache
-def feature_fields(view_class: Any, every_field: bool) -> tuple[str, ...]:
-    later = () if every_field else view_class._field_defaults
-    return tuple(name for name in view_class._fields if name not in ("random", *later))
+def feature_fields(view: Any, every_field: bool) -> tuple[str, ...]:
+    left_out = {"random", *(() if every_field else view._field_defaults)}
+    return tuple([name for name in view._fields if name not in left_out])
 
 
 def features(views: Any, *, every_field: bool = False) -> NDArray[np.float32]:
@@ -24,9 +22,7 @@ def features(views: Any, *, every_field: bool = False) -> NDArray[np.float32]:
     Those columns never change, so that trained models keep working. `every_field` adds the later fields.
     """
     lanes = np.shape(views.turn)
-    fields = [
-        np.asarray(getattr(views, name), np.float32) for name in feature_fields(type(views), every_field)
-    ]
+    fields = [np.asarray(getattr(views, name), np.float32) for name in feature_fields(views, every_field)]
     widths = [int(np.prod(field.shape[len(lanes) :])) for field in fields]
     return np.concatenate(
         [field.reshape(*lanes, width) for field, width in zip(fields, widths, strict=True)], -1
@@ -38,7 +34,7 @@ def feature_names(rules: RulesSpec, *, every_field: bool = False) -> list[str]:
     game = game_of(load_rules(rules))
     return [
         "_".join([name, *map(str, place)])
-        for name in feature_fields(type(game.sample_view), every_field)
+        for name in feature_fields(game.sample_view, every_field)
         for place in np.ndindex(view_fields(game)[name][1])
     ]
 

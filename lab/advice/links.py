@@ -13,7 +13,8 @@ from itertools import groupby
 from typing import Any
 from urllib.parse import urlencode
 
-from lab.advice.describing import BETWEEN_RIVALS, FROM_STOCK, TOOK_TOP, read_cards, spell_cards
+from lab.advice.describing import BETWEEN_RIVALS, TOOK_TOP, read_cards, spell_cards
+from lab.advice.past import FROM_STOCK
 from sim.core.cards import parse_card
 from sim.games.registry import game_of
 from sim.play.round import Round

@@ -1,4 +1,4 @@
-"""Finds what is particular to a game in one part of `lab`."""
+"""Finds a game's own module in `lab.games`."""
 
 from importlib import import_module
 from importlib.util import find_spec
@@ -9,13 +9,12 @@ from sim.games.registry import game_of
 from sim.rules import Rules
 
 
-def module_for(package: str, rules: Rules, purpose: str) -> Any:
-    """The module of `package` that is named after the game, or else after its family.
+def module_for(part: str, rules: Rules, purpose: str) -> Any:
+    """The module called `part` in the folder of the game's family.
 
     `purpose` completes the sentence "There is no ... for this game".
     """
-    game = game_of(rules)
-    for name in (f"{package}.{game.name}", f"{package}.{game.family}"):
-        if find_spec(name):
-            return import_module(name)
+    home = f"lab.games.{game_of(rules).family}"
+    if find_spec(home) and find_spec(f"{home}.{part}"):
+        return import_module(f"{home}.{part}")
     raise InputError(f"There is no {purpose} for {rules.game_title}.")

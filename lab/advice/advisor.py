@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from lab.advice.describing import CardText, describe
-from lab.advice.games import positions_of
+from lab.advice.game_advice import positions_of
 from lab.advice.question import Pairs, Question
 from lab.advice.result import Advice
 from lab.advice.valuing import answer

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lab.advice.games import positions_of
+from lab.advice.game_advice import positions_of
 from lab.advice.past import FROM_STOCK, Past, Trail, tell
 from lab.advice.question import TooEarly
 from sim.core.cards import JOKER, card_name, check_cards, parse_cards

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from lab.advice.games import Floats, positions_of
+from lab.advice.game_advice import Floats, positions_of
 from lab.advice.trying import Move, card_scores
 from sim.core.moves import FLIP, PLACE
 from sim.jit.lanes import LANES

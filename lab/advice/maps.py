@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from lab.advice.advisor import PLAYS_ON, Rival, pairs_for, read_standing
 from lab.advice.bands import Band, band_words, common_bands, gaining_band, listed, span_of, turn_words
-from lab.advice.games import knocks_of, positions_of
+from lab.advice.game_advice import knocks_of, positions_of
 from lab.advice.match_chances import match_chances
 from lab.advice.probing import Probe, probe
 from lab.advice.question import GROUPS, STUDENTS_T, Pairs, seated

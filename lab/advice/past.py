@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import NamedTuple
 
-from lab.advice.games import positions_of
+from lab.advice.game_advice import positions_of
 from lab.advice.question import TooEarly
 from lab.advice.words import counted
 from sim.core.cards import JOKER, card_name, check_cards

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.games import Choices, knocks_of
+from lab.advice.game_advice import Choices, knocks_of
 from sim.core.moves import DRAW, FLIP, NOBODY
 from sim.jit.lanes import LANES
 from sim.play.open_block import OpenBlock, Outcome

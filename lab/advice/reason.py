@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lab.advice.games import positions_of
+from lab.advice.game_advice import positions_of
 from lab.advice.result import Chance, MoveValue
 from sim.play.round import Round
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab.advice.dominance import dominators
-from lab.advice.games import positions_of
+from lab.advice.game_advice import positions_of
 from lab.advice.match_chances import match_chances
 from lab.advice.question import GROUPS, STUDENTS_T, Pairs, Question, seated
 from lab.advice.reason import reason_for

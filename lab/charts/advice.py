@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from lab.advice.games import knocks_of, positions_of
+from lab.advice.game_advice import knocks_of, positions_of
 from lab.charts.cells import add_cells
 from lab.charts.theme import BLUE, CELL_INK, EXACT, NEUTRAL, error_bars, new_figure, with_interval
 from sim.games.registry import game_of

@@ -1,4 +1,4 @@
-"""House rules in a player's words. Each family of games has a module here with `QUESTIONS`, by option."""
+"""House rules in a player's words. Each family of games has a module with `QUESTIONS`, by option."""
 
 from dataclasses import replace
 from typing import Any
@@ -15,7 +15,7 @@ RANK_WORDS = dict(zip(RANK_NAMES, _RANKS.split(), strict=True))
 
 def questions(rules: Rules) -> dict[str, Question]:
     """Those that matter under these rules, in the order to ask them, with the answers that the game has."""
-    worded: dict[str, Question] = module_for(__name__, rules, "wording of the house rules").QUESTIONS
+    worded: dict[str, Question] = module_for("house_rules", rules, "wording of the house rules").QUESTIONS
     asked = {}
     for name, question in worded.items():
         if name in rules.options and question.applies(rules):

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from lab.house_rules import in_words
-from lab.rule_cards.games import Settings, Wording, fitting_of, wording_of
+from lab.rule_cards.game_cards import Settings, Wording, fitting_of, wording_of
 from lab.rule_cards.page import card_html, card_page, card_text
 from sim.core.errors import InputError
 from sim.games.registry import game_of

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import sim
 from lab.rule_cards.card import RIVALS, RuleCard
-from lab.rule_cards.games import fitting_of
+from lab.rule_cards.game_cards import fitting_of
 from sim.core.errors import InputError
 from sim.core.paths import cache_folder, data_folder
 from sim.games.shipped_cards import USUAL_RIVAL, shipped_card

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from itertools import count, groupby
 from typing import Any
 
-from lab.rule_cards.games import Dial, Settings, fitting_of
+from lab.rule_cards.game_cards import Dial, Settings, fitting_of
 from lab.rule_cards.trials import Bout, Contest, gain_of, other_seed, sets_for
 from lab.sweeps.trials import Trial
 from lab.tournaments.intervals import Estimate

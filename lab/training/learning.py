@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from lab.tournaments.workers import count_threads
 from lab.training.experience import Experience, play_block, preferences, with_results
-from lab.training.games import GameTraining, Whole, training_of
+from lab.training.game_training import GameTraining, Whole, training_of
 from lab.training.model import Floats, Model
 from lab.training.tables import table_to_learn_at
 from sim.core.moves import FLIP, MOST_MOVES

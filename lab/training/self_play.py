@@ -10,7 +10,7 @@ import numpy as np
 
 from lab.counts import parse_count
 from lab.tournaments.setup import seed_or_fresh
-from lab.training.games import training_of
+from lab.training.game_training import training_of
 from lab.training.learning import Plan, learn, training_threads
 from lab.training.model import Model
 from sim.core.errors import InputError

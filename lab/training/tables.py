@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lab.training.games import training_of
+from lab.training.game_training import training_of
 from sim.games.options import Option
 from sim.games.rules import MIN_PLAYERS, Rules
 

@@ -13,7 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lab.training.experience import preferences, read_columns
-from lab.training.games import training_of
+from lab.training.game_training import training_of
 from lab.training.model import Model
 from lab.training.tables import table_to_learn_at
 from sim.core.moves import MOST_MOVES

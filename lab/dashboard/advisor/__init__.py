@@ -17,7 +17,7 @@ from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
-from lab.play.words import with_symbols
+from lab.play.screen.words import with_symbols
 from sim.core.errors import InputError
 from sim.games.registry import game_of
 from sim.play.particle_filter import Standing

@@ -5,7 +5,7 @@ import streamlit as st
 
 from lab.advice import Advice
 from lab.advice.advisor import PLAYS_ON
-from lab.advice.games import positions_of
+from lab.advice.game_advice import positions_of
 from lab.advice.reason import move_words
 from lab.advice.result import MoveValue
 from lab.advice.words import chance_words, move_table, span_words
@@ -13,7 +13,7 @@ from lab.charts.advice import moves_chart, rival_chart
 from lab.dashboard.advisor.position import Position
 from lab.dashboard.chart_display import show_chart
 from lab.dashboard.guard import plain
-from lab.play.words import with_symbols
+from lab.play.screen.words import with_symbols
 from lab.strategy_names import plain_name
 
 

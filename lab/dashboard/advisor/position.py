@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from lab.advice.describing import BETWEEN_RIVALS, TOOK_TOP, describe, earliest_turn, read_cards, spell_cards
-from lab.advice.games import positions_of
+from lab.advice.game_advice import positions_of
 from lab.advice.links import MOST_LISTED, parameter, read_seen
 from lab.dashboard import address
 from lab.dashboard.address import Setting

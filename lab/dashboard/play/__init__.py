@@ -10,11 +10,11 @@ from lab.dashboard import address, card_component, roster, warm_up
 from lab.dashboard.guard import log, show_failure
 from lab.dashboard.settings import Settings
 from lab.play.background import Assistant, Background
-from lab.play.club import Club
-from lab.play.lobby import Lobby
-from lab.play.opponents import Opponents, strategy_name
-from lab.play.store import Store, usual_path
-from lab.play.visit import Visit
+from lab.play.server.club import Club
+from lab.play.server.lobby import Lobby
+from lab.play.server.store import Store, usual_path
+from lab.play.server.visit import Visit
+from lab.play.tables.opponents import Opponents, strategy_name
 
 _TABLE, _VISIT = "card-table", "card-table-visit"
 _FILES = (

@@ -8,9 +8,9 @@ import streamlit as st
 from lab.dashboard import address, roster
 from lab.dashboard.guard import guard, plain
 from lab.play.history import History
-from lab.play.showdown import showdown
-from lab.play.telling import in_full
-from lab.play.words import figure
+from lab.play.screen.showdown import showdown
+from lab.play.screen.telling import in_full
+from lab.play.screen.words import figure
 from lab.strategy_names import full_name, plain_name
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.setup import seat_name, unnumbered

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lab.advice.advisor import PLAYS_ON
-from lab.advice.games import knocks_of, positions_of
+from lab.advice.game_advice import knocks_of, positions_of
 from lab.advice.maps import KnockMap
 from lab.charts.advice import FRAMED, knock_map_chart
 from lab.dashboard import address, jobs, roster

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lab.advice.games import knocks_of
+from lab.advice.game_advice import knocks_of
 from lab.advice.maps import KnockMap, knock_map
 from lab.charts.advice import knock_map_chart
 from sim.core.errors import InputError

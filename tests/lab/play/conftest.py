@@ -4,8 +4,8 @@ import random
 import pytest
 
 from lab.advice import advise_round
-from lab.play.club import Club
-from lab.play.store import Store
+from lab.play.server.club import Club
+from lab.play.server.store import Store
 
 
 class Clock:
@@ -24,7 +24,7 @@ def clock():
 @pytest.fixture
 def new_club(tmp_path, clock, monkeypatch):
     """Each call is a server that starts on the same file. Matches get the seeds 1, 2, 3 and so on."""
-    monkeypatch.setattr("lab.play.match_table.secret_seed", itertools.count(1).__next__)
+    monkeypatch.setattr("lab.play.tables.match_table.secret_seed", itertools.count(1).__next__)
     stores = []
 
     def start():
@@ -55,6 +55,6 @@ def quick(monkeypatch):
         asked.append(position)
         return advise_round(position, rival, for_match=True, samples=1500, seed=seed)
 
-    monkeypatch.setattr("lab.play.decision.advise_thoroughly", advise)
+    monkeypatch.setattr("lab.play.review.decision.advise_thoroughly", advise)
     monkeypatch.setattr("lab.advice.match_chances.MATCHES", 2000)
     return asked

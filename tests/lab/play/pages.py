@@ -6,9 +6,9 @@ import secrets
 import time
 
 from lab.play.background import Background
-from lab.play.lobby import Lobby
 from lab.play.match_history import MatchHistory
-from lab.play.visit import Visit
+from lab.play.server.lobby import Lobby
+from lab.play.server.visit import Visit
 from sim.rules import load_rules
 
 _CARD = re.compile(r'"(JK|(?:10|[2-9JQKA])[CDHS])"|(10|[2-9JQKA])([♣♦♥♠])|(a joker)')

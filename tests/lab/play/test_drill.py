@@ -8,10 +8,10 @@ import pytest
 
 from lab.advice import advise_round
 from lab.advice.trying import ends_round
-from lab.play.drill_table import RETURNS_AFTER
-from lab.play.presenter import presenter
-from lab.play.puzzles import Fitting, Search
-from lab.play.words import with_symbols
+from lab.play.drill.puzzles import Fitting, Search
+from lab.play.screen.presenter import presenter
+from lab.play.screen.words import with_symbols
+from lab.play.tables.drill_table import RETURNS_AFTER
 from lab.rule_cards.finding import ready_card
 from sim.play.round import Round
 from sim.rules import load_rules
@@ -104,7 +104,7 @@ def test_a_missed_position_comes_back_after_a_restart_until_it_is_answered_right
 
 def test_a_verdict_does_not_wait_for_a_card_that_has_to_be_fitted(club, monkeypatch):
     fitted = threading.Event()
-    monkeypatch.setattr("lab.play.puzzles.ready_card", lambda *_: None)
+    monkeypatch.setattr("lab.play.drill.puzzles.ready_card", lambda *_: None)
     monkeypatch.setattr(Fitting, "work", lambda _: fitted.wait(60) and ready_card("scat"))
     page = Page(club, *TABLES[0]).do("drill").wait().play("knock")
     assert page.table["verdict"]["lines"][-1] == "The rule card for this table is being made…"

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from lab.play.background import Assistant, Background, Failure
-from lab.play.decision import Decision, expected_of
+from lab.play.review.decision import Decision, expected_of
 from sim import InputError
 from sim.play.round import Round
 from sim.rules import load_rules

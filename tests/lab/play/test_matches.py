@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from lab.play.opponents import Opponents
+from lab.play.tables.opponents import Opponents
 from sim import plays_rounds
 from sim.core.errors import IllegalMove
 from sim.play import records
@@ -217,7 +217,7 @@ def test_one_device_covers_a_hand_while_the_computer_plays(club):
 
 
 def test_one_device_covers_the_hand_and_its_hint_on_coming_back(club, monkeypatch):
-    monkeypatch.setattr("lab.play.decision.Decision.work", lambda _: 1 / 0)
+    monkeypatch.setattr("lab.play.review.decision.Decision.work", lambda _: 1 / 0)
     page = Page(club).do("share_device", names=["Ann", "Bo"], opponent="easy")
     code = rig(page, DEAL).do("reveal").do("hint").screen["at"]
     assert page.table["hint"]

@@ -12,12 +12,12 @@ from lab.advice.match_chances import match_chances
 from lab.advice.result import Advice, Chance, MoveValue
 from lab.advice.trying import ends_round
 from lab.play.background import Background
-from lab.play.decision import Decision
-from lab.play.grading import grade_of, judge
-from lab.play.lesson import sequel
-from lab.play.loaded import load_rounds
 from lab.play.match_history import MatchHistory
-from lab.play.table import Visitor
+from lab.play.review.decision import Decision
+from lab.play.review.grading import grade_of, judge
+from lab.play.review.lesson import sequel
+from lab.play.tables.loaded import load_rounds
+from lab.play.tables.table import Visitor
 from sim.play.open_block import OpenBlock
 from sim.play.records import parse_record
 from sim.play.round import Round

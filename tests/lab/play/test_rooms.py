@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from lab.play import club as clubs
-from lab.play.room import PATIENCE_SECONDS
-from lab.play.seats import checked_name
+from lab.play.server import club as clubs
+from lab.play.tables.room import PATIENCE_SECONDS
+from lab.play.tables.seats import checked_name
 from sim.core.errors import InputError
 from tests.lab.play.pages import Page, cards_in, rig
 
@@ -48,7 +48,7 @@ def seen_by(played, seat):
 
 @pytest.mark.parametrize("preset", ["scat", "golf4", "golf6", "golf6-flip"])
 def test_no_browser_is_sent_a_card_it_has_not_seen_nor_the_seed(club, chance, preset, monkeypatch):
-    monkeypatch.setattr("lab.play.match_table.secret_seed", lambda: 987654321987654321)
+    monkeypatch.setattr("lab.play.tables.match_table.secret_seed", lambda: 987654321987654321)
     host, guest = meet(club, preset, 3)
     guest.memory_aid = True
     stranger, game, checked = Page(club, room=host.screen["at"]), host.truth.match, 0

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from lab.play import club as clubs
-from lab.play.store import SCHEMA_VERSION, Store, StoreError
+from lab.play.server import club as clubs
+from lab.play.server.store import SCHEMA_VERSION, Store, StoreError
 from tests.lab.play.pages import Page
 
 SAVED_MATCH = Path(__file__).parents[2] / "fixtures" / "saved-match-1.sql"

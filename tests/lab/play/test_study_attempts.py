@@ -92,7 +92,7 @@ def test_an_attempt_resumes_with_its_hints_spent(new_club):
 
 
 def test_a_new_study_has_the_length_asked_for(club, monkeypatch):
-    monkeypatch.setattr("lab.play.visit.secret_seed", lambda: 3)
+    monkeypatch.setattr("lab.play.server.visit.secret_seed", lambda: 3)
     page = Page(club).do("generate", turns=2).wait()
     assert (page.table["study"]["number"], page.table["study"]["budget"]) == (None, 2)
     assert win_turn(win_turn(page)).table["study"]["solved"]

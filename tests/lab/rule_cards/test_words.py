@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 import lab
-from lab.rule_cards.games import fitting_of
+from lab.rule_cards.game_cards import fitting_of
 from sim.play.round import Round
 from sim.rules import PRESETS, load_rules
 from sim.strategies.roster import find_strategy

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import lab
+from lab.games.golf.training import golf_chances
+from lab.games.scat.training import scat_chances
 from lab.training import self_play
-from lab.training.games.golf import golf_chances
-from lab.training.games.scat import scat_chances
 from lab.training.model import Model
 from sim import find_strategy
 from sim.core.errors import InputError

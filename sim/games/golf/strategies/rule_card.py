@@ -1,4 +1,4 @@
-"""The printed Golf rule cards, as a strategy. `lab.rule_cards.games.golf` puts the same rules into words."""
+"""The printed Golf rule cards, as a strategy. `lab.games.golf.card_words` puts them into words."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The printed Scat rule card, as a strategy. `lab.rule_cards.games.scat` puts the same rules into words."""
+"""The printed Scat rule card, as a strategy. `lab.games.scat.card_words` puts them into words."""
 
 from sim.core.moves import KNOCK, NOBODY, STOCK, TAKE
 from sim.engine.ranks_and_suits import suit_of

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from contextlib import closing
 
-from lab.play.club import read_table
+from lab.play.server.club import read_table
 
 _AT_REST = "(root) => root.dataset.busy === 'false'"
 

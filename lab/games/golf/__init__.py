@@ -1,0 +1,1 @@
+"""Golf's advice, rule card, card table and training."""

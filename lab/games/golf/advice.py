@@ -1,0 +1,144 @@
+"""Advice in Golf."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lab.advice.game_advice import Choices, Flags, Floats, KnockAdvice, PositionAdvice
+from lab.advice.question import TooEarly
+from lab.advice.words import counted
+from sim.core.cards import JOKER
+from sim.core.errors import InputError
+from sim.core.moves import DRAW, FLIP, JUST_FLIP, PASS, STOCK, TAKE, TOSS
+from sim.games.golf.rules import GolfRules
+from sim.games.golf.scoring import UNKNOWN
+from sim.games.golf.strategies.rule_card import MOST_FACE_DOWN
+from sim.games.golf.strategies.simple import NEVER, TAKE_GAIN
+from sim.games.registry import game_of
+from sim.play.open_block import OpenBlock
+from sim.play.round import Round
+from sim.play.story import HIDDEN, Story
+from sim.strategies.strategy import Player
+
+
+class FourCards(PositionAdvice, KnockAdvice):
+    example, toss, blanks = ("? ? 2H KS", 1), TOSS, "?"
+    usual_clue = 1
+
+    def __init__(self, rules: GolfRules) -> None:
+        self.rules, self.may_toss_taken, self.flips_after_toss = (
+            rules,
+            rules.toss_taken,
+            rules.flip_after_toss,
+        )
+        self.must_swap = rules.flip_after_toss and not rules.flip_optional
+        self.last_turns_after_going_out = rules.last_turn
+        self.seen_at_start = 2
+
+    def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
+        if HIDDEN in hand[2:]:
+            raise InputError("You have seen slots 3 and 4, so name both of those cards.")
+        self.check_count(hand, turns, mine, turn)
+        return [2, 3]
+
+    def check_count(self, layout: list[int], turns: int, mine: bool, turn: int) -> None:
+        known, whose = len(layout) - layout.count(HIDDEN), "Your layout" if mine else "The rival's layout"
+        first = self.seen_at_start
+        fewest, most = max(first, min(turns, self.must_swap)), min(first + turns, len(layout))
+        if not fewest <= known <= most:
+            allowed = f"{fewest} to {most}" if fewest < most else f"exactly {most}"
+            refusal = TooEarly if known > most else InputError
+            raise refusal(f"{whose} names {counted(known)}, but at turn {turn} it must show {allowed}.")
+
+    def would_keep(self, story: Story) -> Flags:
+        points = np.repeat(self.rules.points, 4)[: JOKER + 1]
+        return np.asarray(points < np.median(points))
+
+    def score(self, position: Round) -> float:
+        return int(position.view().estimate)
+
+    def never_worse(self, score: Floats, other: Floats) -> Flags:
+        return score <= other
+
+    def fact(self, position: Round, best: str, second: str) -> str | float | None:
+        view, (word, _, slot) = position.view(), best.partition(" ")
+        if word not in ("swap", "take"):
+            return -int(view.best_change) if word == "toss" or second == "take" else None
+        change = view.changes[int(slot) - 1] if slot else view.best_change
+        other_word, _, other_slot = second.partition(" ")
+        if change < min(view.changes[int(other_slot) - 1] if other_word == "swap" else 0, 0):
+            lowers = f"lowers your estimate from {view.estimate} to {view.estimate + change}".replace(
+                "-", "−"
+            )
+            return f"that {lowers}" if slot else f"in its best slot it {lowers}"
+        blind = slot and view.layout[int(slot) - 1] == UNKNOWN
+        blind = blind and not (other_word == "swap" and view.layout[int(other_slot) - 1] == UNKNOWN)
+        return "that replaces a card that you have not seen" if blind else None
+
+    def stakes(self, players: int) -> str | None:
+        rules = self.rules
+        adds = f" and adds {rules.failed_knock_points}" * bool(rules.failed_knock_points)
+        if rules.failed_knock == "worst" and players > 2:  # Of two players, the loser has it anyway.
+            return f"a loss gives you the table's highest score{adds}"
+        return f"a loss doubles a score above zero{adds}" if rules.failed_knock == "double" else None
+
+    def measure(self, view: Any) -> tuple[Any, Any]:
+        return view.estimate, view.rival_layouts
+
+
+class FaceUp(FourCards):
+    """A map asks whether to go out, when the last face-down slot suits a draw best."""
+
+    example, rollouts = ("KH 2C 3D ? 2D ?", 5), 32_768
+    last_turn, measures, clues, doubtful_band = 15, ("score", "lead"), range(1, MOST_FACE_DOWN + 1), 14
+    usual_clue, firm_bar = 2, 5
+
+    def __init__(self, rules: GolfRules) -> None:
+        super().__init__(rules)
+        self.seen_at_start = rules.opening_flips
+
+    def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
+        self.check_count(hand, turns, mine, turn)
+        if HIDDEN not in hand and (mine or not self.rules.last_turn):
+            raise InputError("With all of a layout face up, the round is over. Leave a card unseen.")
+        return [slot for slot, card in enumerate(hand) if card != HIDDEN][: self.rules.opening_flips]
+
+    def holding_back(self, block: OpenBlock, player: Player) -> NDArray[np.int8]:
+        moves = block.choose(player, may_knock=False)
+        if block.decision == FLIP and not self.rules.flip_optional:
+            return moves
+        view, own = block.views(), moves[block.moving]
+        face_down = view.layout == UNKNOWN
+        changes = np.where(face_down, NEVER, view.changes)
+        gain = -changes.min(axis=1)
+        if block.decision == FLIP:
+            instead, goes_out = np.full(len(own), PASS), view.can_pass
+        elif block.decision == DRAW:
+            instead, goes_out = np.where(gain >= TAKE_GAIN, TAKE, STOCK), np.isin(own, (TAKE, JUST_FLIP))
+        else:
+            may_toss = view.can_toss & (not self.must_swap)
+            instead = np.where(may_toss & (gain <= 0), TOSS, changes.argmin(axis=1))
+            goes_out = np.where(own == TOSS, self.must_swap, own == face_down.argmax(axis=1))
+        moves[block.moving] = np.where(goes_out & (view.unknown == 1), instead, own)
+        return moves
+
+    def choices(self, block: OpenBlock) -> Choices | None:
+        drawing = block.copy()
+        drawing.play(STOCK)
+        view = drawing.views()
+        last = (view.layout == UNKNOWN).argmax(axis=1)
+        change = view.changes[np.arange(len(last)), last]
+        tempted = np.flatnonzero((view.unknown == 1) & (change <= 0) & (change == view.best_change))
+        if not len(tempted):
+            return None
+        going_out = drawing.select(tempted)
+        going_out.play(last[tempted])
+        score, rivals = (view.estimate + change)[tempted], slice(block.players - 1)
+        lead = view.rival_estimates[tempted, rivals].min(axis=1) - score
+        clue = np.minimum(view.rival_unknown[tempted, rivals].min(axis=1), MOST_FACE_DOWN)
+        return score, lead, clue, going_out, drawing.select(tempted)
+
+
+def advisor(rules: GolfRules) -> FourCards:
+    return FaceUp(rules) if game_of(rules).face_up else FourCards(rules)

@@ -1,0 +1,1 @@
+"""Scat's advice, rule card, card table and training."""

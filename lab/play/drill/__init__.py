@@ -1,0 +1,1 @@
+"""Positions for the drill, Knock or draw?"""

@@ -1,0 +1,211 @@
+"""Positions for the drill: from real play, with an answer that is clear but not obvious."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from lab.advice import advise_round
+from lab.advice.advisor import PLAYS_ON
+from lab.advice.game_advice import positions_of
+from lab.advice.links import advisor_link
+from lab.advice.reason import share_words
+from lab.advice.result import Advice, MoveValue
+from lab.advice.trying import ends_round
+from lab.play.background import Background, Failure
+from lab.play.match_history import secret_seed
+from lab.play.review.decision import PEOPLE, compile_for
+from lab.play.review.grading import move_at, round_cost
+from lab.play.screen.presenter import presenter
+from lab.play.screen.words import figure, sentence, with_symbols
+from lab.rule_cards.card import RuleCard
+from lab.rule_cards.finding import ready_card, rule_card
+from sim.games.registry import game_of
+from sim.play.round import Round
+from sim.rules import Rules
+from sim.strategies.roster import find_strategy
+
+_JUDGES = (PLAYS_ON, "lookahead", "threshold", PEOPLE)
+_ROUNDS, _VALUED = 40, 4  # the most that one search plays, and puts to the advisor
+_MOST_FRUITLESS = 12
+_TEMPTING = 0.15  # Nobody thinks of ending a round that they would win less often.
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """A round up to the question, and its answer in words. `ends` says whether to end the round."""
+
+    cards: list[str]
+    moves: list[str]
+    ends: bool
+    best: str
+    cost: float
+    cost_words: str
+    reason: str
+    link: str
+
+
+@dataclass(frozen=True)
+class Search:
+    """For one puzzle. It may find none."""
+
+    rules: Rules
+    players: int
+    seed: int
+
+    def compile(self) -> None:
+        compile_for(self.rules, PEOPLE, self.players)
+
+    def work(self) -> list[Puzzle]:
+        for _, position in zip(range(_VALUED), self._doubtful(), strict=False):
+            if puzzle := puzzle_at(position):
+                return [puzzle]
+        return []
+
+    def _doubtful(self) -> Iterator[Round]:
+        """At most one position a round, in which strategies differ on whether to end it.
+
+        The seed says which answer the expert should give, so that neither is the safer guess.
+        Where half of the rounds bring too few of those, any will do.
+        """
+        chance = random.Random(self.seed)
+        wanted = chance.random() < 0.5
+        judges = [find_strategy(self.rules, name, self.players) for name in _JUDGES]
+        for deal in range(_ROUNDS):
+            played, found = Round(self.rules, self.players, seed=self.seed, deal=deal), []
+            while not played.over and played.knocker is None:
+                if _may_end(played):
+                    ends = [ends_round(played, judge.move(played)) for judge in judges]
+                    if len(set(ends)) > 1 and (ends[0] == wanted or deal >= _ROUNDS // 2):
+                        found.append(played.copy())
+                played.play(judges[-1].move(played))
+            if found:
+                yield chance.choice(found)
+
+
+def _may_end(position: Round) -> bool:
+    """Whether the mover can both end the round and play on."""
+    if position.phase == "discard" or (
+        "knock" not in position.legal_moves() and position.known[position.seat].count(False) != 1
+    ):
+        return False
+    return len({ends_round(position, move) for move in position.legal_moves()}) > 1
+
+
+def puzzle_at(position: Round) -> Puzzle | None:
+    """None unless the wrong answer is surely wrong, and yet not by much."""
+    advice = advise_round(position, PEOPLE)
+    ends = ends_round(position, advice.best.move)
+    wrong = next(entry for entry in advice.moves if ends_round(position, entry.move) != ends)
+    least, most = presenter(position.rules).look(position.rules).close_call
+    # Twice the margin, as the best of many tries could pass the usual one by luck.
+    if not least <= wrong.behind <= most or 2 * wrong.behind_ci[0] < wrong.behind:
+        return None
+    if wrong.showdown and wrong.showdown.win.value < _TEMPTING:
+        return None
+    return Puzzle(
+        position.cards,
+        list(position.moves),
+        ends,
+        move_at(position, advice.best.move),
+        wrong.behind,
+        round_cost(advice, wrong),
+        _reason(position, advice, wrong, ends),
+        advisor_link(position, PEOPLE),
+    )
+
+
+def _reason(position: Round, advice: Advice, wrong: MoveValue, ends: bool) -> str:
+    """What speaks for the best move, where everyone stands, and how ending the round would go."""
+    rules, best = position.rules, advice.best
+    fact = positions_of(rules).fact(position, best.move, wrong.move)
+    said = [sentence(with_symbols(fact))] if isinstance(fact, str) and not ends else []
+    if not (said and best.move == "take"):
+        said.append(presenter(rules).outlook(rules, position))
+    below = list(
+        zip(advice.rival_scores, accumulate(each.share for each in advice.rival_scores), strict=True)
+    )
+    low, high = (figure(next(each.score for each, share in below if share >= part)) for part in (0.25, 0.75))
+    rival = "Your rival" if position.players == 2 else f"The {advice.deciding_rival} rival"
+    said.append(f"{rival} most likely has {low if low == high else f'{low} to {high}'}.")
+    if showdown := (best if ends else wrong).showdown:
+        wins, loses = share_words(showdown.win), share_words(showdown.lose)
+        said.append(sentence(f"{game_of(rules).end_gerund} now wins {wins} of showdowns and loses {loses}"))
+    if ends:
+        said.append(f"Playing on gives your rival{'s' * (position.players > 2)} more time.")
+    return " ".join(said)
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """Makes the rule card for a table that has none yet."""
+
+    rules: Rules
+    players: int
+
+    def compile(self) -> None:
+        pass
+
+    def work(self) -> RuleCard:
+        return rule_card(self.rules, self.players)
+
+
+def card_says(card: RuleCard | Failure | None, position: Round, ends: bool) -> str:
+    if card is None:
+        return "The rule card for this table is being made…"
+    if isinstance(card, Failure):
+        return f"The rule card for this table could not be made. {card.cause}"
+    agrees = "agrees" if ends_round(position, card.move(position)) == ends else "misses this one"
+    return f"The rule card {agrees}. “{with_symbols(card.says(position))}”"
+
+
+class Supply:
+    """The searches that one page has asked for, all for the same table."""
+
+    def __init__(self, background: Background) -> None:
+        self._background = background
+        self._searches: list[Search] = []
+        self._terms: tuple[Rules, int] | None = None
+        self.fruitless = 0
+        """Searches that have found nothing since one found something."""
+
+    def searches(self, rules: Rules, players: int, count: int) -> list[Search]:
+        """At least `count` that have a puzzle or may find one, unless there is `trouble`."""
+        if self._terms != (rules, players):
+            self._terms, self._searches, self.fruitless = (rules, players), [], 0
+        empty = [search for search in self._searches if self._background.answer(search) == []]
+        self.fruitless += len(empty)
+        self._searches = [search for search in self._searches if search not in empty]
+        self._searches += [Search(rules, players, secret_seed()) for _ in range(count - len(self._searches))]
+        return [] if self.trouble else self._searches
+
+    def card(self, rules: Rules, players: int) -> RuleCard | Failure | None:
+        return self._background.answer(Fitting(rules, players)) or ready_card(rules, players)
+
+    def _found(self) -> list[tuple[Search, Puzzle]]:
+        answers = ((search, self._background.answer(search)) for search in self._searches)
+        return [(search, found[0]) for search, found in answers if found and not isinstance(found, Failure)]
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._found())
+
+    def take(self, rules: Rules, players: int) -> Puzzle | None:
+        if self._terms != (rules, players) or not (found := self._found()):
+            return None
+        self._searches.remove(found[0][0])
+        self.fruitless = 0
+        return found[0][1]
+
+    @property
+    def trouble(self) -> str | None:
+        if self.ready:
+            return None
+        for found in map(self._background.answer, self._searches):
+            if isinstance(found, Failure):
+                return f"The advisor failed. {found.cause}"
+        if self.fruitless >= _MOST_FRUITLESS:
+            return (
+                "Hundreds of rounds under these rules brought no choice that was clear without being obvious."
+            )
+        return None

@@ -1,0 +1,1 @@
+"""A player's decisions, valued by the advisor, graded and added up."""

@@ -1,0 +1,116 @@
+"""The first screen's choices, and the tables that they lead to."""
+
+import base64
+from dataclasses import dataclass, field
+from typing import Any
+
+from lab.play.screen.presenter import presenter
+from lab.play.screen.words import table_terms
+from lab.play.tables.drill_table import DrillTable, drill_title, score_key
+from lab.play.tables.match_table import MatchTable
+from lab.play.tables.opponents import Opponents
+from lab.play.tables.replay_table import ReplayTable
+from lab.play.tables.room import Room
+from lab.play.tables.seats import Sitter, checked_name, seat_computers
+from lab.play.tables.study_table import StudyTable
+from lab.play.tables.table import Event
+from lab.studies import shipped_studies
+from sim.core.errors import InputError, unknown
+from sim.formats import parsing
+from sim.games.registry import GAMES
+from sim.rules import PRESETS, Rules
+
+_LONGEST_UPLOAD = 1_400_000  # 1 MB in base 64
+
+
+@dataclass(frozen=True)
+class Lobby:
+    """The chosen `rules` hold for their own game; the other games are offered with their usual rules."""
+
+    rules: Rules
+    players: int = 2
+    opponents: Opponents = field(default_factory=Opponents)
+
+    @property
+    def label(self) -> str:
+        return f"{self.rules.title} ({table_terms(self.rules, self.players)})"
+
+    def _terms(self, event: Event) -> tuple[Rules, int]:
+        game = event.get("game", self.rules.game)
+        if not isinstance(game, str) or game not in GAMES:
+            raise unknown("game", game, GAMES)
+        rules = self.rules if game == self.rules.game else PRESETS[game]
+        presenter(rules)  # Refuses a game that cannot be shown.
+        return rules, rules.check_players(event.get("players", min(self.players, rules.max_players)))
+
+    def screen(self) -> dict[str, Any]:
+        games = []
+        for game in GAMES:
+            try:
+                rules, players = self._terms({"game": game})
+            except InputError:
+                continue
+            look = presenter(rules).look(rules)
+            games.append(
+                {
+                    "game": game,
+                    "title": rules.title,
+                    "aim": look.aim,
+                    "sample": look.sample,
+                    "terms": table_terms(rules, players),
+                    "chosen": game == self.rules.game,
+                    "max_players": rules.max_players,
+                }
+            )
+        drill = {
+            "title": drill_title(self.rules),
+            "terms": self.label,
+            "key": score_key(self.rules, self.players),
+        }
+        return {"games": games, "players": self.players, "drill": drill}
+
+    def start(self, holder: str, event: Event) -> MatchTable:
+        rules, players = self._terms(event)
+        sitters = [Sitter("You", holder), *(Sitter() for _ in range(players - 1))]
+        seat_computers(sitters)
+        return MatchTable("solo", rules, sitters, self.opponents.checked(rules, event.get("opponent")))
+
+    def share_device(self, holder: str, event: Event) -> MatchTable:
+        rules, players = self._terms(event)
+        names = event.get("names")
+        if (
+            not isinstance(names, list)
+            or len(names) != players
+            or not all(isinstance(each, str) for each in names)
+        ):
+            raise InputError(f"Give {players} names, leaving the computer’s blank.")
+        sitters: list[Sitter] = []
+        for name in names:
+            others = [sitter.name for sitter in sitters]
+            sitters.append(Sitter(checked_name(name, others), holder) if name.strip() else Sitter())
+        if not any(sitter.holder for sitter in sitters):
+            raise InputError("Give at least one name.")
+        seat_computers(sitters)
+        return MatchTable("device", rules, sitters, self.opponents.checked(rules, event.get("opponent")))
+
+    def create_room(self, holder: str, event: Event) -> Room:
+        rules, players = self._terms(event)
+        sitters = [Sitter(checked_name(event.get("name")), holder), *(Sitter() for _ in range(players - 1))]
+        return Room("room", rules, sitters, self.opponents.checked(rules, event.get("opponent")))
+
+    def study(self, holder: str, event: Event) -> StudyTable:
+        number = parsing.whole_number(event.get("study"), "The study", 1, len(shipped_studies()))
+        return StudyTable(holder, shipped_studies()[number - 1], number)
+
+    def drill(self, holder: str, event: Event) -> DrillTable:
+        return DrillTable(holder, *self._terms({}))
+
+    def load(self, holder: str, event: Event) -> ReplayTable:
+        encoded = event.get("text")
+        if not isinstance(encoded, str) or len(encoded) > _LONGEST_UPLOAD:
+            raise InputError("A file of records can be 1 MB at most.")
+        try:
+            data = base64.b64decode(encoded, validate=True)
+        except ValueError:
+            raise InputError("That file did not arrive whole. Choose it again.") from None
+        return ReplayTable.from_file(holder, data)

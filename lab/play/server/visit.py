@@ -1,0 +1,181 @@
+"""One page's conversation with the server.
+
+A message holds the page's name, the browser's token, the table that it was at, and at most one numbered
+event, which it repeats until the reply acknowledges it. The reply holds the whole screen.
+"""
+
+import secrets
+import threading
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from lab.play.background import Background
+from lab.play.match_history import secret_seed
+from lab.play.server.club import Club, NoSuchTable
+from lab.play.server.coach import Coach
+from lab.play.server.lobby import Lobby
+from lab.play.tables.drill_table import DrillTable
+from lab.play.tables.room import Room
+from lab.play.tables.seats import holder_of
+from lab.play.tables.study_table import StudyTable
+from lab.play.tables.table import Event, Table, Visitor, log
+from lab.studies import Study, new_study, shipped_studies
+from sim.core.errors import InputError
+from sim.formats import parsing
+
+_COMPOSER = ThreadPoolExecutor(1, thread_name_prefix="studies")
+_QUICK_POLL, _SLOW_POLL = 0.18, 1.0  # seconds
+_LONGEST_CODE = 64
+
+
+class Visit:
+    def __init__(self, club: Club, background: Background) -> None:
+        self.club, self._coach = club, Coach(background)
+        self.at: str | None = None
+        self.in_room = False
+        self._lock = threading.Lock()
+        self._page: object = None
+        self._sitting = object()
+        self._acknowledged = 0
+        self._notice: dict[str, str] | None = None
+        self._sat_down_with: Lobby | None = None
+        self._composing: Future[Study] | None = None
+
+    def answer(self, message: Mapping[str, Any], lobby: Lobby, room: str | None = None) -> dict[str, Any]:
+        """Apply the message's event unless it is a repeat. `room` is the code in the page's address."""
+        holder, memory_aid = holder_of(message.get("token")), message.get("memory_aid") is True
+        with self._lock:
+            if message.get("page") != self._page:
+                self._page, self._acknowledged, self._notice = message.get("page"), 0, None
+                self._go_to(room or message.get("table"), lobby)
+            visitor = Visitor(
+                holder,
+                memory_aid,
+                lobby.opponents,
+                self.club.clock(),
+                self._sitting,
+                self._coach.puzzles.take,
+            )
+            event = message.get("event")
+            try:
+                number = event.get("number") if isinstance(event, dict) else None
+                if event and isinstance(number, int) and number > self._acknowledged:
+                    self._acknowledged = number
+                    self._apply(event, visitor, lobby)
+                if self._composing and self._composing.done():
+                    composed, self._composing = self._composing, None
+                    self._go_to(self.club.add(StudyTable(visitor.holder, composed.result(), None)), lobby)
+                if self.at and self._coach.awaits_puzzle and self._coach.puzzles.ready:
+                    self.club.act(self.at, visitor, {"type": "deal"})
+            except InputError as refusal:
+                self._say(str(refusal))
+            except Exception:
+                log.exception("Failure at the card table")
+                self._say(
+                    "Something went wrong, and that was not done. Your game is saved; please try again."
+                )
+            screen = self._screen(replace(visitor, sitting=self._sitting), lobby)
+            return {
+                "page": self._page,
+                "acknowledged": self._acknowledged,
+                "notice": self._notice,
+                "screen": screen,
+            }
+
+    def _say(self, text: str) -> None:
+        self._notice = {"id": secrets.token_hex(4), "text": text}
+
+    def _go_to(self, code: object, lobby: Lobby) -> None:
+        self.at = (
+            code[:_LONGEST_CODE].encode("ascii", "replace").decode()
+            if isinstance(code, str) and code
+            else None
+        )
+        self._sat_down_with, self._composing, self._sitting = lobby, None, object()
+        self._coach.leave_table()
+
+    def _apply(self, event: Event, visitor: Visitor, lobby: Lobby) -> None:
+        match event.get("type"):
+            case "look":
+                pass
+            case "menu" | "resume":
+                self._go_to(event.get("table"), lobby)
+            case "start" | "share_device" | "create_room" | "study" | "load" as opening:
+                self._go_to(self.club.add(getattr(lobby, opening)(visitor.holder, event)), lobby)
+            case "drill":
+                drill = lobby.drill(visitor.holder, event)
+                self._go_to(self._begun(drill) or self.club.add(drill), lobby)
+            case "generate":
+                turns = parsing.whole_number(event.get("turns"), "The length of a study", 1, 4)
+                self._composing = self._composing or _COMPOSER.submit(new_study, turns, secret_seed())
+            case kind:
+                if self.at is None:
+                    raise InputError("You are not at a table.")
+                with self.club.looking_at(self.at) as table:
+                    if _is_seated(table, visitor) and self._coach.act(table, visitor, event):
+                        return
+                self.club.act(self.at, visitor, event)
+                if kind == "quit":
+                    self._go_to(None, lobby)
+
+    def _begun(self, drill: DrillTable) -> str | None:
+        """The code of this browser's earlier drill at such a table, with the positions that it missed."""
+        for code in (held[0] for held in self.club.held_by(drill.holder) if held[1] == drill.kind):
+            with suppress(NoSuchTable), self.club.looking_at(code) as table:
+                if isinstance(table, DrillTable) and table.terms == drill.terms:
+                    return code
+        return None
+
+    def _screen(self, visitor: Visitor, lobby: Lobby) -> dict[str, Any]:
+        screen: dict[str, Any] = {}
+        self.in_room = False
+        if self.at is not None:
+            try:
+                with self.club.looking_at(self.at) as table:
+                    screen = self._table_screen(table, visitor, lobby)
+            except NoSuchTable as missing:
+                self._say(str(missing))
+                self.at = None
+        if self.at is None:
+            held = self.club.held_by(visitor.holder)
+            saved = [
+                {"table": code, "title": title, "subtitle": subtitle} for code, _, title, subtitle in held
+            ]
+            screen = {"lobby": lobby.screen() | {"saved": saved}}
+            self._coach.prepare_drill(lobby.rules, lobby.players)
+        awaited = self._composing is not None or screen.pop("working", False)
+        own_move = self._coach.reviewing or ("table" in screen and screen["table"]["board"]["legal"])
+        # Each poll costs the page a rerun, and on a player's own move the others can do little.
+        poll = (
+            _QUICK_POLL
+            if awaited or (self.in_room and not own_move)
+            else _SLOW_POLL
+            if self.in_room
+            else None
+        )
+        return screen | {
+            "at": self.at,
+            "opponents": lobby.opponents.choices(lobby.rules),
+            "studies": [{"title": study.title, "budget": study.budget} for study in shipped_studies()],
+            "composing": self._composing is not None,
+            "poll": poll,
+        }
+
+    def _table_screen(self, table: Table, visitor: Visitor, lobby: Lobby) -> dict[str, Any]:
+        self.in_room = isinstance(table, Room)
+        if not _is_seated(table, visitor):
+            if isinstance(table, Room):
+                return {"room": table.door(visitor) | {"code": self.at}}
+            raise NoSuchTable("That game belongs to another browser.")
+        before = self._sat_down_with
+        changed = before and (before.rules, before.players) != (lobby.rules, lobby.players)
+        label = lobby.label if changed and not self.in_room and not self._coach.reviewing else None
+        return self._coach.screen(table, visitor) | {"changed_settings": label}
+
+
+def _is_seated(table: Table, visitor: Visitor) -> bool:
+    """Whether the visitor has a seat and the cards are out."""
+    return visitor.holder in table.holders and (not isinstance(table, Room) or table.begun)

@@ -1,0 +1,1 @@
+"""Matches, rooms, studies, drills and loaded records, each a kind of `Table`."""

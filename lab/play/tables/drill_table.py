@@ -1,0 +1,180 @@
+"""Knock or draw? One position after another, and those that were missed come back."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from lab.advice.trying import ends_round
+from lab.play.drill.puzzles import Puzzle
+from lab.play.history import History
+from lab.play.review.decision import own_turn
+from lab.play.review.grading import ending_mistakes, move_at
+from lab.play.screen.puzzle_screen import puzzle_screen
+from lab.play.screen.words import card_words, table_terms
+from lab.play.tables.seats import Sitter, seat_computers
+from lab.play.tables.table import Event, Table, Visitor, check_move
+from sim.core.errors import InputError
+from sim.games.registry import game_of
+from sim.play.round import Round
+from sim.rules import Rules, rules_from_json
+
+RETURNS_AFTER = 4
+"""Other positions, before a missed one comes back."""
+
+
+def _answers(rules: Rules) -> tuple[str, str]:
+    game = game_of(rules)
+    return game.end_verb, "draw" if "knock" in game.verbs else "play on"
+
+
+def drill_title(rules: Rules) -> str:
+    return " or ".join(_answers(rules)).capitalize() + "?"
+
+
+def _setting(position: Round) -> str:
+    """Going out, unlike a knock, has to be told how it is done."""
+    said = [f"You are on turn {own_turn(position)}."]
+    if position.drawn:
+        said.append(f"You {'took' if position.taken else 'drew'} {card_words(position.drawn)}.")
+    ways = [move for move in position.legal_moves() if move != "knock" and ends_round(position, move)]
+    if ways:
+        said.append(f"You can {', or '.join(move_at(position, move) for move in ways)}.")
+    return " ".join(said)
+
+
+def score_key(rules: Rules, players: int) -> str:
+    """What a browser keeps its score under."""
+    return " ".join([rules.preset, *rules.settings(), str(players)])
+
+
+class DrillTable(Table):
+    """`puzzle` is None while a new one is awaited. `answer` is whether the player chose to end the round."""
+
+    kind = "drill"
+
+    def __init__(self, holder: str, rules: Rules, players: int) -> None:
+        super().__init__()
+        self.holder, self.terms = holder, (rules, players)
+        self.asked = 0
+        self.misses: list[tuple[int, Puzzle]] = []  # each with the value of `asked` at which it is due
+        self._set(None)
+
+    def _set(self, puzzle: Puzzle | None, *, again: bool = False) -> None:
+        self.puzzle, self.again = puzzle, again
+        self.answer: bool | None = None
+        if puzzle:
+            self._history = History(Round(*self.terms, cards=puzzle.cards))
+            for move in puzzle.moves:
+                self._history.play(move)
+
+    @property
+    def position(self) -> Round:
+        return self._history.round
+
+    @property
+    def holders(self) -> list[str]:
+        return [self.holder]
+
+    @property
+    def heading(self) -> tuple[str, str]:
+        rules, players = self.terms
+        return drill_title(rules), f"{rules.title} · {table_terms(rules, players)}"
+
+    @property
+    def spare(self) -> bool:
+        return not self.misses
+
+    def state(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("holder", "asked", "again", "answer")} | {
+            "rules": self.terms[0].to_json(),
+            "players": self.terms[1],
+            "puzzle": self.puzzle and asdict(self.puzzle),
+            "misses": [[due, asdict(puzzle)] for due, puzzle in self.misses],
+        }
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "DrillTable":
+        table = cls(saved["holder"], rules_from_json(saved["rules"]), saved["players"])
+        table._set(saved["puzzle"] and Puzzle(**saved["puzzle"]), again=saved["again"])
+        table.step, table.asked, table.answer = saved["step"], saved["asked"], saved["answer"]
+        table.misses = [(due, Puzzle(**puzzle)) for due, puzzle in saved["misses"]]
+        return table
+
+    def actions(self) -> Mapping[str, Callable[[Visitor, Event], None]]:
+        return {"move": self._move, "next_puzzle": self._next_puzzle, "deal": self._deal}
+
+    def _move(self, visitor: Visitor, event: Event) -> None:
+        """`knock` and `stock` stand for the two answers, whatever the game calls them."""
+        self.check_fresh(event)
+        if self.puzzle is None or self.answer is not None:
+            raise InputError("You have answered. Go on to the next position.")
+        if (move := event.get("move")) in ("knock", "stock", "take"):
+            self.answer = move == "knock"
+        else:
+            self.answer = ends_round(self.position, check_move(self._history, event))
+        self.asked += 1
+        self.step += 1
+        self.misses = [miss for miss in self.misses if miss[1] != self.puzzle]
+        if self.answer != self.puzzle.ends:
+            self.misses.append((self.asked + RETURNS_AFTER, self.puzzle))
+
+    def _next_puzzle(self, visitor: Visitor, event: Event) -> None:
+        self.check_fresh(event)
+        if self.answer is None:
+            raise InputError("Answer this one first.")
+        self._set(None)
+        self._deal(visitor, event)
+
+    def _deal(self, visitor: Visitor, event: Event) -> None:
+        if self.puzzle is None:
+            due = [puzzle for when, puzzle in self.misses if when <= self.asked]
+            self._set(due[0] if due else visitor.fresh_puzzle(*self.terms), again=bool(due))
+            self.step += 1
+
+    def screen(self, visitor: Visitor) -> dict[str, Any]:
+        position, answered = self.position, self.answer is not None
+        rules, (title, subtitle) = position.rules, self.heading
+        sitters = [Sitter("You"), *(Sitter() for _ in range(position.players - 1))]
+        seat_computers(sitters)
+        names = [sitters[seat - position.seat].name for seat in range(position.players)]
+        screen = puzzle_screen(self._history, names, answered=answered)
+        legal = screen["board"]["legal"]
+        screen["board"]["legal"] = [
+            move for move in legal if move in ("stock", "take") or ends_round(position, move)
+        ]
+        return screen | {
+            "kind": self.kind,
+            "step": self.step,
+            "deal": self.asked - answered,
+            "title": title,
+            "subtitle": subtitle,
+            "setting": "You missed this one before. " * self.again + _setting(position),
+            "prompt": "" if answered else title,
+            "next": {"event": "next_puzzle", "label": "Next position"} if answered else None,
+            "verdict": self._verdict(position) if answered else None,
+            "drill": {
+                "key": score_key(*self.terms),
+                "answers": [answer.capitalize() for answer in _answers(rules)],
+                "mistakes": dict(zip(("early", "missed"), ending_mistakes(position), strict=True)),
+                "unit": rules.cost_unit,
+                "waiting": len(self.misses),
+            },
+        }
+
+    def _verdict(self, position: Round) -> dict[str, Any]:
+        assert self.puzzle
+        puzzle, game = self.puzzle, game_of(position.rules)
+        right = self.answer == puzzle.ends
+        playing_on = "drawing" if "knock" in game.verbs else "playing on"
+        wrong = playing_on if puzzle.ends else game.end_gerund
+        return {
+            "right": right,
+            "headline": f"Right: {puzzle.best}." if right else f"No. The best move is to {puzzle.best}.",
+            "lines": [
+                puzzle.reason,
+                f"On average {wrong} leaves you {puzzle.cost_words} worse off against the table.",
+            ],
+            "link": puzzle.link,
+            "mistake": None if right else "missed" if puzzle.ends else "early",
+            "cost": puzzle.cost,
+        }

@@ -1,0 +1,152 @@
+"""A match between browsers: empty seats to join, a host, and rounds that wait for everyone."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Self
+
+from lab.play.screen.words import listed, table_terms
+from lab.play.tables.match_table import MatchTable
+from lab.play.tables.seats import Sitter, checked_name, seat_computers
+from lab.play.tables.table import Event, Visitor
+from sim.core.errors import InputError
+from sim.rules import Rules
+
+PATIENCE_SECONDS = 120
+"""How long a person can hold up the table before the others may give their seat to the computer."""
+
+
+class Room(MatchTable):
+    """The host is the person in the lowest seat."""
+
+    def __init__(self, kind: str, rules: Rules, sitters: list[Sitter], opponent: str) -> None:
+        super().__init__(kind, rules, sitters, opponent)
+        self.begun = False
+        self.ready: set[int] = set()
+        self.waiting_since = 0.0
+
+    @property
+    def heading(self) -> tuple[str, str]:
+        title = f"{self.rules.title} room"
+        return title, super().heading[1] if self.begun else table_terms(self.rules, len(self.sitters))
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {
+            "begun": self.begun,
+            "ready": sorted(self.ready),
+            "waiting_since": self.waiting_since,
+        }
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        room = super().from_json(saved)
+        room.begun, room.ready, room.waiting_since = (
+            saved["begun"],
+            set(saved["ready"]),
+            saved["waiting_since"],
+        )
+        return room
+
+    def actions(self) -> Mapping[str, Callable[[Visitor, Event], None]]:
+        if not self.begun:
+            return {"join": self._join, "quit": self._quit, "begin": self._begin}
+        return {**super().actions(), "join": self._join, "quit": self._quit, "replace": self._replace}
+
+    def act(self, visitor: Visitor, event: Event) -> None:
+        if event.get("type") in ("begin", "new_match", "restart") and not self._is_host(visitor):
+            raise InputError("Only the host can do that.")
+        step = self.step
+        super().act(visitor, event)
+        if self.step != step:
+            self.waiting_since = visitor.now
+
+    def _is_host(self, visitor: Visitor) -> bool:
+        return self.holders[:1] == [visitor.holder]
+
+    def _join(self, visitor: Visitor, event: Event) -> None:
+        if visitor.holder in self.holders:
+            return
+        if all(self.names):
+            raise InputError("Every seat in this room is taken.")
+        # From the host's seat onward, so that a newcomer never becomes the host of a room that has one.
+        self.sitters.sort(key=lambda sitter: not sitter.name)
+        self.sitters[self.names.index("")] = Sitter(
+            checked_name(event.get("name"), self.names), visitor.holder
+        )
+
+    def _begin(self, visitor: Visitor, event: Event) -> None:
+        seat_computers(self.sitters)
+        self.begun = True
+        self.step += 1
+
+    def _quit(self, visitor: Visitor, event: Event) -> None:
+        self._vacate(self._own_players(visitor)[0])
+
+    def _replace(self, visitor: Visitor, event: Event) -> None:
+        player = event.get("player")
+        if not isinstance(player, int) or player not in self._absent(visitor):
+            raise InputError("That player has not kept the table waiting long enough.")
+        self._vacate(player)
+
+    def _vacate(self, player: int) -> None:
+        self.sitters[player] = Sitter()
+        if self.begun:
+            seat_computers(self.sitters)
+            self._deal_if_ready()
+
+    def _awaited(self) -> list[int]:
+        """The people whom the table is waiting for."""
+        people = [player for player, sitter in enumerate(self.sitters) if sitter.holder]
+        if self.match.mover is not None or self.match.over:
+            return [player for player in people if player == self.match.mover]
+        return [player for player in people if player not in self.ready and player in self.match.still_in]
+
+    def _absent(self, visitor: Visitor) -> list[int]:
+        late = visitor.now - self.waiting_since >= PATIENCE_SECONDS
+        awaited, (own,) = self._awaited(), self._own_players(visitor)
+        return awaited if late and own not in awaited else []
+
+    def _next_round(self, visitor: Visitor, event: Event) -> None:
+        self._check_between_rounds(event)
+        self.ready.update(self._own_players(visitor))
+        self._deal_if_ready()
+
+    def _deal_if_ready(self) -> None:
+        if self.ready and not self._awaited():
+            self.match.next_round()
+            self._dealt()
+
+    def _dealt(self) -> None:
+        super()._dealt()
+        self.ready.clear()
+
+    def door(self, visitor: Visitor) -> dict[str, Any]:
+        """The room before the match, and all that somebody without a seat ever sees of it."""
+        title, subtitle = self.heading
+        seats = [
+            {
+                "name": sitter.name,
+                "own": sitter.holder == visitor.holder,
+                "host": [sitter.holder] == self.holders[:1],
+            }
+            for sitter in self.sitters
+        ]
+        seated = visitor.holder in self.holders
+        return {
+            "title": title,
+            "subtitle": subtitle,
+            "seats": seats,
+            "seated": seated,
+            "host": self._is_host(visitor),
+        }
+
+    def screen(self, visitor: Visitor) -> dict[str, Any]:
+        screen = super().screen(visitor)
+        screen["can_restart"] = self._is_host(visitor)
+        screen["absent"] = [
+            {"player": player, "name": self.names[player]} for player in self._absent(visitor)
+        ]
+        if self._own_players(visitor)[0] in self.ready:
+            screen |= {
+                "next": None,
+                "prompt": f"Waiting for {listed([self.names[each] for each in self._awaited()])}…",
+            }
+        return screen

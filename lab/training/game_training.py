@@ -1,0 +1,50 @@
+"""What training must know of a game. Its module `training` has a class `Training`."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lab.per_game import module_for
+from sim.play.open_block import OpenBlock, Outcome
+from sim.rules import Rules
+
+Whole = NDArray[np.int64]
+Floats = NDArray[np.float64]
+LEAST_SLOPE = 0.1  # as a share of an even match's, so that a lost match does not swamp the others
+
+
+class GameTraining(Protocol):
+    usual_rounds: int
+    """Of self-play, for two players. A larger table has more decisions in a round, so it needs fewer."""
+    usual_exploit_rounds: int = 4_000_000
+    hidden: tuple[int, int] = (96, 64)
+    unit: float = 1.0
+    """The cost that counts as much as a life, so that all games learn at the same rates."""
+
+    def some_standings(self, players: int, lanes: int, random: np.random.Generator) -> tuple[Whole, int]:
+        """Lives or totals from all over a match, by lane and seat, and the rounds left."""
+
+    def stakes(self, standing: Whole, after: Whole, rounds_left: int) -> tuple[Floats, Floats]:
+        """By lane and seat, the change in the chance of winning the match, scaled to the size of an edge.
+
+        Then how open the match was: 1 or more, and down to 0 where it was decided and that change is nothing.
+        """
+
+    def some_points(self, share: float, random: np.random.Generator) -> dict[str, int]:
+        """Card values that people use, each changed with a chance of `share`."""
+        return {}
+
+    def harder_options(self, random: np.random.Generator) -> dict[str, int]:
+        """Now and then, changes to a table that make it one of those that take most learning."""
+        return {}
+
+    def showdowns(self, block: OpenBlock, random: np.random.Generator) -> Iterator[Outcome]:
+        """Equally likely outcomes of a finished block, given all that anyone has seen."""
+        yield block.outcome()
+
+
+def training_of(rules: Rules) -> GameTraining:
+    found: GameTraining = module_for("training", rules, "training").Training(rules)
+    return found

@@ -6,6 +6,7 @@ from typing import Annotated
 from lab.cli.common import JsonOption, SeedOption, notice, option, print_json, print_table
 from lab.tournaments.setup import seed_or_fresh
 from sim.core.errors import InputError
+from sim.core.files import check_writable
 
 
 def command(
@@ -24,6 +25,8 @@ def command(
             raise InputError("The shipped studies need no --seed. Add --turns N for a new study.")
         studies = course.shipped_studies()
     else:
+        if out is not None:
+            check_writable(out, course.COURSE)
         seed = seed_or_fresh(seed)
         studies = course.make_course(seed) if turns is None else (new_study(turns, seed),)
         if out is not None:

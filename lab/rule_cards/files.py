@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from lab.rule_cards.card import RuleCard
-from lab.runs.files import replacing
 from sim.core.errors import InputError
+from sim.core.files import FileKind, write_file
 from sim.formats.parsing import check_format
 from sim.formats.text import MEGABYTE, parse_json, read_text
 from sim.games.shipped_cards import FORMAT
+
+FILE_OF_CARDS = FileKind("file of rule cards", lambda path: bool(read_cards(path)))  # which refuses any other
 
 
 def _table_of(card: dict[str, Any]) -> tuple[str, str, int]:
@@ -34,7 +36,5 @@ def store_card(card: RuleCard, path: Path) -> None:
     earlier, cards = read_cards(path)
     by_table = {_table_of(each): each for each in (*cards, card.to_stored())}
     lines = ",\n".join(json.dumps(by_table[table]) for table in sorted(by_table))
-    with replacing(path) as stream:
-        stream.write(
-            f'{{"format": {FORMAT}, "cards": {json.dumps(earlier)}, "tables": [\n{lines}\n]}}\n'.encode()
-        )
+    text = f'{{"format": {FORMAT}, "cards": {json.dumps(earlier)}, "tables": [\n{lines}\n]}}\n'
+    write_file(path, text, FILE_OF_CARDS)

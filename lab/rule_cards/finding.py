@@ -12,6 +12,7 @@ import sim
 from lab.rule_cards.card import RIVALS, RuleCard
 from lab.rule_cards.game_cards import fitting_of
 from sim.core.errors import InputError
+from sim.core.files import OWN_FILE, write_file
 from sim.core.paths import cache_folder, data_folder
 from sim.games.shipped_cards import USUAL_RIVAL, shipped_card
 from sim.play.round import check_seed
@@ -76,15 +77,13 @@ def _ready(rules: Rules, players: int, rival: Player, seed: int) -> RuleCard | N
 
 
 def _fitted(rules: Rules, players: int, rival: Player, seed: int, progress: Progress | None) -> RuleCard:
-    from lab.rule_cards.fitting import fit_card  # These take longer to import than a ready card to show.
-    from lab.runs.files import replacing
+    from lab.rule_cards.fitting import fit_card  # This takes longer to import than a ready card to show.
 
     stored = fit_card(rules, players, rival, seed, progress or (lambda done: None))
     path = _kept(rules, players, rival, seed)
     with suppress(OSError, InputError):  # with no room or no permission, the next run fits it again
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as stream:
-            stream.write(gzip.compress(json.dumps(stored).encode()))
+        write_file(path, gzip.compress(json.dumps(stored).encode()), OWN_FILE)
     return RuleCard.from_stored(stored)
 
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from lab.runs.files import replacing
 from lab.runs.manifest import MANIFEST, Manifest
 from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.setup import Setup, unnumbered
 from sim.core.errors import InputError
+from sim.core.files import OWN_FILE, replacing
 from sim.play.tally import Tally
 from sim.strategies.roster import built_in
 
@@ -30,7 +30,7 @@ def write_checkpoint(folder: Path, manifest: Manifest, result: TournamentResult)
         "run_precision": np.array(manifest.precision or math.nan),
         "run_seconds": np.array(result.seconds),
     }
-    with replacing(folder / CHECKPOINT) as stream:
+    with replacing(folder / CHECKPOINT, OWN_FILE) as stream:
         np.savez_compressed(stream, **arrays)
 
 

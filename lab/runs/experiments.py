@@ -15,7 +15,7 @@ from pydantic import Field
 
 from lab.runs.checkpoint import CHECKPOINT
 from lab.runs.experiment_file import Experiment, Setting, describe_settings, read_experiment, setting_of
-from lab.runs.files import holding
+from lab.runs.folders import check_unused, holding
 from lab.runs.manifest import (
     FORMAT,
     MANIFEST,
@@ -27,7 +27,7 @@ from lab.runs.manifest import (
     write_manifest,
 )
 from lab.runs.round_robin import play_tournament
-from lab.runs.store import all_options, check_unused, open_run, write_frames
+from lab.runs.store import all_options, open_run, write_frames
 from lab.tournaments.entry import make_schedule
 from lab.tournaments.result import FRAMES, TournamentResult
 from lab.tournaments.setup import distinct_labels, seed_or_fresh

@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from lab.runs.files import replacing
 from lab.tournaments.goals import Size
 from lab.tournaments.setup import Setup
 from sim.core.errors import InputError
+from sim.core.files import OWN_FILE, write_file
 from sim.formats.parsing import check_format
 from sim.formats.text import MEGABYTE, located, parse_json, read_text
 from sim.rules import rules_from_json
@@ -148,5 +148,4 @@ def find_manifest(folder: str | os.PathLike[str]) -> Manifest | None:
 
 
 def write_manifest(folder: Path, manifest: Stored) -> None:
-    with replacing(folder / MANIFEST) as stream:
-        stream.write(json.dumps(manifest.model_dump(), indent=1).encode() + b"\n")
+    write_file(folder / MANIFEST, json.dumps(manifest.model_dump(), indent=1) + "\n", OWN_FILE)

@@ -11,15 +11,15 @@ from plotly.offline import get_plotlyjs
 from lab import charts
 from lab.runs.experiment_file import describe_settings
 from lab.runs.experiments import open_experiment, run_folder
-from lab.runs.files import replacing
 from lab.runs.manifest import Manifest, find_manifest, folder_path
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.summary import Listing, summarise
-from sim.core.errors import InputError
+from sim.core.files import check_writable, opening_with, write_file
 
 # Browsers crawl with many more charts than these runs have.
 MOST_RUNS_WITH_CHARTS = 12
 OPENING = '<!DOCTYPE html>\n<html lang="en" data-generator="Knock Lab">'
+REPORT = opening_with("report", OPENING.encode())
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white;
        max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word; }
@@ -39,9 +39,7 @@ def write_report(folder: str | os.PathLike[str], file: str | os.PathLike[str] | 
     """Write the page, by default as report.html in the folder, and return its path."""
     home = folder_path(folder)
     found = open_experiment(home)
-    path = home / "report.html" if file is None else Path(os.path.expanduser(file))
-    if os.path.exists(path) and not _is_report(path):
-        raise InputError(f"{path} exists, and is not an earlier report. Name another file.")
+    path = check_writable(home / "report.html" if file is None else file, REPORT)
     parts = [f"<h1>{escape(found.title)}</h1>", found.summary().body_html()]
     several = len(found.settings) > 1
     for index, (settings, run) in enumerate(zip(found.settings, found.runs, strict=False)):
@@ -57,17 +55,8 @@ def write_report(folder: str | os.PathLike[str], file: str | os.PathLike[str] | 
         f"<style>{STYLE}</style><script>{get_plotlyjs()}</script></head>\n"
         f"<body>{''.join(parts)}</body></html>\n"
     )
-    with replacing(path) as stream:
-        stream.write(page.encode(errors="replace"))
+    write_file(path, page, REPORT)
     return path
-
-
-def _is_report(path: Path) -> bool:
-    try:
-        with open(path, "rb") as stream:
-            return stream.read(len(OPENING)) in (OPENING.encode(), b"")
-    except OSError:
-        return False
 
 
 def _charts(run: TournamentResult) -> Iterator[Any]:

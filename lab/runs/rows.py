@@ -13,8 +13,8 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lab.runs.files import replacing, writing
 from lab.runs.row_batches import row_batches
+from sim.core.files import OWN_FILE, replacing, writing
 from sim.play.schedule import Schedule
 
 PART_ROUNDS = 1 << 18
@@ -48,7 +48,7 @@ def write_rows(
                 end = min(first + part_sets, sets)
                 span = f"{first}-{end}".encode()
                 if not _holds(path, span):
-                    with replacing(path) as stream:
+                    with replacing(path, OWN_FILE) as stream:
                         _stream(stream, row_batches(schedule, kind, first, end), span)
     except KeyboardInterrupt:
         return False

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lab.runs.checkpoint import read_checkpoint, write_checkpoint
-from lab.runs.files import holding, is_unused, replacing, writing
+from lab.runs.folders import check_unused, holding
 from lab.runs.manifest import (
     MANIFEST,
     Entrant,
@@ -30,6 +30,7 @@ from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import Progress, next_look, open_workers, play_until, setup_of
 from lab.tournaments.workers import Workers
 from sim.core.errors import InputError, unknown
+from sim.core.files import OWN_FILE, write_file
 from sim.formats.parsing import word
 from sim.rules import RULES_VERSION, Rules
 
@@ -106,13 +107,6 @@ def play_stored(
         return result
 
 
-def check_unused(folder: Path) -> None:
-    with writing(folder):
-        unused = not folder.is_file() and is_unused(folder)
-    if not unused:
-        raise InputError(f"{folder} is in use for something else. Name a new or empty folder.")
-
-
 def write_frames(folder: Path, frames: Mapping[str, pd.DataFrame]) -> None:
     """Write those that are missing, damaged or out of date."""
     for name, frame in frames.items():
@@ -120,8 +114,7 @@ def write_frames(folder: Path, frames: Mapping[str, pd.DataFrame]) -> None:
         with suppress(OSError):
             if path.stat().st_size == len(content) and path.read_bytes() == content:
                 continue
-        with replacing(path) as stream:
-            stream.write(content)
+        write_file(path, content, OWN_FILE)
 
 
 def row_kinds(rows: str | Sequence[str]) -> list[str]:

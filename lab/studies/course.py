@@ -6,12 +6,13 @@ from pathlib import Path
 
 from lab.studies.generator import LADDER, course_study
 from lab.studies.study import Study
-from sim.core.errors import InputError
+from sim.core.files import opening_with, write_file
 from sim.core.paths import data_folder
 from sim.formats.parsing import check_format
 
 FORMAT = 1
 SHIPPED_SEED = 31
+COURSE = opening_with("file of studies", rb'\{\s*"format": \d+,\s*"seed": \d+,\s*"studies": \[')
 
 
 @cache
@@ -33,8 +34,4 @@ def read_course(path: Path) -> tuple[Study, ...]:
 
 def write_course(studies: tuple[Study, ...], seed: int, path: Path) -> None:
     lines = ",\n".join(json.dumps(study.to_json()) for study in studies)
-    text = f'{{"format": {FORMAT}, "seed": {seed}, "studies": [\n{lines}\n]}}\n'
-    try:
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    write_file(path, f'{{"format": {FORMAT}, "seed": {seed}, "studies": [\n{lines}\n]}}\n', COURSE)

@@ -5,14 +5,14 @@ in one namespace, where functions compiled by different processes can have the s
 """
 
 import hashlib
-import os
-import tempfile
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from sim.core.errors import InputError
+from sim.core.files import OWN_FILE, write_file
 from sim.core.paths import cache_folder
 
 UNUSED_DAYS = 30  # after which a kernel is cleared out
@@ -39,12 +39,9 @@ def read(fingerprint: str) -> bytes | None:
 
 def write(fingerprint: str, code: bytes) -> None:
     path = _path(fingerprint)
-    with suppress(OSError):  # with no room or no permission, the next run compiles again
+    with suppress(OSError, InputError):  # with no room or no permission, the next run compiles again
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, "draft")
-            draft.write_bytes(hashlib.sha256(code).digest() + code)
-            os.replace(draft, path)
+        write_file(path, hashlib.sha256(code).digest() + code, OWN_FILE)
         for other in path.parent.glob("*.bin"):
             if other.stat().st_mtime < time.time() - UNUSED_DAYS * 24 * 3600:
                 other.unlink()

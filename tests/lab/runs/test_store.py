@@ -13,8 +13,9 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.runs import files, store
+from lab.runs import folders, store
 from lab.tournaments import runner, workers
+from sim.core import files
 from sim.core.errors import InputError
 from sim.rules import PRESETS, rules_from_json
 
@@ -112,7 +113,7 @@ def test_somebody_elses_folder_or_file_is_left_alone(tmp_path):
 
 
 def test_only_one_process_writes_a_run(run):
-    with files.holding(run), pytest.raises(InputError, match="Another run is writing"):
+    with folders.holding(run), pytest.raises(InputError, match="Another run is writing"):
         play(run, rounds=9000)
 
 

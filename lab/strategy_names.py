@@ -1,6 +1,7 @@
 """The built-in strategies in a card player's words. Users' strategies keep the names that they were given."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 from sim.core.errors import InputError
@@ -53,7 +54,8 @@ def _number_rule(rules: Rules, number: int, step: int = 0) -> str:
     game = game_of(rules)
     rule = f"{game.end_verb.capitalize()} on {rules.allowed_bar(number)}".replace("-", "−")
     if step:
-        return f"{rule}, then {'higher' if game.high_scores_win == (step > 0) else 'lower'}"
+        points = f"{abs(step) // 2 or ''}{'½' * (step % 2)}"
+        return f"{rule}, then {points} {'higher' if game.high_scores_win == (step > 0) else 'lower'} a turn"
     if game.high_scores_win:
         return f"Never {game.end_verb}" if number >= rules.score_range[1] else rule
     return f"{rule} or less"
@@ -63,6 +65,25 @@ def full_name(rules: Rules, label: str) -> str:
     """The plain name, and then the code name: "Knock on 25 (threshold:25)"."""
     name = plain_name(rules, label)
     return label if name == label else f"{name} ({label})"
+
+
+def name_parts(name: str) -> tuple[str, ...]:
+    """The plain name and the code name in "Knock on 25 (threshold:25)", or else the name alone."""
+    both = re.fullmatch(r"(.+) \((\S+)\)", name)
+    return both.groups() if both else (name,)
+
+
+def shortened(full_names: Iterable[str]) -> dict[str, str]:
+    """Each name without its code name, unless only that tells it from another of them."""
+    short = {name: name_parts(name)[0] for name in full_names}
+    return {name: plain if [*short.values()].count(plain) == 1 else name for name, plain in short.items()}
+
+
+def plain_names(rules: Rules, labels: Iterable[str]) -> dict[str, str]:
+    """A name for each label, as plain as it can be with no two alike."""
+    full = {label: full_name(rules, label) for label in labels}
+    short = shortened(full.values())
+    return {label: short[name] for label, name in full.items()}
 
 
 def description(rules: Rules, name: str, strategy: Strategy) -> str:

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from lab.charts import theme
 from lab.charts.cells import add_cells
 from lab.charts.theme import as_text, error_bars, new_figure, with_interval
+from lab.strategy_names import name_parts
 from lab.tournaments.intervals import Estimate
 from sim.engine.job import LAST_KNOCK_TURN
 from sim.games.registry import game_of
@@ -40,7 +41,7 @@ def sweep_chart(
     others = [name for name in parameters if name != parameter]
     line = curve[(curve[others] == best[others]).all(axis=1)]
     percent = unit == "matches"
-    title = "threshold" if theme.name_parts(best["strategy"])[-1].startswith("threshold:") else parameter
+    title = "threshold" if name_parts(best["strategy"])[-1].startswith("threshold:") else parameter
     fixed = "".join(f" {name} is held at {best[name]}." for name in others)
     figure = new_figure(
         ("Matches won" if percent else "The edge over the rivals") + f" at each {title}",
@@ -93,7 +94,7 @@ def sweep_chart(
         figure.add_scatter(
             x=ends,
             y=value,
-            name=as_text(theme.name_parts(name)[0]),
+            name=as_text(name_parts(name)[0]),
             legendgroup=name,
             mode="lines",
             line={"color": shade, "dash": dash},

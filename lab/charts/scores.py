@@ -109,7 +109,7 @@ def _series(table: pd.DataFrame, by: str | None) -> list[tuple[str, str, pd.Data
     elif by == "knocked":
         names = ["Knocked or went out" if knocked else "Did not" for knocked in keys]
     elif by == "ended":
-        names = ["Knocked, went out or made 31" if ended else "The other players" for ended in keys]
+        names = ["Ended the round" if ended else "The other players" for ended in keys]
     return [
         (name, colour, table[table[by] == key])
         for key, name, colour in zip(keys, names, colours, strict=True)

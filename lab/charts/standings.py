@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 
 from lab.charts import theme
 from lab.charts.cells import add_cells
-from lab.charts.theme import as_text, error_bars, name_parts, new_figure, with_interval, wrapped
+from lab.charts.theme import as_text, error_bars, new_figure, with_interval, wrapped
+from lab.strategy_names import shortened
 from lab.tournaments.setup import seat_name
 
 ENDING_NAMES = {
@@ -76,7 +77,7 @@ def standings_chart(standings: pd.DataFrame, unit: str, by_matches: bool = False
 def narrowing_chart(history: pd.DataFrame, unit: str, by_matches: bool = False) -> go.Figure:
     """One pair's row of `head_to_head` at several moments, with the rounds so far as `played`."""
     value, low, high, measure = _edges(history, unit, by_matches)
-    first, second = (name_parts(history[side].iloc[0])[0] for side in "ab")
+    first, second = shortened(history[side].iloc[0] for side in "ab").values()
     figure = new_figure(
         f"The edge of {first} over {second} settles",
         note=f"{edge_meaning(unit, by_matches)} The band shows how far luck could have moved it "
@@ -137,7 +138,7 @@ def head_to_head_chart(
     cells["hover"] = rows + " against " + rivals + "<br>" + with_interval(value, low, high, sign="+")
     cells["hover"] += sure.map({True: f"<br>{measure}", False: f"<br>{measure}; could be luck"})
     add_cells(figure, cells, middle=0, reach=float(value.abs().max()) or 1, labelled=True)
-    plain = [wrapped(name_parts(label)[0]) for label in labels]
+    plain = [wrapped(name) for name in shortened(labels).values()]
     figure.update_xaxes(
         type="category",
         categoryorder="array",

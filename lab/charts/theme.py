@@ -9,6 +9,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from lab.strategy_names import name_parts
+
 # Okabe and Ito's colours, then some of Paul Tol's. All are mid-tones, so they show on white and on black.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
 GREY = "#8C8C8C"
@@ -68,12 +70,6 @@ def faded(colour: str, opacity: float = 0.2) -> str:
 def as_text(name: object) -> str:
     """A user's name for something, made safe for plotly, which reads tags in labels."""
     return html.escape(str(name), quote=False)
-
-
-def name_parts(label: str) -> tuple[str, ...]:
-    """The plain name and the code name in "Knock on 25 (threshold:25)", or else the label alone."""
-    both = re.fullmatch(r"(.+) \((\S+)\)", label)
-    return both.groups() if both else (label,)
 
 
 def wrapped(name: object) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from lab.dashboard.download import offer_download
 from lab.dashboard.guard import plain
 from lab.spreadsheets import to_csv
 from lab.strategy_names import full_name
@@ -31,7 +32,8 @@ def show_chart(figure: go.Figure, frame: pd.DataFrame, name: str, verdict: str =
         if meta["note"]:
             st.caption(plain(meta["note"]))
         st.plotly_chart(figure, key=f"figure-{name}", config={"displayModeBar": False}, alt=meta["title"])
-        offer_csv(frame, name)
+        # Excel needs the byte-order mark to read suits and dashes.
+        offer_download("Download CSV", f"\ufeff{to_csv(frame)}", f"{name}.csv")
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]], name: str) -> None:
@@ -39,20 +41,6 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]], name: str
     cells = [[plain(re.sub(r"[\r\n]", " ", cell)) for cell in row] for row in (headings, *rows)]
     cells.insert(1, ["---"] * len(headings))
     st.container(key=f"table-{name}").markdown("\n".join(f"| {' | '.join(row)} |" for row in cells))
-
-
-def offer_csv(frame: pd.DataFrame, name: str) -> None:
-    st.download_button(
-        "Download CSV",
-        # Excel needs the byte-order mark to read suits and dashes.
-        lambda: to_csv(frame).encode("utf-8-sig"),
-        file_name=f"{name}.csv",
-        mime="text/csv",
-        key=f"csv-{name}",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
 
 
 def explain_intervals() -> None:

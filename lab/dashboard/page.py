@@ -1,21 +1,19 @@
 """The page: its set-up, the shared settings and the tabs."""
 
-import importlib
 from dataclasses import replace
 
 import streamlit as st
 
-from lab.dashboard import address, roster, warm_up
+from lab.dashboard import address, advisor, play, roster, scores, tournament, warm_up, when_to_knock
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.settings import Settings, choose_settings
 
-# Each tab's module is imported when the tab is first opened, so the first screen waits for no other.
 TABS = {
-    "Tournament": "tournament",
-    "When to knock": "when_to_knock",
-    "Scores": "scores",
-    "Advisor": "advisor",
-    "Play": "play",
+    "Tournament": tournament,
+    "When to knock": when_to_knock,
+    "Scores": scores,
+    "Advisor": advisor,
+    "Play": play,
 }
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 1240px; padding: 1.25rem min(2.5rem, 4vw) 4rem; }
@@ -42,6 +40,10 @@ _STYLE = """<style>
 [data-testid="stCaptionContainer"] { overflow-wrap: anywhere; }
 [data-testid="stTable"] td:first-child { min-width: 7.5rem; }
 [class*="st-key-question-"] [role="radiogroup"] label { padding-block: .3rem; }
+[data-testid="stMarkdownContainer"] a[download] {
+  display: inline-block; padding-block: .45rem; color: inherit; font-size: .875rem; text-decoration: none;
+}
+[data-testid="stMarkdownContainer"] a[download]:hover { text-decoration: underline; }
 /* It would give the server's limit on uploads, and that of a rule file is lower. */
 [class*="st-key-rule-file-"] [data-testid="stFileUploaderDropzoneInstructions"] { display: none; }
 @media (max-width: 480px) {
@@ -79,4 +81,4 @@ def _show_tabs(settings: Settings) -> None:
     for tab, (label, module) in zip(st.tabs(list(TABS), **chosen.widget()), TABS.items(), strict=True):
         if tab.open:
             with tab, guard(f"the {label} tab"):
-                importlib.import_module(f"lab.dashboard.{module}").render(settings)
+                module.render(settings)

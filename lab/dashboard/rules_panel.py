@@ -9,6 +9,7 @@ import streamlit as st
 from lab import house_rules
 from lab.dashboard import address
 from lab.dashboard.address import Setting
+from lab.dashboard.download import offer_download
 from lab.dashboard.guard import plain
 from lab.house_rules.question import Group, Question, signed
 from lab.house_rules.rule_file import read_rule_file, write_rule_file
@@ -18,6 +19,7 @@ from sim.games.registry import game_of
 from sim.rules import PRESETS, Rules, load_rules
 
 PRESET = address.one_of("rules", list(PRESETS))
+PANEL = "house-rules"
 # The rest of the address means something else in another game, so a change of game drops it.
 _OF_ANY_GAME = {"tab", "players", "seed", "room", "view", "split", "unit", "measure", "rivals"}
 _MOST_RADIO_BUTTONS = 4
@@ -74,7 +76,7 @@ def show_rules_in_force(rules: Rules, players: int) -> None:
 
 
 def show_lost_rules(rules: Rules) -> None:
-    """Say which house rules did not outlast a change of game or an upload, until the next change."""
+    """Say which house rules did not outlast a change of game, an upload or a reset, until the next change."""
     after, lost, before = st.session_state.get("lost-rules") or (None, [], {})
     if after != rules:
         st.session_state["lost-rules"] = None
@@ -147,16 +149,13 @@ def _offer_files(rules: Rules) -> None:
             st.session_state["uploaded"] = loaded, st.success, f"Loaded {file.name}."
         st.session_state["rule-uploads"] += 1
 
-    with st.container(horizontal=True, gap="xsmall"):
-        st.download_button(
-            "Download these rules",
-            write_rule_file(rules),
-            file_name=f"{rules.preset}-house-rules.toml",
-            mime="application/toml",
-            on_click="ignore",
-            icon=":material/download:",
-        )
-        st.button("Back to the usual rules", on_click=address.forget, args=tuple(rules.options))
+    def reset() -> None:
+        _replace_rules(rules.preset, {})
+        st.session_state[PANEL] = False  # On a phone it would cover the offer to undo.
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        offer_download("Download these rules", write_rule_file(rules), f"{rules.preset}-house-rules.toml")
+        st.button("Back to the usual rules", on_click=reset)
     st.file_uploader("Load a rule file", key=key, on_change=load)
     after, show, outcome = st.session_state.get("uploaded", (None, st.info, ""))
     if after == rules:

@@ -17,7 +17,7 @@ from lab.dashboard.strategy_picker import pick_in_address
 from lab.dashboard.tournament import result_source
 from lab.exact_scores import with_exact
 from lab.interval_lesson import REPEATS, repeat_experiment, usual_pair
-from lab.strategy_names import plain_name
+from lab.strategy_names import plain_names
 from lab.tournaments.result import TournamentResult
 
 # Shared among the tables, when the tournament on show has no matches of its own.
@@ -45,7 +45,7 @@ def _show_distributions(shown: result_source.Shown) -> None:
             required=True,
             **address.one_of("split", list(_SPLITS)).widget(),
         )
-    names = (f"“{plain_name(result.rules, label)}”" for label in result.labels)
+    names = (f"“{name}”" for name in plain_names(result.rules, result.labels).values())
     st.caption(plain(f"From the tournament of {', '.join(names)}."))
     result_source.describe(shown)
 

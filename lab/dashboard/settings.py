@@ -49,7 +49,7 @@ def choose_settings() -> Settings:
             filter_mode=None,
             width=120,
         )
-        if (panel := st.popover("House rules", key="house-rules", on_change="rerun")).open:
+        if (panel := st.popover("House rules", key=rules_panel.PANEL, on_change="rerun")).open:
             with panel, st.container(width=460):
                 rules_panel.show_panel(rules, players)
         if (panel := st.popover(f"Seed {SEED.read()}", key="seed-panel", on_change="rerun")).open:

@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 
+from lab.advice.advisor import pairs_for
 from lab.dashboard.guard import log
 from lab.dashboard.jobs import give_way
 from sim.engine.driver import driver
@@ -26,8 +27,6 @@ def wanted() -> bool:
 @lru_cache(maxsize=64)
 def hints_first(rules: Rules, rival: str, players: int) -> None:
     """Compile what a hint at this table needs, on every core, while the rest waits."""
-    from lab.advice.advisor import pairs_for  # The first chart need not wait for this import.
-
     if wanted():
         _for_hints.submit(pairs_for, rules, rival, players, for_match=False)
 

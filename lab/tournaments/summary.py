@@ -2,10 +2,10 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from rich import box
 from rich.console import Console, ConsoleOptions, RenderResult
@@ -119,13 +119,28 @@ def cautions(result: Figures) -> list[str]:
     return lines
 
 
+def why_ranked_so(result: Figures, name: Callable[[str], str] = str) -> list[str]:
+    """An explanation, if a strategy clearly beats one above it in the figure that does not decide places."""
+    cost = f"{'loses' if result.cost_unit == 'lives' else 'scores'} fewer {result.cost_unit}"
+    for above, below in combinations(result.comparisons.standings, 2):
+        higher, lower = name(above.strategy), name(below.strategy)
+        if result.by_matches and below.mean.high < above.mean.low:
+            return [f"{lower} {cost} a round than {higher}, but places go by matches won."]
+        if not result.by_matches and below.win_rate.low > above.win_rate.high:
+            return [
+                f"{lower} wins more rounds than {higher}, but its bad rounds cost it more. "
+                f"Places go by who {cost}, as a match does."
+            ]
+    return []
+
+
 def summarise(result: Figures) -> Summary:
     parts: list[str | Listing] = [describe_size(result)]
     if result.rows_missing:
         parts.append("Partial result: every round was played, but not all their rows are stored.")
     elif result.partial:
         parts.append(f"Partial result: {math.floor(100 * result.fraction)}% of the plan was played.")
-    parts += [_standings(result), *_verdicts(result), _pairs(result), _seats(result)]
+    parts += [_standings(result), *why_ranked_so(result), *_verdicts(result), _pairs(result), _seats(result)]
     legend = "Each ± or range is a 95% interval."
     if not result.by_matches:
         legend += " A rating is the edge over the average entrant."

@@ -11,7 +11,7 @@ from sim.strategies.roster import built_in
         ("scat", "threshold", "Knock on 25 (threshold)"),
         ("scat", "threshold:31", "Never knock (threshold:31)"),
         ("scat", "rising:20,0", "Knock on 20 (rising:20,0)"),
-        ("golf4", "rising", "Knock on 10, then lower (rising)"),
+        ("golf4", "rising", "Knock on 10, then 2½ lower a turn (rising)"),
         ("golf6", "threshold:-3#2", "Go out on −3 or less, no. 2 (threshold:-3#2)"),
         ("scat", "mine.py:threshold", "mine.py:threshold"),
     ],

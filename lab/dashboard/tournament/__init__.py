@@ -1,5 +1,7 @@
 """The Tournament tab."""
 
+from itertools import pairwise
+
 import streamlit as st
 
 from lab import charts
@@ -12,9 +14,10 @@ from lab.dashboard.settings import Settings
 from lab.dashboard.tournament import result_source
 from lab.dashboard.tournament.form import show_form
 from lab.dashboard.tournament.watch_a_round import watch_a_round
-from lab.strategy_names import full_name, plain_name
+from lab.strategy_names import full_name, plain_names
 from lab.tournaments.result import TournamentResult
-from lab.tournaments.summary import cautions, figure
+from lab.tournaments.setup import unnumbered
+from lab.tournaments.summary import cautions, figure, why_ranked_so
 
 
 def render(settings: Settings) -> None:
@@ -38,17 +41,26 @@ def rehearse() -> None:
 
 
 def headline(result: TournamentResult) -> str:
-    """Who came first, and whether that can be trusted."""
-    first, second = result.comparisons.standings[:2]
+    """Who came first, and whether its lead over the best other strategy can be trusted."""
+    standings, names = result.comparisons.standings, plain_names(result.rules, result.labels)
+    first = standings[0]
+    winner = names.get(unnumbered(first.strategy), names[first.strategy])
     if result.by_matches:
         deed = f"winning {figure(first.win_rate, scale=100, unit='%')} of its matches"
     else:
         verb = "losing" if result.cost_unit == "lives" else "scoring"
         deed = f"{verb} {figure(first.mean, digits=3)} {result.cost_unit} a round"
-    winner, runner_up = (plain_name(result.rules, row.strategy) for row in (first, second))
-    if first.tied_with_next:
-        return f"“{winner}” is ahead, {deed}, but its lead over “{runner_up}” could be luck."
-    return f"“{winner}” comes first, {deed}. Its lead over “{runner_up}” is too large to be luck."
+    for above, row in pairwise(standings):
+        if not _are_copies(result, first.strategy, row.strategy):
+            lead = f"lead over “{names.get(unnumbered(row.strategy), names[row.strategy])}”"
+            if above.tied_with_next:
+                return f"“{winner}” is ahead, {deed}, but its {lead} could be luck."
+            return f"“{winner}” comes first, {deed}. Its {lead} is too large to be luck."
+    return f"“{winner}” sits in every seat, {deed}. Add another strategy to compare it with."
+
+
+def _are_copies(result: TournamentResult, *labels: str) -> bool:
+    return result.setup.alike(map(result.labels.index, labels))
 
 
 def _show_result(shown: result_source.Shown) -> None:
@@ -66,9 +78,12 @@ def _show_result(shown: result_source.Shown) -> None:
         chart = charts.head_to_head_chart(pairs, unit, by_matches, list(standings["strategy"]))
         show_chart(chart, result.head_to_head, "head-to-head")
     _show_standings(result)
+    names = {label: f"“{name}”" for label, name in plain_names(result.rules, result.labels).items()}
+    for reason in why_ranked_so(result, names.__getitem__):
+        st.caption(plain(reason))
     for cycle in result.cycles[:3]:
-        names = [f"“{plain_name(result.rules, label)}”" for label in (*cycle, cycle[0])]
-        st.caption(plain(f"These go round in a circle: {' beats '.join(names)}."))
+        circle = " beats ".join(names[label] for label in (*cycle, cycle[0]))
+        st.caption(plain(f"These go round in a circle: {circle}."))
     explain_intervals()
     left, right = st.columns(2, gap="medium")
     with left:
@@ -85,15 +100,21 @@ def _show_standings(result: TournamentResult) -> None:
         f"{COSTS[result.cost_unit]} a round",
         *(["Matches won", "Elo rating"] if result.by_matches else ["Rounds won", "Edge over the average"]),
     ]
+    standings = result.comparisons.standings
+    close_calls = {
+        row.strategy
+        for row, below in pairwise(standings)
+        if row.tied_with_next and not _are_copies(result, row.strategy, below.strategy)
+    }
     rows = [
         [
             f"{row.rank}.\u00a0{full_name(result.rules, row.strategy)}"
-            + ", too close to call with the next" * row.tied_with_next,
+            + ", too close to call with the next" * (row.strategy in close_calls),
             figure(row.mean, digits=3),
             figure(row.win_rate, scale=100, unit="%"),
             figure(row.rating, sign="" if result.by_matches else "+"),
         ]
-        for row in result.comparisons.standings
+        for row in standings
     ]
     show_table(headings, [[cell.replace("± ", "±\u00a0") for cell in row] for row in rows], "standings")
     if result.by_matches:

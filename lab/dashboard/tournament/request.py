@@ -1,6 +1,7 @@
 """The tournament that the address asks for, and the limits on its size."""
 
 import math
+import zlib
 from dataclasses import dataclass
 from itertools import cycle, islice
 
@@ -58,6 +59,18 @@ class Request:
         _strategies(self.settings).write(self.listed)
         UNIT.write(self.unit)
         _count(self.unit).write(self.count)
+        self.stopped_at.write(0)
+
+    @property
+    def stopped_at(self) -> Setting[int]:
+        """The count at which a visitor stopped this very tournament, or 0. Another's does not hold for it."""
+        mark = f"{zlib.crc32(self.command().encode()):08x}"
+
+        def parse(text: str) -> int:
+            count, _, of = text.partition("-")
+            return min(parse_count(count), self.count) if of == mark else 0
+
+        return Setting("stopped", 0, parse, lambda count: f"{count}-{mark}")
 
 
 def _usual_entrants(settings: Settings) -> tuple[str, ...]:

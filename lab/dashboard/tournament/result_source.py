@@ -99,7 +99,8 @@ def show_source(settings: Settings) -> Shown | None:
         )
         origin += in_words(result.rules)
         return Shown(result, None, origin)
-    request = read_request(settings)
+    plan = read_request(settings)
+    request = replace(plan, count=plan.stopped_at.read() or plan.count)
     if request.refusal:
         st.warning(f"{request.refusal} This command has no such limit:")
         st.code(request.command(), language=None, wrap_lines=True)
@@ -120,12 +121,14 @@ def show_source(settings: Settings) -> Shown | None:
         f"Played in {max(result.seconds, 0.01):,.2f} s, at {result.rounds_per_second:,.0f} rounds a second."
     )
     if result.partial:
-        # The address now names what was played, so a reload or a link shows this and plays no more.
         request = replace(request, count=result.sets * result.players)
-        request.write()
         jobs.keep_as("tournament", request, job)
+    # With this in the address, a reload or a link shows what was played and plays no more.
+    plan.stopped_at.write(request.count if request.count < plan.count else 0)
+    if request.count < plan.count:
         cause = f"Stopped at the limit of {jobs.MOST_SECONDS // 60} minutes" if job.timed_out else "Stopped"
-        origin = f"{cause} after {result.fraction:.1%} of the plan; what was played is kept. {origin}"
+        part = f"{request.count:,} of the {plan.count:,} {plan.unit} planned for each table"
+        origin = f"{cause} after {part}; what was played is kept. {origin}"
     return Shown(result, request, origin)
 
 

@@ -6,12 +6,13 @@ from functools import lru_cache, partial
 import streamlit as st
 
 from lab.dashboard import address, roster
+from lab.dashboard.download import offer_download
 from lab.dashboard.guard import guard, plain
 from lab.play.history import History
 from lab.play.screen.showdown import showdown
 from lab.play.screen.telling import in_full
 from lab.play.screen.words import figure
-from lab.strategy_names import full_name, plain_name
+from lab.strategy_names import full_name, plain_names
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.setup import seat_name, unnumbered
 from sim.core.errors import InputError
@@ -67,7 +68,10 @@ def watch_a_round(result: TournamentResult) -> None:
             **address.whole_number("deal", 0, 0, _LAST_DEAL).widget(),
         )
         seated = [_choose_seat(seat, labels, result) for seat in range(result.players)]
-    specs, names = tuple(map(unnumbered, seated)), [plain_name(result.rules, label) for label in seated]
+    specs, names = (
+        tuple(map(unnumbered, seated)),
+        [plain_names(result.rules, labels)[label] for label in seated],
+    )
     asked = (result.rules, specs, result.seed, deal, roster.edition())
     whole = played_out(*asked)
     shown = whole.before(_choose_step(len(whole.deeds), asked))
@@ -78,15 +82,7 @@ def watch_a_round(result: TournamentResult) -> None:
             "You see every card and the true scores. A striped card is one that its owner has not seen."
         )
     record = whole.round.record() | {"context": {"strategies": seated, "seed": result.seed, "deal": deal}}
-    st.download_button(
-        "Download the record",
-        json.dumps(record),
-        file_name=f"deal-{deal}.json",
-        mime="application/json",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
+    offer_download("Download the record", json.dumps(record), f"deal-{deal}.json")
 
 
 def _is_offered(rules: Rules, label: str) -> bool:

@@ -22,7 +22,8 @@ def settle(app):
 def words(app):
     """The page's text as a person reads it."""
     parts = [*app.markdown, *app.caption, *app.warning, *app.info, *app.error, *app.subheader]
-    return re.sub(r"\\(.)", r"\1", "\n".join(part.value for part in parts)).replace("\u2060", "")
+    text = "\n".join(re.sub(r"<a download.*?>", "", part.value) for part in parts)
+    return re.sub(r"\\(.)", r"\1", text).replace("\u2060", "")
 
 
 def charts(app):

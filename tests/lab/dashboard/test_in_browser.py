@@ -17,7 +17,7 @@ def chart(page, name):
 
 def download(page, name):
     with page.expect_download() as started:
-        chart(page, name).get_by_role("button", name="Download CSV").click()
+        chart(page, name).get_by_role("link", name="Download CSV").click()
     return pd.read_csv(started.value.path(), encoding="utf-8-sig")
 
 
@@ -64,6 +64,13 @@ def test_stop_a_long_run_and_see_its_scores_on_a_phone(visit):
     assert download(page, "dealt-scores")["exact"].sum() == pytest.approx(1, abs=0.001)
     page.wait_for_url("**tab=scores**")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_download_needs_nothing_that_a_rerun_could_remove_from_the_server(visit):
+    page = visit()
+    chart(page, "standings")
+    page.context.set_offline(True)
+    assert list(download(page, "standings")["rank"]) == [1, 2, 3, 4, 5]
 
 
 # The lowest contrast of the page's captions and of its charts' labels, as WCAG defines it.

@@ -56,7 +56,7 @@ def test_a_run_outlasts_a_disconnect_and_a_reload_and_so_does_what_stop_kept(vis
 
     page.get_by_role("button", name="Stop").click()
     kept = idle(page).get_by_text("what was played is kept").inner_text()
-    assert f"{int(address(page)['count']):,} rounds" in kept
+    assert f"{int(address(page)['stopped'].partition('-')[0]):,} of the 200,000,000 rounds" in kept
     page.reload()
     assert page.get_by_text("what was played is kept").inner_text() == kept
     assert visit(urlsplit(page.url).query).get_by_text("what was played is kept").inner_text() == kept

@@ -21,6 +21,17 @@ def test_another_game_keeps_the_rules_that_it_has_and_names_the_rest(open_app):
     assert not app.info
 
 
+def test_going_back_to_the_usual_rules_can_be_undone(open_app):
+    link = {"tab": "play", "lives": "5", "min_knock": "21"}
+    app = open_app(**link)
+    app.session_state["house-rules"] = True
+    reset = button(app.run(), "Back to the usual rules")
+    app.session_state["house-rules"] = True
+    assert address(reset.click().run()) == {"tab": "play"}
+    assert "These house rules no longer hold" in words(app)
+    assert address(button(app, "Undo").click().run()) == link
+
+
 def test_answer_download_and_load_on_a_phone(visit, tmp_path):
     def see(text):
         page.get_by_text(text).wait_for()
@@ -38,7 +49,7 @@ def test_answer_download_and_load_on_a_phone(visit, tmp_path):
     choose(page, "Kings", "2")
     see("matching cards never pair; kings score 2.")
     with page.expect_download() as started:
-        page.get_by_role("button", name="Download these rules").click()
+        page.get_by_role("link", name="Download these rules").click()
     started.value.save_as(tmp_path / "ours.toml")
     assert load_rules(tmp_path / "ours.toml") == load_rules("golf4", {"pairs": "none", "points.K": 2})
 

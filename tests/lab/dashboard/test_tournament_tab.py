@@ -1,6 +1,10 @@
 import json
+import re
 import shlex
 import time
+from collections import OrderedDict
+
+import pytest
 
 import lab
 from lab.dashboard import stored_runs
@@ -89,6 +93,38 @@ def test_stop_keeps_what_was_played_and_spares_other_visitors(open_app, monkeypa
     kept = shown(stopper)
     assert kept.partial
     assert f"--rounds {kept.rounds} " in stopper.code[0].value
+    assert stopper.text_input(key="draft-count").value == "100,000,000,000"
+
+    monkeypatch.setattr("lab.dashboard.jobs._finished", OrderedDict())  # as after a restart
+    again = settle(open_app(**address(stopper)))
+    assert f"Stopped after {kept.rounds:,} of the 100,000,000,000 rounds planned" in words(again)
+    assert shown(again).tally == kept.tally
+    another = settle(open_app(**address(stopper) | {"count": 200}))
+    assert ("Stopped" in words(another), "stopped" in address(another)) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("entrants", "players", "named"),
+    [
+        (
+            "rising:22,1 rising:22,8",
+            2,
+            ["Knock on 22, then ½ higher a turn", "Knock on 22, then 4 higher a turn"],
+        ),
+        ("casual:0,0 casual:0,50", 2, ["Casual player (casual:0,0)", "Casual player (casual:0,50)"]),
+        ("threshold:25 random threshold:25", 3, ["Knock on 25", "Random moves"]),
+        ("random random", 2, ["Random moves"]),
+    ],
+)
+def test_the_headline_compares_two_different_strategies(entrants, players, named):
+    said = headline(lab.tournament("scat", entrants.split(), players=players, rounds="50k", seed=1))
+    assert sorted(re.findall("“(.*?)”", said)) == sorted(named)
+    assert "could be luck" not in said
+
+
+def test_rounds_won_are_explained_only_where_they_run_against_the_places(open_app):
+    assert "wins more rounds than" in words(settle(open_app()))
+    assert "wins more rounds" not in words(settle(open_app(strategies="threshold random", count=2000)))
 
 
 def test_five_visitors_at_once_each_get_their_own_result(open_app, monkeypatch):

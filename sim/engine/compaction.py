@@ -59,5 +59,5 @@ def copy_deal(target: State, source: State) -> None:
         if source.row_places[index, SEAT] < source.players:
             copy_bytes(start_of_struct(target) + offset, start_of_struct(source) + offset, lanes * size)
     target.count, target.width, target.live = source.count, source.width, source.live
-    target.seat, target.turn = source.seat, source.turn
+    target.seat, target.turn, target.members_drawn = source.seat, source.turn, source.members_drawn
     target.decision, target.flips_left = source.decision, source.flips_left

@@ -9,7 +9,7 @@ from sim.core.moves import DRAW, NO_CARD, STOCK
 from sim.engine.state import DECK_ROWS, State
 from sim.jit.lanes import each_lane
 from sim.jit.marks import compiled, inlined
-from sim.jit.values import bits, byte, count_bits, each, indices, pick, single, wide, word
+from sim.jit.values import bits, byte, count_bits, each, indices, pick, signed, single, wide, word
 
 # Stored runs and matches hold this number. A change to the cards that a seed gives needs a new one.
 DEALING_VERSION = 1
@@ -64,6 +64,16 @@ def _set_key(state: State, seed: int, lane: int) -> None:
 def set_keys(state: State) -> None:
     """Give each lane the key of its deal."""
     each_lane(_set_key, state.count, state, _scramble(wide(state.seed + wide(1))))
+
+
+@inlined
+def lot(state: State, seat: int, lane: int) -> int:
+    """A number of 32 bits that a player keeps for a whole match. It picks their member of a mix."""
+    first_seat = signed(seat + state.to_first_seat[seat]) - signed(state.match_rotation[lane])
+    first_seat = pick(first_seat < 0, first_seat + state.first_players, first_seat)
+    stream = _scramble(wide(_scramble(wide(state.seed + wide(2))) + wide(first_seat)))
+    deal = state.deal[state.origin[lane]]
+    return word(_scramble(wide(stream + deal * wide(0x9E3779B97F4A7C15))) >> wide(32))
 
 
 @inlined

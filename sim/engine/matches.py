@@ -53,13 +53,14 @@ def _first_seat(job: Job, place: int, match: int) -> int:
 
 @compiled
 def _seat_matches(state: State, job: Job, key: int, count: int) -> None:
-    state.players, state.count, matches = 0, count, job.match_dealt
+    state.players, state.first_players, state.count, matches = 0, job.players, count, job.match_dealt
     state.rounds_left = max(job.rounds_in_match - job.rounds_played[matches[0]] - 1, 0)  # alike in Golf
     for step in range(job.players):
         place = seat_after(key >> job.players, step, job.players)
         if key >> place & 1:
             seat = state.players
             job.place[seat], job.entrant[seat] = place, job.at_table[job.chair[place]]
+            state.to_first_seat[seat] = place - seat
             state.players += 1
             standing, before = state.standing[seat], job.standing[place]
             for lane in range(count):

@@ -91,6 +91,7 @@ class State(Struct):
     knock_score: Row = by_lane("i2", counted=True)
     turns: Row = by_lane("u1", counted=True)
     ending: Row = by_lane(counted=True)
+    member: Rows = by_lane("u1", by_seat=True, history=True)  # of the mix that plays there
 
     # These last only for a turn.
     move: Row = by_lane(carried=False)
@@ -140,6 +141,10 @@ class State(Struct):
     bare: int  # only built-in strategies that read no history play, so moves need no check either
     in_match: int
     rounds_left: int
+    first_players: int  # in a match's first round
+    to_first_seat: Row = array("i1", SEATS)  # from each seat to its player's in that round, if not rotated
+    members_drawn: int  # a bit for each seat whose `member` is filled in
+    drawn_for: Row = array("i8", SEATS)  # by seat, the mark of the mix whose members those are
 
     def __init__(self, numbers: dict[str, Any]) -> None:
         """One lane, for plain Python. A row is a dictionary by index, so that this needs no numpy."""

@@ -25,7 +25,7 @@ def _clear(state: State, count: int, deck_size: int, lane: int) -> None:
 def open_round(state: State) -> None:
     """Deal the first `count` lanes and give seat 0 the first turn."""
     state.width = state.live = state.count
-    state.seat = state.flips_left = state.illegal = 0
+    state.seat = state.flips_left = state.illegal = state.members_drawn = 0
     state.turn = 1
     state.decision = DRAW
     set_keys(state)

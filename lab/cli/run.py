@@ -17,11 +17,9 @@ def command(
     as_json: common.JsonOption = False,
 ) -> None:
     """Play an experiment file: a tournament for each point of a grid."""
-    from lab.runs.experiment_file import read_experiment
     from lab.runs.experiments import plan_experiment, play_experiment
 
-    experiment = read_experiment(file)
-    schedules = plan_experiment(experiment, seed, out, not uncompiled)
+    experiment, schedules = plan_experiment(file, seed, out, not uncompiled)
     with common.progress_bar(f"Playing {len(schedules)} tournaments") as report:
         result = play_experiment(
             experiment,

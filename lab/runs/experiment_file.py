@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lab.runs.store import row_kinds
-from lab.tournaments.entry import read_size
-from lab.tournaments.goals import Size
+from lab.tournaments.entry import Length, read_length
 from lab.tournaments.setup import seed_or_fresh
 from sim.core.cards import RANK_NAMES, parse_rank
 from sim.core.errors import InputError, quoted, unknown
@@ -46,7 +45,6 @@ class Cell:
     settings: dict[str, Setting]
     rules: Rules
     players: int
-    size: Size
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class Experiment:
     path: Path
     title: str
     strategies: tuple[str, ...]
-    by_matches: bool
+    length: Length
     seed: int | None
     rows: tuple[str, ...]
     cells: tuple[Cell, ...]
@@ -87,7 +85,7 @@ def read_experiment(file: str | os.PathLike[str]) -> Experiment:
             path=path,
             title=" ".join(str(stored.get("title", "")).split()) or path.stem,
             strategies=_texts(stored["strategies"], "strategies"),
-            by_matches="matches" in stored,
+            length=read_length(stored.get("rounds"), stored.get("matches"), stored.get("precision")),
             seed=seed_or_fresh(stored["seed"]) if "seed" in stored else None,
             rows=tuple(kinds),
             cells=tuple(cells),
@@ -160,8 +158,7 @@ def _read_cell(stored: dict[str, Any], point: dict[str, Any], folder: Path) -> C
         )
     with located("players"):
         players = rules.check_players(point.get("players", stored.get("players", 2)))
-    size = read_size(players, stored.get("rounds"), stored.get("matches"), stored.get("precision"))
-    return Cell({name: setting_of(name, rules, players) for name in point}, rules, players, size)
+    return Cell({name: setting_of(name, rules, players) for name in point}, rules, players)
 
 
 def setting_of(name: str, rules: Rules, players: int) -> Setting:

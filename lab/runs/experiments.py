@@ -6,28 +6,18 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
-
-from pydantic import Field
+from typing import TYPE_CHECKING, Any
 
 from lab.runs.checkpoint import CHECKPOINT
 from lab.runs.experiment_file import Experiment, Setting, describe_settings, read_experiment, setting_of
+from lab.runs.experiment_manifest import ExperimentManifest, Point, find_any_manifest, run_folder
 from lab.runs.folders import check_unused, holding
-from lab.runs.manifest import (
-    FORMAT,
-    MANIFEST,
-    Stored,
-    find_manifest,
-    folder_path,
-    read_raw,
-    validated,
-    write_manifest,
-)
+from lab.runs.manifest import MANIFEST, folder_path, write_manifest
 from lab.runs.round_robin import play_tournament
-from lab.runs.store import all_options, open_run, write_frames
+from lab.runs.store import all_options, check_continues, open_run, write_frames
 from lab.tournaments.entry import make_schedule
 from lab.tournaments.result import FRAMES, TournamentResult
 from lab.tournaments.setup import distinct_labels, seed_or_fresh
@@ -40,23 +30,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from sim.play.schedule import Schedule
-
-
-class Point(Stored):
-    settings: dict[str, Setting]
-    rules: dict[str, Any]
-    players: int
-
-
-class ExperimentManifest(Stored):
-    format: int = FORMAT
-    kind: Literal["experiment"] = "experiment"
-    title: str
-    seed: int
-    strategies: list[str]
-    by_matches: bool
-    runs: Annotated[list[Point], Field(min_length=1)]
-    finished: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -153,8 +126,7 @@ def run_experiment(
 
     `seed` overrides the file's. The other arguments are those of `tournament`.
     """
-    experiment = read_experiment(file)
-    schedules = plan_experiment(experiment, seed, out, compiled)
+    experiment, schedules = plan_experiment(file, seed, out, compiled)
     return play_experiment(
         experiment, schedules, out=out, threads=threads, scheduler=scheduler, progress=progress, stop=stop
     )
@@ -163,11 +135,10 @@ def run_experiment(
 def open_experiment(folder: str | os.PathLike[str]) -> ExperimentResult:
     """A stored experiment, as far as it got. A single stored run opens as an experiment with no grid."""
     path = folder_path(folder)
-    stored = read_raw(path)
-    if stored is None or stored["kind"] != "experiment":
+    manifest = find_any_manifest(path)
+    if not isinstance(manifest, ExperimentManifest):
         run = open_run(path)
         return ExperimentResult(summarise(run).title, ({},), (run,))
-    manifest = validated(ExperimentManifest, stored, path)
     runs = [open_run(run_folder(path, 0))]
     while len(runs) < len(manifest.runs) and (run_folder(path, len(runs)) / CHECKPOINT).exists():
         runs.append(open_run(run_folder(path, len(runs))))
@@ -184,22 +155,27 @@ def open_experiment(folder: str | os.PathLike[str]) -> ExperimentResult:
 
 
 def plan_experiment(
-    experiment: Experiment, seed: int | None, out: str | os.PathLike[str] | None, compiled: bool
-) -> list[Schedule]:
-    """Every schedule, so that a fault in the last shows before the first is played."""
+    file: str | os.PathLike[str], seed: int | None, out: str | os.PathLike[str] | None, compiled: bool
+) -> tuple[Experiment, list[Schedule]]:
+    """Every schedule, so that a fault in the last shows before the first is played.
+
+    A seed or size that is left out is that of the experiment in `out`, if any.
+    """
+    experiment = read_experiment(file)
     if seed is None:
         seed = experiment.seed
-    if seed is None and out is not None:
-        seed = (read_raw(folder_path(out)) or {}).get("seed")
+    if out is not None and (stored := find_any_manifest(folder_path(out))):
+        seed = stored.seed if seed is None else seed
+        experiment = replace(experiment, length=experiment.length.or_stored(stored.length))
     seed = seed_or_fresh(seed)
     with located(f"{experiment.path}: strategies"):
-        return [
+        return experiment, [
             make_schedule(
                 cell.rules,
                 experiment.strategies,
                 cell.players,
                 seed,
-                experiment.by_matches,
+                experiment.length.by_matches,
                 compiled=compiled,
                 folder=experiment.path.parent,
             )
@@ -224,14 +200,19 @@ def play_experiment(
         if folder:
             manifest = _describe(experiment, schedules)
             _check_same(folder, manifest)
+            for index, schedule in enumerate(schedules):
+                # The first run is tried even if it is new, as the strategies or the workers may be at fault.
+                if index == 0 or run_folder(folder, index).exists():
+                    size = experiment.length.size(schedule.players)
+                    check_continues(run_folder(folder, index), schedule, size, threads, scheduler)
             stack.enter_context(holding(folder))
             _check_same(folder, manifest)
             write_manifest(folder, manifest)
         try:
-            for index, (cell, schedule) in enumerate(zip(experiment.cells, schedules, strict=True)):
+            for index, schedule in enumerate(schedules):
                 run = play_tournament(
                     schedule,
-                    cell.size,
+                    experiment.length.size(schedule.players),
                     threads=threads,
                     scheduler=scheduler,
                     out=run_folder(folder, index) if folder else out,
@@ -252,16 +233,12 @@ def play_experiment(
     return result
 
 
-def run_folder(folder: Path, index: int) -> Path:
-    return folder / f"run-{index + 1:03}"
-
-
 def _describe(experiment: Experiment, schedules: list[Schedule]) -> ExperimentManifest:
     return ExperimentManifest(
         title=experiment.title,
         seed=schedules[0].seed,
         strategies=list(distinct_labels(entrant.label for entrant in schedules[0].entrants)),
-        by_matches=experiment.by_matches,
+        **experiment.length._asdict(),
         runs=[
             Point(settings=cell.settings, rules=all_options(cell.rules), players=cell.players)
             for cell in experiment.cells
@@ -270,13 +247,10 @@ def _describe(experiment: Experiment, schedules: list[Schedule]) -> ExperimentMa
 
 
 def _check_same(folder: Path, asked: ExperimentManifest) -> None:
-    stored = read_raw(folder)
+    stored = find_any_manifest(folder)
     if stored is None:
-        return check_unused(folder)
-    if stored["kind"] != "experiment" and find_manifest(folder):
+        check_unused(folder)
+    elif not isinstance(stored, ExperimentManifest):
         raise InputError(f"{folder} holds a single run, and not this experiment. Name another folder.")
-    before = validated(ExperimentManifest, stored, folder)
-    for key, name in (("runs", "grid or rules"), ("strategies",) * 2, ("seed",) * 2, ("by_matches", "unit")):
-        if getattr(before, key) != getattr(asked, key):
-            raise InputError(f"{folder} holds a different experiment (in its {name}). Name another folder.")
-    return None
+    elif part := stored.difference(asked):
+        raise InputError(f"{folder} holds a different experiment (in its {part}). Name another folder.")

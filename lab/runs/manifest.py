@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from lab.tournaments.entry import Length
 from lab.tournaments.goals import Size
 from lab.tournaments.setup import Setup
 from sim.core.errors import InputError
@@ -17,7 +18,7 @@ from sim.formats.parsing import check_format
 from sim.formats.text import MEGABYTE, located, parse_json, read_text
 from sim.rules import rules_from_json
 
-FORMAT = 1
+FORMATS = {"tournament": 1, "experiment": 2}
 MANIFEST = "manifest.json"
 LARGEST = 10 * MEGABYTE
 
@@ -44,7 +45,7 @@ class Entrant(Stored):
 
 
 class Manifest(Stored):
-    format: int = FORMAT
+    format: int = FORMATS["tournament"]
     kind: Literal["tournament"] = "tournament"
     versions: Versions
     rules: dict[str, Any]
@@ -70,6 +71,10 @@ class Manifest(Stored):
     @property
     def size(self) -> Size:
         return Size(self.sets, self.precision)
+
+    @property
+    def length(self) -> Length:
+        return Length(self.sets * self.players, self.by_matches, self.precision)
 
     def setup(self) -> Setup:
         return Setup(
@@ -98,7 +103,8 @@ class Manifest(Stored):
             if stored != asked:
                 return f"{name}: {stored} there, {asked} here"
         for before, now in zip(self.strategies, other.strategies, strict=True):
-            if before != now:
+            # A later release may give a strategy more parameters. The fingerprint shows if they matter.
+            if before.sha256 != now.sha256 or not before.parameters.items() <= now.parameters.items():
                 return f"{before.label} has been edited since"
         if (self.tables, self.fingerprint) != (other.tables, other.fingerprint):
             return "the same deals now turn out differently, so a strategy has changed"
@@ -123,7 +129,8 @@ def read_raw(folder: Path) -> dict[str, Any] | None:
         stored = parse_json(text, LARGEST)
         if not isinstance(stored, dict) or "kind" not in stored:
             raise InputError("This is not the manifest of a Knock Lab run. Choose another folder.")
-        check_format(stored.get("format"), FORMAT, "stored run")
+        newest = FORMATS.get(str(stored["kind"]), 1)
+        stored["format"] = check_format(stored.get("format"), newest, "stored run")
     return stored
 
 

@@ -10,7 +10,8 @@ from plotly.offline import get_plotlyjs
 
 from lab import charts
 from lab.runs.experiment_file import describe_settings
-from lab.runs.experiments import open_experiment, run_folder
+from lab.runs.experiment_manifest import run_folder
+from lab.runs.experiments import open_experiment
 from lab.runs.manifest import Manifest, find_manifest, folder_path
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.summary import Listing, summarise

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from lab.tournaments.entry import Count, make_schedule, read_size
+from lab.tournaments.entry import Count, make_schedule, read_length
 from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import Progress, open_workers, play_until, setup_of
@@ -75,19 +75,14 @@ def plan_tournament(
     compiled: bool,
 ) -> tuple[Schedule, Size]:
     """What to play, and how much. A seed or size that is left out is that of the run in `out`, if any."""
-    stored = None
+    length = read_length(rounds, matches, precision)
     if out is not None:
         from lab.runs.manifest import find_manifest
 
-        stored = find_manifest(out)
-    if stored and seed is None:
-        seed = stored.seed
-    counted = rounds is not None or matches is not None
-    by_matches = stored.by_matches if stored and not counted else matches is not None
-    schedule = make_schedule(rules, strategies, players, seed, by_matches, compiled=compiled)
-    if stored and not counted and precision is None:
-        return schedule, stored.size
-    return schedule, read_size(schedule.players, rounds, matches, precision)
+        if stored := find_manifest(out):
+            seed, length = stored.seed if seed is None else seed, length.or_stored(stored.length)
+    schedule = make_schedule(rules, strategies, players, seed, length.by_matches, compiled=compiled)
+    return schedule, length.size(schedule.players)
 
 
 def play_tournament(

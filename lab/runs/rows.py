@@ -34,6 +34,7 @@ def write_rows(
     part_sets = max(PART_ROUNDS // schedule.rounds_a_set, 256)
     try:
         for place, kind in enumerate(kinds):
+            columns = next(row_batches(schedule, kind, 0, 1)).schema.names
             firsts = range(0, sets, part_sets)
             parts = {folder / kind / f"part-{index:06}.parquet": first for index, first in enumerate(firsts)}
             with writing(folder / kind):
@@ -47,7 +48,7 @@ def write_rows(
                     return False
                 end = min(first + part_sets, sets)
                 span = f"{first}-{end}".encode()
-                if not _holds(path, span):
+                if not _holds(path, span, columns):
                     with replacing(path, OWN_FILE) as stream:
                         _stream(stream, row_batches(schedule, kind, first, end), span)
     except KeyboardInterrupt:
@@ -55,12 +56,12 @@ def write_rows(
     return True
 
 
-def _holds(path: Path, span: bytes) -> bool:
-    """Whether a part has the rows of these sets, and can be read to its end."""
+def _holds(path: Path, span: bytes, columns: list[str]) -> bool:
+    """Whether a part has the rows of these sets, with this release's columns, and can be read to its end."""
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as part:
-            stored = (part.schema_arrow.metadata or {}).get(SETS_KEY)
-            return bool(stored == span and part.scan_contents() == part.metadata.num_rows)
+            stored = (part.schema_arrow.metadata or {}).get(SETS_KEY), part.schema_arrow.names
+            return bool(stored == (span, columns) and part.scan_contents() == part.metadata.num_rows)
     except (OSError, ValueError, pa.ArrowException):
         return False
 

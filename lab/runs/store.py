@@ -7,12 +7,12 @@ import json
 import os
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lab.runs.checkpoint import read_checkpoint, write_checkpoint
 from lab.runs.folders import check_unused, holding
@@ -25,7 +25,7 @@ from lab.runs.manifest import (
     folder_path,
     write_manifest,
 )
-from lab.tournaments.goals import Size
+from lab.tournaments.goals import AtLeast, Size
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import Progress, next_look, open_workers, play_until, setup_of
 from lab.tournaments.workers import Workers
@@ -70,10 +70,9 @@ def play_stored(
 ) -> TournamentResult:
     """Play into a folder, going on from whatever of this same run it holds."""
     folder, kinds = folder_path(out), row_kinds(rows)
-    if find_manifest(folder) is None:
-        check_unused(folder)
-    with open_workers(schedule, threads, scheduler) as workers, holding(folder):
-        manifest, resume, earlier_size = _compare(folder, _describe(schedule, size, kinds, workers))
+    with _accepted(folder, schedule, size, threads, scheduler) as (workers, asked), holding(folder):
+        # Another process may have written since the run was accepted.
+        manifest, resume, earlier_size, held = _compare(folder, asked.model_copy(update={"rows": kinds}))
         if resume and size != earlier_size:
             if not (look := next_look(size, resume, workers, stop)):
                 return replace(resume, planned_sets=resume.sets + 1)
@@ -91,7 +90,8 @@ def play_stored(
             if progress:
                 progress(result)
 
-        result = play_until(size, setup_of(schedule), workers, resume=resume, progress=keep, stop=stop)
+        goal = AtLeast(size, held)
+        result = play_until(goal, setup_of(schedule), workers, resume=resume, progress=keep, stop=stop)
         if not manifest.finished:
             write_checkpoint(folder, manifest, result)
         if result.partial:
@@ -105,6 +105,14 @@ def play_stored(
         if manifest.finished == result.partial:
             write_manifest(folder, manifest.model_copy(update={"finished": not result.partial}))
         return result
+
+
+def check_continues(
+    folder: Path, schedule: Schedule, size: Size, threads: int | None, scheduler: str | None
+) -> None:
+    """Refuse whatever `play_stored` would refuse, and write nothing."""
+    with _accepted(folder, schedule, size, threads, scheduler):
+        pass
 
 
 def write_frames(folder: Path, frames: Mapping[str, pd.DataFrame]) -> None:
@@ -129,27 +137,71 @@ def all_options(rules: Rules) -> dict[str, object]:
     return {"preset": rules.preset} | {name: rules.spelled(name) for name in rules.options}
 
 
-def _compare(folder: Path, asked: Manifest) -> tuple[Manifest, TournamentResult | None, Size | None]:
-    """The manifest to play under, what the folder holds of that run, and the size that it was played for."""
+@contextmanager
+def _accepted(
+    folder: Path, schedule: Schedule, size: Size, threads: int | None, scheduler: str | None
+) -> Iterator[tuple[Workers, Manifest]]:
+    """The workers and the manifest of a run that the folder can take. The quick checks come first."""
+    stored = find_manifest(folder)
+    _compare(folder, _describe(schedule, size, stored.fingerprint if stored else ""))
+    with open_workers(schedule, threads, scheduler) as workers:
+        asked = _describe(schedule, size, _fingerprint(workers))
+        if stored:
+            _check_same(folder, stored, asked)
+        yield workers, asked
+
+
+class _Start(NamedTuple):
+    """The manifest to play under, any result so far with the size that it was for, and the sets held."""
+
+    manifest: Manifest
+    resume: TournamentResult | None = None
+    earlier_size: Size | None = None
+    held: int = 0
+
+
+def _compare(folder: Path, asked: Manifest) -> _Start:
     stored = find_manifest(folder)
     if stored is None:
         check_unused(folder)
-        return asked, None, None
+        return _Start(asked)
     resume, size = read_checkpoint(folder, stored) or (None, None)
-    if difference := stored.difference(asked):
-        raise InputError(f"{folder} holds a different run ({difference}). Name another folder.")
-    asked = asked.model_copy(update={"rows": row_kinds([*stored.rows, *asked.rows])})
-    if resume and resume.sets > asked.sets:
+    _check_same(folder, stored, asked)
+    held = max(resume.sets if resume else 0, _sets_in_tables(folder, stored))
+    if held > asked.sets:
         unit = "matches" if asked.by_matches else "rounds"
         raise InputError(
-            f"{folder} already holds {resume.sets * asked.players:,} {unit} for each table, more than were "
+            f"{folder} already holds {held * asked.players:,} {unit} for each table, more than were "
             "asked for. Ask for at least that many, or name another folder."
         )
+    asked = asked.model_copy(update={"rows": row_kinds([*stored.rows, *asked.rows])})
     same = (size, stored.size, stored.rows) == (asked.size, asked.size, asked.rows)
-    return stored if stored.finished and same and resume and not resume.partial else asked, resume, size
+    whole = stored.finished and same and resume and not resume.partial
+    return _Start(stored if whole else asked, resume, size, held)
 
 
-def _describe(schedule: Schedule, size: Size, rows: list[str], workers: Workers) -> Manifest:
+def _check_same(folder: Path, stored: Manifest, asked: Manifest) -> None:
+    if difference := stored.difference(asked):
+        raise InputError(f"{folder} holds a different run ({difference}). Name another folder.")
+
+
+def _sets_in_tables(folder: Path, stored: Manifest) -> int:
+    """The size of the Parquet tables. They may outlast the tally, and must never shrink."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    if stored.finished and stored.precision is None:
+        return stored.sets
+    name = "match_lengths" if stored.by_matches else "lengths"
+    try:
+        with pq.ParquetFile(folder / f"{name}.parquet") as table:
+            played = sum(table.read(["count"])["count"].to_pylist())
+    except (OSError, ValueError, KeyError, pa.ArrowException):
+        return 0
+    return int(played) // (stored.players * len(stored.tables))
+
+
+def _describe(schedule: Schedule, size: Size, fingerprint: str) -> Manifest:
     from sim.engine.dealing import DEALING_VERSION
 
     setup = setup_of(schedule)
@@ -175,9 +227,9 @@ def _describe(schedule: Schedule, size: Size, rows: list[str], workers: Workers)
             "by_matches": setup.by_matches,
             "sets": size.sets,
             "precision": size.precision,
-            "rows": rows,
+            "rows": [],
             "notices": setup.notices,
-            "fingerprint": _fingerprint(workers),
+            "fingerprint": fingerprint,
             "finished": False,
         }
     )

@@ -4,7 +4,7 @@ from lab.sweeps.axes import Over
 from lab.sweeps.result import SweepResult
 from lab.sweeps.trials import Plan, Progress
 from lab.sweeps.tuning import tune
-from lab.tournaments.entry import read_size
+from lab.tournaments.entry import read_length
 from lab.tournaments.setup import seed_or_fresh
 from sim.formats.parsing import key_name
 from sim.rules import Rules, RulesSpec, load_rules
@@ -76,7 +76,7 @@ def plan_sweep(
         rival=find_strategy(loaded, against, players, compiled=compiled),
         over=over,
         players=players,
-        sets=read_size(players, rounds, matches).sets,
+        sets=read_length(rounds, matches).size(players).sets,
         by_matches=matches is not None,
         seed=seed_or_fresh(seed),
         threads=threads,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lab.counts import MAX_COUNT, parse_count
 from lab.tournaments.goals import Size
@@ -49,17 +49,33 @@ def make_schedule(
     return Schedule(loaded, entrants, seats, checked_seed, by_matches)
 
 
-def read_size(players: int, rounds: Count | None, matches: Count | None, precision: object = None) -> Size:
-    """How much each table plays. With a precision, the rounds or matches are the most to play."""
+class Length(NamedTuple):
+    """The rounds or matches for each table. With a precision, they are the most to play."""
+
+    count: int | None
+    by_matches: bool
+    precision: float | None
+
+    def or_stored(self, stored: Length) -> Length:
+        """This length, with whatever was left out taken from a stored run."""
+        if self.count is not None:
+            return self
+        return stored if self.precision is None else self._replace(by_matches=stored.by_matches)
+
+    def size(self, players: int) -> Size:
+        count = self.count or (DEFAULT_ROUNDS if self.precision is None else MAX_COUNT)
+        return Size(sets_for(count, players), self.precision)
+
+
+def read_length(rounds: Count | None, matches: Count | None, precision: object = None) -> Length:
     if rounds is not None and matches is not None:
         raise InputError("Give rounds or matches, not both.")
-    if matches is not None:
-        count = parse_count(matches, "matches")
-    elif rounds is not None:
-        count = parse_count(rounds)
-    else:
-        count = DEFAULT_ROUNDS if precision is None else MAX_COUNT
-    return Size(sets_for(count, players), None if precision is None else small_number(precision, "precision"))
+    name, count = ("rounds", rounds) if matches is None else ("matches", matches)
+    return Length(
+        None if count is None else parse_count(count, name),
+        matches is not None,
+        None if precision is None else small_number(precision, "precision"),
+    )
 
 
 def small_number(value: object, name: str) -> float:

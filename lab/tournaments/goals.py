@@ -42,3 +42,18 @@ class Size:
         # Widths shrink with the root of the size. A little extra saves another stage; the cap on growth
         # keeps a rough early estimate from committing to far too much.
         return min(self.sets, math.ceil(result.sets * 1.02 * min(too_wide, 16) ** 2))
+
+
+@dataclass(frozen=True)
+class AtLeast:
+    """A goal that plays on to `sets`, where it would have ended sooner."""
+
+    goal: Goal
+    sets: int
+
+    def first_stage(self) -> int:
+        return self.goal.first_stage()
+
+    def next_stage(self, result: TournamentResult) -> int:
+        wanted = self.goal.next_stage(result)
+        return wanted if wanted > result.sets else max(wanted, self.sets)

@@ -61,6 +61,37 @@ def test_a_stored_experiment_resumes_with_its_own_seed_and_is_never_replaced(fil
         lab.open_run(out)
 
 
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_refused_experiment_changes_nothing(file, tmp_path):
+    def refused(text, cause, **more):
+        before = contents(out)
+        file.write_text(text.replace("Café", "New"))
+        with pytest.raises(InputError, match=cause):
+            lab.run_experiment(file, out=out, **more)
+        assert contents(out) == before
+
+    out = tmp_path / "out"
+    refused(EXPERIMENT, "threads", threads=0)
+    assert not out.exists()
+    lab.run_experiment(rewrite(file, "600", "600"), out=out)
+    refused(EXPERIMENT.replace("600", "60"), "already holds 600")
+    refused(EXPERIMENT, "threads", threads=0)
+    (out / "run-004" / "tally.npz").write_text("spoilt")
+    refused(EXPERIMENT.replace("600", "900"), "run-004.*damaged")
+
+
+@pytest.mark.parametrize("size", ["rounds = 601", "matches = 41", "rounds = 601\nprecision = 0.001"])
+def test_a_size_that_is_left_out_is_the_stored_one(file, tmp_path, size):
+    expected, stop = lab.run_experiment(rewrite(file, "rounds = 600", size)), threading.Event()
+    stop.set()
+    assert lab.run_experiment(file, out=tmp_path / "out", stop=stop).partial
+    resumed = lab.run_experiment(rewrite(file, "rounds = 600", ""), out=tmp_path / "out")
+    assert [run.tally for run in resumed.runs] == [run.tally for run in expected.runs]
+
+
 @pytest.mark.parametrize(("old", "new"), [('"seed": 7', '"seed": 8'), ('"min_knock": 23', '"min_knock": 2')])
 def test_an_edited_manifest_of_an_experiment_is_not_believed(file, tmp_path, old, new):
     lab.run_experiment(file, out=tmp_path / "out")

@@ -1,4 +1,4 @@
-"""A run stored by release 0.1.0. Every later release must open it, so never make it anew."""
+"""What release 0.1.0 stored. Every later release must open it, so never make it anew."""
 
 import json
 import shutil
@@ -10,6 +10,7 @@ import pytest
 import lab
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "stored-run-format-1"
+EXPERIMENT = FIXTURE.with_name("stored-experiment-format-1")
 
 
 def test_it_opens_with_the_figures_that_it_was_stored_with():
@@ -33,3 +34,14 @@ def test_its_manifest_cannot_be_edited_into_another_game(tmp_path, edit):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | edit))
     with pytest.raises(lab.InputError, match="another run"):
         lab.open_run(manifest)
+
+
+def test_an_experiment_opens_keeps_its_size_and_can_be_extended(tmp_path):
+    out, file = shutil.copytree(EXPERIMENT, tmp_path / "out"), tmp_path / "experiment.toml"
+    opened, text = lab.open_experiment(out), EXPERIMENT.with_suffix(".toml").read_text()
+    assert [run.matches for run in opened.runs] == [51, 150]
+    assert opened.runs[1].standings.win_rate.tolist() == pytest.approx([0.63, 0.51, 0.36])
+    file.write_text(text.replace("matches = 50", ""))
+    assert lab.run_experiment(file, out=out).standings.equals(opened.standings)
+    file.write_text(text.replace("matches = 50", "matches = 90"))
+    assert lab.run_experiment(file, out=out).standings.equals(lab.run_experiment(file).standings)

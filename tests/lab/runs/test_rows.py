@@ -2,6 +2,7 @@ import json
 import threading
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 import lab
@@ -58,7 +59,7 @@ def test_rows_resume_and_extend_without_gaps_or_repeats(tmp_path, monkeypatch):
     assert (tmp_path / "rounds" / "part-000000.parquet").stat().st_ino == first
 
 
-def test_rows_are_mended_and_none_outlive_their_tally(tmp_path, monkeypatch):
+def test_rows_are_mended_and_never_shrink(tmp_path, monkeypatch):
     monkeypatch.setattr(rows, "PART_ROUNDS", 1)
 
     def play(rounds):
@@ -71,9 +72,13 @@ def test_rows_are_mended_and_none_outlive_their_tally(tmp_path, monkeypatch):
     truncated.write_bytes(whole[truncated][:-9])
     flipped.write_bytes(whole[flipped][:99] + bytes([whole[flipped][99] ^ 1]) + whole[flipped][100:])
     assert play(2000) == whole
+    with_fewer_columns = pq.read_table(missing).drop_columns("knocker")
+    pq.write_table(with_fewer_columns, missing)
     (tmp_path / "tally.npz").unlink()
-    play(600)
-    assert len(pd.read_parquet(tmp_path / "rounds")) == 600
+    with pytest.raises(InputError, match="already holds 2,000"):
+        play(600)
+    assert len(pd.read_parquet(tmp_path / "rounds")) == 2000
+    assert play(2000) == whole
 
 
 def test_a_round_that_is_over_at_the_deal_has_no_decisions(tmp_path):

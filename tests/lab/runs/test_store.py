@@ -90,6 +90,43 @@ def test_a_different_run_is_never_replaced(run, changes, cause):
     assert contents(run) == before
 
 
+@pytest.mark.parametrize("unit", ["rounds", "matches"])
+@pytest.mark.parametrize("precision", [None, 0.5])
+def test_tables_never_shrink_when_their_tally_is_lost(tmp_path, unit, precision):
+    def play_to(count, precision=None):
+        return play(tmp_path, **{"rounds": None, unit: count}, precision=precision)
+
+    whole = play_to(6000)
+    play_to(9000 if precision else 6000, precision)
+    (tmp_path / "tally.npz").unlink()
+    before = contents(tmp_path)
+    with pytest.raises(InputError, match=f"already holds 6,000 {unit}"):
+        play_to(2000)
+    assert contents(tmp_path) == before
+    assert play_to(None, precision).tally == whole.tally
+
+
+def test_a_run_that_was_asked_too_large_and_has_no_results_may_be_smaller(run):
+    manifest = json.loads((run / "manifest.json").read_text()) | {"sets": 10**12, "finished": False}
+    for path in run.iterdir():
+        path.unlink()
+    (run / "manifest.json").write_text(json.dumps(manifest))
+    assert play(run, rounds=100).rounds == 100
+
+
+def test_a_refusal_comes_before_anything_is_compiled_or_played(run, monkeypatch):
+    monkeypatch.setattr(store, "open_workers", None)
+    for changes in ({"rounds": 100}, {"seed": 2}):
+        with pytest.raises(InputError, match="holds"):
+            play(run, **changes)
+
+
+def test_a_strategy_that_fails_at_once_leaves_no_folder(tmp_path):
+    with pytest.raises(InputError, match="division"):
+        play(tmp_path / "run", strategies=[lambda view: 1 // 0, "random"], compiled=False)
+    assert not contents(tmp_path)
+
+
 def test_a_strategy_that_plays_differently_under_the_same_name_is_noticed(tmp_path):
     from dataclasses import replace
 

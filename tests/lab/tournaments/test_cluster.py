@@ -48,6 +48,13 @@ def test_own_strategies_reach_workers_that_lack_their_file(client, tmp_path):
     assert f"at the turn limit: {found.turn_limit_rounds}." in repr(found)
 
 
+def test_a_worker_with_another_release_is_refused(client, monkeypatch, tmp_path):
+    monkeypatch.setattr(cluster, "version", lambda name: "0.0.1")
+    with pytest.raises(InputError, match=r"worker has Knock Lab .*, and this computer 0\.0\.1"):
+        lab.tournament("scat", FIELD, rounds=8, scheduler=client.scheduler.address, out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
 def test_the_result_is_the_threaded_one_although_a_worker_is_killed(client, monkeypatch):
     monkeypatch.setattr(cluster, "CLUSTER_CHUNK_SECONDS", 0.01)
     monkeypatch.setattr(runner, "REPORT_SECONDS", 0)

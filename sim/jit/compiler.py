@@ -5,8 +5,11 @@ caller. Here a function is only translated and tidied, and the rest is done once
 """
 
 import itertools
+import os
 import re
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from types import FunctionType
@@ -32,7 +35,28 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no
 _TIDYING = ("always_inliner", "sroa", "sccp", "simplify_cfg", "instruction_combine", "simplify_cfg")
 # A use of what numba fills in later: a function that is called in a circle, a large array, or Python objects.
 _FILLED_IN = re.compile(r'^ .*@"?(\.numba\.unresolved|numba\.dynamic\.globals|_ZN08NumbaEnv)', re.MULTILINE)
+_REMARK = re.compile(rb"^(remark|warning): .*loop not ")
+_STANDARD_ERROR = 2
 _numbers = itertools.count()
+
+
+def _pass_on(source: int, target: int) -> None:
+    with open(source, "rb") as lines, open(target, "wb", buffering=0) as terminal:
+        terminal.writelines(itertools.filterfalse(_REMARK.match, lines))
+
+
+@contextmanager
+def _without_remarks() -> Iterator[None]:
+    """LLVM prints why a loop stayed scalar, and has no switch for that. Whatever else is printed goes on."""
+    terminal, (outlet, inlet) = os.dup(_STANDARD_ERROR), os.pipe()
+    threading.Thread(target=_pass_on, args=[outlet, os.dup(terminal)], daemon=True).start()
+    os.dup2(inlet, _STANDARD_ERROR)
+    try:
+        yield
+    finally:
+        os.dup2(terminal, _STANDARD_ERROR)
+        os.close(terminal)
+        os.close(inlet)
 
 
 def _run_passes(library: Any, names: Iterable[str]) -> None:
@@ -65,7 +89,8 @@ class Library(JITCodeLibrary):  # type: ignore[misc]
             if not function.is_declaration and function.name != self.symbol:
                 function.linkage = "internal"
         self._link(lookup.DECLARATIONS)
-        super()._optimize_final_module()
+        with _without_remarks():
+            super()._optimize_final_module()
         self._link(lookup.BODIES)
         _run_passes(self, ["always_inliner"])
 

@@ -21,17 +21,26 @@ _MAKE_NO_CODE = ("cache", "kernels", "progress", "workers")
 _PLAIN = (bool, int, float, str, bytes, type(None), np.generic, np.dtype, frozenset)
 
 
+def sources(*, for_users: bool) -> list[bytes]:
+    """The files here that make code: those that only users' code goes through, or the others."""
+    here = Path(__file__).parent
+    return [
+        path.read_bytes()
+        for path in sorted(here.rglob("*.py"))
+        if path.stem not in _MAKE_NO_CODE and ("users" in (path.stem, path.parent.name)) == for_users
+    ]
+
+
 @cache
 def _compiler() -> bytes:
     """A hash of the sources here that make code, the processor and the versions of the tools."""
-    paths = sorted(Path(__file__).parent.rglob("*.py"))
-    sources = [path.read_bytes() for path in paths if path.stem not in _MAKE_NO_CODE]
     # Importing numba to ask for its version would take longer than all the rest of a small run.
     homes = [PathFinder.find_spec(name) for name in ("numba", "llvmlite")]
     versions = [
         Path(home.origin).with_name("_version.py").read_bytes() for home in homes if home and home.origin
     ]
-    return hashlib.sha256(repr((sources, versions, processor(), sys.version_info[:2])).encode()).digest()
+    facts = sources(for_users=False), versions, processor(), sys.version_info[:2]
+    return hashlib.sha256(repr(facts).encode()).digest()
 
 
 class Contents:

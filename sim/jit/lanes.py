@@ -25,9 +25,3 @@ def each_lane(function: Callable[..., bool | None], count: int, *rest: Any) -> i
 def write_column(rows: Any, lane: int, nested: tuple[Any, ...]) -> None:
     """Store the numbers of a nested tuple at `lane` of successive rows. `rows` points to the first row."""
     raise CompiledOnly
-
-
-@emitted
-def attempt(function: Callable[..., int], view: Any, arguments: tuple[int, ...], bound: int) -> int:
-    """What a user's jitted function returns, as a byte; -1 if it raises or that is not in `range(bound)`."""
-    raise CompiledOnly

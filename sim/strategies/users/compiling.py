@@ -15,8 +15,8 @@ from sim.games.game import Game
 from sim.jit import cache, users
 from sim.jit.fingerprints import Contents
 from sim.jit.kernels import Kernel
-from sim.jit.lanes import attempt
 from sim.jit.marks import inlined, mark_of
+from sim.jit.users import attempt
 from sim.jit.values import byte
 from sim.strategies.choosing import Chooser, built_in_chooser, choosing_loop
 from sim.strategies.users.messages import cannot_compile

@@ -9,10 +9,12 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
-from sim.jit.division import VectorDivision
-from sim.jit.marks import Function
+from sim.jit.fingerprints import sources
+from sim.jit.marks import CompiledOnly, Function, emitted
+from sim.jit.users.division import VectorDivision
 
 Complaint = numba.NumbaWarning
+_SOURCES = sources(for_users=True)
 
 
 def is_switched_off() -> bool:
@@ -20,8 +22,9 @@ def is_switched_off() -> bool:
 
 
 def settings() -> str:
-    """numba's settings in this process, any of which may change the code that it makes."""
-    return repr([(name, value) for name, value in sorted(vars(numba.config).items()) if name.isupper()])
+    """What decides only users' machine code: the sources here, and numba's settings in this process."""
+    chosen = [(name, value) for name, value in sorted(vars(numba.config).items()) if name.isupper()]
+    return repr((_SOURCES, chosen))
 
 
 def start_runtime() -> None:
@@ -44,3 +47,9 @@ def jitable(function: Function) -> Function:
 
 def pickled_by_value(value: object) -> bytes:
     return bytes(cloudpickle.dumps(value))
+
+
+@emitted
+def attempt(function: Callable[..., int], view: Any, arguments: tuple[int, ...], bound: int) -> int:
+    """What a user's jitted function returns, as a byte; -1 if it raises or that is not in `range(bound)`."""
+    raise CompiledOnly

@@ -58,8 +58,8 @@ def _answer(club: Club, lobby: Lobby, message: dict[str, Any]) -> dict[str, Any]
         st.session_state[_VISIT] = Visit(club, _background())
     visit: Visit = st.session_state[_VISIT]
     reply = visit.answer(message, lobby, address.parameters().get("room"))
-    if not visit.in_room:
+    if visit.room:
+        address.parameters()["room"] = visit.room
+    else:
         address.forget("room")
-    elif visit.at:
-        address.parameters()["room"] = visit.at
     return reply

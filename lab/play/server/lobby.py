@@ -4,8 +4,10 @@ import base64
 from dataclasses import dataclass, field
 from typing import Any
 
+from lab.house_rules import in_words
 from lab.play.screen.presenter import presenter
 from lab.play.screen.words import table_terms
+from lab.play.server.store import Listed
 from lab.play.tables.drill_table import DrillTable, drill_title, score_key
 from lab.play.tables.match_table import MatchTable
 from lab.play.tables.opponents import Opponents
@@ -43,6 +45,14 @@ class Lobby:
         presenter(rules)  # Refuses a game that cannot be shown.
         return rules, rules.check_players(event.get("players", min(self.players, rules.max_players)))
 
+    def _rules_in_words(self, rules: Rules) -> str:
+        if rules == self.rules or not self.rules.changes():
+            return in_words(rules)
+        return (
+            f"{in_words(rules)} Your house rules are for {self.rules.title}. "
+            f"To set some for {rules.title}, choose it at the top of the page."
+        )
+
     def screen(self) -> dict[str, Any]:
         games = []
         for game in GAMES:
@@ -58,6 +68,7 @@ class Lobby:
                     "aim": look.aim,
                     "sample": look.sample,
                     "terms": table_terms(rules, players),
+                    "rules": self._rules_in_words(rules),
                     "chosen": game == self.rules.game,
                     "max_players": rules.max_players,
                 }
@@ -114,3 +125,19 @@ class Lobby:
         except ValueError:
             raise InputError("That file did not arrive whole. Choose it again.") from None
         return ReplayTable.from_file(holder, data)
+
+
+def saved_games(held: list[Listed]) -> list[dict[str, Any]]:
+    """Matches with a move come first and spare tables last. Otherwise the order stays, latest first."""
+    ranked = sorted(held, key=lambda each: (each.stage == "spare", each.kind in ("study", "drill")))
+    return [
+        {
+            "table": each.code,
+            "title": each.title,
+            "subtitle": each.subtitle,
+            "kind": each.kind,
+            "touched": each.touched,
+            "shelf": "open" if each.stage != "over" else "solved" if each.kind == "study" else "past",
+        }
+        for each in ranked
+    ]

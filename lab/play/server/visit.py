@@ -4,6 +4,7 @@ A message holds the page's name, the browser's token, the table that it was at, 
 event, which it repeats until the reply acknowledges it. The reply holds the whole screen.
 """
 
+import json
 import secrets
 import threading
 from collections.abc import Mapping
@@ -12,12 +13,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from lab.house_rules import in_words
 from lab.play.background import Background
 from lab.play.match_history import secret_seed
 from lab.play.server.club import Club, NoSuchTable
 from lab.play.server.coach import Coach
-from lab.play.server.lobby import Lobby
+from lab.play.server.lobby import Lobby, saved_games
+from lab.play.server.store import StoreError
 from lab.play.tables.drill_table import DrillTable
+from lab.play.tables.match_table import MatchTable
 from lab.play.tables.room import Room
 from lab.play.tables.seats import holder_of
 from lab.play.tables.study_table import StudyTable
@@ -29,13 +33,17 @@ from sim.formats import parsing
 _COMPOSER = ThreadPoolExecutor(1, thread_name_prefix="studies")
 _QUICK_POLL, _SLOW_POLL = 0.18, 1.0  # seconds
 _LONGEST_CODE = 64
+_LONGEST_PROGRESS = 100_000
 
 
 class Visit:
-    def __init__(self, club: Club, background: Background) -> None:
-        self.club, self._coach = club, Coach(background)
+    """`own` says that the page is open on the server's computer, under the account that runs the server."""
+
+    def __init__(self, club: Club, background: Background, *, own: bool = False) -> None:
+        self.club, self._coach, self._own = club, Coach(background), own
         self.at: str | None = None
-        self.in_room = False
+        self.room: str | None = None
+        """The code that the page's address should have."""
         self._lock = threading.Lock()
         self._page: object = None
         self._sitting = object()
@@ -51,6 +59,9 @@ class Visit:
             if message.get("page") != self._page:
                 self._page, self._acknowledged, self._notice = message.get("page"), 0, None
                 self._go_to(room or message.get("table"), lobby)
+            elif room != self.room:  # Back or Forward
+                self._go_to(room, lobby)
+            own_browsers = self._own_browsers(holder, message)
             visitor = Visitor(
                 holder,
                 memory_aid,
@@ -58,6 +69,7 @@ class Visit:
                 self.club.clock(),
                 self._sitting,
                 self._coach.puzzles.take,
+                frozenset({holder, *own_browsers}),
             )
             event = message.get("event")
             try:
@@ -83,7 +95,20 @@ class Visit:
                 "acknowledged": self._acknowledged,
                 "notice": self._notice,
                 "screen": screen,
+                "progress": [] if self.room else [json.loads(each) for each in set(own_browsers.values())],
             }
+
+    def _own_browsers(self, holder: str, message: Mapping[str, Any]) -> dict[str, str]:
+        """For the server's own user, the scores of each of their browsers, by holder. Others get nothing."""
+        known = self.club.store.own_browsers()
+        # Another site may have put the page in a frame, to steer the clicks.
+        if holder not in known and not (self._own and message.get("framed") is False):
+            return {}
+        progress = json.dumps(message.get("progress"))
+        if known.get(holder) != progress and len(progress) <= _LONGEST_PROGRESS:
+            with suppress(StoreError):  # The next message brings them again.
+                self.club.store.keep_own_browser(holder, progress)
+        return known | {holder: known.get(holder, "null")}
 
     def _say(self, text: str) -> None:
         self._notice = {"id": secrets.token_hex(4), "text": text}
@@ -105,9 +130,11 @@ class Visit:
                 self._go_to(event.get("table"), lobby)
             case "start" | "share_device" | "create_room" | "study" | "load" as opening:
                 self._go_to(self.club.add(getattr(lobby, opening)(visitor.holder, event)), lobby)
+            case "delete":
+                self.club.delete(event.get("table"), visitor.same_person)
             case "drill":
                 drill = lobby.drill(visitor.holder, event)
-                self._go_to(self._begun(drill) or self.club.add(drill), lobby)
+                self._go_to(self._begun(drill, visitor) or self.club.add(drill), lobby)
             case "generate":
                 turns = parsing.whole_number(event.get("turns"), "The length of a study", 1, 4)
                 self._composing = self._composing or _COMPOSER.submit(new_study, turns, secret_seed())
@@ -115,15 +142,16 @@ class Visit:
                 if self.at is None:
                     raise InputError("You are not at a table.")
                 with self.club.looking_at(self.at) as table:
-                    if _is_seated(table, visitor) and self._coach.act(table, visitor, event):
+                    known = table.admit(visitor)
+                    if _is_seated(table, known) and self._coach.act(table, known, event):
                         return
                 self.club.act(self.at, visitor, event)
                 if kind == "quit":
                     self._go_to(None, lobby)
 
-    def _begun(self, drill: DrillTable) -> str | None:
-        """The code of this browser's earlier drill at such a table, with the positions that it missed."""
-        for code in (held[0] for held in self.club.held_by(drill.holder) if held[1] == drill.kind):
+    def _begun(self, drill: DrillTable, visitor: Visitor) -> str | None:
+        """The code of this person's earlier drill at such a table, with the positions that it missed."""
+        for code in (held.code for held in self.club.held_by(visitor.same_person) if held.kind == drill.kind):
             with suppress(NoSuchTable), self.club.looking_at(code) as table:
                 if isinstance(table, DrillTable) and table.terms == drill.terms:
                     return code
@@ -131,33 +159,27 @@ class Visit:
 
     def _screen(self, visitor: Visitor, lobby: Lobby) -> dict[str, Any]:
         screen: dict[str, Any] = {}
-        self.in_room = False
+        self.room = None
         if self.at is not None:
             try:
                 with self.club.looking_at(self.at) as table:
-                    screen = self._table_screen(table, visitor, lobby)
+                    screen = self._table_screen(table, table.admit(visitor), lobby)
             except NoSuchTable as missing:
                 self._say(str(missing))
                 self.at = None
         if self.at is None:
-            held = self.club.held_by(visitor.holder)
-            saved = [
-                {"table": code, "title": title, "subtitle": subtitle} for code, _, title, subtitle in held
-            ]
-            screen = {"lobby": lobby.screen() | {"saved": saved}}
+            saved = saved_games(self.club.held_by(visitor.same_person))
+            keep_days = None if self._own else self.club.keep_days
+            screen = {"lobby": lobby.screen() | {"saved": saved, "keep_days": keep_days}}
             self._coach.prepare_drill(lobby.rules, lobby.players)
         awaited = self._composing is not None or screen.pop("working", False)
         own_move = self._coach.reviewing or ("table" in screen and screen["table"]["board"]["legal"])
         # Each poll costs the page a rerun, and on a player's own move the others can do little.
-        poll = (
-            _QUICK_POLL
-            if awaited or (self.in_room and not own_move)
-            else _SLOW_POLL
-            if self.in_room
-            else None
-        )
+        poll = _QUICK_POLL if awaited or (self.room and not own_move) else _SLOW_POLL if self.room else None
         return screen | {
             "at": self.at,
+            "in_room": self.room is not None,
+            "unsaved": not self.club.store.lasting,
             "opponents": lobby.opponents.choices(lobby.rules),
             "studies": [{"title": study.title, "budget": study.budget} for study in shipped_studies()],
             "composing": self._composing is not None,
@@ -165,15 +187,19 @@ class Visit:
         }
 
     def _table_screen(self, table: Table, visitor: Visitor, lobby: Lobby) -> dict[str, Any]:
-        self.in_room = isinstance(table, Room)
+        self.room = self.at if isinstance(table, Room) else None
         if not _is_seated(table, visitor):
             if isinstance(table, Room):
                 return {"room": table.door(visitor) | {"code": self.at}}
             raise NoSuchTable("That game belongs to another browser.")
         before = self._sat_down_with
         changed = before and (before.rules, before.players) != (lobby.rules, lobby.players)
-        label = lobby.label if changed and not self.in_room and not self._coach.reviewing else None
-        return self._coach.screen(table, visitor) | {"changed_settings": label}
+        label = lobby.label if changed and not self.room and not self._coach.reviewing else None
+        # The top of the page gives a room's rules, and otherwise those for the next game.
+        rules = None
+        if isinstance(table, MatchTable) and not self.room and table.rules != lobby.rules:
+            rules = in_words(table.rules)
+        return self._coach.screen(table, visitor) | {"changed_settings": label, "own_rules": rules}
 
 
 def _is_seated(table: Table, visitor: Visitor) -> bool:

@@ -12,7 +12,7 @@ from lab.play.review.grading import ending_mistakes, move_at
 from lab.play.screen.puzzle_screen import puzzle_screen
 from lab.play.screen.words import card_words, table_terms
 from lab.play.tables.seats import Sitter, seat_computers
-from lab.play.tables.table import Event, Table, Visitor, check_move
+from lab.play.tables.table import Event, Stage, Table, Visitor, check_move
 from sim.core.errors import InputError
 from sim.games.registry import game_of
 from sim.play.round import Round
@@ -81,8 +81,8 @@ class DrillTable(Table):
         return drill_title(rules), f"{rules.title} · {table_terms(rules, players)}"
 
     @property
-    def spare(self) -> bool:
-        return not self.misses
+    def stage(self) -> Stage:
+        return "playing" if self.misses else "spare"
 
     def state(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("holder", "asked", "again", "answer")} | {

@@ -11,7 +11,7 @@ from lab.play.screen.presenter import Sight, presenter
 from lab.play.screen.words import listed, table_terms
 from lab.play.tables.opponents import LEVELS, strategy_name
 from lab.play.tables.seats import Sitter
-from lab.play.tables.table import Event, Table, Visitor, play_move
+from lab.play.tables.table import Event, Stage, Table, Visitor, play_move
 from sim.core.errors import InputError
 from sim.games.registry import game_of
 from sim.play.round import Round
@@ -50,8 +50,10 @@ class MatchTable(Table):
         return self.rules.title, " · ".join(parts)
 
     @property
-    def spare(self) -> bool:
-        return self.match.over or (self.match.number == 1 and not self.match.round.moves)
+    def stage(self) -> Stage:
+        if self.match.over:
+            return "over"
+        return "playing" if self.match.number > 1 or self.match.round.moves else "spare"
 
     def state(self) -> dict[str, Any]:
         return {
@@ -165,12 +167,19 @@ class MatchTable(Table):
         if not event.get("confirmed"):
             # Another tab may have begun a match since this one showed the end of the last.
             self.check_fresh(event)
-        self.match = MatchHistory(self.rules, len(self.sitters), secret_seed())
-        self._dealt()
+        self._replace_match(MatchHistory(self.rules, len(self.sitters), secret_seed()))
 
     def _restart(self, visitor: Visitor, event: Event) -> None:
-        self.match = self.match.again()
+        self._replace_match(self.match.again())
+
+    def _replace_match(self, match: MatchHistory) -> None:
+        if self.stage != "spare":
+            self._set_match_aside()
+        self.match = match
         self._dealt()
+
+    def _set_match_aside(self) -> None:
+        self.set_aside.append(self.from_json(self.to_json()))
 
     def _dealt(self) -> None:
         self.step += 1

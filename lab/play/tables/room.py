@@ -1,10 +1,13 @@
 """A match between browsers: empty seats to join, a host, and rounds that wait for everyone."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Self
 
+from lab.house_rules import in_words
+from lab.play.match_history import MatchHistory
 from lab.play.screen.words import listed, table_terms
 from lab.play.tables.match_table import MatchTable
+from lab.play.tables.replay_table import ReplayTable
 from lab.play.tables.seats import Sitter, checked_name, seat_computers
 from lab.play.tables.table import Event, Visitor
 from sim.core.errors import InputError
@@ -15,13 +18,22 @@ PATIENCE_SECONDS = 120
 
 
 class Room(MatchTable):
-    """The host is the person in the lowest seat."""
+    """The host is the person in the lowest seat. `replaced` has the holders whose seats were given away."""
 
     def __init__(self, kind: str, rules: Rules, sitters: list[Sitter], opponent: str) -> None:
         super().__init__(kind, rules, sitters, opponent)
         self.begun = False
         self.ready: set[int] = set()
         self.waiting_since = 0.0
+        self.replaced: list[str] = []
+
+    @property
+    def listed_for(self) -> list[str]:
+        return self.holders + self.replaced
+
+    def admit(self, visitor: Visitor) -> Visitor:
+        """Two browsers on one computer can take a seat each, so a seat moves only when it is reclaimed."""
+        return visitor
 
     @property
     def heading(self) -> tuple[str, str]:
@@ -33,6 +45,7 @@ class Room(MatchTable):
             "begun": self.begun,
             "ready": sorted(self.ready),
             "waiting_since": self.waiting_since,
+            "replaced": self.replaced,
         }
 
     @classmethod
@@ -43,12 +56,14 @@ class Room(MatchTable):
             set(saved["ready"]),
             saved["waiting_since"],
         )
+        room.replaced = saved.get("replaced", [])
         return room
 
     def actions(self) -> Mapping[str, Callable[[Visitor, Event], None]]:
+        always = {"join": self._join, "quit": self._quit}
         if not self.begun:
-            return {"join": self._join, "quit": self._quit, "begin": self._begin}
-        return {**super().actions(), "join": self._join, "quit": self._quit, "replace": self._replace}
+            return always | {"begin": self._begin}
+        return {**super().actions(), **always, "replace": self._replace}
 
     def act(self, visitor: Visitor, event: Event) -> None:
         if event.get("type") in ("begin", "new_match", "restart") and not self._is_host(visitor):
@@ -64,6 +79,8 @@ class Room(MatchTable):
     def _join(self, visitor: Visitor, event: Event) -> None:
         if visitor.holder in self.holders:
             return
+        if "player" in event:
+            return self._reclaim(visitor, event["player"])
         if all(self.names):
             raise InputError("Every seat in this room is taken.")
         # From the host's seat onward, so that a newcomer never becomes the host of a room that has one.
@@ -72,22 +89,59 @@ class Room(MatchTable):
             checked_name(event.get("name"), self.names), visitor.holder
         )
 
+    def _reclaimable(self, visitor: Visitor) -> list[int]:
+        """The seats that this person took in other browsers."""
+        return [player for player, sitter in enumerate(self.sitters) if sitter.holder in visitor.same_person]
+
+    def _reclaim(self, visitor: Visitor, player: object) -> None:
+        if not isinstance(player, int) or player not in self._reclaimable(visitor):
+            raise InputError("That seat belongs to somebody else.")
+        self.sitters[player].holder = visitor.holder
+
+    def forget(self, holders: Collection[str]) -> None:
+        """Take the room off these people's lists, and keep nothing of it for them."""
+        self.replaced = [holder for holder in self.replaced if holder not in holders]
+        for player, sitter in enumerate(self.sitters):
+            if sitter.holder in holders:
+                self._vacate(player)
+
     def _begin(self, visitor: Visitor, event: Event) -> None:
         seat_computers(self.sitters)
         self.begun = True
         self.step += 1
 
     def _quit(self, visitor: Visitor, event: Event) -> None:
-        self._vacate(self._own_players(visitor)[0])
+        (player,) = self._own_players(visitor)
+        self._set_rounds_aside(self.sitters[player])
+        self._vacate(player)
 
     def _replace(self, visitor: Visitor, event: Event) -> None:
         player = event.get("player")
         if not isinstance(player, int) or player not in self._absent(visitor):
             raise InputError("That player has not kept the table waiting long enough.")
+        self._set_rounds_aside(self.sitters[player])
+        self.replaced.append(str(self.sitters[player].holder))
         self._vacate(player)
 
+    def _replace_match(self, match: MatchHistory) -> None:
+        super()._replace_match(match)
+        self.sitters = [sitter if sitter.holder else Sitter() for sitter in self.sitters]
+        seat_computers(self.sitters)
+
+    def _set_match_aside(self) -> None:
+        for sitter in self.sitters:
+            self._set_rounds_aside(sitter)
+
+    def _set_rounds_aside(self, sitter: Sitter) -> None:
+        """As a replay, since a copy of the match could be played on to learn the cards to come."""
+        if self.begun and sitter.holder and (rounds := self.records()):
+            replay = ReplayTable(sitter.holder, rounds)
+            replay.seat = replay.names.index(sitter.name)
+            self.set_aside.append(replay)
+
     def _vacate(self, player: int) -> None:
-        self.sitters[player] = Sitter()
+        # A finished match keeps the names of those who played it.
+        self.sitters[player] = Sitter(self.names[player] if self.begun and self.match.over else "")
         if self.begun:
             seat_computers(self.sitters)
             self._deal_if_ready()
@@ -133,7 +187,10 @@ class Room(MatchTable):
         return {
             "title": title,
             "subtitle": subtitle,
+            "rules": in_words(self.rules),
             "seats": seats,
+            "reclaimable": self._reclaimable(visitor),
+            "replaced": not {visitor.holder, *visitor.same_person}.isdisjoint(self.replaced),
             "seated": seated,
             "host": self._is_host(visitor),
         }

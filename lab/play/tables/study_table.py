@@ -6,7 +6,7 @@ from typing import Any
 from lab.play.history import History
 from lab.play.screen.presenter import Sight
 from lab.play.screen.words import counted, move_words, sentence
-from lab.play.tables.table import Event, Table, Visitor, play_move
+from lab.play.tables.table import Event, Stage, Table, Visitor, play_move
 from lab.studies import Study, shipped_studies
 from sim.core.errors import InputError
 from sim.play.round import Round
@@ -52,8 +52,10 @@ class StudyTable(Table):
         return self.study.title, f"{place} · win in {counted(self.study.budget, 'turn')}"
 
     @property
-    def spare(self) -> bool:
-        return self.number is not None or self._status == "solved"
+    def stage(self) -> Stage:
+        if self._status == "solved":
+            return "over"
+        return "playing" if self.moves or self.number is None else "spare"
 
     def state(self) -> dict[str, Any]:
         kept = ("holder", "number", "deal", "moves", "hints", "undos", "hinted", "hinted_from")

@@ -3,8 +3,8 @@
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from lab.play.drill.puzzles import Puzzle
 from lab.play.history import History
@@ -20,6 +20,8 @@ from sim.rules import Rules
 
 STATE_FORMAT = 1
 Event = Mapping[str, Any]
+Stage = Literal["spare", "playing", "over"]
+"""A spare table may make way for others, as no play is lost with it. The rest stay until they are deleted."""
 log = logging.getLogger("knocklab")
 
 
@@ -27,6 +29,7 @@ log = logging.getLogger("knocklab")
 class Visitor:
     """Whoever sent an event. `holder` stands for their secret token.
 
+    `same_person` has the holders of all this person's browsers, where the server knows them.
     `sitting` is new each time a page comes to a game, when a shared device may be in other hands.
     `fresh_puzzle` gives the drill a new position, if one is ready.
     """
@@ -37,6 +40,7 @@ class Visitor:
     now: float = 0.0
     sitting: object = None
     fresh_puzzle: Callable[[Rules, int], Puzzle | None] = lambda rules, players: None
+    same_person: frozenset[str] = frozenset()
 
 
 class Table(ABC):
@@ -47,11 +51,23 @@ class Table(ABC):
     def __init__(self) -> None:
         self.step = 0
         self.failure: str | None = None
+        self.set_aside: list[Table] = []
+        """Play that the last action took off this table, to be saved on its own."""
 
     @property
     @abstractmethod
     def holders(self) -> list[str]:
         """Everyone with a seat."""
+
+    @property
+    def listed_for(self) -> list[str]:
+        """Everyone who has it among their saved games."""
+        return self.holders
+
+    def admit(self, visitor: Visitor) -> Visitor:
+        """The visitor as this table knows them, which may be from another of their browsers."""
+        known = visitor.same_person.intersection(self.holders)
+        return replace(visitor, holder=min(known)) if known else visitor
 
     @property
     @abstractmethod
@@ -83,13 +99,11 @@ class Table(ABC):
         return []
 
     @property
-    def spare(self) -> bool:
-        """Whether it may make way for newer games, as no play would be lost with it."""
-        return True
+    def stage(self) -> Stage:
+        return "over"
 
     def to_json(self) -> dict[str, Any]:
-        shared = {"format": STATE_FORMAT, "kind": self.kind, "step": self.step, "spare": self.spare}
-        return shared | self.state()
+        return {"format": STATE_FORMAT, "kind": self.kind, "step": self.step} | self.state()
 
     def act(self, visitor: Visitor, event: Event) -> None:
         kind = event.get("type")

@@ -30,8 +30,21 @@ def _without_examples(sent):
 
 
 class Page:
-    def __init__(self, club, rules="scat", players=2, *, token=None, table=None, room=None, background=None):
-        self.visit = Visit(club, background or Background())
+    def __init__(
+        self,
+        club,
+        rules="scat",
+        players=2,
+        *,
+        token=None,
+        table=None,
+        room=None,
+        background=None,
+        own=False,
+        framed=False,
+    ):
+        self.visit = Visit(club, background or Background(), own=own)
+        self.about = {"framed": framed}
         self.lobby = Lobby(load_rules(rules), players)
         self.token, self.room = token or secrets.token_hex(16), room
         self.name, self.number, self.memory_aid = secrets.token_hex(4), 0, False
@@ -41,6 +54,11 @@ class Page:
     @property
     def table(self):
         return self.screen.get("table")
+
+    @property
+    def saved(self):
+        """The games that the first screen lists."""
+        return self.do("menu").screen["lobby"]["saved"]
 
     @property
     def review(self):
@@ -64,8 +82,10 @@ class Page:
 
     def transmit(self, event=None):
         message = {"page": self.name, "token": self.token, "table": self.screen["at"], "event": event}
-        answer = self.visit.answer(message | {"memory_aid": self.memory_aid}, self.lobby, self.room)
-        self.reply = json.loads(json.dumps(answer))
+        answer = self.visit.answer(
+            message | self.about | {"memory_aid": self.memory_aid}, self.lobby, self.room
+        )
+        self.reply, self.room = json.loads(json.dumps(answer)), self.visit.room
         self.screen, notice, before = self.reply["screen"], self.reply["notice"], self._last_notice
         self._last_notice = notice
         return notice["text"] if notice and notice != before else None

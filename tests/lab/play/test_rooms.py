@@ -2,10 +2,12 @@ import json
 
 import pytest
 
+from lab.house_rules import in_words
 from lab.play.server import club as clubs
 from lab.play.tables.room import PATIENCE_SECONDS
 from lab.play.tables.seats import checked_name
 from sim.core.errors import InputError
+from sim.rules import load_rules
 from tests.lab.play.pages import Page, cards_in, rig
 
 DEAL = "AH 2C KH 7D 9C 8D 4S 3D 5S 6S"
@@ -121,7 +123,7 @@ def test_whoever_leaves_is_replaced_by_a_bot_and_an_empty_room_closes(club):
     assert guest.do("look").table["computer_pause"] is not None
     assert guest.table["can_restart"]
     guest.do("quit")
-    assert club.store.count(rooms=True) == 0
+    assert club.store.count() == 0
 
 
 def test_a_newcomer_does_not_take_over_as_host(club):
@@ -140,15 +142,76 @@ def test_an_absent_player_can_be_replaced_only_after_a_while(club, clock):
     assert guest.do("look").table["absent"] == [{"player": 0, "name": "Ann"}]
     assert "long enough" in host.send("replace", player=1)
     assert guest.do("replace", player=0).do("advance").board["moves"] == 1
-    assert "table" not in host.do("look").screen
+    assert host.do("look").screen["room"]["replaced"]
+    assert not Page(club, room=guest.room).screen["room"]["replaced"]
+    assert [each["table"] for each in host.saved] == [guest.room]
+    assert host.do("delete", table=guest.room).saved == []
+    guest.do("restart")
+    assert host.saved == []
 
 
-def test_rooms_expire_and_their_number_is_capped(club, clock, monkeypatch):
+def after_a_round(club, rules="scat"):
+    host, guest = meet(club, rules)
+    rig(host, DEAL).play("knock")
+    guest.do("look").play("stock", "discard 2C")
+    return host.do("look"), guest
+
+
+def test_a_room_with_a_move_is_kept_and_then_counts_against_no_limit(club, clock, monkeypatch):
+    monkeypatch.setattr(clubs, "MOST_ROOMS", 1)
+    host, _ = after_a_round(club)
+    clock.now += 3650 * clubs.DAY
+    assert "room" in create(club).screen
+    assert host.do("look").table["showdown"]
+
+
+@pytest.mark.parametrize("event", ["new_match", "restart", "quit", "replace"])
+def test_finished_rounds_outlast_the_match_and_the_seat(club, clock, event):
+    host, guest = after_a_round(club)
+    moves = host.table["record"]["moves"]
+    host.do("next_round")
+    clock.now += PATIENCE_SECONDS
+    (guest if event == "quit" else host).do(event, player=1)
+    (past,) = [each["table"] for each in guest.saved if each["shelf"] == "past"]
+    replay = guest.do("resume", table=past).truth
+    assert ([each["moves"] for each in replay.rounds], replay.names[replay.seat]) == ([moves], "Bo")
+
+
+def test_a_finished_match_that_one_player_deletes_stays_as_it_was_for_the_other(club):
+    host, guest = after_a_round(club, load_rules("scat", {"lives": 1, "county": False}))
+    ending = host.table["showdown"]
+    assert ending["match"]
+    assert guest.do("menu").do("delete", table=host.room).saved == []
+    assert host.do("look").table["showdown"] == ending
+    assert host.do("new_match").truth.names == ["Ann", "Computer"]
+
+
+def test_on_ones_own_computer_two_browsers_take_two_seats_and_a_third_reclaims_one(club):
+    host = Page(club, "golf6", own=True).do("create_room", name="Ann", opponent="easy")
+    Page(club, room=host.room, own=True).do("join", name="Bo")
+    host.do("begin")
+    visitor, third = Page(club, room=host.room), Page(club, room=host.room, own=True)
+    assert visitor.send("join", player=0) == "That seat belongs to somebody else."
+    assert (visitor.screen["room"]["reclaimable"], third.screen["room"]["reclaimable"]) == ([], [0, 1])
+    assert third.do("join", player=0).play("flip 1").board["moves"] == 1
+
+
+def test_the_rules_are_told_before_a_room_is_made_and_at_its_door(club):
+    rules = load_rules("golf6", {"rounds": 4})
+    games = {game["game"]: game["rules"] for game in Page(club, rules).screen["lobby"]["games"]}
+    assert games["golf6"] == in_words(rules)
+    assert games["scat"].startswith("Scat, by the usual rules. Your house rules are for Six-card Golf.")
+    host = create(club, rules)
+    guest = Page(club, room=host.room)
+    assert guest.screen["room"]["rules"] == in_words(rules)
+
+
+def test_rooms_without_a_move_expire_and_their_number_is_capped(club, clock, monkeypatch):
     monkeypatch.setattr(clubs, "MOST_ROOMS", 2)
     first, _ = create(club), create(club)
     assert "all the rooms it can hold" in Page(club).send("create_room", name="Cy", opponent="easy")
-    clock.now += clubs.ROOM_LIFE + 1
-    assert "A room closes after a day" in first.send("look")
+    clock.now += clubs.SPARE_LIFE + 1
+    assert "A room closes if a day goes by" in first.send("look")
     assert "lobby" in first.screen
     assert "room" in create(club).screen
 

@@ -2,14 +2,17 @@ import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from lab.play.server import club as clubs
 from lab.play.server.store import SCHEMA_VERSION, Store, StoreError
+from sim.rules import load_rules
 from tests.lab.play.pages import Page
 
-SAVED_MATCH = Path(__file__).parents[2] / "fixtures" / "saved-match-1.sql"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+RELEASED_TOKEN = "0123456789abcdef" * 2
 
 
 @pytest.fixture
@@ -21,8 +24,21 @@ def edit(tmp_path):
     return run
 
 
-def start(club, rules="scat"):
-    return Page(club, rules).do("start", opponent="easy")
+def start(club, rules="scat", **options):
+    return Page(club, rules, **options).do("start", opponent="easy")
+
+
+def finish(club, chance, **options):
+    return start(club, load_rules("golf4", {"rounds": 1}), **options).finish_round(chance)
+
+
+def restore(folder, fixture):
+    with closing(sqlite3.connect(folder / "games.sqlite")) as database:
+        database.executescript((FIXTURES / fixture).read_text(encoding="utf-8"))
+
+
+def codes(page, shelf=None):
+    return [each["table"] for each in page.saved if shelf in (None, each["shelf"])]
 
 
 @pytest.mark.parametrize("rules", ["scat", "golf4", "golf6"])
@@ -39,9 +55,8 @@ def test_a_match_resumes_on_a_new_server_with_the_same_cards_to_come(new_club, c
 
 
 def test_the_match_saved_by_the_first_release_opens_and_plays_on(tmp_path, new_club, chance):
-    with closing(sqlite3.connect(tmp_path / "games.sqlite")) as database:
-        database.executescript(SAVED_MATCH.read_text(encoding="utf-8"))
-    page = Page(new_club(), token="0123456789abcdef" * 2)
+    restore(tmp_path, "saved-match-1.sql")
+    page = Page(new_club(), token=RELEASED_TOKEN)
     page.do("resume", table=page.screen["lobby"]["saved"][0]["table"])
     assert page.table["subtitle"] == "Round 3 · 2 players · easy computer"
     assert [player["lives"] for player in page.table["scorecard"]["players"]] == [2, 1]
@@ -89,6 +104,8 @@ def test_an_unreadable_game_is_left_alone_and_play_goes_on(new_club, edit, state
     assert message in again.reply["notice"]["text"]
     assert again.do("start", opponent="easy").table
     assert (state,) in edit("SELECT state FROM tables")
+    again.do("delete", table=page.screen["at"])
+    assert (state,) not in edit("SELECT state FROM tables")
 
 
 def test_a_move_that_cannot_be_saved_is_not_played(club, edit):
@@ -109,22 +126,109 @@ def test_a_newer_schema_is_refused(tmp_path, edit):
 def test_a_file_that_is_not_a_database_is_refused_and_kept(tmp_path):
     path = tmp_path / "notes.txt"
     path.write_text("my notes " * 100)
-    with pytest.raises(StoreError, match="KNOCKLAB_GAMES"):
+    with pytest.raises(StoreError, match="KNOCKLAB_GAMES") as refusal:
         Store(path)
+    assert path.name not in str(refusal.value)
     assert path.read_text() == "my notes " * 100
 
 
-def test_a_browser_keeps_its_latest_matches_and_studies_do_not_push_them_out(club):
-    page = Page(club)
-    codes = [page.do("start", opponent="easy").screen["at"] for _ in range(clubs.MOST_OF_A_KIND_EACH + 1)]
-    page.do("study", study=1)
-    assert [code for code in codes if club.store.stamp(code)] == codes[1:]
+def test_where_nothing_can_be_written_games_are_played_in_memory(tmp_path):
+    (tmp_path / "home").write_text("Not a folder.")
+    page = start(clubs.Club(Store(tmp_path / "home" / "games.sqlite")), "golf6").play("flip 1")
+    assert page.screen["unsaved"]
+    assert tmp_path.name not in json.dumps(page.reply)
 
 
-def test_a_match_under_way_is_never_pushed_out_by_newer_games(club):
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_read_only_file_still_shows_its_games_and_is_left_alone(new_club, edit, monkeypatch, killed):
+    page = start(club := new_club(), "golf6").play("flip 1")
+    assert not page.screen["unsaved"]
+    if not killed:
+        club.store.close()
+    monkeypatch.setattr(Path, "touch", Mock(side_effect=PermissionError))
+    again = Page(new_club(), token=page.token, table=page.screen["at"]).play("flip 2")
+    assert (again.board["moves"], again.screen["unsaved"]) == (2, True)
+    assert edit("SELECT revision FROM tables") == [(2,)]
+
+
+def test_only_games_without_a_move_make_way_for_newer_ones(club, clock, chance):
+    page = finish(club, chance)
+    finished = page.screen["at"]
+    running = page.do("start", game="golf6", opponent="easy").play("flip 1").screen["at"]
+    empty = [page.do("start", opponent="easy").screen["at"] for _ in range(clubs.MOST_SPARE_EACH + 1)]
+    clock.now += 3650 * clubs.DAY
+    assert codes(page, "open") == [running, *reversed(empty[1:])]
+    assert codes(page, "past") == [finished]
+
+
+@pytest.mark.parametrize("event", ["new_match", "restart"])
+def test_the_match_that_a_new_one_replaces_is_kept(club, chance, event):
+    page = finish(club, chance)
+    ended = page.table
+    page.do(event).do(event)
+    (past,) = codes(page, "past")
+    assert page.do("resume", table=past).table == ended
+
+
+def test_only_its_owner_deletes_a_game(club, edit):
     page = start(club, "golf6").play("flip 1")
-    running = page.screen["at"]
-    for _ in range(clubs.MOST_OF_A_KIND_EACH + 1):
-        page.do("start", opponent="easy")
-    saved = [each["table"] for each in page.do("menu").screen["lobby"]["saved"]]
-    assert (len(saved), saved[-1]) == (clubs.MOST_OF_A_KIND_EACH + 1, running)
+    code, other_tab = page.screen["at"], Page(club, token=page.token, table=page.screen["at"])
+    Page(club).do("delete", table=code)
+    assert codes(page) == [code]
+    assert codes(page.do("delete", table=code)) == []
+    assert "not here" in other_tab.send("move", move="flip 2")
+    assert edit("SELECT * FROM tables") == edit("SELECT * FROM holders") == []
+
+
+def test_a_full_server_refuses_new_games_and_drops_only_old_empty_ones(club, clock, monkeypatch):
+    monkeypatch.setattr(clubs, "MOST_GAMES", 2)
+    page, _ = start(club, "golf6").play("flip 1"), start(club)
+    assert "all the games it can hold" in Page(club).send("start", opponent="easy")
+    assert "all the games it can hold" in page.send("new_match")
+    clock.now += clubs.SPARE_LIFE
+    assert start(club).table
+    assert page.play("flip 2").board["moves"] == 2
+
+
+def test_a_hosts_expiry_is_announced_and_spares_the_hosts_own_games(club, clock):
+    club.keep_days = 30
+    visitor, host = (start(club, "golf6", own=own).play("flip 1") for own in (False, True))
+    clock.now += 29 * clubs.DAY
+    assert (len(visitor.saved), visitor.screen["lobby"]["keep_days"]) == (1, 30)
+    clock.now += 2 * clubs.DAY
+    assert (len(visitor.saved), len(host.saved), host.screen["lobby"]["keep_days"]) == (0, 1, None)
+
+
+def test_all_that_the_release_saved_is_sorted_kept_and_found_from_a_new_browser(tmp_path, new_club, clock):
+    restore(tmp_path, "saved-games-1.sql")
+    clock.now += 3650 * clubs.DAY
+    Page(new_club(), token=RELEASED_TOKEN, own=True)
+    page = Page(new_club(), own=True)
+    saved = page.saved
+    assert [(each["shelf"], each["title"]) for each in saved] == [
+        ("open", "Six-card Golf room"),
+        ("past", "Four-card Golf replay"),
+        ("open", "Six-card Golf"),
+        ("past", "Four-card Golf"),
+        ("solved", "Enough is enough"),
+        ("open", "Six-card Golf"),
+    ]
+    for each in saved[1:]:
+        assert page.do("resume", table=each["table"]).table["subtitle"] == each["subtitle"]
+    assert page.do("resume", table=saved[0]["table"]).do("join", player=0).board["moves"] == 1
+
+
+def test_games_and_scores_follow_the_computers_own_user_and_nobody_else(new_club):
+    first = start(new_club(), "golf6", own=True).play("flip 1")
+    first.about["progress"] = scores = {"scores": {"1": [1, 0, 0]}}
+    code = first.do("look").screen["at"]
+    second = Page(club := new_club(), own=True)
+    assert (codes(second), scores in second.reply["progress"]) == ([code], True)
+    assert second.do("resume", table=code).play("flip 2").board["moves"] == 2
+
+    visitor, framed = Page(club), Page(club, own=True, framed=True)
+    for page in (visitor, framed):
+        assert (codes(page), page.reply["progress"]) == ([], [])
+        assert page.send("resume", table=code) == "That game belongs to another browser."
+    start(club)
+    assert codes(second) == [code]

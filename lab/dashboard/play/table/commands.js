@@ -130,6 +130,10 @@ export const PAGE_COMMANDS = {
   open: (page, dialog) => page.open(dialog),
   close: (page) => page.open(null),
   askToReplace: (page, player) => page.open("replace", Number(player)),
+  askToDelete(page, table) {
+    page.focusOn(table ? "keep" : `askToDelete:${page.subject}`);
+    page.open("saved", table);
+  },
   sound() {
     remember("sound", !recall("sound"));
     sound("card");
@@ -153,6 +157,11 @@ export const OTHER_COMMANDS = {
   undo: (page) => page.post({ type: "undo" }),
   start: (page, game) => page.post({ type: "start", game, opponent: page.opponent }),
   resume: (page, table) => page.post({ type: "resume", table }),
+  delete(page, table) {
+    page.focusOn("close:");
+    page.post({ type: "delete", table });
+  },
+  reclaim: (page, player) => page.post({ type: "join", player: Number(player) }),
   study: (page, number) => page.post({ type: "study", study: Number(number) }),
   generate: (page, turns) => page.post({ type: "generate", turns: Number(turns) }),
   load: (page, text) => page.post({ type: "load", text }),

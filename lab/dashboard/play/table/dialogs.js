@@ -2,10 +2,11 @@
 
 import { namedPicture } from "./cards.js";
 import { button, h, plural } from "./dom.js";
-import { opponentChoice, savedWays } from "./lobby.js";
+import { opponentChoice } from "./lobby.js";
 import { bestScore, isUnlocked } from "./memory.js";
 import { scoreWords } from "./panel.js";
 import { NAME_LENGTH, nameField } from "./room.js";
+import { savedDialog } from "./saved.js";
 
 const list = (lines) =>
   h(
@@ -70,21 +71,25 @@ const question = (title, text, label, event, refusal = "Keep playing") => [
   ),
 ];
 
+const whatIsKept = ({ kind }) =>
+  kind === "room"
+    ? "This match ends for everyone in the room, and its finished rounds go to their past games."
+    : "This match goes to your past games, if it has a move in it.";
+
 function restart(page) {
   const text = page.table.study
     ? "This attempt ends, and a new one begins with both hints."
-    : "The scores are wiped, and the same cards are dealt again from the first round.";
+    : `The same cards are dealt again from the first round. ${whatIsKept(page.table)}`;
   return question("Restart?", text, "Yes, restart", "restart");
 }
 
 function newMatch({ table }) {
-  const ends = table.kind === "room" ? "This match ends for everyone in the room" : "This match and its scores are wiped";
-  return question("New match?", `${ends}, and fresh cards are dealt.`, "Yes, deal a new match", "new_match");
+  return question("New match?", `Fresh cards are dealt. ${whatIsKept(table)}`, "Yes, deal a new match", "new_match");
 }
 
 function quit({ table }) {
   const text = table
-    ? "The computer takes your seat for good."
+    ? "The computer takes your seat for good. The finished rounds go to your past games."
     : "You give up your seat. If nobody else has one, the room closes and its link stops working.";
   return question("Leave the room?", `${text} To step out and come back, use Menu.`, "Yes, leave", "quit", "Stay");
 }
@@ -170,7 +175,7 @@ function seatingFields(page) {
       ),
     ),
   );
-  return { fields, count };
+  return { fields: [fields, h("p", { "data-id": "rules" }, chosen.rules)], count };
 }
 
 function device(page) {
@@ -230,7 +235,7 @@ const DIALOGS = {
   new_match: newMatch,
   quit,
   replace,
-  saved: ({ screen }) => ["Carry on", savedWays(screen.lobby.saved)],
+  saved: savedDialog,
 };
 
 export function dialog(page) {

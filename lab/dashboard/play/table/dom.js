@@ -37,6 +37,21 @@ export function button(label, command, { value, key, off, kind, ...attributes } 
   );
 }
 
+/** A large button with a line of text under its title. */
+export const way = (title, text, command, value) =>
+  h(
+    "button",
+    {
+      type: "button",
+      class: "way",
+      "data-id": `${command}:${value ?? ""}`,
+      "data-do": command,
+      "data-value": value,
+    },
+    h("strong", {}, title),
+    h("span", {}, text),
+  );
+
 const identity = (node) => `${node.nodeName} ${node.dataset?.id ?? ""}`;
 
 /** Makes `parent` hold `wanted`, keeping the nodes it can: focus, typed text and a screen reader's place survive. */

@@ -118,6 +118,7 @@ export function gameScreen(page) {
     "div",
     { class: ["game", table.board.game, table.kind], "data-id": "table", "data-step": table.step },
     toolbar(page),
+    screen.own_rules && h("p", { class: "quiet own-rules", "data-id": "rules" }, `At this table: ${screen.own_rules}`),
     screen.changed_settings && changedSettings(screen.changed_settings, table.drill),
     h("div", { class: "layout", "data-id": "layout" }, h("div", { class: "felt" }, cloth(page)), panel(page)),
   );

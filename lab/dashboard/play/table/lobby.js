@@ -1,11 +1,10 @@
 // The first screen: one click to a match, and the ways to studies, friends and saved games.
 
 import { picture } from "./cards.js";
-import { button, h } from "./dom.js";
+import { button, h, way } from "./dom.js";
 import { bestScore } from "./memory.js";
 import { drillSummary } from "./puzzle.js";
-
-const SAVED_SHOWN = 8;
+import { savedGames } from "./saved.js";
 
 function gameTile({ game, title, aim, sample, terms, chosen }) {
   return h(
@@ -61,37 +60,6 @@ export function opponentChoice(page) {
       ),
     ),
     h("p", {}, chosen.description),
-  );
-}
-
-const way = (title, text, command, value) =>
-  h(
-    "button",
-    {
-      type: "button",
-      class: "way",
-      "data-id": `${command}:${value ?? ""}`,
-      "data-do": command,
-      "data-value": value,
-    },
-    h("strong", {}, title),
-    h("span", {}, text),
-  );
-
-export const savedWays = (saved) =>
-  h(
-    "div",
-    { class: "ways" },
-    saved.map(({ table, title, subtitle }) => way(title, subtitle, "resume", table)),
-  );
-
-function savedGames(saved) {
-  return h(
-    "section",
-    { class: "saved" },
-    h("h3", {}, "Carry on"),
-    savedWays(saved.slice(0, SAVED_SHOWN)),
-    saved.length > SAVED_SHOWN && button(`All ${saved.length} saved games`, "open", { value: "saved" }),
   );
 }
 

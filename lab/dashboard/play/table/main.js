@@ -7,9 +7,9 @@ import { button, h, patch } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { Link } from "./link.js";
 import { lobby } from "./lobby.js";
-import { keepScore, recall, remember, secretToken } from "./memory.js";
+import { adoptScores, keepScore, lastTable, recall, rememberTable, secretToken } from "./memory.js";
 import { showChange } from "./motion.js";
-import { dealing, noteDrill } from "./puzzle.js";
+import { adoptDrill, dealing, noteDrill } from "./puzzle.js";
 import { reviewScreen, tellReview } from "./review.js";
 import { waitingRoom } from "./room.js";
 import { gameScreen } from "./game.js";
@@ -23,6 +23,8 @@ const FINGER_PIXELS = 24;
 const LARGEST_RECORD_BYTES = 1_000_000;
 
 const viewer = (table) => table?.board.seats.find(({ near }) => near)?.player;
+
+const progress = () => ({ scores: recall("scores"), drill: recall("drill") });
 
 function sceneName(screen) {
   const { kind, deal, showdown, next } = screen?.table ?? {};
@@ -58,8 +60,10 @@ class Page {
     const token = secretToken();
     const about = () => ({
       token,
-      table: this.screen ? this.screen.at : recall("table"),
+      table: this.screen ? this.screen.at : lastTable(),
       memory_aid: recall("memoryAid"),
+      progress: progress(),
+      framed: window.top !== window,
     });
     this.link = new Link(send, about, () => this.draw());
     this.#listen();
@@ -202,7 +206,8 @@ class Page {
     this.screen = reply.screen;
     this.link.poll = reply.screen.poll;
     if (before?.at !== this.screen.at) {
-      remember("table", this.screen.at);
+      // A room is in the page's address instead.
+      if (!this.screen.in_room) rememberTable(this.screen.at);
       this.dialog = this.cursor = null;
     }
     if (sceneName(before) !== sceneName(this.screen)) this.#leaveScene(was, now);
@@ -211,15 +216,28 @@ class Page {
       this.#steppedAt = performance.now();
       this.cursor = this.#focusedCard();
     }
-    if (now?.study?.solved && now.study.number) keepScore(now.study.number, now.study.score);
-    noteDrill(this.screen);
+    const scoresChanged = this.#keepScores(reply.progress);
     if (reply.notice && reply.notice.id !== this.#lastNotice) {
       this.#lastNotice = reply.notice.id;
       this.say(reply.notice.text);
     }
     this.#work();
+    if (scoresChanged && !this.link.busy) this.link.transmit();
     showChange(this, before?.at === this.screen.at ? was : null, () => this.draw());
     tellReview(this, before);
+  }
+
+  /** Whether the scores changed. On the player's own computer, the server keeps a copy for their other browsers. */
+  #keepScores(others) {
+    const before = JSON.stringify(progress());
+    for (const other of others) {
+      adoptScores(other?.scores);
+      adoptDrill(other?.drill);
+    }
+    const study = this.table?.study;
+    if (study?.solved && study.number) keepScore(study.number, study.score);
+    noteDrill(this.screen);
+    return before !== JSON.stringify(progress());
   }
 
   #focusedCard() {
@@ -279,7 +297,12 @@ class Page {
         "The server is not answering. Your game is saved.",
         button("Retry", "reconnect"),
       );
-      patch(this.view, [this.link.lost && lost, this.#content(), !this.dialog && notice]);
+      const unsaved = h(
+        "p",
+        { class: "banner", "data-id": "unsaved" },
+        "This server cannot save games, so what you play lasts only until it stops.",
+      );
+      patch(this.view, [this.link.lost && lost, this.screen?.unsaved && unsaved, this.#content(), !this.dialog && notice]);
       patch(this.modal, this.dialog ? [dialog(this), notice] : []);
       if (this.dialog && !this.modal.open) this.modal.showModal();
       if (!this.dialog && this.modal.open) this.modal.close();

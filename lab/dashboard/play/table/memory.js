@@ -39,6 +39,25 @@ export function remember(name, value) {
   }
 }
 
+/** The game that this tab was last at. A new tab begins at the browser's latest. */
+export function lastTable() {
+  try {
+    const own = sessionStorage.getItem(`${PREFIX}table`);
+    return own === null ? recall("table") : JSON.parse(own);
+  } catch {
+    return recall("table");
+  }
+}
+
+export function rememberTable(code) {
+  remember("table", code);
+  try {
+    sessionStorage.setItem(`${PREFIX}table`, JSON.stringify(code));
+  } catch {
+    // The browser's latest then stands in for it.
+  }
+}
+
 export const randomName = () =>
   [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
@@ -58,6 +77,11 @@ export function keepScore(number, score) {
   const best = bestScore(number);
   const difference = best && score.map((count, index) => count - best[index]).find((gap) => gap !== 0);
   if (!best || difference < 0) remember("scores", { ...recall("scores"), [number]: score });
+}
+
+/** Takes the better of each study score from another of the player's browsers. */
+export function adoptScores(scores) {
+  for (const [number, score] of Object.entries(scores ?? {})) if (isScore(score)) keepScore(number, score);
 }
 
 export const isUnlocked = (number) =>

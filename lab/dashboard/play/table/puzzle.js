@@ -31,6 +31,15 @@ export function noteDrill({ at, table }) {
   remember("drill", { format: FORMAT, tables: { ...stored?.tables, [table.drill.key]: { ...score, last } } });
 }
 
+/** Takes the longer record at each table from another of the player's browsers. */
+export function adoptDrill(other) {
+  if (other?.format !== FORMAT || recall("drill")?.format > FORMAT) return;
+  for (const [key, score] of Object.entries(other.tables ?? {})) {
+    if (score?.asked > scoreAt(key).asked)
+      remember("drill", { format: FORMAT, tables: { ...recall("drill")?.tables, [key]: score } });
+  }
+}
+
 export function drillSummary(key) {
   const { asked, right } = scoreAt(key);
   return asked ? `${right} of ${asked} right.` : "A quick drill.";

@@ -64,6 +64,8 @@ function seatRow({ name, own, host }) {
 
 export function waitingRoom({ screen: { room } }) {
   const full = room.seats.every(({ name }) => name);
+  const reclaimable = room.seated ? [] : room.reclaimable;
+  const taken = !room.replaced && !reclaimable.length && h("p", {}, "Every seat in this room is taken.");
   const joining = h(
     "form",
     { class: "fields", "data-submit": "join" },
@@ -78,8 +80,16 @@ export function waitingRoom({ screen: { room } }) {
       { class: "sheet" },
       h("h2", {}, room.title),
       h("p", { class: "quiet" }, room.subtitle),
+      h("p", { "data-id": "rules" }, room.rules),
+      room.replaced &&
+        h(
+          "p",
+          { class: "banner problem", role: "alert" },
+          "The table had waited two minutes for you, so the others gave your seat to the computer. ",
+          "Any rounds that were finished are in your past games, under Menu.",
+        ),
       h("ol", { class: "seats", "aria-live": "polite" }, room.seats.map(seatRow)),
-      room.seated ? invitation(room.code) : full ? h("p", {}, "Every seat in this room is taken.") : joining,
+      room.seated ? invitation(room.code) : full ? taken : joining,
       room.seated && !room.host && h("p", {}, "The host will start the match."),
       h(
         "div",
@@ -89,6 +99,9 @@ export function waitingRoom({ screen: { room } }) {
             value: "begin",
             kind: "main",
           }),
+        reclaimable.map((player) =>
+          button(`Carry on as ${room.seats[player].name}`, "reclaim", { value: player, kind: full && "main" }),
+        ),
         room.seated && button("Leave room", "open", { value: "quit" }),
         button("Menu", "send", { value: "menu" }),
       ),

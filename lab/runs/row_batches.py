@@ -17,7 +17,6 @@ from sim.games.registry import game_of
 from sim.jit.lanes import LANES
 from sim.play.open_block import OpenBlock, Outcome, next_seats
 from sim.play.schedule import Schedule
-from sim.play.seating import orders
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,8 @@ class Seated:
     entrants: tuple[int, ...]
     standing: NDArray[np.int16] | None
     number: int = 0
+    opening: tuple[int, ...] = ()
+    """The entrants as they sat in a match's first round, once that is over."""
 
     def deal(self, schedule: Schedule) -> OpenBlock:
         rounds_left = max(schedule.rules.rounds_in_match - self.number - 1, 0) if schedule.matches else 0
@@ -42,6 +43,7 @@ class Seated:
             rounds_left=rounds_left,
             number=self.number,
             rotation=self.rotation,
+            first_seats=[(self.opening or self.entrants).index(each) for each in self.entrants],
         )
 
     def keys(self, lanes: NDArray[np.intp]) -> dict[str, Any]:
@@ -72,7 +74,7 @@ def row_batches(schedule: Schedule, kind: str, first: int, end: int) -> Iterator
 
 
 def _openings(schedule: Schedule, first: int, end: int) -> Iterator[Seated]:
-    period, players = len(orders(schedule.players)), schedule.players
+    period, players = len(schedule.orders), schedule.players
     for start in range(first, end, period * LANES):
         for deal in range(start, min(start + period, end)):
             deals = np.arange(deal, min(start + period * LANES, end), period, dtype=np.int64)
@@ -100,6 +102,7 @@ def _next_rounds(played: list[tuple[Seated, Outcome]]) -> list[Seated]:
             entrants=entrants,
             standing=np.concatenate([standing for _, standing in group]),
             number=before.number + 1,
+            opening=before.opening or before.entrants,
         )
         for entrants, group in groups.items()
     ]

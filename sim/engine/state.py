@@ -170,9 +170,10 @@ class State(Struct):
         return [name for name, field in cls.fields().items() if math.prod(field.shape) < WIDEST_VECTOR]
 
     @classmethod
-    def _places_of(cls, name: str, field: LaneField) -> Iterator[tuple[int, ...]]:
+    def places_of(cls, name: str) -> Iterator[tuple[int, ...]]:
+        """For each of a field's rows that is in use, the columns of `row_places`."""
         kind, start = cls.dtype().fields[name][:2]  # type: ignore[index]
-        size = kind.base.itemsize
+        field, size = cls.lane_fields()[name], kind.base.itemsize
         for row, index in enumerate(product(*map(range, field.shape[:-1]))):
             if not field.used or index[-1] < cls.length(field.used):
                 seat = index[0] if field.by_seat else 0
@@ -185,7 +186,7 @@ class State(Struct):
             place
             for name, field in cls.lane_fields().items()
             if field.carried and (in_match or not field.for_matches) and not (bare and field.history)
-            for place in cls._places_of(name, field)
+            for place in cls.places_of(name)
         ]
 
     @classmethod

@@ -126,8 +126,8 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
         return parse_toml(text)
 
 
-def parse_toml(data: bytes | str) -> dict[str, Any]:
-    """TOML with every key respelled by `parsing.key_name`.
+def parse_toml(data: bytes | str, as_written: str = "") -> dict[str, Any]:
+    """TOML with every key respelled by `parsing.key_name`, but for those in the table called `as_written`.
 
     Outside strings, curly quotes and odd spaces become plain ones, and a bare value such as `True`, `scat`
     or `10M` becomes text. So read the values with `parsing`.
@@ -138,7 +138,8 @@ def parse_toml(data: bytes | str) -> dict[str, Any]:
     if _LONG_KEY.search(mended):
         raise too_deep()
     try:
-        stored: dict[str, Any] = _respelled(tomllib.loads(mended + "\n", parse_float=_decimal), 0)
+        top = parsing.mapping(tomllib.loads(mended + "\n", parse_float=_decimal), "A table")
+        stored = {key: item if key == as_written else _respelled(item, 1) for key, item in top.items()}
     except tomllib.TOMLDecodeError as error:
         raise _not_toml(str(error), text) from None
     except RecursionError:

@@ -15,6 +15,8 @@ from sim.jit.structs import Memory
 from sim.play.diary import Diary
 from sim.play.round import Round
 from sim.rules import Rules
+from sim.strategies.mixes.choosing import Bound
+from sim.strategies.mixes.mix import MixPlayer
 from sim.strategies.strategy import Player
 from sim.strategies.users.callbacks import Callback, PythonKernel, Relay, at_address
 
@@ -26,14 +28,16 @@ def kernels_of(game: Game, players: Sequence[Player]) -> list[Kernel]:
     ]
 
 
-def kernel_for(player: Player, diary: Diary, relay: Relay | None = None) -> Code:
-    """The player's kernel for the block that has this diary."""
+def bind(player: Player, diary: Diary, relay: Relay | None = None) -> Bound:
+    """The player's kernel and its arguments, for the block that has this diary."""
+    if isinstance(player, MixPlayer):
+        return player.bound(lambda member: bind(member, diary, relay))
     kernel = player.kernel()
     if isinstance(kernel, PythonKernel) and player.strategy.needs_history:
-        return kernel.recalling(diary.seen)
-    if isinstance(kernel, PythonKernel) and player.strategy.in_blocks and relay:
-        return kernel.relayed(relay)
-    return kernel
+        kernel = kernel.recalling(diary.seen)
+    elif isinstance(kernel, PythonKernel) and player.strategy.in_blocks and relay:
+        kernel = kernel.relayed(relay)
+    return Bound(kernel, player.kernel_arguments(), player)
 
 
 def _noting(game: Game, diary: Diary, failures: list[BaseException]) -> Code:
@@ -62,8 +66,7 @@ class Lineup:
         players = [player.suited_to(game) for player in players]
         prepare(kernels_of(game, players))
         self.job = Job.allocate()
-        self._arguments = [player.kernel_arguments() for player in players]
-        self._kernels, self._players = [kernel_for(player, diary, relay) for player in players], players
+        self._bound, self._players = [bind(player, diary, relay) for player in players], players
         self._held: dict[str, object] = {}
         for name in STEPS:
             self.job[name] = step_kernel(game, name).address
@@ -71,8 +74,8 @@ class Lineup:
         if any(player.strategy.needs_history for player in players):
             self._advance = _noting(game, diary, self._failures)
             self.job["advance"] = self._advance.address
-        self.point("strategies", np.array([kernel.address for kernel in self._kernels], np.int64))
-        self.point("arguments", np.array(list(map(address_of, self._arguments)), np.int64))
+        self.point("strategies", np.array([each.kernel.address for each in self._bound], np.int64))
+        self.point("arguments", np.array([address_of(each.arguments) for each in self._bound], np.int64))
 
     def point(self, name: str, array: object) -> None:
         self._held[name] = array

@@ -47,6 +47,7 @@ class Match:
             standing=[self.standing[player] for player in self.seats],
             rounds_left=max(self.rules.rounds_in_match - self.number, 0),
             number=self.number - 1,
+            first_seats=self.seats,
         )
 
     def _after(self) -> dict[int, tuple[int, bool, bool]]:

@@ -13,6 +13,7 @@ from sim.core.moves import DRAW, MOST_MOVES, NO_CARD, OVER
 from sim.engine.compaction import compact_if_sparse
 from sim.engine.dealing import SECOND_DECK
 from sim.engine.driver import finisher
+from sim.engine.members import BY_HAND
 from sim.engine.state import DEAL_NAMES, DECK_ROWS, LONGEST_SCRIPT, State
 from sim.engine.turns import next_leader
 from sim.games.kernels import legal_kernel, legal_of, step_kernel, view_kernel, view_numbers, views_from
@@ -20,9 +21,11 @@ from sim.games.registry import game_of
 from sim.jit.kernels import Kernel
 from sim.jit.lanes import LANES, ROW
 from sim.play.diary import Diary
-from sim.play.lineup import Lineup, kernel_for, kernels_of, refusal
+from sim.play.lineup import Lineup, bind, kernels_of, refusal
 from sim.play.round import Round, check_seed
 from sim.rules import Rules
+from sim.strategies.mixes.choosing import drawing_blend, mix_kernel
+from sim.strategies.mixes.mix import MixPlayer
 from sim.strategies.strategy import Player
 
 # A block's arrays take a megabyte or two each. glibc hands so much back to the system at each free, and to
@@ -77,7 +80,8 @@ class OpenBlock:
 
     `deals` is how many, or their numbers. `cards[lane]` leave the deck first, where NO_CARD leaves a card to
     the seed; a card that the stock does not hold gives another, so the caller must check them. `standing`
-    (by seat, or by lane and seat) makes the rounds part of matches. Moves are numbers, such as STOCK.
+    (by seat, or by lane and seat) makes the rounds part of matches, in whose first round these players had
+    `first_seats`. Moves are numbers, such as STOCK.
     """
 
     def __init__(
@@ -92,6 +96,7 @@ class OpenBlock:
         rounds_left: int = 0,
         number: int = 0,
         rotation: int = 0,
+        first_seats: Sequence[int] = (),
     ) -> None:
         self.rules, self.players, self.game = rules, rules.check_players(players), game_of(rules)
         numbers = np.arange(deals) if isinstance(deals, int) else np.asarray(deals, np.uint64)
@@ -100,6 +105,7 @@ class OpenBlock:
         shared |= {"in_match": standing is not None, "rounds_left": rounds_left}
         state = self.state = self.game.state.all_lanes(shared | {"rotation": rotation})
         state["deal"][: self.lanes], state["round_number"] = numbers, number
+        state["to_first_seat"][: len(first_seats)] = np.subtract(first_seats, range(len(first_seats)))
         before = np.asarray(rules.starting_standing if standing is None else standing)
         self.row("standing")[:] = before
         if cards is not None:
@@ -161,24 +167,36 @@ class OpenBlock:
         """One lane's position, without its history."""
         return Round.from_lane(self.rules, self.state, lane)
 
+    def members(self, seat: int, player: Player) -> NDArray[np.uint8]:
+        """By lane, which of `player.members` plays this seat: the row itself, to read or to overwrite.
+
+        The seed draws them at first. From this call on, any mix that plays the seat obeys the row.
+        """
+        state, mover = self.state, self.seat
+        state["seat"] = seat
+        mix_kernel()(state, drawing_blend(player.bounds if isinstance(player, MixPlayer) else []))
+        state["seat"], state["drawn_for"][seat] = mover, BY_HAND
+        return self.row("member")[:, seat]
+
     def choose(self, player: Player, *, may_knock: bool = True) -> NDArray[np.int8]:
         """The player's move in each lane; it means nothing where a lane is not `moving`."""
         self.state["knocks_barred"] = not may_knock
-        player = player.suited_to(self.game)
-        kernel_for(player, self.diary)(self.state, player.kernel_arguments())
+        bound = bind(player.suited_to(self.game), self.diary)
+        bound.kernel(self.state, bound.arguments)
         self.state["knocks_barred"] = False
         return self.row("move").copy()
 
     def choices(self, player: Player, tosses: int) -> NDArray[np.int8]:
         """By toss and lane, the player's move with so many independent coins. The first is its own."""
         player, state = player.suited_to(self.game), self.state
-        kernel, arguments = kernel_for(player, self.diary), player.kernel_arguments()
-        chosen = self.row("move")
+        bound, chosen = bind(player, self.diary), self.row("move")
         moves, rotation = np.empty((tosses, self.lanes), np.int8), int(state["rotation"])
         for toss in range(tosses):
             state["rotation"] = rotation + toss  # It changes the coins and leaves the cards.
-            kernel(state, arguments)
+            bound.kernel(state, bound.arguments)
             moves[toss] = chosen
+            if not toss and isinstance(player, MixPlayer):  # Its other members' moves stand.
+                bound.arguments["part_count"] = sum(part.tosses_coins for part in player.parts)
         state["rotation"] = rotation
         return moves
 
@@ -272,12 +290,13 @@ class OpenBlock:
     def reseed(self, seed: int | Sequence[int], streams: ArrayLike | None = None) -> None:
         """Drop any script, and give the lanes a fresh stock order and coin flips.
 
-        Lanes with the same number in `streams` share them. By default every lane has its own.
+        Lanes with the same number in `streams` share them. By default every lane has its own. A mix keeps
+        the members that it has drawn, and any that it has yet to draw are fresh too.
         """
         numbers = np.arange(self.lanes) if streams is None else np.asarray(streams)
         keys = np.random.PCG64(seed).random_raw(int(numbers.max()) + 1)[numbers]
         self.row("key_low")[:], self.row("key_high")[:] = keys & 0xFFFF_FFFF, keys >> 32
-        self.state["scripted"] = 0
+        self.state["scripted"], self.state["deal"][self.row("origin")] = 0, keys
 
     def outcome(self) -> Outcome:
         """The showdown of every lane; those that are not `finished` are scored as they stand."""

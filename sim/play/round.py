@@ -10,6 +10,7 @@ from sim.core.cards import JOKER, card_name, check_cards, parse_cards
 from sim.core.errors import IllegalMove, InputError, quoted
 from sim.core.moves import DRAW, ENDINGS, MOST_MOVES, NO_CARD, NOBODY, OVER, PLACE, TAKE
 from sim.engine.dealing import restock, stock_of
+from sim.engine.members import member_of
 from sim.engine.state import LONGEST_SCRIPT, State
 from sim.games.game import View
 from sim.games.registry import game_of
@@ -50,7 +51,7 @@ class Round:
 
     `cards` leave the deck first, in order, and then those of deal number `deal` of the `seed`. Within a
     match, `standing` has each seat's lives or total, `number` counts its rounds from 0, and `rounds_left`
-    is how many follow this one in Golf.
+    is how many follow this one in Golf. `first_seats` are those that these players had in its first round.
     """
 
     def __init__(
@@ -64,6 +65,7 @@ class Round:
         standing: Sequence[int] | None = None,
         rounds_left: int = 0,
         number: int = 0,
+        first_seats: Sequence[int] = (),
     ) -> None:
         self.rules = load_rules(rules)
         self.players = self.rules.check_players(players)
@@ -87,6 +89,8 @@ class Round:
 
         numbers = self._game.numbers(self.rules, self.players, check_seed(seed or 0))
         numbers |= {"in_match": standing is not None, "rounds_left": rounds_left}
+        if first_seats:
+            numbers["to_first_seat"] = [first - seat for seat, first in enumerate(first_seats)]
         state = self._state = self._game.state(numbers | {"scripted": len(self._script)})
         state.deal[0], state.round_number[0] = check_seed(deal, "deal's number"), number
         for position, card in enumerate(self._script):
@@ -183,6 +187,10 @@ class Round:
     def view(self) -> View:
         """What the seat to move knows."""
         return self._game.view(self._state)
+
+    def member(self, bounds: Sequence[int]) -> int:
+        """Which member of a mix the seat to move has drawn."""
+        return member_of(self._state, bounds)
 
     def seen(self) -> Seen:
         """All that the seat to move may know, and nothing that leads back to this round."""
@@ -327,7 +335,7 @@ class Round:
         chance = random.Random(seed)
         pool = chance.sample(sorted(pool), len(pool))
         state.key_low[0], state.key_high[0] = chance.getrandbits(32), chance.getrandbits(32)
-        state.seed, twin._cards, twin._has_history = 0, [JOKER] * len(self._cards), False
+        state.seed, twin._cards, twin._has_history = chance.getrandbits(64), [JOKER] * len(self._cards), False
         for rows, place in places:
             rows[place] = pool.pop()
         restock(state, pool)

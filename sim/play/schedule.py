@@ -23,7 +23,7 @@ from sim.play.gathering import play_together
 from sim.play.lineup import Lineup, kernels_of
 from sim.play.open_block import check_lanes
 from sim.play.round import check_seed
-from sim.play.seating import orders, seating
+from sim.play.seating import orders
 from sim.play.tally import Tally
 from sim.rules import Rules
 from sim.strategies.strategy import Player
@@ -39,7 +39,10 @@ BLOCKS_TOGETHER = 3
 
 
 class Schedule:
-    """Who plays whom. Set `d` is deal `d`, or match `d`, at every table in every rotation of the seats."""
+    """Who plays whom. Set `d` is deal `d`, or match `d`, at every table in every rotation of the seats.
+
+    The order around a table changes from set to set, unless the entrants are to sit `in_order`.
+    """
 
     sets_together = BLOCKS_TOGETHER * LANES
     """With fewer in a call of `play`, a model gets fewer rows at a time."""
@@ -52,10 +55,13 @@ class Schedule:
         seed: int,
         matches: bool = False,
         tables: Sequence[Sequence[int]] | None = None,
+        *,
+        in_order: bool = False,
     ) -> None:
         self.rules, self.entrants, self.matches = rules, list(entrants), bool(matches)
         self.players, self.seed = rules.check_players(players), check_seed(seed)
         self.tables = _checked_tables(len(self.entrants), self.players, tables)
+        self.orders = orders(self.players)[: 1 if in_order else None]
         self._game = game_of(rules)
         self._sets_a_call = max(FIRST_CALL_ROUNDS // self.rounds_a_set, 1)
         self._local = threading.local()
@@ -73,10 +79,8 @@ class Schedule:
 
     def seating(self, table: int, number: int, rotation: int) -> tuple[int, ...]:
         """The entrant in each seat at one of `tables`, in one rotation of set `number`."""
-        return seating(self.tables[table], number, rotation)
-
-    def _orders(self) -> tuple[tuple[int, ...], ...]:
-        return orders(self.players)
+        order = self.orders[number % len(self.orders)]
+        return tuple(self.tables[table][chair] for chair in order[rotation:] + order[:rotation])
 
     def kernels(self) -> list[Kernel]:
         return [driver(self.matches), *kernels_of(self._game, self.entrants)]
@@ -112,7 +116,7 @@ class Schedule:
 
     def _play_together(self, first_set: int, sets: int, stop: threading.Event | None, lanes: int) -> Tally:
         """A block has one order of seating, so those of all orders are played side by side."""
-        total, step = self.empty_tally(), len(self._orders())
+        total, step = self.empty_tally(), len(self.orders)
         parts = max(sets // (BLOCKS_TOGETHER * lanes), 1)
         for first, end in pairwise(first_set + sets * part // parts for part in range(parts + 1)):
             tally = self.empty_tally()
@@ -140,7 +144,7 @@ class Schedule:
         """Size the next call of the driver. The results are the same for any size."""
         if sets >= self._sets_a_call or seconds > SECONDS_A_CALL:
             fitting = max(int(sets * min(SECONDS_A_CALL / max(seconds, 1e-6), 64)), 1)
-            blocks = LANES * len(self._orders())
+            blocks = LANES * len(self.orders)
             self._sets_a_call = fitting // blocks * blocks or fitting
 
     def _set_up(self, relay: Relay | None = None) -> tuple[Lineup, Memory, Memory]:
@@ -151,14 +155,14 @@ class Schedule:
         lineup = Lineup(self._game, self.entrants, Diary(self.rules), relay)
         pairs = 1 if self.players == 2 else math.comb(entrants, 2)
         lineup.point("tables", np.array(self.tables, np.int64))
-        lineup.point("orders", np.array(self._orders(), np.int64))
+        lineup.point("orders", np.array(self.orders, np.int64))
         lineup.point("entrant_rows", np.zeros((MEASURES * entrants, ROW), np.int32))
         lineup.point("pair_rows", np.zeros((MEASURES * pairs, ROW), np.int32))
         lineup.point("queues", np.full(SEATING_KEYS, NO_MATCH, np.int16))
         job = lineup.job
         job["entrants"], job["players"] = entrants, self.players
         job["table_count"] = len(self.tables)
-        job["order_count"] = job["orders_played"] = len(self._orders())
+        job["order_count"] = job["orders_played"] = len(self.orders)
         job["rounds_in_match"] = self.rules.rounds_in_match
         job["starting_standing"] = self.rules.starting_standing
         return lineup, self._game.state.all_lanes(numbers), self._game.state.all_lanes(numbers)

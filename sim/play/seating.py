@@ -18,10 +18,3 @@ def orders(players: int) -> tuple[tuple[int, ...], ...]:
     zigzag = [(step + 1) // 2 * (1 if step % 2 else -1) for step in range(ring)]
     paths = [[1 + (start + offset) % ring for offset in zigzag] for start in range(ring)]
     return tuple((0, *way) for path in paths for way in (path, path[::-1]))
-
-
-def seating(table: tuple[int, ...], number: int, rotation: int) -> tuple[int, ...]:
-    """The entrant in each seat, in one rotation of set `number`."""
-    every_order = orders(len(table))
-    order = every_order[number % len(every_order)]
-    return tuple(table[chair] for chair in order[rotation:] + order[:rotation])

@@ -13,7 +13,7 @@ from sim.games.game import Game
 from sim.games.rules import MIN_PLAYERS
 from sim.jit.fingerprints import Contents
 from sim.jit.kernels import Kernel
-from sim.jit.lanes import each_lane
+from sim.jit.lanes import ROW, each_lane
 from sim.jit.marks import inlined
 from sim.jit.values import byte, each, short
 
@@ -31,8 +31,16 @@ def _choose_nothing(state: State, now: Any, arguments: tuple[int, ...], lane: in
     pass
 
 
+@inlined
+def _shared_arguments(takes: tuple[int, ...], given: Any) -> Any:
+    return each(_argument, takes, given)
+
+
 def choosing_loop(
-    game: Game, choosers: Mapping[int, Chooser], takes: Mapping[int, Sequence[int]]
+    game: Game,
+    choosers: Mapping[int, Chooser],
+    takes: Mapping[int, Sequence[int]],
+    read: Callable[[tuple[int, ...], Any], Any] = _shared_arguments,
 ) -> Callable[..., None]:
     """Its second argument holds the parameters, and `takes` says which of them each decision needs."""
     draw, place, flip = (choosers.get(one, _choose_nothing) for one in (DRAW, PLACE, FLIP))
@@ -43,11 +51,11 @@ def choosing_loop(
     def choose_moves(state: State, given: Any) -> None:
         now = moment(state)
         if state.decision == DRAW:
-            each_lane(draw, state.width, state, now, each(_argument, for_draw, given))
+            each_lane(draw, state.width, state, now, read(for_draw, given))
         elif state.decision == PLACE:
-            each_lane(place, state.width, state, now, each(_argument, for_place, given))
+            each_lane(place, state.width, state, now, read(for_place, given))
         else:
-            each_lane(flip, state.width, state, now, each(_argument, for_flip, given))
+            each_lane(flip, state.width, state, now, read(for_flip, given))
 
     return choose_moves
 
@@ -79,15 +87,41 @@ def built_in_chooser(game: Game, decision: int, decide: Decide) -> Chooser:
     return choose
 
 
-def _built_in_loop(game: Game, *functions: Decide | None) -> Callable[..., None]:
+@inlined
+def _whole_rows(takes: tuple[int, ...], rows: Any) -> Any:
+    return rows
+
+
+@inlined
+def _argument_of_lane(index: int, rows: Any, lane: int) -> int:
+    return short(rows[index * ROW + lane])
+
+
+def _by_lane(chooser: Chooser, takes: tuple[int, ...]) -> Chooser:
+    @inlined
+    def choose(state: State, now: Any, rows: Any, lane: int) -> None:
+        chooser(state, now, each(_argument_of_lane, takes, rows, lane), lane)
+
+    return choose
+
+
+def _built_in_loop(game: Game, by_lane: bool, *functions: Decide | None) -> Callable[..., None]:
     given = {decision: one for decision, one in zip(game.decisions, functions, strict=True) if one}
     choosers = {decision: built_in_chooser(game, decision, one) for decision, one in given.items()}
-    takes = {decision: range(one.__code__.co_argcount - 1) for decision, one in given.items()}
-    loop = choosing_loop(game, choosers, takes)
+    takes = {decision: tuple(range(one.__code__.co_argcount - 1)) for decision, one in given.items()}
+    if by_lane:
+        choosers = {decision: _by_lane(one, takes[decision]) for decision, one in choosers.items()}
+    loop = choosing_loop(game, choosers, takes, _whole_rows if by_lane else _shared_arguments)
     return twice_for_two(loop) if watches_rivals(game, given.values()) else loop
 
 
 @cache
 def built_in_kernel(game: Game, name: str, *functions: Decide | None) -> Kernel:
     """Of a function for each of the game's decisions. Each takes the parameters in order, or none of them."""
-    return Kernel(name, [game.state, np.int64], _built_in_loop, game, *functions)
+    return Kernel(name, [game.state, np.int64], _built_in_loop, game, False, *functions)
+
+
+@cache
+def by_lane_kernel(game: Game, name: str, *functions: Decide | None) -> Kernel:
+    """As `built_in_kernel`, but each lane has its own arguments, in a row for each parameter."""
+    return Kernel(name, [game.state, np.int16], _built_in_loop, game, True, *functions)

@@ -9,15 +9,19 @@ from typing import Any
 
 from sim.core.errors import InputError, quoted, unknown
 from sim.formats import parsing
+from sim.formats.text import located, read_text
 from sim.games.decisions import Decisions
 from sim.games.game import Game
 from sim.games.registry import game_of, games_called
 from sim.rules import Rules, RulesSpec, load_rules
 from sim.strategies.card import Card
+from sim.strategies.mixes import notation
+from sim.strategies.mixes.shipped import ShippedMix, shipped_mixes
 from sim.strategies.strategy import BuiltIn, Player, Strategy
 
 StrategySpec = str | Callable[..., Any] | Strategy | Player
 
+MOST_NESTED = 10
 # The path ends at ".py", as one on Windows has a colon of its own.
 _IN_FILE = re.compile(
     r"(?P<path>.*?\.py)\s*(?::(?P<name>[^:]*)(?::(?P<arguments>.*))?)?", re.IGNORECASE | re.DOTALL
@@ -27,7 +31,8 @@ _IN_FILE = re.compile(
 def _makers(game: Game) -> dict[str, Callable[[], Strategy]]:
     """The expert waits until it is asked for, as importing it reads the processor's features."""
     makers = {declared.name: partial(_declared, game, declared) for declared in game.strategies}
-    return {**makers, "expert": _expert} if game.features else {**makers}
+    mixes = {name: partial(ShippedMix, name, game.name, find_strategy) for name in shipped_mixes(game.name)}
+    return {**makers, **({"expert": _expert} if game.features else {}), **mixes}
 
 
 def _declared(game: Game, declared: Decisions) -> Strategy:
@@ -103,8 +108,47 @@ def find_strategy(
         if found is spec.strategy and spec.game.name == rules.game:
             return spec.suited_to(game_of(rules))
         return suited.player(rules, players, spec.arguments, spec.label)
+    if isinstance(spec, str) and (notation.is_mix_name(spec) or _is_toml(spec)):
+        return _WrittenDown(rules, players, folder, compiled).find(spec)
     found, name, text = _named(rules, spec, folder) if isinstance(spec, str) else _given(spec)
     return player_of((found if compiled else found.uncompiled()).for_rules(rules), rules, players, name, text)
+
+
+def _is_toml(spec: str) -> bool:
+    return spec.strip().lower().endswith(".toml")
+
+
+class _WrittenDown:
+    """Finds a mix with all that is in it. A file is read once, however many mixes name it."""
+
+    def __init__(
+        self, rules: Rules, players: int, folder: str | os.PathLike[str] | None, compiled: bool
+    ) -> None:
+        self._rules, self._folder = rules, folder or ""
+        self._find = partial(find_strategy, rules, players=players, folder=folder, compiled=compiled)
+        self._files: dict[str, Player | None] = {}  # None while a file is being read
+
+    def find(self, name: str, home: str | os.PathLike[str] = "") -> Player:
+        """`home` is the folder of the file that has this name in it."""
+        name = name.strip()
+        if notation.is_mix_name(name):
+            return notation.mix_named(name, partial(self.find, home=home))
+        name = notation.beside(name, home)
+        return self._from_file(name) if _is_toml(name) else self._find(name)
+
+    def _from_file(self, name: str) -> Player:
+        path = Path(self._folder, os.path.expanduser(name))
+        text, key = read_text(path), os.path.realpath(path)
+        if found := self._files.get(key):
+            return found
+        if key in self._files or list(self._files.values()).count(None) >= MOST_NESTED:
+            raise InputError(f"A mix cannot contain itself, nor mixes more than {MOST_NESTED} files deep.")
+        self._files[key] = None
+        with located(name):
+            stored = notation.parse_strategy_file(text)
+            found = notation.read_mix(stored, self._rules, partial(self.find, home=Path(name).parent), name)
+        self._files[key] = found
+        return found
 
 
 def _given(spec: object) -> tuple[Strategy, str, str]:

@@ -1,9 +1,10 @@
 """A strategy is a way to play. A player adds its arguments, and makes moves in one game."""
 
 import copy
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from sim.games.decisions import Decide, Decisions, Parameter
 from sim.games.game import Game, View
 from sim.games.registry import game_of
 from sim.games.rules import Rules
+from sim.jit.fingerprints import Contents
 from sim.jit.kernels import Code, Kernel
 from sim.strategies.choosing import built_in_kernel, watches_rivals
 
@@ -29,6 +31,7 @@ class Position(Protocol):
     def numbered_moves(self) -> dict[int, str]: ...
     def begun(self, move: str) -> "Position | None": ...
     def position(self) -> str: ...
+    def member(self, bounds: Sequence[int]) -> int: ...
 
 
 class Strategy(Decisions):
@@ -78,6 +81,10 @@ class Strategy(Decisions):
         """Whether it reads no history, and its moves are known to be legal."""
         return False
 
+    def tosses_coins(self, game: Game) -> bool:
+        """Whether its moves may depend on the view's `random`."""
+        return True
+
     def player(self, rules: Rules, players: int, arguments: Sequence[int], label: str) -> "Player":
         return Player(label, self, tuple(arguments), game_of(rules))
 
@@ -94,6 +101,16 @@ class BuiltIn(Strategy):
     def can_play_bare(self, game: Game) -> bool:
         return not watches_rivals(game, self.functions_for(game).values())
 
+    def tosses_coins(self, game: Game) -> bool:
+        return "random" in Contents(*self.functions_for(game).values()).names
+
+
+class Member(NamedTuple):
+    """A player in a mix."""
+
+    player: "Player"
+    weight: float
+
 
 @dataclass(frozen=True, eq=False)
 class Player:
@@ -107,6 +124,30 @@ class Player:
     """Something that whoever chose this player should be told."""
     source_hash: str | None = None
     """Of the file or the code that it came from, if it is not built in."""
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        """The players that a seat may draw, with weights that add up to 1. Only a mix has any but itself."""
+        return (Member(self, 1.0),)
+
+    @property
+    def spec(self) -> str:
+        """A name that `find_strategy` takes. For a mix or a card it holds all of it, and needs no file."""
+        return self.label
+
+    @property
+    def settings(self) -> dict[str, int]:
+        """Its arguments by name."""
+        return {
+            each.name: value for each, value in zip(self.strategy.parameters, self.arguments, strict=True)
+        }
+
+    @property
+    def identity(self) -> str:
+        """A hash of all that decides its moves, but not its label. Whatever remembers a result goes by it."""
+        return hashlib.sha256(
+            repr((self.strategy.name, self.arguments, self.source_hash)).encode()
+        ).hexdigest()
 
     def choose(self, played: Position) -> int:
         """The number of its move in a round, found without compiling."""

@@ -50,7 +50,7 @@ def test_redealing_the_hidden_cards_changes_neither_its_view_nor_its_move(preset
         other = played.redeal(played.seat, seed=len(played.moves))
         move = player.move(played)
         assert without_coin(other.view()) == without_coin(played.view())
-        for key in ("key_low", "key_high"):  # the same coin for both
+        for key in ("key_low", "key_high", "seed"):  # the same coin, and the same member of a mix
             setattr(other._state, key, getattr(played._state, key))
         assert player.move(other) == move
         hands_changed |= other.hands != played.hands

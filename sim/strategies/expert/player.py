@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from sim.core.errors import InputError
 from sim.core.paths import data_folder
+from sim.games.game import Game
 from sim.games.registry import GAMES, game_of
 from sim.games.rules import MIN_PLAYERS
 from sim.jit.kernels import Kernel
@@ -107,6 +108,9 @@ def _sizes(rules: Rules) -> range:
 
 
 class _Expert(Strategy):
+    def tosses_coins(self, game: Game) -> bool:
+        return False
+
     def player(self, rules: Rules, players: int, arguments: Sequence[int], label: str) -> Player:
         policies = {size: nearest_policy(rules, size) for size in _sizes(rules)}
         # Stored runs compare this, so that one is never extended by a differently trained expert.

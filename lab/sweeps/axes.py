@@ -7,7 +7,7 @@ from itertools import islice
 
 from lab.sweeps.search import OPENING_POINTS, Axis, opening_size, spread
 from sim.core.errors import InputError, quoted, unknown
-from sim.formats.parsing import key_name, whole_number
+from sim.formats.parsing import key_name, whole_number, word
 from sim.games.decisions import Parameter
 from sim.games.registry import game_of
 from sim.games.shipped_cards import STAGES
@@ -85,7 +85,7 @@ def _threshold_axis(name: str, rules: Rules, whole: range) -> Axis:
 
 def _listed(name: str, values: Iterable[int] | int | str, whole: range) -> list[int]:
     if isinstance(values, str):
-        given: Sequence[object] = [value for part in values.split(",") for value in _part(name, part.strip())]
+        given: Sequence[object] = [value for part in values.split(",") for value in _part(name, word(part))]
     else:
         given = list(islice(values, MOST_POINTS + 1)) if isinstance(values, Iterable) else [values]
     if not given:

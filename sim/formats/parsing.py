@@ -7,6 +7,8 @@ from typing import Any
 
 from sim.core.errors import InputError, quoted, unknown
 
+# Phones and word processors turn a hyphen into one of these.
+DASH = re.compile("[\u2010-\u2015\u2212]")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,30}(\.[0-9]{1,30})?")
 # 1.000 is a thousand in half the world.
 AMBIGUOUS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")
@@ -23,9 +25,9 @@ _TRUTH = {
 
 
 def word(value: object) -> str:
-    """Text in lower case without stray spaces, for comparing with a known name."""
+    """Text in lower case with plain dashes and no stray spaces, for comparing with a known name."""
     text = value if isinstance(value, str) else quoted(value)
-    return " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").lower().split())
+    return " ".join(DASH.sub("-", unicodedata.normalize("NFKC", text)).lower().split())
 
 
 def key_name(key: object) -> str:

@@ -1,7 +1,7 @@
 """Files as people save them: any common encoding and line end, and TOML or JSON typed by hand."""
 
-import codecs
 import json
+import math
 import os
 import re
 import tomllib
@@ -21,17 +21,12 @@ MAX_DEPTH = 16
 MAX_RECORD_LENGTH = 250_000
 MAX_JSON_ENTRIES = 250_000
 
-# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# With ASCII among them, sound UTF-8 is taken before any other reading is weighed.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _SPACES = {code: " " for code in range(0x3001) if chr(code).isspace() and chr(code) != "\n"}
 _SPACES |= {0x200B: " ", 0xFEFF: " "}
-_STRAIGHT = _SPACES | dict(zip(map(ord, "“”„\u2018’−"), '"""\'\'-', strict=True))
+_STRAIGHT = _SPACES | dict(zip(map(ord, "“”„\u2018’"), '"""\'\'', strict=True))
+_MINUS = re.compile(parsing.DASH.pattern + "(?=[0-9])")
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_DEPTH}}}", re.MULTILINE)
 # The parts of TOML. A string that is never closed runs on to the end, which keeps every scan linear.
@@ -66,23 +61,17 @@ def located(place: object) -> Iterator[None]:
 
 def decode(data: bytes | str) -> str:
     """Text with plain line ends, from UTF-8, UTF-16, UTF-32 or the Windows code page."""
-    text = data if isinstance(data, str) else _decoded(data)
-    text = text.removesuffix("\x1a").lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in text:
-        raise InputError("This is not a text file. Save it as plain text, in UTF-8.")
-    return text
+    from charset_normalizer import from_bytes  # A command that reads no file need not wait for it.
 
-
-def _decoded(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        if encoding:
-            raise InputError(f"This is not valid {encoding.upper()} text. Save it again in UTF-8.") from None
-        return data.decode("cp1252", errors="replace")
+    # There is no threshold, as a few suits or accents in a short file would count as garbled text.
+    found = (
+        data
+        if isinstance(data, str)
+        else from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
+    )
+    if found is None or "\0" in (text := str(found)):
+        raise InputError("This is not a text file in a known encoding. Save it as plain text, in UTF-8.")
+    return text.removesuffix("\x1a").lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def check_size(size: int, limit: int) -> None:
@@ -151,10 +140,14 @@ def parse_toml(data: bytes | str, as_written: str = "") -> dict[str, Any]:
     return stored
 
 
+def _with_plain_marks(text: str) -> str:
+    return _MINUS.sub("-", text.translate(_STRAIGHT))
+
+
 def _mended(line: str) -> str:
     """A line as it was meant. One that is TOML already keeps its meaning."""
-    for plainer in (_SPACES, _STRAIGHT):
-        line = line if _PLAIN_LINE.fullmatch(line) else line.translate(plainer)
+    line = line if _PLAIN_LINE.fullmatch(line) else line.translate(_SPACES)
+    line = line if _PLAIN_LINE.fullmatch(line) else _with_plain_marks(line)
     line = _SPACED_KEY.sub(lambda key: parsing.key_name(key[0]), line)
     if setting := _BARE_SETTING.fullmatch(line):
         return line if _SCALAR.fullmatch(setting[2].strip()) else f"{setting[1]}= '{setting[2].strip()}'"
@@ -245,7 +238,7 @@ class _JsonReader:
             if self._mended:
                 raise _not_json(json.JSONDecodeError(error.msg, self.text, self.place + error.pos)) from None
             # Each character is replaced by one other, so places stay true.
-            self.text, self._mended = self.text.translate(_STRAIGHT), True
+            self.text, self._mended = _with_plain_marks(self.text), True
             return self.value()
         self.place += length
         return value

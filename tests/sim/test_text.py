@@ -45,6 +45,24 @@ def test_a_rule_file_means_the_same_however_it_is_saved(tmp_path, name):
 
 
 @pytest.mark.parametrize(
+    "words", ["Иван", "£5 €3", "A♥ K♥ 9♣", "é è à ç ù ê ô î", "李明 😀", "coding: cp1252 é"]
+)
+def test_a_short_file_keeps_every_letter(words):
+    content = f'# {words}\npreset = "scat"\n'
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"):
+        saved = content.encode(encoding, "replace")
+        assert text.decode(saved) == saved.decode(encoding)
+
+
+@pytest.mark.parametrize("dash", "\u2010\u2011\u2013\u2014\u2212")
+def test_any_dash_is_a_minus_sign(tmp_path, dash):
+    expected = load_rules("golf6-flip", {"points.K": -2})
+    assert load_rules(f"golf6{dash}flip", {"points.K": f"{dash}2"}) == expected
+    assert load(tmp_path, f'preset = "golf6-flip"\npoints = {{ K = {dash}2 }}') == expected
+    assert text.parse_json(f'{{"title": "a {dash} b", "K": {dash}2}}') == {"title": f"a {dash} b", "K": -2}
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         ('preset = "scat"\n\nlives: 5', "line 3: Cannot read 'lives: 5'"),
@@ -60,7 +78,7 @@ def test_a_rule_file_means_the_same_however_it_is_saved(tmp_path, name):
         ('format = 2\npreset = "scat"\nnovelty = 1', "format 2.* Upgrade"),
         ("", "need the key 'preset'"),
         pytest.param(b"PK\x03\x04\x00\x00\x08", "not a text file", id="zip"),
-        pytest.param(codecs.BOM_UTF16_LE + b"p", "not valid UTF-16", id="cut short"),
+        pytest.param(codecs.BOM_UTF16_LE + b"p\0r", "not a text file", id="cut short"),
         pytest.param("a = " + "[" * 5000, "16 levels", id="brackets"),
         pytest.param("a." * 20000 + "a = 1", "16 levels", id="dots"),
         pytest.param("a = {" + '"!".' * 20000 + "a = 1}", "16 levels", id="quoted dots"),

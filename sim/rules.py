@@ -1,6 +1,7 @@
 """Finds the rules that a preset's name, a rule file or a mapping stands for."""
 
 import os
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -68,8 +69,21 @@ def _preset_name(name: object) -> str:
 
 def _preset(name: object) -> Rules:
     if _preset_name(name) not in PRESETS:
-        raise unknown("preset", name, PRESETS)
+        raise unknown("preset", name, PRESETS, _preset_called(name))
     return PRESETS[_preset_name(name)]
+
+
+def _preset_called(name: object) -> str | None:
+    """The first preset whose name and the start of whose description have these words, as Scat's have 31."""
+
+    def words(text: str) -> set[str]:
+        return set(re.findall("[a-z]+|[0-9]+", _preset_name(text).replace("thirty-one", "31")))
+
+    asked = words(parsing.word(name))
+    for preset, rules in PRESETS.items():
+        if asked and asked <= words(f"{preset} {rules.description.partition(':')[0]}"):
+            return preset
+    return None
 
 
 @lru_cache(maxsize=256)

@@ -4,6 +4,7 @@ Only the one asked for is imported. `--help` imports all, so they import pandas 
 """
 
 import atexit
+import codecs
 import gc
 import os
 import sys
@@ -15,6 +16,7 @@ import typer
 from typer.core import TyperGroup
 
 from lab.cli.common import compiling_bar, notice
+from sim.core.cards import SUIT_NAMES, SUIT_SYMBOLS
 from sim.core.errors import InputError
 
 # In the order that --help lists them.
@@ -40,6 +42,11 @@ COMMANDS = [
 ]
 
 BAD_INPUT = 2
+_PLAIN_SIGNS = str.maketrans(
+    dict(zip(SUIT_SYMBOLS, SUIT_NAMES, strict=True))
+    | dict(zip("−–·×’“”", '---x\'""', strict=True))
+    | {"±": "+/-", "½": ".5", "…": "..."}
+)
 _STYLE: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None}
 
 
@@ -97,13 +104,20 @@ def _knocklab(
     """Knock Lab: simulate, study and play Scat (31), Four-card Golf and Six-card Golf."""
 
 
+def _plain_signs(error: Any) -> tuple[bytes, int]:
+    """Spell what a stream's encoding lacks. On Windows a redirected one has no suits and no minus sign."""
+    lacking = error.object[error.start : error.end]
+    return lacking.translate(_PLAIN_SIGNS).encode("ascii", "backslashreplace"), error.end
+
+
 def main() -> None:
     """Run the command line."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by whoever started us
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
-        # A redirected stream on Windows has no suit symbols, which must not end a finished run.
-        getattr(sys, name).reconfigure(errors="replace")
+    codecs.register_error("plain_signs", _plain_signs)
+    for name in ("stdout", "stderr"):
+        getattr(sys, name).reconfigure(errors="plain_signs")
     # Collecting every object on the way out would keep the prompt waiting.
     atexit.register(gc.freeze)
     try:

@@ -28,9 +28,12 @@ _RANKS = {
 # Phones add a variation selector to a suit, and copied text carries zero-width marks.
 _INVISIBLE = "\ufe0e\ufe0f\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _PLAIN = str.maketrans("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", _INVISIBLE)
-_CARD = re.compile(r"JOKER|JK|🃏|(10|[2-9TJQKA])\s*([CDHS])")
-_GAP = re.compile(r"[\s,;]*")
-_WORD = re.compile(r"[^\s,;]*")
+_CARD_PICTURE = re.compile("[\U0001f0a1-\U0001f0df]")
+_RANK = f"({'|'.join(_RANK_WORDS.split()[:JOKER_RANK])}|10|[2-9TJQKA])"
+_SUIT = "(CLUBS?|DIAMONDS?|HEARTS?|SPADES?|[CDHS])"
+_CARD = re.compile(rf"JOKER|JK|{_RANK}\s*(?:OF\s*)?{_SUIT}|{_SUIT}\s*{_RANK}")
+_GAP = re.compile(r"[\s,;/|]*")
+_WORD = re.compile(r"[^\s,;/|]*")
 _HOW = "Write a rank (2-10, J, Q, K, A) and a suit (C, D, H, S), such as AH or 10C, or JK for a joker."
 
 
@@ -53,10 +56,11 @@ def with_symbol(name: str) -> str:
 
 
 def parse_cards(text: str | Iterable[str]) -> list[int]:
-    """Read cards such as `AH KH 10C`, `ah,kh,tc`, `A♥ K♥ 10♣` or `AhKhTc`, or a list of names."""
+    """Read cards such as `AH KH 10C`, `ah,kh,tc`, `A♥ K♥`, `♥A ♥K` or `ace of hearts`, or a list of names."""
     if not isinstance(text, str):
         return [parse_card(name) for name in text]
     plain = unicodedata.normalize("NFKC", text).translate(_PLAIN).upper()
+    plain = _CARD_PICTURE.sub(_name_of_picture, plain)
     cards = []
     position = _end_of(_GAP, plain, 0)
     word_start = position
@@ -65,8 +69,8 @@ def parse_cards(text: str | Iterable[str]) -> list[int]:
         if not found:
             word = plain[word_start : _end_of(_WORD, plain, position)]
             raise InputError(f"{quoted(word)} is not a card. {_HOW}")
-        rank, suit = found.groups()
-        cards.append(4 * _RANKS[rank] + SUIT_NAMES.index(suit) if rank else JOKER)
+        rank, suit = found[1] or found[4], found[2] or found[3]
+        cards.append(4 * _RANKS[rank] + SUIT_NAMES.index(suit[0]) if rank else JOKER)
         position = _end_of(_GAP, plain, found.end())
         if position > found.end():
             word_start = position
@@ -113,6 +117,12 @@ def check_cards(cards: Iterable[int], jokers: int, decks: int = 1) -> list[int]:
             raise InputError(f"{card_name(card)} {fault}. Change one of them.")
         checked.append(card)
     return checked
+
+
+def _name_of_picture(found: re.Match[str]) -> str:
+    """Unicode calls 🂱 the PLAYING CARD ACE OF HEARTS, and has jokers of three colours."""
+    name = unicodedata.name(found[0], "?").removeprefix("PLAYING CARD ")
+    return "JK " if name.endswith("JOKER") else f"{name} "
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:

@@ -28,11 +28,11 @@ def quoted(value: object) -> str:
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
 
 
-def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
-    """The error for a name that is not among `valid`, suggesting the nearest one."""
+def unknown(kind: str, name: object, valid: Iterable[str], meant: str | None = None) -> InputError:
+    """The error for a name that is not among `valid`, suggesting the one `meant`, or else the nearest."""
     names = {each.lower(): each for each in valid}
     message = f"Unknown {kind} {quoted(name)}."
-    if nearest := get_close_matches(quoted(name).strip("'").lower(), names, n=1):
+    if nearest := get_close_matches((meant or quoted(name).strip("'")).lower(), names, n=1):
         message += f" Did you mean {names[nearest[0]]!r}?"
     if 0 < len(names) <= _LONGEST_LIST:
         message += f" Choose from: {', '.join(names.values())}."

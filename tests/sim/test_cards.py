@@ -21,6 +21,12 @@ def names(text):
         "ah,kh,tc",
         "A♥ K♥ 10♣",
         "AhKhTc",
+        "♥A ♥K ♣10",
+        "♥\ufe0fA♥K ♣ 10",
+        "HA KH c10",
+        "AH KH / 10C",
+        "Ace of hearts, K of Hearts, ten clubs",
+        "🂱🂾🃚",
         "A♡ K♡ 10♧",
         "A♥\ufe0f K❤\ufe0f 10♣\ufe0f",
         " AH\u00a0KH\u300010C\t\n",
@@ -43,7 +49,8 @@ def test_cards_are_numbered_by_rank_then_suit():
 
 
 @pytest.mark.parametrize(
-    ("text", "word"), [("AH 1H", "1H"), ("AH KX 2C", "KX"), ("AHK", "AHK"), ("11S", "11S")]
+    ("text", "word"),
+    [("AH 1H", "1H"), ("AH KX 2C", "KX"), ("AHK", "AHK"), ("11S", "11S"), ("♥AK", "HAK"), ("🂬", "KNIGHT")],
 )
 def test_a_bad_card_is_named(text, word):
     with pytest.raises(InputError, match=f"'{word}' is not a card"):

@@ -50,6 +50,11 @@ def test_four_alike_at_zero_is_not_off():
     ("spec", "options", "message"),
     [
         ("skat", {}, "Did you mean 'scat'"),
+        ("31", {}, "Did you mean 'scat'"),
+        ("Thirty one", {}, "Did you mean 'scat'"),
+        ("blitz", {}, "Did you mean 'scat'"),
+        ("Six-card Golf", {}, "Did you mean 'golf6'"),
+        ("4 card golf", {}, "Did you mean 'golf4'"),
         ("scat", {"live": 2}, "Did you mean 'lives'"),
         ("scat", {"jokers": 0}, "scat has no option 'jokers'"),
         ("golf4", {"opening_flips": 0}, "belongs to golf6"),

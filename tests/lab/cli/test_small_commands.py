@@ -1,6 +1,7 @@
 """rules, strategies, score, sample and replay, and what all commands share."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -122,6 +123,14 @@ def test_bad_input_is_one_line_and_status_two(knocklab, line, message):
 def test_json_has_null_for_what_is_not_finite(capsys):
     common.print_json({"ci": (float("-inf"), float("nan")), "edge": 0.5})
     assert capsys.readouterr().out == '{"ci": [null, null], "edge": 0.5}\n'
+
+
+@pytest.mark.parametrize(("encoding", "rest"), [("cp1252", "30½ ±1 Zoë"), ("ascii", r"30.5 +/-1 Zo\xeb")])
+def test_a_sign_that_the_output_cannot_hold_is_spelled(encoding, rest):
+    script = "import atexit, lab.cli; atexit.register(print, '−2 A♠ 10♥ 30½ ±1 Zoë'); lab.cli.main()"
+    environment = os.environ | {"PYTHONIOENCODING": encoding}
+    ran = subprocess.run([sys.executable, "-c", script, "--version"], env=environment, capture_output=True)
+    assert ran.stdout.decode(encoding).splitlines()[-1] == f"-2 AS 10H {rest}"
 
 
 def test_a_reader_that_stops_early_causes_no_complaint():

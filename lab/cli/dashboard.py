@@ -1,5 +1,6 @@
 """`knocklab app`: start the dashboard."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -19,6 +20,15 @@ def command(
         list[str] | None,
         typer.Option(metavar="NAME", help="Answer to this name too, such as a proxy's. May be repeated."),
     ] = None,
+    keep_days: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            envvar="KNOCKLAB_KEEP_DAYS",
+            help="Delete visitors' games after N days without a move. By default they stay.",
+        ),
+    ] = None,
     strategies: Annotated[
         list[str] | None,
         typer.Option(
@@ -33,8 +43,11 @@ def command(
     browser: Annotated[bool, typer.Option(help="Open the page in a browser, if run from a terminal.")] = True,
 ) -> None:
     """Start the dashboard: tournaments, when to knock, scores, the advisor and play."""
-    from lab.dashboard.server import is_loopback, serve
+    from lab.dashboard.own_computer import is_loopback
+    from lab.dashboard.server import serve
 
+    if keep_days:
+        os.environ["KNOCKLAB_KEEP_DAYS"] = str(keep_days)
     if strategies:
         from lab.dashboard import roster
 

@@ -15,6 +15,7 @@ TABS = {
     "Advisor": advisor,
     "Play": play,
 }
+_TAB = replace(address.one_of("tab", list(TABS)), spell_default=True)
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 1240px; padding: 1.25rem min(2.5rem, 4vw) 4rem; }
 [data-testid="stHeader"] { background: none; pointer-events: none; }
@@ -27,6 +28,9 @@ _STYLE = """<style>
 .st-key-draft-strategies div { max-height: none; }
 /* With the focus this box would take a line, and on giving it up move Run from under the finger. */
 .st-key-draft-strategies input { position: absolute; }
+/* The dark theme's green is light enough to read as text, and so too light under white text. */
+[data-testid="stMultiSelect"] [data-tag],
+[data-testid^="stBaseButton-primary"]:enabled { background-color: #0B7A55; }
 /* Streamlit's greys have too little contrast. */
 [data-testid="stCaptionContainer"] { opacity: .8; }
 .main-svg :is(.xtick, .ytick, .g-xtitle, .g-ytitle, .legend, .colorbar) text {
@@ -61,7 +65,9 @@ def main() -> None:
     st.set_option("client.showErrorDetails", "none")
     st.html(_STYLE)
     with address.followed(), guard("the page"):
-        settings = choose_settings()
+        if "room" in address.parameters() and "tab" not in address.parameters():
+            _TAB.write("Play")
+        settings = choose_settings(play.room_rules() if _TAB.read() == "Play" else None)
         notices = st.container()
         for problem in roster.problems():
             notices.warning(plain(problem))
@@ -75,10 +81,7 @@ def main() -> None:
 
 
 def _show_tabs(settings: Settings) -> None:
-    chosen = replace(address.one_of("tab", list(TABS)), spell_default=True)
-    if "room" in address.parameters() and "tab" not in address.parameters():
-        chosen.write("Play")
-    for tab, (label, module) in zip(st.tabs(list(TABS), **chosen.widget()), TABS.items(), strict=True):
+    for tab, (label, module) in zip(st.tabs(list(TABS), **_TAB.widget()), TABS.items(), strict=True):
         if tab.open:
             with tab, guard(f"the {label} tab"):
                 module.render(settings)

@@ -1,7 +1,6 @@
 """Serve the dashboard with settings that keep it private."""
 
 import errno
-import ipaddress
 import re
 import socket
 import threading
@@ -11,14 +10,23 @@ from contextlib import asynccontextmanager, suppress
 from urllib.parse import urlsplit
 
 import streamlit as st
+from starlette.datastructures import Headers
 from starlette.middleware import Middleware
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import net_util
+from streamlit.web.server.server_util import get_display_address, get_url
+from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from lab.dashboard import head_start
+from lab.dashboard.own_computer import LOOPBACK_NAMES, NoteCallers, own_names
 from sim.core.errors import InputError, quoted
 
 USUAL_PORTS = range(8501, 8601)
-LOOPBACK_NAMES = ["localhost", "127.0.0.1", "::1"]
+_OTHER_NAME = (
+    "Knock Lab does not answer to this name. Its host can add the name with "
+    "`knocklab app --allow-host NAME`, or with --server.allowedHosts for `streamlit run`."
+)
 # .streamlit/config.toml holds the same for `streamlit run`.
 OPTIONS = {
     "server.address": "127.0.0.1",
@@ -55,18 +63,9 @@ def free_port(host: str, wanted: int | None) -> int:
     raise InputError(f"{taken} in use or not allowed. Choose another with --port.")
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
-
-
 def allowed_hosts(host: str, named: Sequence[str]) -> list[str]:
     """The names that browsers may reach the page by. Any other could be a stranger's, pointed at us."""
-    if not named and not is_loopback(host):
-        return ["*"]
-    return [*LOOPBACK_NAMES, host, *map(_host_name, named)]
+    return [*own_names(host), *map(_host_name, named)]
 
 
 def _host_name(typed: str) -> str:
@@ -78,27 +77,53 @@ def _host_name(typed: str) -> str:
     raise InputError(f"--allow-host needs one host name, such as cards.example.org, not {quoted(typed)}.")
 
 
+class RefuseOtherNames:
+    """Streamlit refuses only the WebSocket, which leaves a page that loads for ever and does not say why."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refused = scope["type"] == "http" and not is_host_allowed(Headers(scope=scope).get("host"))
+        await (PlainTextResponse(_OTHER_NAME, 403) if refused else self.app)(scope, receive, send)
+
+
+MIDDLEWARE = [Middleware(RefuseOtherNames), Middleware(NoteCallers)]
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    """What every way of starting the server does before its first visitor."""
+    # Streamlit asks an outside service for its public address when a page of another origin connects.
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    threading.Thread(target=head_start.load, daemon=True).start()
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=[_url()], daemon=True).start()
+    yield
+
+
+def _url() -> str:
+    host = get_display_address(st.get_option("server.address") or "localhost")
+    return get_url(f"[{host}]" if ":" in host else host)
+
+
 def serve(
     host: str, port: int | None, named: Sequence[str], *, open_browser: bool, announce: Callable[[str], None]
 ) -> None:
     """Run until interrupted. `announce` gets the page's address once the server is starting."""
-    allowed = allowed_hosts(host, named)
-    port = free_port(host, port)
-    shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    url = f"http://{shown}:{port}"
-    # Streamlit asks an outside service for its public address when a page of another origin connects.
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
     @asynccontextmanager
-    async def lifespan(_: st.App) -> AsyncIterator[None]:
-        head_start.loading.start()
-        announce(url)
-        if open_browser:
-            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        yield
+    async def announced(app: st.App) -> AsyncIterator[None]:
+        async with lifespan(app):
+            announce(_url())
+            yield
 
-    address = {"server.address": host, "server.port": port, "server.allowedHosts": allowed}
-    quiet = {"server.headless": True, "logger.hideWelcomeMessage": True, "logger.level": "warning"}
-    st.App(head_start.page, lifespan=lifespan, middleware=[Middleware(head_start.PreloadCharts)]).run(
-        config=OPTIONS | address | quiet
-    )
+    chosen = {
+        "server.allowedHosts": allowed_hosts(host, named),
+        "server.address": host,
+        "server.port": free_port(host, port),
+        "server.headless": not open_browser,
+        "logger.hideWelcomeMessage": True,
+        "logger.level": "warning",
+    }
+    st.App(head_start.page, lifespan=announced, middleware=MIDDLEWARE).run(config=OPTIONS | chosen)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import streamlit as st
 
 from lab.dashboard import address, rules_panel
+from lab.dashboard.guard import plain
+from lab.house_rules import in_words
 from sim.games.registry import game_of
 from sim.games.rules import MIN_PLAYERS
 from sim.rules import PRESETS, Rules
@@ -23,42 +25,49 @@ class Settings:
     seed: int = DEFAULT_SEED
 
 
-def choose_settings() -> Settings:
-    """Draw the masthead with its controls, and return what the address says."""
+def choose_settings(room: Rules | None = None) -> Settings:
+    """Draw the masthead, and return what the address says. In a `room`, its rules replace the controls."""
     rules = rules_panel.read_rules()
     sizes = range(MIN_PLAYERS, rules.max_players + 1)
-    presets = list(PRESETS)
     with st.container(horizontal=True, vertical_alignment="center", key="masthead"):
         st.title("Knock Lab", anchor=False, width="content")
-        st.selectbox(
-            "Game",
-            presets,
-            format_func=lambda name: PRESETS[name].title + game_of(PRESETS[name]).also_called,
-            label_visibility="collapsed",
-            filter_mode=None,
-            width=200,
-            **address.tie(
-                "setting-rules", rules.preset, rules_panel.change_preset, index=presets.index(rules.preset)
-            ),
-        )
-        players = address.one_of("players", sizes).select(
-            "Players",
-            sizes,
-            format_func="{} players".format,
-            label_visibility="collapsed",
-            filter_mode=None,
-            width=120,
-        )
-        if (panel := st.popover("House rules", key=rules_panel.PANEL, on_change="rerun")).open:
-            with panel, st.container(width=460):
-                rules_panel.show_panel(rules, players)
-        if (panel := st.popover(f"Seed {SEED.read()}", key="seed-panel", on_change="rerun")).open:
-            with panel:
-                _seed_form()
-        rules_panel.show_rules_in_force(rules, players)
+        if room:
+            st.caption(plain(f"In this room: {in_words(room)}"), width="content")
+        else:
+            _show_controls(rules, sizes)
     with st.container():  # always there, so that the tabs below keep their place and are not drawn anew
         rules_panel.show_lost_rules(rules)
-    return Settings(rules, players, SEED.read())
+    return Settings(rules, address.one_of("players", sizes).read(), SEED.read())
+
+
+def _show_controls(rules: Rules, sizes: range) -> None:
+    presets = list(PRESETS)
+    st.selectbox(
+        "Game",
+        presets,
+        format_func=lambda name: PRESETS[name].title + game_of(PRESETS[name]).also_called,
+        label_visibility="collapsed",
+        filter_mode=None,
+        width=200,
+        **address.tie(
+            "setting-rules", rules.preset, rules_panel.change_preset, index=presets.index(rules.preset)
+        ),
+    )
+    players = address.one_of("players", sizes).select(
+        "Players",
+        sizes,
+        format_func="{} players".format,
+        label_visibility="collapsed",
+        filter_mode=None,
+        width=120,
+    )
+    if (panel := st.popover("House rules", key=rules_panel.PANEL, on_change="rerun")).open:
+        with panel, st.container(width=460):
+            rules_panel.show_panel(rules, players)
+    if (panel := st.popover(f"Seed {SEED.read()}", key="seed-panel", on_change="rerun")).open:
+        with panel:
+            _seed_form()
+    rules_panel.show_rules_in_force(rules, players)
 
 
 def _seed_form() -> None:

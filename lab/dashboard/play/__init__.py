@@ -1,5 +1,7 @@
 """The Play tab: carries messages between the card table in the browser and `lab.play`."""
 
+import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,7 @@ import streamlit as st
 
 from lab.dashboard import address, card_component, roster, warm_up
 from lab.dashboard.guard import log, show_failure
+from lab.dashboard.own_computer import is_own_user
 from lab.dashboard.settings import Settings
 from lab.play.background import Assistant, Background
 from lab.play.server.club import Club
@@ -15,6 +18,9 @@ from lab.play.server.lobby import Lobby
 from lab.play.server.store import Store, usual_path
 from lab.play.server.visit import Visit
 from lab.play.tables.opponents import Opponents, strategy_name
+from lab.play.tables.room import Room
+from sim.core.errors import InputError
+from sim.rules import Rules
 
 _TABLE, _VISIT = "card-table", "card-table-visit"
 _FILES = (
@@ -31,9 +37,20 @@ def render(settings: Settings) -> None:
     _show_table(Lobby(settings.rules, settings.players, _OPPONENTS))
 
 
+def room_rules() -> Rules | None:
+    """Those of the room in the page's address. If it cannot be opened, the tab says why."""
+    if code := address.parameters().get("room"):
+        with suppress(InputError), _club(usual_path()).looking_at(code) as table:
+            return table.rules if isinstance(table, Room) else None
+    return None
+
+
 @st.cache_resource(show_spinner=False)
 def _club(path: Path) -> Club:
-    return Club(Store(path))
+    days = os.environ.get("KNOCKLAB_KEEP_DAYS")
+    if days and not (days.isdecimal() and int(days)):
+        raise InputError("KNOCKLAB_KEEP_DAYS has to be a whole number of days, at least 1.")
+    return Club(Store(path), keep_days=int(days) if days else None)
 
 
 @cache
@@ -44,6 +61,7 @@ def _background() -> Background:
 @st.fragment
 @address.followed()
 def _show_table(lobby: Lobby) -> None:
+    room = address.parameters().get("room")
     try:
         club = _club(usual_path())
         card_component.show(_TABLE, _FILES, lambda message: _answer(club, lobby, message))
@@ -51,11 +69,13 @@ def _show_table(lobby: Lobby) -> None:
         log.exception("Failure at the card table")
         show_failure("the card table", error)
         st.button("Retry", key="retry-card-table")
+    if address.parameters().get("room") != room:
+        st.rerun()  # The top of the page gives a room's rules.
 
 
 def _answer(club: Club, lobby: Lobby, message: dict[str, Any]) -> dict[str, Any]:
     if _VISIT not in st.session_state:
-        st.session_state[_VISIT] = Visit(club, _background())
+        st.session_state[_VISIT] = Visit(club, _background(), own=is_own_user(st.context.headers))
     visit: Visit = st.session_state[_VISIT]
     reply = visit.answer(message, lobby, address.parameters().get("room"))
     if visit.room:

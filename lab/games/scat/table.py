@@ -158,8 +158,10 @@ def scorecard(rules: ScatRules, match: MatchHistory) -> dict[str, Any]:
         out, news = player not in match.still_in, ""
         if out:
             news = "Out of the match."
+        elif lives > match.standing[player] - lost.get(player, 0):
+            left = "is on the county" if rules.county else "keeps one life"
+            news = f"Everyone would be out, so each {left} and plays on."
         elif lives == 0 and lost.get(player):
-            saved = match.standing[player] == 0
-            news = "Everyone would be out, so all play on." if saved else "Now on the county."
+            news = "Now on the county."
         players.append({"lives": max(lives, 0), "county": lives == 0 and not out, "out": out, "news": news})
     return {"players": players, "lives": rules.lives}

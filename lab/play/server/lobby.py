@@ -4,7 +4,7 @@ import base64
 from dataclasses import dataclass, field
 from typing import Any
 
-from lab.house_rules import in_words
+from lab.house_rules import clauses, in_words
 from lab.play.screen.presenter import presenter
 from lab.play.screen.words import table_terms
 from lab.play.server.store import Listed
@@ -36,6 +36,14 @@ class Lobby:
     @property
     def label(self) -> str:
         return f"{self.rules.title} ({table_terms(self.rules, self.players)})"
+
+    def changes_since(self, before: "Lobby") -> str:
+        """What is new in the rules and the size of the table: "there are no jokers; 4 players"."""
+        if self.rules.preset == before.rules.preset:
+            changed = clauses(self.rules, unlike=before.rules)
+        else:
+            changed = [self.rules.title, *clauses(self.rules, unlike=PRESETS[self.rules.game])]
+        return "; ".join(changed + [f"{self.players} players"] * (self.players != before.players))
 
     def _terms(self, event: Event) -> tuple[Rules, int]:
         game = event.get("game", self.rules.game)

@@ -192,14 +192,13 @@ class Visit:
             if isinstance(table, Room):
                 return {"room": table.door(visitor) | {"code": self.at}}
             raise NoSuchTable("That game belongs to another browser.")
-        before = self._sat_down_with
-        changed = before and (before.rules, before.players) != (lobby.rules, lobby.players)
-        label = lobby.label if changed and not self.room and not self._coach.reviewing else None
+        screen = self._coach.screen(table, visitor) | {"changed_settings": None}
         # The top of the page gives a room's rules, and otherwise those for the next game.
-        rules = None
-        if isinstance(table, MatchTable) and not self.room and table.rules != lobby.rules:
-            rules = in_words(table.rules)
-        return self._coach.screen(table, visitor) | {"changed_settings": label, "own_rules": rules}
+        if self._sat_down_with and not self.room and not self._coach.reviewing:
+            screen["changed_settings"] = lobby.changes_since(self._sat_down_with) or None
+            if isinstance(table, MatchTable) and table.rules != lobby.rules:
+                screen["own_rules"] = in_words(table.rules)
+        return screen
 
 
 def _is_seated(table: Table, visitor: Visitor) -> bool:

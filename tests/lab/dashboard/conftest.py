@@ -10,8 +10,11 @@ APP = Path(__file__).parents[3] / "app.py"
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    """One dashboard for all browser tests. A test that kills it should start its own with `running`."""
-    with running(tmp_path_factory.mktemp("server")) as started:
+    """One dashboard for all browser tests. A test that kills it should start its own with `running`.
+
+    It is set up for a proxy, so that each browser is a visitor, with games and scores of its own.
+    """
+    with running(tmp_path_factory.mktemp("server"), "--allow-host", "cards.example.org") as started:
         yield started
 
 

@@ -1,6 +1,10 @@
 """The frame of the page: settings in the address, notices, the guard and the launcher."""
 
+import json
+import re
 import socket
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -12,6 +16,7 @@ from sim.core.errors import InputError
 from sim.rules import PRESETS
 from tests.lab.dashboard.pages import address, charts, settle, words
 
+ROOT = Path(__file__).parents[3]
 SMALL = {"strategies": "threshold:10 threshold:20", "count": 200}
 
 
@@ -81,6 +86,30 @@ def test_a_failure_is_logged_and_kept_off_the_page(open_app, monkeypatch, caplog
     assert app.multiselect
 
 
+FIRST_VISITORS = """
+import json, sys, threading
+from lab.dashboard import head_start
+
+threads = set()
+sys.addaudithook(lambda event, _: event == "import" and threads.add(threading.current_thread().name))
+visitors = [threading.Thread(target=head_start.load) for _ in range(4)]
+for step in (threading.Thread.start, threading.Thread.join):
+    list(map(step, visitors))
+print(json.dumps([len(threads), list(sys.modules)]))
+"""
+
+
+def test_one_thread_loads_every_package_on_which_two_could_deadlock():
+    """That takes a package which imports its own modules, while another thread asks for one of those."""
+    ran = subprocess.run([sys.executable, "-c", FIRST_VISITORS], cwd=ROOT, capture_output=True, check=True)
+    threads, loaded = json.loads(ran.stdout)
+    sources = [source for top in ("sim", "lab") for source in (ROOT / top).rglob("__init__.py")]
+    packages = {".".join(source.parent.relative_to(ROOT).parts): source.read_text() for source in sources}
+    risky = {name for name, text in packages.items() if re.search(rf"^from {name}\b", text, re.MULTILINE)}
+    assert threads == 1
+    assert (risky | {"numba", "pandas"}) - set(loaded) == {"lab.cli"}
+
+
 def test_plain_leaves_no_markup():
     assert plain("**a** [b](c) <i>") == r"\*\*a\*\* \[b\]\(c\) \<i\>"
 
@@ -92,7 +121,7 @@ def test_streamlit_run_gets_the_launchers_settings():
                 flat(value, f"{prefix}{name}.") if isinstance(value, dict) else [(prefix + name, value)]
             )
 
-    stored = tomllib.loads((Path(__file__).parents[3] / ".streamlit" / "config.toml").read_text())
+    stored = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text())
     assert dict(flat(stored)) == server.OPTIONS
 
 

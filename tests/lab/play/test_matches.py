@@ -13,6 +13,7 @@ from sim.strategies.roster import find_strategy
 from tests.lab.play.pages import Page, cards_in, rig
 
 # You hold A♥ K♥ 9♣ against 2♣ 7♦ 8♦. The pile has the 4♠, and the stock begins 3♦ 5♠ 6♠.
+TIE = "AH AC KH KC 2D 2S 3D 4D"
 DEAL = "AH 2C KH 7D 9C 8D 4S 3D 5S 6S"
 
 
@@ -80,6 +81,18 @@ def test_a_failed_knock_and_the_county_are_explained(club):
     why = page.table["showdown"]["rows"][0]["why"]
     assert why == "in diamonds. Knocked and was lowest alone: 2 lives lost. Now on the county."
     assert page.table["scorecard"]["players"][0]["county"]
+
+
+@pytest.mark.parametrize(("county", "left"), [(False, "keeps one life"), (True, "is on the county")])
+def test_a_round_that_would_put_everyone_out_says_that_all_play_on(club, county, left):
+    rules = {"preset": "scat", "lives": 1, "county": county, "tied_knocker": "loses"}
+    page = rig(Page(club, rules).do("share_device", names=["Ann", "Bo"], opponent="easy"), *[TIE] * 2)
+    for number in range(1 + county):
+        if number:
+            page.do("next_round")
+        page.do("reveal").play("knock").do("reveal").play("stock", "discard 4D")
+    said = f"1 life lost. Everyone would be out, so each {left} and plays on."
+    assert [row["why"].endswith(said) for row in page.table["showdown"]["rows"]] == [True, True]
 
 
 def test_golf_showdown_shows_each_cards_points_and_the_penalty(club):
@@ -249,8 +262,11 @@ def test_one_device_needs_no_curtain_in_six_card_golf(club):
 
 def test_changed_settings_are_offered_and_leave_the_match_alone(club):
     page = start(club)
-    page.lobby = replace(page.lobby, rules=PRESETS["golf4"])
-    assert page.do("look").screen["changed_settings"] == "Four-card Golf (2 players)"
+    page.lobby = replace(page.lobby, rules=replace(PRESETS["scat"], lives=5), players=4)
+    assert page.do("look").screen["changed_settings"] == "each player starts with 5 lives; 4 players"
+    page.lobby = replace(page.lobby, rules=PRESETS["golf4"], players=2)
+    assert page.do("look").screen["changed_settings"] == "Four-card Golf"
+    assert page.screen["own_rules"] == "Scat, by the usual rules."
     assert page.board["game"] == "scat"
     assert page.do("start", opponent="easy").board["game"] == "golf4"
     assert page.screen["changed_settings"] is None

@@ -103,11 +103,11 @@ function cloth(page) {
   ];
 }
 
-function changedSettings(label, drill) {
+function changedSettings(changes, drill) {
   return h(
     "div",
     { class: "banner", "data-id": "settings" },
-    h("p", {}, `The settings now say ${label}. This game keeps the rules it began with.`),
+    h("p", {}, `The settings have changed: ${changes}. This game keeps the rules it began with.`),
     drill ? button("Drill with them", "send", { value: "drill" }) : button("Start a match with them", "start"),
   );
 }

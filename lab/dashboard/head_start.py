@@ -24,6 +24,7 @@ def _import_everything() -> None:
     try:
         import_module("lab.dashboard.page")
         import_module("sim.jit.compiler")
+        import_module("sim.jit.users")
         import_module("lab.dashboard.tournament").rehearse()
     finally:
         gc.freeze()

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from sim.engine.state import State
+from sim.games.card_language import CardLanguage
 from sim.games.decisions import Decide, Decisions
 from sim.games.rules import Rules
 
@@ -62,6 +63,8 @@ class Game:
     strategies: Sequence[Decisions]
     defaults: Mapping[int, Decide]
     """For the decisions after the draw, which a strategy may leave out."""
+    card_language: CardLanguage | None = None
+    """Without one a game has no rule cards."""
     features: Callable[[View, int, bool], Any] | None = None
     """The move behind each of the expert's outputs, and its inputs. Without them a game has no expert.
 

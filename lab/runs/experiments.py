@@ -6,7 +6,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -238,7 +238,7 @@ def _describe(experiment: Experiment, schedules: list[Schedule]) -> ExperimentMa
         title=experiment.title,
         seed=schedules[0].seed,
         strategies=list(distinct_labels(entrant.label for entrant in schedules[0].entrants)),
-        **experiment.length._asdict(),
+        **asdict(experiment.length),
         runs=[
             Point(settings=cell.settings, rules=all_options(cell.rules), players=cell.players)
             for cell in experiment.cells

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from lab.counts import MAX_COUNT, parse_count
 from lab.tournaments.goals import Size
@@ -49,7 +50,8 @@ def make_schedule(
     return Schedule(loaded, entrants, seats, checked_seed, by_matches)
 
 
-class Length(NamedTuple):
+@dataclass(frozen=True)
+class Length:
     """The rounds or matches for each table. With a precision, they are the most to play."""
 
     count: int | None
@@ -60,7 +62,7 @@ class Length(NamedTuple):
         """This length, with whatever was left out taken from a stored run."""
         if self.count is not None:
             return self
-        return stored if self.precision is None else self._replace(by_matches=stored.by_matches)
+        return stored if self.precision is None else replace(self, by_matches=stored.by_matches)
 
     def size(self, players: int) -> Size:
         count = self.count or (DEFAULT_ROUNDS if self.precision is None else MAX_COUNT)

@@ -41,7 +41,7 @@ def test_the_shipped_run_is_what_its_command_plays_today():
     request = SHIPPED_REQUEST
     today = lab.tournament("scat", request.strategies, rounds=request.count, seed=request.settings.seed)
     shipped = lab.open_run(stored_runs.SHIPPED)
-    mend = "Run: python -m tests.benchmarks.first_screens"
+    mend = "Run: python -m tools.first_screens"
     assert {"card", "expert"} < set(shipped.labels)
     assert (shipped.labels, shipped.tally) == (today.labels, today.tally), mend
 

@@ -34,7 +34,7 @@ def test_it_opens_on_the_card_and_a_shipped_map_and_plays_nothing_behind_the_fol
 
 def test_the_shipped_map_is_of_todays_card_and_agrees_with_a_fresh_one():
     shipped, fresh = shipped_map(), lab.card_map(lab.rule_card("scat"), seed=5)
-    mend = "Run: python -m tests.benchmarks.first_screens"
+    mend = "Run: python -m tools.first_screens"
     assert (shipped.plays_on, shipped.against) == (fresh.plays_on, fresh.against), mend
     both = fresh.cells().merge(shipped.cells(), on=["turn", "score"], suffixes=("", "_shipped"))
     assert both["value_shipped"].between(both["low"], both["high"]).mean() > 0.88

@@ -28,7 +28,7 @@ LARGEST_STAKE = 40  # in points, so that its cost stays within 16 bits
 
 
 class Weights(NamedTuple):
-    """`python -m tests.benchmarks.fit_lookahead` fits them."""
+    """`python -m tools.fit_lookahead` fits them."""
 
     ending: int
     """The cost of knocking or going out with no lead, on the first turn."""

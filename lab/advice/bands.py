@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lab.house_rules.question import signed
+from sim.core.amounts import signed
 
 # Among the hundreds of cells of a map some gain by luck, so a band must clear this many times its margin.
 BEYOND_LUCK = 1.6

@@ -61,9 +61,9 @@ def _show_presets() -> None:
 
 def _show_options(rules: Rules) -> None:
     common.print_table(
-        ["Option", "Value", "Allowed", "Meaning"],
+        ["Option", "Value", "Allowed", "Question"],
         [
-            (name, _in_words(rules.spelled(name)), option.allowed, option.meaning)
+            (name, _in_words(rules.spelled(name)), option.allowed, option.question)
             for name, option in rules.options.items()
         ],
         title=f"{rules}, for {MIN_PLAYERS} to {rules.max_players} players",

@@ -11,10 +11,11 @@ from lab.dashboard import address
 from lab.dashboard.address import Setting
 from lab.dashboard.download import offer_download
 from lab.dashboard.guard import plain
-from lab.house_rules.question import Group, Question, signed
 from lab.house_rules.rule_file import read_rule_file, write_rule_file
+from sim.core.amounts import signed
 from sim.core.cards import RANK_NAMES
 from sim.core.errors import InputError
+from sim.games.options import Group, Option
 from sim.games.registry import game_of
 from sim.rules import PRESETS, Rules, load_rules
 
@@ -70,7 +71,7 @@ def _replace_rules(preset: str, options: dict[str, str]) -> None:
 
 
 def show_rules_in_force(rules: Rules, players: int) -> None:
-    advice = [question.advice(rules, players) for question in house_rules.questions(rules).values()]
+    advice = [option.advice(rules, players) for option in house_rules.questions(rules).values()]
     advice = [f"{each} You can choose that under House rules." for each in advice if each]
     st.caption(plain(" ".join([house_rules.in_words(rules), *advice])), width="content")
 
@@ -92,22 +93,22 @@ def show_panel(rules: Rules, players: int) -> None:
     groups = [group for group in get_args(Group) if any(each.group == group for each in asked.values())]
     titles = [game_of(rules).end_gerund.capitalize() if group == "Knocking" else group for group in groups]
     tabs = dict(zip(groups, st.tabs(titles), strict=True))
-    for name, question in asked.items():
-        with tabs[question.group].container(key=f"question-{name}", gap="xsmall"):
-            _ask(question, _setting(PRESETS[rules.preset], name), rules)
-            if advice := question.advice(rules, players):
+    for name, option in asked.items():
+        with tabs[option.group].container(key=f"question-{name}", gap="xsmall"):
+            _ask(option, _setting(PRESETS[rules.preset], name), rules)
+            if advice := option.advice(rules, players):
                 st.info(plain(advice))
     with st.container(border=True, gap="xsmall"):
         _offer_files(rules)
 
 
-def _ask(question: Question, setting: Setting[Any], rules: Rules) -> None:
-    values, label = list(question.answers), plain(question.text)
+def _ask(option: Option, setting: Setting[Any], rules: Rules) -> None:
+    values, label = list(option.answers), plain(option.question)
 
     def reply(value: Any) -> str:
-        return question.answers[value].reply
+        return option.answers[value].reply
 
-    if not values:
+    if option.kind == "points":
         st.markdown(f":small[{label}]")
         _ask_points(setting, rules)
     elif len(values) <= _MOST_RADIO_BUTTONS:

@@ -48,6 +48,10 @@ def decision_arrays(
         raise InputError("There are no rows to turn into arrays.")
     stored = {name.removeprefix("view_") for name in table.column_names}
     view = max((game.sample_view for game in GAMES.values()), key=lambda one: len(stored & {*one._fields}))
+    # Rows from before an option existed lack its field, and were played with its default.
+    for name, default in view._field_defaults.items():
+        if name not in stored:
+            table = table.append_column(f"view_{name}", pa.repeat(default, len(table)))
     fields = [_matrix(table, f"view_{name}") for name in feature_fields(view, every_field)]
     moves, legal = _matrix(table, "move")[:, 0].astype(np.int64), _matrix(table, "legal").astype(np.bool_)
     return DecisionArrays(np.concatenate(fields, axis=1, dtype=np.float32), moves, legal)

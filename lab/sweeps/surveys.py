@@ -78,7 +78,7 @@ def settings_of(rules: Rules, what: str) -> list[Any]:
     if option.kind == "switch":
         return [False, True]
     if option.kind == "choice":
-        return list(option.choices)
+        return list(option.answers)
     numbers = spread(range(option.low, option.high + 1), MOST_SETTINGS + 1)
     return ["off"] * (option.kind == "number_or_off") + sorted({*numbers, now} - {None})
 

@@ -12,7 +12,7 @@ from sim.core.moves import MOST_MOVES
 from sim.games.network_inputs import NO_OUTPUT
 from sim.jit.lanes import ROW
 from sim.play.open_block import OpenBlock
-from sim.strategies.expert.features import Kind, feature_kernel, input_count
+from sim.strategies.expert.features import feature_kernel, input_count
 from sim.strategies.expert.policy import VALUE
 from sim.strategies.strategy import Player
 
@@ -46,7 +46,7 @@ class Experience:
         return len(self.values)
 
 
-def read_columns(block: OpenBlock, kind: Kind, lanes: NDArray[np.intp]) -> NDArray[np.int8]:
+def read_columns(block: OpenBlock, kind: str, lanes: NDArray[np.intp]) -> NDArray[np.int8]:
     rows = np.empty((MOST_MOVES + input_count(block.game, kind), ROW), np.int8)
     feature_kernel(block.game, kind)(block.state, rows)
     return np.ascontiguousarray(rows.take(lanes, axis=1).T)
@@ -60,7 +60,7 @@ def preferences(outputs: Floats, columns: NDArray[np.int8]) -> Floats:
     return np.maximum(scores, -60, out=scores)  # lower ones would be denormal as chances, which is slow
 
 
-def _try_moves(block: OpenBlock, model: Model, kind: Kind, random: np.random.Generator | None) -> Experience:
+def _try_moves(block: OpenBlock, model: Model, kind: str, random: np.random.Generator | None) -> Experience:
     lanes, decision = np.flatnonzero(block.moving), block.decision
     columns = read_columns(block, kind, lanes)
     outputs = model.forward(columns[:, MOST_MOVES:])[-1]
@@ -86,7 +86,7 @@ def play_block(
     block: OpenBlock,
     model: Model,
     seats: Sequence[Player | None],
-    kind: Kind,
+    kind: str,
     random: np.random.Generator | None,
 ) -> list[Step]:
     """The model plays the seats that are None. Without `random` it makes its best moves, to the very end."""

@@ -21,8 +21,9 @@ from sim.jit.lanes import LANES
 from sim.play import lineup
 from sim.play.open_block import OpenBlock, Outcome
 from sim.rules import Rules
-from sim.strategies.expert.features import feature_kernel, table_column
+from sim.strategies.expert.features import feature_kernel
 from sim.strategies.expert.policy import OUTPUTS, VALUE, with_table_fixed
+from sim.strategies.expert.table_inputs import table_column
 from sim.strategies.strategy import Player
 
 BLOCKS = 3  # in a lesson; in self-play every third is part of a match
@@ -50,8 +51,12 @@ class Plan:
     """The edge, in lives, that a move may give up and still be tried about a third as often as the best."""
     rival: Player | None = None
     """Without one the model plays every seat, in matches too. With one it plays rounds, on finer features."""
-    any_table: bool = False
-    """Whether each block is at a table drawn at random, in place of that of `rules` and `players`."""
+    table_inputs: tuple[str, ...] = ()
+    """With any, each block is at a table drawn at random, in place of that of `rules` and `players`."""
+
+    @property
+    def any_table(self) -> bool:
+        return bool(self.table_inputs)
 
     @property
     def blocks(self) -> int:
@@ -95,7 +100,7 @@ def _gather(plan: Plan, model: Model, lesson: int, index: int) -> Experience | N
     random, rules, players = np.random.default_rng([plan.seed, lesson, index + 1]), plan.rules, plan.players
     if plan.any_table:
         rules, players = table_to_learn_at(rules, random)
-        model = Model(with_table_fixed(model.layers, table_column(rules, players)))
+        model = Model(with_table_fixed(model.layers, table_column(rules, players, plan.table_inputs)))
     game, standing, rounds_left = training_of(rules), None, 0
     seats: list[Player | None] = [plan.rival] * players
     seats[(lesson * plan.blocks + index) % players] = None
@@ -110,7 +115,9 @@ def _gather(plan: Plan, model: Model, lesson: int, index: int) -> Experience | N
     earned = [_rewards(game, one, standing, rounds_left) for one in game.showdowns(block, random)]
     seen = with_results(steps, np.mean(earned, axis=0), block.finished)
     if plan.any_table:
-        seen.columns = np.hstack([seen.columns, np.tile(table_column(rules, players), (len(seen), 1))])
+        seen.columns = np.hstack(
+            [seen.columns, np.tile(table_column(rules, players, plan.table_inputs), (len(seen), 1))]
+        )
     return seen
 
 

@@ -16,10 +16,11 @@ from lab.training.model import Model
 from sim.core.errors import InputError
 from sim.formats import text
 from sim.games.registry import game_of
-from sim.rules import RulesSpec, load_rules
-from sim.strategies.expert.features import input_count, table_column
+from sim.rules import Rules, RulesSpec, load_rules
+from sim.strategies.expert.features import input_count
 from sim.strategies.expert.player import nearest_policy, policy_player
 from sim.strategies.expert.policy import POLICY_SUFFIX, Policy, load_policy, read_arrays
+from sim.strategies.expert.table_inputs import table_input_names
 
 Progress = Callable[[int, int], None]
 
@@ -40,18 +41,14 @@ def _command(plan: Plan, start: str | os.PathLike[str] | None) -> str:
     return shlex.join(words + (["--start", Path(start).name] if start else []))
 
 
-def _first_model(plan: Plan, start: str | os.PathLike[str] | None) -> Model:
-    rules, players = plan.rules, plan.players
+def _first_policy(rules: Rules, players: int, seed: int, start: str | os.PathLike[str] | None) -> Policy:
     if start == NO_START:
-        model = Model.fresh(
-            input_count(game_of(rules)), training_of(rules).hidden, np.random.default_rng(plan.seed)
-        )
-    else:
-        policy = load_policy(start) if start else nearest_policy(rules, players)
-        policy_player(policy, rules, players, str(start))  # refuses another game's
-        policy = policy if plan.any_table else policy.at_table(rules, players)
-        model = Model(policy.layers, policy.table_inputs).softened()
-    return model.for_any_table(len(table_column(rules, players))) if plan.any_table else model
+        random = np.random.default_rng(seed)
+        model = Model.fresh(input_count(game_of(rules)), training_of(rules).hidden, random)
+        return Policy(rules, players, tuple(model.layers), "")
+    policy = load_policy(start) if start else nearest_policy(rules, players)
+    policy_player(policy, rules, players, str(start))  # refuses another game's
+    return policy
 
 
 def _resumed(checkpoint: Path, command: str) -> tuple[Model, int]:
@@ -62,7 +59,7 @@ def _resumed(checkpoint: Path, command: str) -> tuple[Model, int]:
             "Run that to finish it, or choose another --out."
         )
     with text.located(checkpoint):
-        model, state = Model(policy.layers, policy.table_inputs), read_arrays(checkpoint)
+        model, state = Model(policy.layers, len(policy.table_inputs)), read_arrays(checkpoint)
         try:
             model.restore(state)
             return model, int(state["lessons"])
@@ -89,19 +86,23 @@ def train(
     to the same result. `progress` is given the rounds played and the rounds in all.
     """
     rules, out, seed = load_rules(rules), Path(out), seed_or_fresh(seed)
-    players = rules.check_players(players)
-    rounds = 2 * training_of(rules).usual_rounds // players if rounds is None else parse_count(rounds)
+    players, usual_rounds = rules.check_players(players), training_of(rules).usual_rounds
+    rounds = 2 * usual_rounds // players if rounds is None else parse_count(rounds)
     if out.suffix != POLICY_SUFFIX:
         raise InputError(f"A policy's file name ends in {POLICY_SUFFIX}, which {out} does not.")
     if out.exists():
         raise InputError(f"{out} exists already. Choose another name, or remove it.")
     boldness = (RATE, TEMPERATURE) if start == NO_START else (RATE_FROM_A_START, TEMPERATURE_FROM_A_START)
-    plan = Plan(rules, players, seed, rounds, *boldness, any_table=any_table)
+    first = _first_policy(rules, players, seed, start)
+    first = first if any_table else first.at_table(rules, players)
+    table_inputs = tuple(dict.fromkeys(first.table_inputs + table_input_names(rules))) if any_table else ()
+    model = Model(first.layers, len(first.table_inputs)).softened().for_any_table(len(table_inputs))
+    plan = Plan(rules, players, seed, rounds, *boldness, table_inputs=table_inputs)
     command, checkpoint = _command(plan, start), checkpoint_of(out)
-    model, done = _resumed(checkpoint, command) if checkpoint.exists() else (_first_model(plan, start), 0)
+    model, done = _resumed(checkpoint, command) if checkpoint.exists() else (model, 0)
 
     def keep(lessons_done: int) -> float:
-        policy = Policy(rules, players, tuple(model.layers), command, model.table_inputs)
+        policy = Policy(rules, players, tuple(model.layers), command, table_inputs=table_inputs)
         policy.save(checkpoint, lessons=np.array(lessons_done), **model.state())
         return time.monotonic()
 
@@ -113,6 +114,6 @@ def train(
                 kept = keep(lesson + 1)
             if progress:
                 progress(min((lesson + 1) * plan.blocks * plan.lanes, rounds), rounds)
-    Policy(rules, players, tuple(model.layers), command, model.table_inputs).save(out)
+    Policy(rules, players, tuple(model.layers), command, table_inputs=table_inputs).save(out)
     checkpoint.unlink()
     return out

@@ -13,7 +13,9 @@ CHANGED_SHARES = (0.15, 0.3, 0.6)  # most tables play close to a preset
 
 
 def _some_value(option: Option, random: np.random.Generator) -> Any:
-    values: list[Any] = list(option.choices or range(option.low, option.high + 1))
+    values: list[Any] = list(
+        option.answers if option.kind == "choice" else range(option.low, option.high + 1)
+    )
     if option.kind == "switch":
         values = [False, True]
     elif option.kind == "number_or_off":

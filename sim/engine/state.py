@@ -19,6 +19,7 @@ SLOTS = 6
 DECK_ROWS = 7  # of a stock, for one deck and the jokers
 LONGEST_SCRIPT = 256
 MOST_ROWS = 256
+MOST_RULE_NUMBERS = 56
 DEAL_NAMES = ("deal", "round_number")
 OFFSET, ITEM_SIZE, SEAT, COUNTED = range(4)  # the columns of `row_places`
 
@@ -124,6 +125,7 @@ class State(Struct):
     row_places: Rows = array("i8", MOST_ROWS, COUNTED + 1)
     carried_rows: int
 
+    rule_numbers: Row = array("i1", MOST_RULE_NUMBERS)  # see sim/games/rule_numbers.py
     seed: int = array("u8")
     players: int
     count: int  # lanes that were dealt

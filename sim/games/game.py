@@ -1,13 +1,15 @@
 """What a game is. Shared code asks it for all that differs between games, and never tests its name."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from sim.engine.state import State
 from sim.games.card_language import CardLanguage
 from sim.games.decisions import Decide, Decisions
+from sim.games.network_inputs import TableFeatures
+from sim.games.rule_numbers import packed
 from sim.games.rules import Rules
 
 View = Any
@@ -65,17 +67,14 @@ class Game:
     """For the decisions after the draw, which a strategy may leave out."""
     card_language: CardLanguage | None = None
     """Without one a game has no rule cards."""
-    features: Callable[[View, int, bool], Any] | None = None
-    """The move behind each of the expert's outputs, and its inputs. Without them a game has no expert.
-
-    The last argument asks for them as a policy of format 1 knows them.
-    """
+    features: Mapping[str, Callable[[View, int], Any]] = field(default_factory=dict)
+    """Sets of a policy's inputs, by name, with the move behind each output. The expert needs `usual`."""
     finer_features: Callable[[View], Any] | None = None
     """What a counter-strategy sees as well."""
-    table_features: Callable[[Any, int], tuple[int, ...]] | None = None
-    """Of the rules and the number of players, for a policy that plays at any table."""
+    table_features: Callable[[Any, int], TableFeatures] | None = None
+    """Of the rules and the number of players. An option that it leaves out gets plain inputs."""
     unusual_rules: Callable[[Any], str | None] | None = None
-    """Names any that such a policy never meets in training."""
+    """Names any that a policy for any table never meets in training."""
 
     standing_name: str = "totals"
     """What players keep from round to round: `totals` or `lives`."""
@@ -111,7 +110,7 @@ class Game:
 
     def numbers(self, rules: Rules, players: int, seed: int) -> dict[str, Any]:
         """What a new state for these rules starts with."""
-        return {"players": players, "deck_size": rules.deck_size, "seed": seed} | rules.numbers()
+        return {"players": players, "deck_size": rules.deck_size, "seed": seed, "rule_numbers": packed(rules)}
 
     def view(self, state: State) -> View:
         """What the seat to move knows in a state of one lane."""

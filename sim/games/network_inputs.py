@@ -11,6 +11,9 @@ ONE = 16
 NO_OUTPUT = -1
 LATEST_TURN = 24
 
+TableFeatures = dict[str, dict[str, int]]
+"""By option, the inputs that tell a policy of it, by name."""
+
 
 @inlined
 def flag(test: bool) -> int:
@@ -52,7 +55,3 @@ def _holder(place: int, places: tuple[int, ...]) -> int:
 def sorted_indices(keys: tuple[int, ...]) -> tuple[int, ...]:
     """Positions from the lowest key to the highest. In that order, alike positions look alike."""
     return each(_holder, indices(keys), each(_place, indices(keys), keys))
-
-
-def size_features(players: int) -> tuple[int, ...]:
-    return flag(players == 2), flag(players == 3), flag(players == 4), 2 * ONE - 4 * ONE // players

@@ -1,43 +1,81 @@
-"""An option that changes a preset: what it means and which values it takes."""
+"""An option that changes a preset: its values, its question and the sentence for each answer."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
+from sim.core.amounts import counted
 from sim.core.cards import RANK_NAMES, parse_rank
 from sim.core.errors import InputError, quoted
 from sim.formats import parsing
 
+Kind = Literal["number", "number_or_off", "switch", "choice", "points"]
+Group = Literal["Cards", "Scoring", "Knocking", "The match"]
+
+
+class Answer(NamedTuple):
+    """`reply` follows its question. `rule` says the same by itself, as a clause in a list of rules."""
+
+    reply: str
+    rule: str
+    games: tuple[str, ...] = ()
+    """Those that take this answer, if not all that have the option."""
+
 
 @dataclass(frozen=True)
 class Option:
-    """One house rule. `kind` tells a form which control to draw.
+    """One house rule. A game declares it with `option`, as a field of its rules.
 
-    `number` is a whole number from `low` to `high`, `number_or_off` also takes None, `switch` is a bool,
-    `choice` is one of `choices`, and `points` is a number from `low` to `high` for each rank.
+    The keys of `answers` are its values. A `number` is whole, `number_or_off` also takes None, which is
+    spelled "off", a `switch` is a bool, and `points` takes one of its numbers for each rank.
     """
 
-    name: str
-    kind: Literal["number", "number_or_off", "switch", "choice", "points"]
-    meaning: str
-    low: int = 0
-    high: int = 0
-    choices: tuple[str | float, ...] = ()
-    of_match: bool = False
-    """Whether it leaves a single round as it is."""
+    kind: Kind
+    default: Any
+    """The value with which the game was played before it had this option. A preset may change it."""
+    group: Group
+    question: str
+    answers: Mapping[Any, Answer]
+    applies: Callable[[Any], bool] = lambda rules: True
+    """Whether the answer matters under some rules."""
+    advice: Callable[[Any, int], str] = lambda rules, players: ""
+    """For some rules and number of players."""
+    games: tuple[str, ...] = ()
+    """Those that have it, if not all that share the class of rules."""
+    costly: bool = False
+    """Whether only a game's full state heeds it, so that it slows no table that keeps the default."""
+    name: str = ""
+
+    @property
+    def of_match(self) -> bool:
+        """Whether it leaves a single round as it is."""
+        return self.group == "The match"
+
+    @cached_property
+    def low(self) -> int:
+        return min(value for value in self.answers if isinstance(value, int))
+
+    @cached_property
+    def high(self) -> int:
+        return max(value for value in self.answers if isinstance(value, int))
+
+    def numbers(self, value: Any) -> dict[str, Any]:
+        """The value as a kernel takes it. A choice of words is a flag for each word but the default."""
+        if isinstance(value, str):
+            return {f"{self.name}_{word}": value == word for word in self.answers if word != self.default}
+        return {self.name: self.high + 1 if value is None else value}
 
     @property
     def allowed(self) -> str:
         """The values it takes, in words."""
-        span = f"{self.low} to {self.high}"
-        return {
-            "number": span,
-            "number_or_off": f"{span}, or off",
-            "switch": "true, false",
-            "choice": ", ".join(map(str, self.choices)),
-            "points": f"{span} for each rank",
-        }[self.kind]
+        if self.kind == "switch":
+            return "true, false"
+        if self.kind == "choice":
+            return ", ".join(map(str, self.answers))
+        more = {"number": "", "number_or_off": ", or off", "points": " for each rank"}[self.kind]
+        return f"{self.low} to {self.high}{more}"
 
     def read(self, value: object, current: Any) -> Any:
         """Check a value from a file or a flag. `current` supplies the ranks that `points` does not name."""
@@ -53,9 +91,9 @@ class Option:
             return parsing.whole_number(value, f"{self.name}, unless it is off,", self.low, self.high)
         return parsing.whole_number(value, self.name, self.low, self.high)
 
-    def _read_choice(self, value: object) -> str | float:
+    def _read_choice(self, value: object) -> Any:
         spelled = parsing.key_name(value), parsing.number(value)
-        for choice in self.choices:
+        for choice in self.answers:
             if choice in spelled:
                 return choice
         raise InputError(f"{self.name} cannot be {quoted(value)} in this game. Choose from: {self.allowed}.")
@@ -87,5 +125,18 @@ def _ranks_and_points(value: object) -> list[tuple[object, object]]:
     )
 
 
-def by_name(*options: Option) -> dict[str, Option]:
-    return {option.name: option for option in options}
+def option(
+    kind: Kind, default: Any, group: Group, question: str, answers: Mapping[Any, Answer], **more: Any
+) -> Any:
+    """Declares an `Option` as a field of a game's rules."""
+    return Option(kind, default, group, question, answers, **more)
+
+
+def yes_or_no(yes: str, no: str) -> dict[Any, Answer]:
+    return {True: Answer("Yes", yes), False: Answer("No", no)}
+
+
+def amounts(numbers: Iterable[int], rule: str, one: str, many: str = "") -> dict[Any, Answer]:
+    """Answers such as "3 lives", which take the place of `{}` in `rule`."""
+    replies = {number: counted(number, one, many) for number in numbers}
+    return {number: Answer(reply, rule.format(reply)) for number, reply in replies.items()}

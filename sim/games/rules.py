@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 from sim.core.cards import DECK, RANK_NAMES
 from sim.core.errors import InputError, quoted, unknown
 from sim.formats import parsing
-from sim.games.options import Option
+from sim.games.options import Answer, Option
 
 MIN_PLAYERS = 2
 
@@ -23,7 +23,10 @@ class Preset:
 
 @dataclass(frozen=True, repr=False)
 class Rules(ABC):
-    """Make one with `load_rules`. A game's class has a field for each of its `options`."""
+    """Make one with `load_rules`. A game's class declares each of its `options` as a field.
+
+    Their order is part of `to_json`, which the check sums of links cover, so released ones keep theirs.
+    """
 
     preset: str
     decks: int = 1
@@ -32,11 +35,28 @@ class Rules(ABC):
     game: ClassVar[str]
     """The game's name, which is also that of its first preset."""
     game_title: ClassVar[str]
+    declared: ClassVar[dict[str, Option]] = {}
+    """The options of all games that share the class. One that a game lacks keeps its default."""
     options: ClassVar[dict[str, Option]]
     presets: ClassVar[dict[str, Preset]]
     hand_size: ClassVar[int]
     max_players: ClassVar[int]
     cost_unit: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        own = {name: replace(one, name=name) for name, one in vars(cls).items() if isinstance(one, Option)}
+        for name, option in own.items():
+            setattr(cls, name, option.default)
+        cls.declared = cls.declared | own
+
+        def has(part: Option | Answer) -> bool:
+            return not part.games or getattr(cls, "game", None) in part.games
+
+        cls.options = {
+            name: replace(option, answers={value: one for value, one in option.answers.items() if has(one)})
+            for name, option in cls.declared.items()
+            if has(option)
+        }
 
     @property
     @abstractmethod
@@ -74,7 +94,7 @@ class Rules(ABC):
 
     @property
     def need_full_state(self) -> bool:
-        return False
+        return any(one.costly and getattr(self, name) != one.default for name, one in self.options.items())
 
     @property
     def deck_size(self) -> int:
@@ -85,8 +105,11 @@ class Rules(ABC):
         """What a whole hand scores."""
 
     def numbers(self) -> dict[str, Any]:
-        """The rules as the fields of the game's state."""
-        return {}
+        """What kernels know of the rules: each option's numbers, and any that a game works out from them."""
+        numbers: dict[str, Any] = {}
+        for name, option in self.declared.items():
+            numbers |= option.numbers(getattr(self, name))
+        return numbers
 
     @classmethod
     @cache

@@ -171,8 +171,10 @@ def _named(rules: Rules, spec: str, folder: str | os.PathLike[str] | None) -> tu
         return file.strategy(name), f"{parts['path']}:{name}", parts["arguments"] or ""
     if spec.strip().endswith(".npz"):
         from sim.strategies.expert.player import Trained
+        from sim.strategies.expert.policy import load_policy
 
-        return Trained(Path(folder or "", spec.strip())), spec.strip(), ""
+        path = Path(folder or "", spec.strip())
+        return Trained(load_policy(path), path.name), spec.strip(), ""
     name, _, text = spec.partition(":")
     name = name.strip().lower()
     makers = _makers(game_of(rules))

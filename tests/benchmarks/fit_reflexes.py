@@ -7,7 +7,6 @@ costs no more than `REGRETS` allows. Run this again whenever a policy changes.
 """
 
 import sys
-from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -19,9 +18,9 @@ from lab.training.tables import table_to_learn_at
 from sim.core.moves import MOST_MOVES
 from sim.core.paths import data_folder
 from sim.play.open_block import OpenBlock
-from sim.strategies.expert.features import table_column
 from sim.strategies.expert.player import policy_player, reflex_file
-from sim.strategies.expert.policy import POLICY_FORMAT, load_policy
+from sim.strategies.expert.policy import load_policy
+from sim.strategies.expert.table_inputs import table_column
 from sim.strategies.roster import find_strategy
 
 SEED = 7
@@ -44,7 +43,7 @@ def positions(policy, count, random):
             rules, players = table_to_learn_at(rules, random)
         elif not rules.rounds_in_match:
             rules = rules.with_options({"county": bool(random.integers(2))})
-        table = table_column(rules, players)[: policy.table_inputs]
+        table = table_column(rules, players, policy.table_inputs)
         itself = policy_player(policy, rules, players, "itself")
         names = random.choice(list(SHARES), players, p=list(SHARES.values()))
         seats = [itself if name == "itself" else find_strategy(rules, str(name), players) for name in names]
@@ -91,15 +90,15 @@ def copy_of(teacher, decision, columns, random):
 
 
 def fit(path):
-    policy, random = replace(load_policy(path), format=POLICY_FORMAT), np.random.default_rng(SEED)
-    teacher, count = Model(policy.layers, policy.table_inputs), SIZES[policy.table_inputs > 0][1]
+    policy, random = load_policy(path), np.random.default_rng(SEED)
+    teacher, count = Model(policy.layers, len(policy.table_inputs)), SIZES[bool(policy.table_inputs)][1]
     taught, fresh, layers = positions(policy, count, random), positions(policy, count // 4, random), []
     for decision, columns in fresh.items():
         reflex = copy_of(teacher, decision, taught[decision], random)
         own = scores(reflex, columns)
         regrets = -scores(teacher, columns, decision)[own.argmax(axis=0), np.arange(len(columns))]
         leads = -np.sort(own, axis=0)[-2]
-        allowed = REGRETS[policy.table_inputs > 0] * len(columns)
+        allowed = REGRETS[bool(policy.table_inputs)] * len(columns)
         lead = next(lead for lead in LEADS if regrets[leads >= lead].sum() <= allowed)
         print(
             f"{path.stem}, decision {decision}: {np.mean(leads >= lead):.0%} lead by {lead:.2f}", flush=True

@@ -14,7 +14,7 @@ from sim.engine.ranks_and_suits import rank_of
 from sim.engine.state import State, constant
 from sim.games.decisions import Parameter, built_in
 from sim.games.game import Game
-from sim.games.options import Option, by_name
+from sim.games.options import amounts, option
 from sim.games.rules import Preset, Rules
 from sim.jit.lanes import each_lane
 from sim.jit.marks import inlined
@@ -27,10 +27,15 @@ PRESETS = {"low2": Preset("Low Two: hold two low cards")}
 # 1. The rules.
 @dataclass(frozen=True, repr=False)
 class LowTwoRules(Rules):
-    rounds: int = 3
+    rounds: int = option(
+        "number",
+        3,
+        "The match",
+        "How many rounds make a match?",
+        amounts(range(1, 10), "a match is {}", "round"),
+    )
 
     game, game_title, hand_size, max_players, cost_unit = "low2", "Low Two", 2, 4, "points"
-    options = by_name(Option("rounds", "number", "Rounds in a match", 1, 9, of_match=True))
     presets = PRESETS
     score_range = (0, 2 * ACE)
 

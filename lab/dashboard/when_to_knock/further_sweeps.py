@@ -160,7 +160,7 @@ def _show_further(question: Question, found: SweepResult) -> None:
     house_rule = address.one_of("across", options, game_of(found.rules).penalty_option).select(
         "House rule to vary",
         options,
-        format_func=lambda name: asked[name].text,
+        format_func=lambda name: asked[name].question,
         width=620,
     )
     for column, slot, what in zip(

@@ -112,13 +112,13 @@ def _columns_of(slot: int, by_slot: Any) -> tuple[int, ...]:
 
 
 @inlined
-def _move(output: int, view: GolfView, decision: int, order: tuple[int, ...], first_format: bool) -> int:
+def _move(output: int, view: GolfView, decision: int, order: tuple[int, ...]) -> int:
     slot = pick(output < len(order), item(order, output), NO_OUTPUT)
     knock = pick(view.can_knock, KNOCK, NO_OUTPUT)
-    just_flip = pick(view.can_flip & (not first_format), JUST_FLIP, NO_OUTPUT)
+    just_flip = pick(view.can_flip, JUST_FLIP, NO_OUTPUT)
     draw = item((byte(NO_OUTPUT), byte(STOCK), byte(TAKE), knock, just_flip), output + 1)
     swap = pick((output == TOSS) & view.can_toss, TOSS, slot)
-    passes = (output == PASS) & view.can_pass & (not first_format)
+    passes = (output == PASS) & view.can_pass
     flip = pick(output < view.unknown, slot, pick(passes, PASS, NO_OUTPUT))
     return pick(decision == DRAW, draw, pick(decision == PLACE, swap, flip))
 
@@ -228,7 +228,7 @@ def _weighted(lead: int, rounds_left: int) -> int:
 
 
 @inlined
-def _match_features(view: GolfView, first_format: bool) -> Any:
+def _match_features(view: GolfView) -> Any:
     """A match that is as good as decided looks like a single round, which keeps the round well played."""
     lead = short(least_rival(each(_projected, RIVALS, view), view.players) - view.total - view.estimate)
     # With four cards a rival's estimate says too little to settle anything, so there only the totals count.
@@ -239,35 +239,35 @@ def _match_features(view: GolfView, first_format: bool) -> Any:
     settled = _weighted(pick(small, short(in_totals), lead), view.rounds_left)
     share = short(pick(small, OPEN_SHARE_OF_FOUR, OPEN_SHARE_OF_SIX))
     widest = short(sixteenths(short(len(view.layout) * view.guess), share) + (view.failed_knock_points >> 1))
-    is_open = view.in_match & (first_format | ((settled <= widest) & (settled >= -widest)))
+    is_open = view.in_match & (settled <= widest) & (settled >= -widest)
     last = is_open & (view.rounds_left == 0)
     return (
         flag(is_open),
         flag(last),
         pick(is_open, _weighted(lead, view.rounds_left), 0),
         pick(last, within(3 * lead, -32, 32), 0),
-        pick(is_open | first_format, byte(2 * view.rounds_left), 0),
+        pick(is_open, byte(2 * view.rounds_left), 0),
     )
 
 
 @inlined
-def weighed(ranks: tuple[int, ...], points: tuple[int, ...], view: GolfView, first_format: bool) -> Any:
+def weighed(ranks: tuple[int, ...], points: tuple[int, ...], view: GolfView, pairs: bool) -> Any:
     """A layout's ranks, and its points after pairing. Where pairs do not count, its ranks match nothing."""
-    matchable = each(_matchable, ranks, view.column_pairs | first_format)
+    matchable = each(_matchable, ranks, pairs)
     return matchable, each(slot_points, indices(ranks), ranks, points, view)
 
 
 @inlined
-def sorted_features(view: GolfView, decision: int, first_format: bool) -> Any:
-    """`features`, and the order of the slots in them."""
+def sorted_features(view: GolfView, decision: int, pairs: bool) -> Any:
+    """`features`, and the order of the slots in them. `pairs` says whether cards of a rank match."""
     slots, own_turn = indices(view.layout), own_turn_of(view)
-    ranks, values = weighed(view.layout, view.points, view, first_format)
+    ranks, values = weighed(view.layout, view.points, view, pairs)
     own = (
         values,
         each(_prospect, slots, ranks, values, unseen_in_a_deck(view)),
         each(_unknown_flag, view.layout),
     )
-    rival = weighed(view.rival_layouts[0], view.rival_points[0], view, first_format)
+    rival = weighed(view.rival_layouts[0], view.rival_points[0], view, pairs)
     by_slot = each(_slot_columns, slots, view, own, rival)
     order = sorted_indices(each(_slot_key, by_slot))
     moment = (
@@ -285,16 +285,21 @@ def sorted_features(view: GolfView, decision: int, first_format: bool) -> Any:
     inputs = (
         moment,
         each(_columns_of, order, by_slot),
-        _offer_features(view, decision, rival, view.column_pairs | first_format),
+        _offer_features(view, decision, rival, pairs),
         _stock_features(view),
         _rival_features(view, rival),
-        _match_features(view, first_format),
+        _match_features(view),
     )
-    return each(_move, OUTPUTS, view, decision, order, first_format), inputs, order
+    return each(_move, OUTPUTS, view, decision, order), inputs, order
 
 
 @inlined
-def features(view: GolfView, decision: int, first_format: bool) -> Any:
+def features(view: GolfView, decision: int) -> Any:
     """The move behind each output, or NO_OUTPUT where it is not legal; then the network's inputs."""
-    moves, inputs, _ = sorted_features(view, decision, first_format)
-    return moves, inputs
+    return sorted_features(view, decision, view.column_pairs)[:2]
+
+
+@inlined
+def every_rank_features(view: GolfView, decision: int) -> Any:
+    """For a policy that has learned to see matching ranks even where they make no pair."""
+    return sorted_features(view, decision, True)[:2]

@@ -5,12 +5,10 @@ from dataclasses import replace
 
 from sim.core.moves import DRAW, FLIP, PASS, PLACE, TOSS
 from sim.games.game import Game
-from sim.games.golf import step, view
-from sim.games.golf.features import features
+from sim.games.golf import features, six_card_features, step, view
 from sim.games.golf.finer_features import finer_features
 from sim.games.golf.rules import FourCardRules, GolfRules, SixCardRules
 from sim.games.golf.scoring import UNKNOWN
-from sim.games.golf.six_card_features import six_card_features
 from sim.games.golf.state import (
     FourCardState,
     FullFourCardState,
@@ -73,7 +71,7 @@ FOUR_CARD_GOLF = Game(
         casual.casual,
     ),
     defaults={PLACE: defaults.swap, FLIP: defaults.flip},
-    features=features,
+    features={"usual": features.features, "every_rank": features.every_rank_features},
     finer_features=finer_features,
     table_features=table_features,
     unusual_rules=unusual_rules,
@@ -90,7 +88,7 @@ SIX_CARD_GOLF = replace(
     is_shown=_is_known,
     decisions={DRAW: "draw", PLACE: "swap", FLIP: "flip"},
     verbs={"stock": "", "take": "", "toss": "", "swap": "slot", "flip": "slot", "pass": ""},
-    features=six_card_features,
+    features={"usual": six_card_features.features, "every_rank": six_card_features.every_rank_features},
     face_up=True,
     end_verb="go out",
     end_gerund="going out",

@@ -77,11 +77,11 @@ def _doubled(slot: int, costs: tuple[int, ...]) -> int:
 
 
 @inlined
-def six_card_features(view: GolfView, decision: int, first_format: bool) -> Any:
-    """`features`, and what the stock and each discard would gain the player and the next rival."""
-    moves, inputs, order = sorted_features(view, decision, first_format)
-    own = weighed(view.layout, view.points, view, first_format)
-    rival = weighed(view.rival_layouts[0], view.rival_points[0], view, first_format)
+def _features(view: GolfView, decision: int, pairs: bool) -> Any:
+    """Those of four cards, and what the stock and each discard would gain the player and the next rival."""
+    moves, inputs, order = sorted_features(view, decision, pairs)
+    own = weighed(view.layout, view.points, view, pairs)
+    rival = weighed(view.rival_layouts[0], view.rival_points[0], view, pairs)
     holding = decision == PLACE
     offer = _gift(
         pick(holding, view.drawn, view.top), pick(holding, view.drawn_points, view.top_points), rival
@@ -90,3 +90,13 @@ def six_card_features(view: GolfView, decision: int, first_format: bool) -> Any:
     dearest = sorted_indices(costs)
     gains = _stock_gains(view, own), _stock_gains(view, rival), offer, each(_slot_gift, order, view, rival)
     return moves, (inputs, gains, each(_doubled, (dearest[0], dearest[1], dearest[2]), costs))
+
+
+@inlined
+def features(view: GolfView, decision: int) -> Any:
+    return _features(view, decision, view.column_pairs)
+
+
+@inlined
+def every_rank_features(view: GolfView, decision: int) -> Any:
+    return _features(view, decision, True)

@@ -47,20 +47,20 @@ def can_knock(state: GolfState, now: Moment, lane: int) -> bool:
 
 @inlined
 def can_toss(state: GolfState, now: Moment, lane: int) -> bool:
-    return bool(now.toss_taken | (state.taken[lane] == 0))
+    return bool(now.rules.toss_taken | (state.taken[lane] == 0))
 
 
 @inlined
 def can_pass(state: GolfState, now: Moment, lane: int) -> bool:
     """At a flip, which may be declined only if a card was drawn and tossed."""
-    return bool(now.flip_optional & (now.turn > 0) & (state.drawn[lane] != NO_CARD))
+    return bool(now.rules.flip_optional & (now.turn > 0) & (state.drawn[lane] != NO_CARD))
 
 
 @inlined
 def is_legal(state: GolfState, now: Moment, decision: int, move: int, lane: int) -> bool:
     is_slot = bits(move) < len(state.slots)
     at_draw = (move == STOCK) | (move == TAKE) | ((move == KNOCK) & can_knock(state, now, lane))
-    at_draw |= (move == JUST_FLIP) & now.flip_as_turn
+    at_draw |= (move == JUST_FLIP) & now.rules.flip_as_turn
     at_swap = is_slot | ((move == TOSS) & can_toss(state, now, lane))
     at_flip = is_slot & (item(known_ranks(state, now.seat, lane), move) == UNKNOWN)
     at_flip |= (move == PASS) & can_pass(state, now, lane)
@@ -90,14 +90,15 @@ def deal(state: GolfState) -> None:
     open_round(state)
     for seat in range(state.players):
         each_lane(_look_at_layout, state.width, state, seat)
-    if state.opening_flips:
-        state.turn, state.decision, state.flips_left = 0, FLIP, state.opening_flips
+    flips = moment(state).rules.opening_flips
+    if flips:
+        state.turn, state.decision, state.flips_left = 0, FLIP, flips
     each_lane(_begin, state.width, state, byte(state.decision))
 
 
 @inlined
 def _score(ranks: tuple[int, ...], now: Moment) -> int:
-    return layout_score(ranks, each(points_of, ranks, now), now)
+    return layout_score(ranks, each(points_of, ranks, now), now.pairing)
 
 
 @inlined
@@ -110,7 +111,7 @@ def _draw(state: GolfState, now: Moment, lane: int) -> None:
     moving, move, top = state.phase[lane] == DRAW, state.move[lane], state.top[lane]
     takes, draws = moving & (move == TAKE), moving & (move == STOCK)
     card = pick(takes, top, draw_card(state, draws, lane))
-    just_flips = now.flip_as_turn & moving & (move == JUST_FLIP)
+    just_flips = now.rules.flip_as_turn & moving & (move == JUST_FLIP)
     state.drawn[lane] = pick(just_flips, NO_CARD, card)
     state.taken[lane] = takes
     state.top[lane] = pick(takes, NO_CARD, top)
@@ -151,7 +152,7 @@ def _swap(state: GolfState, now: Moment, lane: int) -> None:
     thrown = pick(slot == TOSS, drawn, item(cards_of(state, seat, lane), slot))
     each(_learn, indices(state.slots), state, seat, slot, drawn, lane)
     state.top[lane] = pick(moving, thrown, state.top[lane])
-    must_flip = now.flip_after_toss & (slot == TOSS)
+    must_flip = now.rules.flip_after_toss & (slot == TOSS)
     state.phase[lane] = pick(moving, pick(must_flip, FLIP, WAIT), state.phase[lane])
 
 
@@ -172,19 +173,19 @@ def _end_turn(state: GolfState, now: Moment, lane: int) -> bool:
     goes_out = all_up & (state.phase[lane] == WAIT) & (state.knocker[lane] == NOBODY)
     note_knock(state, now, goes_out, lane)
     note_knock_score(state, goes_out, _estimate(state, now, lane), lane)
-    finish(state, goes_out & (not now.last_turn), BY_ALL_UP, lane)
+    finish(state, goes_out & (not now.rules.last_turn), BY_ALL_UP, lane)
     return end_turn(state, now, BY_ALL_UP, lane)
 
 
 @inlined
-def _count_opening_flip(state: GolfState) -> int:
+def _count_opening_flip(state: GolfState, now: Moment) -> int:
     """Move on to the next opening flip, or to the first turn. Returns the lanes' next phase."""
     state.flips_left -= 1
     if state.flips_left == 0:
         if state.seat + 1 == state.players:
             pass_turn(state)
         else:
-            state.seat, state.flips_left = state.seat + 1, state.opening_flips
+            state.seat, state.flips_left = state.seat + 1, now.rules.opening_flips
     return byte(state.decision)
 
 
@@ -203,11 +204,11 @@ def advance(state: GolfState) -> None:
         if has_knock(state) and not state.bare:
             each_lane(_watch_swap, state.width, state, now.seat)
         each_lane(_swap, state.width, state, now)
-        if now.flip_after_toss | now.flip_as_turn:
+        if now.rules.flip_after_toss | now.rules.flip_as_turn:
             state.decision = FLIP
             return
     else:
-        next_phase = _count_opening_flip(state) if now.turn == 0 else byte(WAIT)
+        next_phase = _count_opening_flip(state, now) if now.turn == 0 else byte(WAIT)
         each_lane(_flip, state.width, state, now, next_phase)
     if now.turn > 0:
         state.live = each_lane(_end_turn, state.width, state, now)
@@ -224,8 +225,10 @@ def _charge(state: GolfState, now: Moment, seat: int, lane: int) -> None:
     knocked, score = state.knocker[lane] == byte(seat), state.score[seat, lane]
     beaten = state.lowest[lane] < score
     state.held[lane] = pick(knocked, byte(not beaten), state.held[lane])
-    raised = pick(now.failed_knock_doubles, short(score + max(score, short(0))), score)
-    failed = short(pick(now.failed_knock_worst, state.highest[lane], raised) + now.failed_knock_points)
+    raised = pick(now.rules.failed_knock_double, short(score + max(score, short(0))), score)
+    failed = short(
+        pick(now.rules.failed_knock_worst, state.highest[lane], raised) + now.rules.failed_knock_points
+    )
     state.score[seat, lane] = state.cost[seat, lane] = pick(knocked & beaten, failed, score)
 
 
@@ -235,7 +238,7 @@ def showdown(state: GolfState) -> None:
     for seat in range(now.players):
         each_lane(_turn_over, state.count, state, now, seat)
     find_lowest(state, state.score)
-    if now.failed_knock_worst:
+    if now.rules.failed_knock_worst:
         find_highest(state)
     for seat in range(now.players):
         each_lane(_charge, state.count, state, now, seat)

@@ -138,7 +138,9 @@ def _rival_unknown(rival: int, state: GolfState, now: Moment, lane: int) -> int:
 
 @inlined
 def _rival_estimate(rival: int, state: GolfState, now: Moment, lane: int) -> int:
-    return layout_score(_rival_layout(rival, state, now, lane), _rival_points(rival, state, now, lane), now)
+    return layout_score(
+        _rival_layout(rival, state, now, lane), _rival_points(rival, state, now, lane), now.pairing
+    )
 
 
 @inlined
@@ -195,9 +197,9 @@ def see(state: GolfState, now: Moment, decision: int, lane: int) -> GolfView:
     offered = pick(holding, drawn, top)
     points, worth = each(points_of, ranks, now), points_of(offered, now)
     if is_full(state):
-        changes = each(wide_change, indices(state.slots), offered, worth, ranks, points, now)
+        changes = each(wide_change, indices(state.slots), offered, worth, ranks, points, now.pairing)
     else:
-        changes = each(change, indices(state.slots), offered, worth, ranks, points, now)
+        changes = each(change, indices(state.slots), offered, worth, ranks, points, now.pairing)
     return GolfView(
         turn=short(now.turn),
         seat=byte(now.seat),
@@ -208,7 +210,7 @@ def see(state: GolfState, now: Moment, decision: int, lane: int) -> GolfView:
         layout=ranks,
         points=points,
         unknown=total(each(is_unknown, ranks)),
-        estimate=layout_score(ranks, points, now),
+        estimate=layout_score(ranks, points, now.pairing),
         top=top,
         top_points=pick(top == NO_CARD, 0, points_of(top, now)),
         drawn=drawn,
@@ -228,24 +230,24 @@ def see(state: GolfState, now: Moment, decision: int, lane: int) -> GolfView:
         rounds_left=now.rounds_left,
         total=pick(now.in_match, state.standing[now.seat, lane], 0),
         rival_totals=each(_rival_total, RIVALS, state, now, lane),
-        rank_points=now.rank_points,
-        guess=now.guess,
-        column_pairs=now.column_pairs,
-        row_pairs=now.row_pairs,
-        negative_pairs_kept=now.negative_pairs_kept,
-        four_alike=now.four_alike,
-        failed_knock_points=now.failed_knock_points,
-        toss_taken=now.toss_taken,
-        flip_after_toss=now.flip_after_toss,
-        last_turn=has_knock(state) | now.last_turn,
+        rank_points=now.rules.points,
+        guess=now.rules.guess,
+        column_pairs=now.pairing.column_pairs,
+        row_pairs=now.pairing.row_pairs,
+        negative_pairs_kept=now.pairing.negative_pairs_kept,
+        four_alike=now.pairing.four_alike,
+        failed_knock_points=now.rules.failed_knock_points,
+        toss_taken=now.rules.toss_taken,
+        flip_after_toss=now.rules.flip_after_toss,
+        last_turn=has_knock(state) | now.rules.last_turn,
         random=coin(state, now.coin, lane),
-        can_flip=(decision == DRAW) & now.flip_as_turn,
+        can_flip=(decision == DRAW) & now.rules.flip_as_turn,
         can_pass=(decision == FLIP) & can_pass(state, now, lane),
-        decks=now.decks,
-        diagonal_pairs=now.diagonal_pairs,
-        pair_once=now.pair_once,
-        failed_knock_doubles=now.failed_knock_doubles,
-        failed_knock_worst=now.failed_knock_worst,
-        flip_optional=now.flip_optional,
-        flip_as_turn=now.flip_as_turn,
+        decks=now.rules.decks,
+        diagonal_pairs=now.pairing.diagonal_pairs,
+        pair_once=now.pairing.pair_once,
+        failed_knock_doubles=now.rules.failed_knock_double,
+        failed_knock_worst=now.rules.failed_knock_worst,
+        flip_optional=now.rules.flip_optional,
+        flip_as_turn=now.rules.flip_as_turn,
     )

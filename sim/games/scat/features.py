@@ -113,12 +113,12 @@ def _rival_features(view: ScatView, by_suit: Any) -> Any:
 
 
 @inlined
-def _match_features(view: ScatView, first_format: bool) -> Any:
+def _match_features(view: ScatView) -> Any:
     """A match that is as good as decided looks like a single round, which keeps the round well played."""
     fewest, most_lives = _extremes(view.rival_lives, view.players)
     spare, rival_spare = byte(view.lives - (not view.county)), byte(fewest - (not view.county))
     lead = byte(view.lives - most_lives)
-    is_open = view.in_match & (first_format | ((lead <= WIDEST_LEAD) & (lead >= -WIDEST_LEAD)))
+    is_open = view.in_match & (lead <= WIDEST_LEAD) & (lead >= -WIDEST_LEAD)
     return (
         flag(is_open),
         flag(is_open & (spare == 0)),
@@ -135,7 +135,7 @@ def _discard_key(slot: int, cards: tuple[int, ...], after: tuple[int, ...]) -> i
 
 
 @inlined
-def features(view: ScatView, decision: int, first_format: bool) -> Any:
+def features(view: ScatView, decision: int) -> Any:
     """The move behind each output, or NO_OUTPUT where it is not legal; then the network's inputs."""
     at_draw, own_turn = decision == DRAW, own_turn_of(view)
     offered = pick(at_draw, view.top, view.drawn)
@@ -180,5 +180,5 @@ def features(view: ScatView, decision: int, first_format: bool) -> Any:
         scores,
         by_card,
         _rival_features(view, by_suit),
-        _match_features(view, first_format),
+        _match_features(view),
     )

@@ -49,7 +49,7 @@ SCAT = Game(
         casual.casual,
     ),
     defaults={PLACE: defaults.discard},
-    features=features,
+    features={"usual": features},
     finer_features=finer_features,
     table_features=table_features,
     standing_name="lives",

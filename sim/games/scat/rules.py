@@ -4,29 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sim.games.options import Option, by_name
+from sim.games.options import Answer, amounts, option, yes_or_no
 from sim.games.rules import Preset, Rules
 from sim.games.scat.scoring import BEST_SCORE, from_halves, hand_halves
 
 MOST_LIVES = 9
-OPTIONS = by_name(
-    Option("lives", "number", "Lives at the start of a match", 1, MOST_LIVES, of_match=True),
-    Option("county", "switch", "A player with no lives left plays on until the next loss", of_match=True),
-    Option(
-        "three_of_a_kind", "choice", "Score of three cards of a rank; 0 is no bonus", choices=(0, 30, 30.5)
-    ),
-    Option("failed_knock_lives", "number", "Lives lost by a knocker who is lowest alone", 1, 2),
-    Option("tied_knocker", "choice", "Fate of a knocker who ties for lowest", choices=("safe", "loses")),
-    Option("min_knock", "number", "Lowest score that may knock", 0, 30),
-    Option("first_turn_knock", "switch", "Players may knock on their own first turn"),
-    Option(
-        "empty_stock", "choice", "What follows when the stock runs out", choices=("showdown", "reshuffle")
-    ),
-    Option(
-        "knocker_needs", "choice", "What a knocker must be to lose no life", choices=("not_lowest", "highest")
-    ),
-    Option("discard_taken", "switch", "The card just taken from the pile may be discarded"),
-)
 PRESETS = {
     "scat": Preset("Scat, also called 31 or Blitz: collect one suit, knock, and keep your three lives")
 }
@@ -36,18 +18,108 @@ PRESETS = {
 class ScatRules(Rules):
     """The rules of a Scat table. Make one with `load_rules`."""
 
-    lives: int = 3
-    county: bool = True
-    three_of_a_kind: float = 0
-    failed_knock_lives: int = 2
-    tied_knocker: str = "safe"
-    min_knock: int = 0
-    first_turn_knock: bool = True
-    empty_stock: str = "showdown"
-    knocker_needs: str = "not_lowest"
-    discard_taken: bool = False
+    lives: int = option(
+        "number",
+        3,
+        "The match",
+        "How many lives does each player start with?",
+        amounts(range(1, MOST_LIVES + 1), "each player starts with {}", "life", "lives"),
+    )
+    county: bool = option(
+        "switch",
+        True,
+        "The match",
+        "What happens when you lose your last life?",
+        {
+            True: Answer(
+                "You play on until you lose again (“on the county”)",
+                "a player with no lives plays on until the next loss",
+            ),
+            False: Answer("You are out", "a player with no lives is out"),
+        },
+    )
+    three_of_a_kind: float = option(
+        "choice",
+        0,
+        "Scoring",
+        "What does three of a kind score, such as three sevens?",
+        {
+            0: Answer("Nothing special", "three of a kind is nothing special"),
+            30: Answer("30", "three of a kind scores 30"),
+            30.5: Answer("30½, so only 31 beats it", "three of a kind scores 30½"),
+        },
+    )
+    failed_knock_lives: int = option(
+        "number",
+        2,
+        "Knocking",
+        "What does the knocker lose if everyone else has a higher hand?",
+        amounts((1, 2), "a knocker who is lowest alone loses {}", "life", "lives"),
+    )
+    tied_knocker: str = option(
+        "choice",
+        "safe",
+        "Knocking",
+        "Does a tie for the lowest hand cost the knocker a life?",
+        {
+            "safe": Answer("No, only the others in the tie", "a tie for lowest spares the knocker"),
+            "loses": Answer(
+                "Yes, like the others in the tie", "a tie for lowest costs the knocker a life too"
+            ),
+        },
+    )
+    min_knock: int = option(
+        "number",
+        0,
+        "Knocking",
+        "How much must your hand score before you may knock?",
+        amounts(range(BEST_SCORE), "a knock needs at least {}", "point")
+        | {0: Answer("Any hand may knock", "any hand may knock")},
+    )
+    first_turn_knock: bool = option(
+        "switch",
+        True,
+        "Knocking",
+        "May you knock on your first turn?",
+        yes_or_no("you may knock on your first turn", "nobody may knock on their first turn"),
+    )
+    empty_stock: str = option(
+        "choice",
+        "showdown",
+        "Cards",
+        "What happens when there are no cards left to draw?",
+        {
+            "showdown": Answer("A player may call for all hands to be shown", "the pile is never reshuffled"),
+            "reshuffle": Answer(
+                "The discards are shuffled, and play goes on",
+                "the pile is reshuffled when the stock runs out",
+            ),
+        },
+    )
+    knocker_needs: str = option(
+        "choice",
+        "not_lowest",
+        "Knocking",
+        "When does the knocker lose a life?",
+        {
+            "not_lowest": Answer("Only with the lowest hand", "a knocker need only avoid the lowest hand"),
+            "highest": Answer(
+                "Whenever anyone has a higher hand", "a knocker loses a life if anyone has a higher hand"
+            ),
+        },
+    )
+    discard_taken: bool = option(
+        "switch",
+        False,
+        "Cards",
+        "May you take the top discard and throw it straight back?",
+        yes_or_no(
+            "a card taken from the pile may be thrown straight back",
+            "a card taken from the pile must be kept that turn",
+        ),
+    )
 
-    game, game_title, options, presets = "scat", "Scat", OPTIONS, PRESETS
+    game, game_title, presets = "scat", "Scat", PRESETS
     hand_size, max_players, cost_unit = 3, 9, "lives"
     score_range, rounds_in_match = (0, BEST_SCORE), 0
 
@@ -74,15 +146,8 @@ class ScatRules(Rules):
         return from_halves(hand_halves(cards[0], cards[1], cards[2], int(2 * self.three_of_a_kind)))
 
     def numbers(self) -> dict[str, Any]:
-        return {
-            "lives": self.lives,
-            "fewest_lives": self.standing_range[0],
+        """Three of a kind is in half points."""
+        return super().numbers() | {
             "three_of_a_kind": int(2 * self.three_of_a_kind),
-            "failed_knock_lives": self.failed_knock_lives,
-            "tied_knock_lives": int(self.tied_knocker == "loses"),
-            "min_knock": self.min_knock,
-            "first_turn_knock": self.first_turn_knock,
-            "reshuffles": self.reshuffles,
-            "knocker_needs_highest": self.knocker_needs == "highest",
-            "discard_taken": self.discard_taken,
+            "fewest_lives": self.standing_range[0],
         }

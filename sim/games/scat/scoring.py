@@ -1,5 +1,7 @@
 """What a Scat hand is worth, and who loses lives. Scores here are in half points, as a hand can be 30.5."""
 
+from typing import Any
+
 from sim.core.cards import ACE
 from sim.core.moves import BY_THIRTY_ONE, NO_CARD
 from sim.engine.ranks_and_suits import SUITS, card_of, rank_of, suit_of
@@ -64,12 +66,7 @@ def hand_halves(first: int, second: int, third: int, three_of_a_kind: int) -> in
 
 
 @inlined
-def lives_lost(
-    halves: int, lowest: int, shared: bool, knocked: bool, ending: int, failed_knock: int, tied_knock: int
-) -> int:
-    """What one player loses. `shared` says that several have the `lowest` score.
-
-    A knocker loses `failed_knock` lives for having it alone and `tied_knock` for sharing it.
-    """
-    at_stake = pick(knocked, pick(shared, tied_knock, failed_knock), 1)
+def lives_lost(halves: int, lowest: int, shared: bool, knocked: bool, ending: int, rules: Any) -> int:
+    """What one player loses. `shared` says that several have the `lowest` score. `rules` are as numbers."""
+    at_stake = pick(knocked, pick(shared, byte(rules.tied_knocker_loses), rules.failed_knock_lives), 1)
     return pick(ending == BY_THIRTY_ONE, byte(halves < THIRTY_ONE), pick(halves == lowest, at_stake, 0))

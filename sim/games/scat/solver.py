@@ -7,6 +7,7 @@ it never waits for a compile. It covers the `scat` preset, away from the turn li
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from sim.core.cards import card_name
@@ -14,7 +15,7 @@ from sim.core.moves import BY_KNOCK, BY_STOCK, BY_THIRTY_ONE
 from sim.games.scat.rules import ScatRules
 from sim.games.scat.scoring import hand_halves, lives_lost
 
-_RULES = ScatRules.of_preset("scat")
+_RULES = SimpleNamespace(**ScatRules.of_preset("scat").numbers())
 Hand = tuple[int, ...]
 
 
@@ -67,10 +68,9 @@ def _showdown(player: int, computer: int, knocker: int) -> Showdown:
     """The engine's verdict on two scores. `knocker` is 0 for the player, 1 for the computer, else -1."""
     ending = BY_THIRTY_ONE if 31 in (player, computer) else BY_STOCK if knocker < 0 else BY_KNOCK
     lowest, shared = 2 * min(player, computer), player == computer
-    stakes = _RULES.failed_knock_lives, int(_RULES.tied_knocker == "loses")
     return Showdown(
         *(
-            int(lives_lost(2 * score, lowest, shared, side == knocker, ending, *stakes))
+            int(lives_lost(2 * score, lowest, shared, side == knocker, ending, _RULES))
             for side, score in enumerate((player, computer))
         )
     )

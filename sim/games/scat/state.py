@@ -1,15 +1,17 @@
-"""Scat's part of a block's state: its rows, and its rules as numbers."""
+"""Scat's part of a block's state: its rows, and what all lanes share at a decision."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sim.engine.dealing import coin_counter
 from sim.engine.ranks_and_suits import SUITS
 from sim.engine.state import State, by_lane, constant
+from sim.games.rule_numbers import numbers_reader
+from sim.games.scat.rules import ScatRules
 from sim.jit.marks import inlined
 from sim.jit.structs import NestedRows, Rows
-from sim.jit.values import byte
 
 SLOTS = (0, 1, 2)
+_read_rules = numbers_reader(ScatRules)
 
 
 class ScatState(State):
@@ -21,17 +23,6 @@ class ScatState(State):
     takes: Rows = by_lane(by_seat=True, history=True)
     spurned: NestedRows = by_lane(by_seat=True, each=len(SUITS), history=True)
 
-    lives: int
-    fewest_lives: int
-    three_of_a_kind: int
-    failed_knock_lives: int
-    tied_knock_lives: int
-    min_knock: int
-    first_turn_knock: int
-    reshuffles: int
-    knocker_needs_highest: int
-    discard_taken: int
-
 
 class Moment(NamedTuple):
     """What all lanes share at a decision, read once before the loop."""
@@ -41,36 +32,22 @@ class Moment(NamedTuple):
     turn: int
     coin: int
     in_match: bool
-    lives: int
-    fewest_lives: int
-    three_of_a_kind: int
-    failed_knock_lives: int
-    tied_knock_lives: int
-    min_knock: int
     knocking_open: bool
-    reshuffles: bool
-    knocker_needs_highest: bool
-    discard_taken: bool
+    rules: Any
+    """`ScatRules.numbers`, by name."""
 
 
 @inlined
 def moment(state: ScatState) -> Moment:
+    rules = _read_rules(state, False)
     return Moment(
         state.players,
         state.seat,
         state.turn,
         coin_counter(state),
         state.in_match != 0,
-        byte(state.lives),
-        byte(state.fewest_lives),
-        byte(state.three_of_a_kind),
-        byte(state.failed_knock_lives),
-        byte(state.tied_knock_lives),
-        byte(state.min_knock),
-        ((state.first_turn_knock != 0) | (state.turn > state.players)) & (state.knocks_barred == 0),
-        state.reshuffles != 0,
-        state.knocker_needs_highest != 0,
-        state.discard_taken != 0,
+        (rules.first_turn_knock | (state.turn > state.players)) & (state.knocks_barred == 0),
+        rules,
     )
 
 

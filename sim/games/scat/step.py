@@ -37,14 +37,16 @@ from sim.jit.values import bits, byte, each, item, pick, short
 
 @inlined
 def can_knock(state: ScatState, now: Moment, lane: int) -> bool:
-    enough = state.halves[now.seat, lane] >= byte(2 * now.min_knock)
+    enough = state.halves[now.seat, lane] >= byte(2 * now.rules.min_knock)
     return bool(now.knocking_open & enough & (state.knocker[lane] == NOBODY))
 
 
 @inlined
 def is_legal(state: ScatState, now: Moment, decision: int, move: int, lane: int) -> bool:
     at_draw = (move == STOCK) | (move == TAKE) | ((move == KNOCK) & can_knock(state, now, lane))
-    at_discard = (bits(move) < DRAWN) | ((move == DRAWN) & (now.discard_taken | (state.taken[lane] == 0)))
+    at_discard = (bits(move) < DRAWN) | (
+        (move == DRAWN) & (now.rules.discard_taken | (state.taken[lane] == 0))
+    )
     return bool(pick(decision == DRAW, at_draw, at_discard))
 
 
@@ -56,7 +58,7 @@ def _clear_spurned(suit: int, state: ScatState, seat: int, lane: int) -> None:
 @inlined
 def _look_at_hand(state: ScatState, now: Moment, seat: int, lane: int) -> None:
     first, second, third = hand_of(state, seat, lane)
-    halves = hand_halves(first, second, third, now.three_of_a_kind)
+    halves = hand_halves(first, second, third, now.rules.three_of_a_kind)
     state.halves[seat, lane] = halves
     state.picked_up[seat, lane] = state.takes[seat, lane] = 0
     each(_clear_spurned, SUITS, state, seat, lane)
@@ -132,7 +134,7 @@ def _discard(state: ScatState, now: Moment, lane: int) -> bool:
     each(_keep_drawn, SLOTS, state, seat, slot, lane)
     state.top[lane] = pick(moving, thrown, state.top[lane])
     first, second, third = hand_of(state, seat, lane)
-    halves = hand_halves(first, second, third, now.three_of_a_kind)
+    halves = hand_halves(first, second, third, now.rules.three_of_a_kind)
     state.halves[seat, lane] = pick(moving, halves, state.halves[seat, lane])
     state.phase[lane] = pick(moving, WAIT, state.phase[lane])
     finish(state, moving & (halves == THIRTY_ONE), BY_THIRTY_ONE, lane)
@@ -147,7 +149,7 @@ def advance(state: ScatState) -> None:
     if state.decision == DRAW:
         if not state.bare:
             each_lane(_watch_draw, state.width, state, now)
-        if now.reshuffles:
+        if now.rules.empty_stock_reshuffle:
             reshuffle(state)
         aim_draws(state)
         each_lane(_draw, state.width, state, now)
@@ -174,8 +176,7 @@ def _lose_lives(state: ScatState, now: Moment, seat: int, lane: int) -> None:
         state.at_lowest[lane] > 1,
         knocked,
         state.ending[lane],
-        now.failed_knock_lives,
-        now.tied_knock_lives,
+        now.rules,
     )
     state.cost[seat, lane] = lost
     state.held[lane] = pick(knocked, byte(lost == 0), state.held[lane])
@@ -193,16 +194,18 @@ def _charge_if_outscored(state: ScatState, seat: int, lane: int) -> None:
 def _count_survivor(state: ScatState, now: Moment, seat: int, lane: int) -> None:
     lives = short(state.standing[seat, lane] - state.cost[seat, lane])
     state.standing_after[seat, lane] = lives
-    state.survivors[lane] = byte(pick(seat == 0, 0, state.survivors[lane]) + (lives >= now.fewest_lives))
+    state.survivors[lane] = byte(
+        pick(seat == 0, 0, state.survivors[lane]) + (lives >= now.rules.fewest_lives)
+    )
 
 
 @inlined
 def _put_out(state: ScatState, now: Moment, seat: int, lane: int) -> None:
     reprieved = state.survivors[lane] == 0
-    lives = pick(reprieved, now.fewest_lives, state.standing_after[seat, lane])
+    lives = pick(reprieved, now.rules.fewest_lives, state.standing_after[seat, lane])
     state.standing_after[seat, lane] = lives
-    state.stays_in[seat, lane] = lives >= now.fewest_lives
-    state.wins_match[seat, lane] = (lives >= now.fewest_lives) & (state.survivors[lane] == 1)
+    state.stays_in[seat, lane] = lives >= now.rules.fewest_lives
+    state.wins_match[seat, lane] = (lives >= now.rules.fewest_lives) & (state.survivors[lane] == 1)
 
 
 def showdown(state: ScatState) -> None:
@@ -213,7 +216,7 @@ def showdown(state: ScatState) -> None:
     find_lowest(state, state.score)
     for seat in range(now.players):
         each_lane(_lose_lives, state.count, state, now, seat)
-    if now.knocker_needs_highest:
+    if now.rules.knocker_needs_highest:
         find_highest(state)
         for seat in range(now.players):
             each_lane(_charge_if_outscored, state.count, state, seat)
@@ -226,5 +229,6 @@ def showdown(state: ScatState) -> None:
 
 def look_again(state: ScatState) -> None:
     """Score the hands again."""
+    rules = moment(state).rules
     for seat in range(state.players):
-        state.halves[seat, 0] = hand_halves(*hand_of(state, seat, 0), state.three_of_a_kind)
+        state.halves[seat, 0] = hand_halves(*hand_of(state, seat, 0), rules.three_of_a_kind)

@@ -141,7 +141,7 @@ def _spurned(rival: int, state: ScatState, now: Moment, lane: int) -> tuple[int,
 
 @inlined
 def _lives(seat: int, state: ScatState, now: Moment, lane: int) -> int:
-    return pick(now.in_match, byte(state.standing[seat, lane]), now.lives)
+    return pick(now.in_match, byte(state.standing[seat, lane]), now.rules.lives)
 
 
 @inlined
@@ -154,10 +154,10 @@ def see(state: ScatState, now: Moment, decision: int, lane: int) -> ScatView:
     hand, halves, top = hand_of(state, now.seat, lane), state.halves[now.seat, lane], state.top[lane]
     at_draw = decision == DRAW
     drawn, taken = pick(at_draw, NO_CARD, state.drawn[lane]), (not at_draw) & (state.taken[lane] != 0)
-    swaps = halves_after(hand, pick(at_draw, top, drawn), now.three_of_a_kind)
+    swaps = halves_after(hand, pick(at_draw, top, drawn), now.rules.three_of_a_kind)
     with_top = pick(at_draw, most(swaps), halves)
     after, cards = (
-        (*swaps, pick((taken & (not now.discard_taken)) | at_draw, FORBIDDEN, halves)),
+        (*swaps, pick((taken & (not now.rules.discard_taken)) | at_draw, FORBIDDEN, halves)),
         (*hand, drawn),
     )
     candidates = each(_card_if_best, DISCARDS, cards, after)
@@ -185,13 +185,13 @@ def see(state: ScatState, now: Moment, decision: int, lane: int) -> ScatView:
         in_match=now.in_match,
         lives=_lives(now.seat, state, now, lane),
         rival_lives=each(_rival_lives, RIVALS, state, now, lane),
-        county=now.fewest_lives == 0,
-        three_of_a_kind=now.three_of_a_kind,
-        failed_knock_lives=now.failed_knock_lives,
-        tied_knock_lives=now.tied_knock_lives,
-        min_knock=now.min_knock,
-        reshuffles=now.reshuffles,
+        county=now.rules.county,
+        three_of_a_kind=now.rules.three_of_a_kind,
+        failed_knock_lives=now.rules.failed_knock_lives,
+        tied_knock_lives=byte(now.rules.tied_knocker_loses),
+        min_knock=now.rules.min_knock,
+        reshuffles=now.rules.empty_stock_reshuffle,
         random=coin(state, now.coin, lane),
-        knocker_needs_highest=now.knocker_needs_highest,
-        discard_taken=now.discard_taken,
+        knocker_needs_highest=now.rules.knocker_needs_highest,
+        discard_taken=now.rules.discard_taken,
     )

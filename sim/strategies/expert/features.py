@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, Literal
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,34 +10,29 @@ from numpy.typing import NDArray
 from sim.core.moves import DRAW, MOST_MOVES
 from sim.engine.state import State
 from sim.games.game import Game, View
-from sim.games.registry import game_of
-from sim.games.rules import Rules
 from sim.jit.kernels import Kernel
 from sim.jit.lanes import each_lane, write_column
 from sim.jit.marks import inlined
 from sim.jit.values import byte
 from sim.strategies.choosing import twice_for_two
 
-Kind = Literal["usual", "finer", "first_format"]
-"""`finer` features go on to what only a counter-strategy gets. Policies of format 1 keep their own."""
+USUAL = "usual"
+FINER = "finer"
+"""The usual features, and then what only a counter-strategy gets."""
 
 
 @cache
-def _function(game: Game, kind: Kind) -> Callable[[Any, int], Any]:
-    features: Any = game.features
-    finer_features: Any = game.finer_features
-    first_format = kind == "first_format"
-
-    @inlined
-    def usual(view: View, decision: int) -> Any:
-        return features(view, decision, first_format)
+def _function(game: Game, kind: str) -> Callable[[Any, int], Any]:
+    if kind != FINER:
+        return game.features[kind]
+    usual, finer_features = game.features[USUAL], cast(Any, game.finer_features)
 
     @inlined
     def finer(view: View, decision: int) -> Any:
         moves, inputs = usual(view, decision)
         return moves, (inputs, finer_features(view))
 
-    return finer if kind == "finer" else usual
+    return finer
 
 
 def _flat(nested: Any) -> Iterator[int]:
@@ -45,17 +40,17 @@ def _flat(nested: Any) -> Iterator[int]:
         yield from _flat(part) if isinstance(part, tuple) else (part,)
 
 
-def column_of(game: Game, view: View, decision: int, kind: Kind = "usual") -> NDArray[np.int8]:
+def column_of(game: Game, view: View, decision: int, kind: str = USUAL) -> NDArray[np.int8]:
     """The move behind each output, then the network's inputs."""
     return np.array(list(_flat(_function(game, kind)(view, decision)))).astype(np.int8)
 
 
 @cache
-def input_count(game: Game, kind: Kind = "usual") -> int:
+def input_count(game: Game, kind: str = USUAL) -> int:
     return len(column_of(game, game.sample_view, DRAW, kind)) - MOST_MOVES
 
 
-def _feature_loop(game: Game, kind: Kind) -> Any:
+def _feature_loop(game: Game, kind: str) -> Any:
     see, moment, features = game.see, game.moment, _function(game, kind)
 
     @inlined
@@ -66,16 +61,10 @@ def _feature_loop(game: Game, kind: Kind) -> Any:
     def write_features(state: State, rows: Any) -> None:
         each_lane(write, state.width, state, moment(state), byte(state.decision), rows)
 
-    return twice_for_two(write_features) if kind == "usual" else write_features
+    return twice_for_two(write_features) if kind == USUAL else write_features
 
 
 @cache
-def feature_kernel(game: Game, kind: Kind = "usual") -> Kernel:
+def feature_kernel(game: Game, kind: str = USUAL) -> Kernel:
     """Writes `column_of` each lane, as rows of bytes."""
     return Kernel("expert", [game.state, np.int8], _feature_loop, game, kind)
-
-
-def table_column(rules: Rules, players: int) -> NDArray[np.int8]:
-    """The further inputs of a policy for any table."""
-    describe = game_of(rules).table_features
-    return np.clip(describe(rules, players) if describe else (), -127, 127).astype(np.int8)

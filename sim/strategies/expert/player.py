@@ -16,12 +16,15 @@ from sim.games.rules import MIN_PLAYERS
 from sim.jit.kernels import Kernel
 from sim.rules import Rules
 from sim.strategies.expert.choosing import kernel_arguments, network_kernel
-from sim.strategies.expert.features import Kind, column_of, feature_kernel, input_count
+from sim.strategies.expert.features import column_of, feature_kernel
 from sim.strategies.expert.network import Weights
-from sim.strategies.expert.policy import POLICY_FORMAT, POLICY_SUFFIX, Policy, load_policy, read_arrays
+from sim.strategies.expert.policy import POLICY_SUFFIX, Policy, load_policy, read_arrays
+from sim.strategies.expert.table_inputs import options_unknown_to
 from sim.strategies.strategy import Player, Position, Strategy
 
 _MEND = "`knocklab train` makes a policy that fits."
+EXPERT_VERSION = 2
+"""Goes up when the same policies would make other moves."""
 ANY_TABLE = "any"  # in a shipped file's name, in place of the number of players
 
 
@@ -40,8 +43,7 @@ def _shipped(name: str) -> Policy | None:
     path = data_folder() / "policies" / f"{name}{POLICY_SUFFIX}"
     if not path.is_file():
         return None
-    # A file of format 1 serves with today's features, which differ only in a match that is decided.
-    return replace(load_policy(path), format=POLICY_FORMAT, reflex_layers=_reflex_layers(path))
+    return replace(load_policy(path), reflex_layers=_reflex_layers(path))
 
 
 def _same_rounds(rules: Rules, other: Rules) -> bool:
@@ -50,26 +52,31 @@ def _same_rounds(rules: Rules, other: Rules) -> bool:
     return all(getattr(rules, name) == getattr(other, name) for name in names)
 
 
-@lru_cache(maxsize=256)
-def nearest_policy(rules: Rules, players: int) -> Policy:
-    """The shipped policy that was made for just this table, or else the one for any table."""
+def _shipped_for(rules: Rules, players: int) -> Policy:
+    """The one that was made for just this table, or else the one for any table."""
     presets = [name for name in rules.presets if _same_rounds(rules, rules.of_preset(name))]
     names = [*(f"{preset}-{players}" for preset in presets), f"{rules.game}-{ANY_TABLE}"]
     if policy := next(filter(None, map(_shipped, names)), None):
-        return policy.at_table(rules, players)
-    raise InputError(f"No policy for {rules.game} is installed. Make one with `knocklab train`.")
+        return policy
+    raise InputError(f"No policy for {rules.game} is installed. Make one with `knocklab train --start none`.")
 
 
-def _unusual(label: str, rules: Rules) -> str | None:
-    describe = game_of(rules).unusual_rules
-    unusual = describe and describe(rules)
-    return unusual and f"{label} was not trained for {unusual}, so it may play less well. {_MEND}"
+@lru_cache(maxsize=256)
+def nearest_policy(rules: Rules, players: int) -> Policy:
+    """What `expert` plays at this table."""
+    return _shipped_for(rules, players).at_table(rules, players)
 
 
 def _notice(label: str, policy: Policy, rules: Rules, players: int) -> str | None:
     if policy.table_inputs:
-        return _unusual(label, rules)
-    if policy.players == players and _same_rounds(rules, policy.rules):
+        describe = game_of(rules).unusual_rules
+        unknown = options_unknown_to(policy.table_inputs, rules, players)
+        unmet = [f"{name}={str(rules.spelled(name)).lower()}" for name in unknown]
+        unusual = " or ".join(filter(None, [describe and describe(rules), *unmet]))
+        return (
+            f"{label} was not trained for {unusual}, so it may play less well. {_MEND}" if unusual else None
+        )
+    if players in (policy.players, *policy.smaller) and _same_rounds(rules, policy.rules):
         return None
     return (
         f"{label} was not trained for {rules} with {players} players, so it plays as it learned for "
@@ -84,8 +91,8 @@ class PolicyPlayer(Player):
     policies: Mapping[int, Policy] = field(default_factory=dict)
 
     @property
-    def _features(self) -> Kind:
-        return "first_format" if self.policies[MIN_PLAYERS].format == 1 else "usual"
+    def _features(self) -> str:
+        return self.policies[MIN_PLAYERS].features
 
     def choose(self, played: Position) -> int:
         decision = played.decision
@@ -107,18 +114,19 @@ def _sizes(rules: Rules) -> range:
     return range(MIN_PLAYERS, rules.max_players + 1)
 
 
-class _Expert(Strategy):
+class _ByPolicy(Strategy):
     def tosses_coins(self, game: Game) -> bool:
         return False
 
+
+class _Expert(_ByPolicy):
     def player(self, rules: Rules, players: int, arguments: Sequence[int], label: str) -> Player:
         policies = {size: nearest_policy(rules, size) for size in _sizes(rules)}
         # Stored runs compare this, so that one is never extended by a differently trained expert.
         used = range(players if rules.rounds_in_match else MIN_PLAYERS, players + 1)
-        digest = "-".join([str(POLICY_FORMAT), *(policies[size].digest[:16] for size in used)])
-        return PolicyPlayer(
-            label, self, (), game_of(rules), _unusual(label, rules), digest, policies=policies
-        )
+        digest = "-".join([str(EXPERT_VERSION), *(policies[size].digest[:16] for size in used)])
+        notice = _notice(label, _shipped_for(rules, players), rules, players)
+        return PolicyPlayer(label, self, (), game_of(rules), notice, digest, policies=policies)
 
 
 def _expert(view: Any) -> int:
@@ -129,24 +137,21 @@ def _expert(view: Any) -> int:
 expert = _Expert(_expert, [name for name, game in GAMES.items() if game.features], name="expert")
 
 
-def policy_player(policy: Policy, rules: Rules, players: int, label: str) -> Player:
-    """A player for any policy of the same game."""
-    game = game_of(rules)
-    if policy.rules.game != rules.game:
-        raise InputError(f"{label} plays {policy.rules.game}, not {rules.game}.")
-    if len(policy.layers[0]) != input_count(game) + policy.table_inputs + 1:
-        raise InputError(f"{label} does not have the inputs of a {rules.game} policy.")
-    notice = _notice(label, policy, rules, players)
-    policies = {size: policy.at_table(rules, size) for size in _sizes(rules)}
-    return PolicyPlayer(label, expert, (), game, notice, policy.digest, policies=policies)
+class Trained(_ByPolicy):
+    """Any policy, such as one from a file that `train` wrote."""
 
-
-class Trained(Strategy):
-    """The policy in a file that `train` wrote."""
-
-    def __init__(self, path: Path) -> None:
-        self.policy = load_policy(path)
-        super().__init__(_expert, [self.policy.rules.game], name=path.name)
+    def __init__(self, policy: Policy, name: str) -> None:
+        super().__init__(_expert, [policy.rules.game], name=name)
+        self.policy = policy
 
     def player(self, rules: Rules, players: int, arguments: Sequence[int], label: str) -> Player:
-        return policy_player(self.policy, rules, players, label)
+        policy = self.policy
+        if policy.rules.game != rules.game:
+            raise InputError(f"{label} plays {policy.rules.game}, not {rules.game}.")
+        notice = _notice(label, policy, rules, players)
+        policies = {size: policy.at_table(rules, size) for size in _sizes(rules)}
+        return PolicyPlayer(label, self, (), game_of(rules), notice, policy.digest, policies=policies)
+
+
+def policy_player(policy: Policy, rules: Rules, players: int, label: str) -> Player:
+    return Trained(policy, label).player(rules, players, (), label)

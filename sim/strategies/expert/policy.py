@@ -1,12 +1,11 @@
 """A trained network and its file: numbers and JSON in a zip, with nothing to execute."""
 
 import hashlib
-import io
 import json
 import os
 import zipfile
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,24 +13,34 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.core.errors import InputError
+from sim.core.errors import InputError, quoted
+from sim.core.files import opening_with, replacing
 from sim.core.moves import FLIP, MOST_MOVES
 from sim.formats import parsing, text
 from sim.games.network_inputs import ONE
+from sim.games.registry import game_of
 from sim.games.rules import MIN_PLAYERS
 from sim.rules import Rules, rules_from_json
 from sim.strategies.expert.choosing import pack
-from sim.strategies.expert.features import table_column
+from sim.strategies.expert.earlier_formats import (
+    FORMAT_1_FEATURES,
+    FORMAT_2_TABLE_INPUTS,
+    without_later_moves,
+)
+from sim.strategies.expert.features import FINER, USUAL, input_count
 from sim.strategies.expert.network import HEAVIEST_NEURON, WIDEST, Network, Weights
+from sim.strategies.expert.table_inputs import table_column, table_input_names
 
-POLICY_FORMAT = 2
-"""A policy's inputs are part of its format: a change to the games' features needs a new one."""
+POLICY_FORMAT = 3
 POLICY_SUFFIX = ".npz"
+POLICY_FILE = opening_with("policy", rb"PK\x03\x04.{26}layer0\.npy")
 LARGEST_FILE = 4 << 20
 LAYERS = 3
 # A row of outputs for each decision, and one for the value of the position, which only training reads.
 VALUE = (FLIP + 1) * MOST_MOVES
 OUTPUTS = VALUE + 1
+
+Layers = tuple[Weights, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,29 +49,37 @@ class Policy:
 
     rules: Rules
     players: int
-    layers: tuple[Weights, ...]
+    layers: Layers
     command: str
     """What made it."""
-    table_inputs: int = 0
+    features: str = USUAL
+    """The name of the inputs that it takes from the view."""
+    table_inputs: tuple[str, ...] = ()
     """A policy that has any plays at any table of its game, and not only at that of `rules` and `players`."""
-    format: int = POLICY_FORMAT
-    reflex_layers: tuple[Weights, ...] = ()
+    smaller: Mapping[int, Layers] = field(default_factory=dict)
+    """By the number of players, any networks of its own for a match that has lost some."""
+    reflex_layers: Layers = ()
     """Only `expert` has these (see `Reflex`). They are no part of a policy's file."""
+    stored_digest: str = ""
+    """Stored runs know a file by this, if reading it changed its layers."""
 
     def at_table(self, rules: Rules, players: int) -> "Policy":
         """As it plays at one table. That costs no time in play, as the table's inputs never change."""
+        if players in self.smaller:
+            return replace(self, players=players, layers=self.smaller[players], smaller={})
         if not self.table_inputs:
             return self
-        table = table_column(rules, players)
+        table = table_column(rules, players, self.table_inputs)
         layers, reflexes = (with_table_fixed(some, table) for some in (self.layers, self.reflex_layers))
         return replace(
-            self, rules=rules, players=players, layers=layers, table_inputs=0, reflex_layers=reflexes
+            self, rules=rules, players=players, layers=layers, table_inputs=(), reflex_layers=reflexes
         )
 
     @cached_property
     def digest(self) -> str:
-        layers = (*self.layers, *self.reflex_layers)
-        return hashlib.sha256(b"".join(layer.astype("<f4").tobytes() for layer in layers)).hexdigest()
+        layers = (*self._arrays().values(), *self.reflex_layers)
+        numbers = b"".join(layer.astype("<f4").tobytes() for layer in layers)
+        return self.stored_digest or hashlib.sha256(numbers).hexdigest()
 
     @cached_property
     def network(self) -> Network:
@@ -79,23 +96,31 @@ class Policy:
         # The packed form suits this processor's vectors, and a cluster's worker may have others.
         return {name: value for name, value in vars(self).items() if name != "packed"}
 
+    def _arrays(self) -> dict[str, Any]:
+        arrays = dict(zip(_layer_names(), self.layers, strict=True))
+        for size in sorted(self.smaller):
+            arrays |= zip(_layer_names(size), self.smaller[size], strict=True)
+        return arrays
+
     def save(self, path: str | os.PathLike[str], **more: Any) -> None:
-        """Write it whole or not at all. `more` arrays are stored beside it."""
-        about = {"format": self.format, "rules": self.rules.to_json(), "players": self.players}
-        about |= {"table_inputs": self.table_inputs, "command": self.command}
-        arrays: dict[str, Any] = {f"layer{index}": layer for index, layer in enumerate(self.layers)}
-        arrays["about"] = np.frombuffer(json.dumps(about).encode(), np.uint8)
-        content, draft = io.BytesIO(), Path(f"{path}.draft")
-        np.savez(content, **arrays, **more)
-        try:
-            draft.write_bytes(content.getvalue())
-            os.replace(draft, path)
-        except OSError as error:
-            draft.unlink(missing_ok=True)
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+        """`more` arrays are stored beside it."""
+        about: dict[str, Any] = {
+            "format": POLICY_FORMAT,
+            "rules": self.rules.to_json(),
+            "players": self.players,
+        }
+        about |= {"features": self.features, "table_inputs": self.table_inputs, "command": self.command}
+        with replacing(path, POLICY_FILE) as stream:
+            np.savez(
+                stream, **self._arrays(), about=np.frombuffer(json.dumps(about).encode(), np.uint8), **more
+            )
 
 
-def with_table_fixed(layers: Sequence[Weights], table: NDArray[np.int8]) -> tuple[Weights, ...]:
+def _layer_names(smaller_table: int = 0) -> list[str]:
+    return [f"layer{index}" + f"_for_{smaller_table}" * bool(smaller_table) for index in range(LAYERS)]
+
+
+def with_table_fixed(layers: Sequence[Weights], table: NDArray[np.int8]) -> Layers:
     """The layers with these inputs added into the biases, in an order that every processor keeps."""
     fixed = []
     for layer in layers:
@@ -128,16 +153,48 @@ def load_policy(path: str | os.PathLike[str]) -> Policy:
         about = parsing.mapping(text.parse_json(arrays["about"].tobytes()), "policy")
         version = parsing.check_format(about.get("format"), POLICY_FORMAT, "policy")
         rules = rules_from_json(about.get("rules"))
-        layers = tuple(arrays.get(f"layer{index}", np.empty(0)) for index in range(LAYERS))
-        table_inputs = about.get("table_inputs", 0)
-        if table_inputs not in (0, len(table_column(rules, MIN_PLAYERS))) or not _is_network(
-            layers, table_inputs
-        ):
-            raise InputError("Its layers do not make a network.")
-        if max(np.abs(layer).sum(axis=0, dtype=np.float64).max() for layer in layers) > HEAVIEST_NEURON:
-            raise InputError("Its weights are too large to play with.")
         players, command = rules.check_players(about.get("players")), str(about.get("command", ""))
-        return Policy(rules, players, layers, command, int(table_inputs), version)
+        features, table_inputs = _named_inputs(about, version, rules)
+
+        def network(smaller_table: int = 0) -> Layers:
+            layers = tuple(arrays.get(name, np.empty(0)) for name in _layer_names(smaller_table))
+            if not _is_network(layers, len(table_inputs)) or (smaller_table and table_inputs):
+                raise InputError("Its layers do not make a network.")
+            if len(layers[0]) != input_count(game_of(rules), features) + len(table_inputs) + 1:
+                raise InputError(f"It does not have the inputs of a {rules.game} policy.")
+            if max(np.abs(layer).sum(axis=0, dtype=np.float64).max() for layer in layers) > HEAVIEST_NEURON:
+                raise InputError("Its weights are too large to play with.")
+            return layers
+
+        sizes = [size for size in range(MIN_PLAYERS, players) if _layer_names(size)[0] in arrays]
+        smaller = {size: network(size) for size in sizes}
+        policy = Policy(rules, players, network(), command, features, table_inputs, smaller)
+    if version == 1:
+        return replace(policy, layers=without_later_moves(policy.layers), stored_digest=policy.digest)
+    return policy
+
+
+def _named_inputs(about: Mapping[str, Any], version: int, rules: Rules) -> tuple[str, tuple[str, ...]]:
+    """A file's features and table inputs."""
+    features, table_inputs = about.get("features", USUAL), about.get("table_inputs") or []
+    if version == 1:
+        features = FORMAT_1_FEATURES.get(rules.game, USUAL)
+    if version == 2 and table_inputs:
+        table_inputs = FORMAT_2_TABLE_INPUTS.get(rules.game)
+    if not isinstance(table_inputs, list):
+        raise InputError("Its table_inputs are not a list of names.")
+    if not game_of(rules).features:
+        raise InputError(f"There are no policies for {rules.game_title}.")
+    known = table_input_names(rules)
+    unknown = [name for name in table_inputs if name not in known]
+    if features not in (*game_of(rules).features, FINER):
+        unknown = [features]
+    if unknown:
+        raise InputError(
+            f"It has an input that this release does not know, {quoted(unknown[0])}. "
+            "Upgrade Knock Lab to play it."
+        )
+    return features, tuple(table_inputs)
 
 
 def _is_network(layers: tuple[NDArray[Any], ...], table_inputs: int) -> bool:

@@ -8,15 +8,10 @@ from sim import InputError, load_rules
 from sim.rules import PRESETS
 
 
-def values_of(option):
-    numbers = list(range(option.low, option.high + 1))
-    by_kind = {"switch": [True, False], "number": numbers, "number_or_off": ["off", *numbers], "points": []}
-    return by_kind.get(option.kind, option.choices)
-
-
 def single_changes(preset):
     options = PRESETS[preset].options
-    return [load_rules(preset, {name: value}) for name in options for value in values_of(options[name])]
+    simple = [option for option in options.values() if option.kind != "points"]
+    return [load_rules(preset, {option.name: value}) for option in simple for value in option.answers]
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -26,10 +21,11 @@ def test_every_option_has_a_question_with_an_answer_for_each_value(preset):
         asked |= house_rules.questions(rules)
     options = PRESETS[preset].options
     assert asked.keys() == options.keys()
-    for name, question in asked.items():
-        assert set(question.answers) == set(values_of(options[name])), name
-        words = [question.text, *(text for answer in question.answers.values() for text in answer)]
-        assert question.text.endswith("?")
+    for name, option in asked.items():
+        if option.kind.startswith("number"):
+            assert set(option.answers) - {"off"} == set(range(option.low, option.high + 1)), name
+        words = [option.question, *(text for answer in option.answers.values() for text in answer[:2])]
+        assert option.question.endswith("?")
         assert len(set(words)) == len(words)
         assert "_" not in "".join(words)
 

@@ -63,3 +63,9 @@ def test_what_is_not_whole_decisions_is_refused(run, tmp_path):
     ]:
         with pytest.raises(lab.InputError, match=message):
             lab.decision_arrays(given, **options)
+
+
+def test_rows_from_before_an_option_existed_get_its_default(run):
+    rows = pd.read_parquet(run / "decisions")
+    earlier = lab.decision_arrays(rows.drop(columns="view_discard_taken"), every_field=True)
+    assert np.array_equal(earlier.features, lab.decision_arrays(rows, every_field=True).features)

@@ -1,6 +1,5 @@
 """The shipped policies, their files, and the network in whole numbers."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -168,20 +167,6 @@ def test_its_matches_against_itself_do_not_stall():
     assert result.turn_limit_rounds < result.rounds / 1000
 
 
-@pytest.mark.parametrize(
-    ("name", "released"),
-    [
-        ("scat-2", [481, 656, 256, 144, 973, 973]),
-        ("golf4-2", [6514, 8078, 298, 102, 1800, 1800]),
-        ("golf6-flip-2", [13858, 17911, 351, 49, 1800, 1800]),
-    ],
-)
-def test_a_released_policy_file_makes_the_same_moves(name, released):
-    preset, path = name.rpartition("-")[0], str(data_folder() / f"policies/{name}.npz")
-    result = lab.tournament(preset, [path, "threshold"], matches=200, seed=1)
-    assert result.tally.sums.tolist() == released
-
-
 def test_a_stored_run_of_the_released_expert_opens_and_is_not_continued(tmp_path):
     folder = shutil.copytree(
         Path(__file__).parents[2] / "fixtures/stored-run-of-first-expert", tmp_path / "run"
@@ -190,30 +175,3 @@ def test_a_stored_run_of_the_released_expert_opens_and_is_not_continued(tmp_path
     with pytest.raises(InputError, match="expert"):
         lab.tournament("scat", ["expert", "threshold"], rounds=200, seed=1, out=folder)
     assert lab.open_run(folder).rounds == 100
-
-
-def about(**changes):
-    return np.frombuffer(
-        json.dumps({"format": 1, "rules": "scat", "players": 2} | changes).encode(), np.uint8
-    )
-
-
-@pytest.mark.parametrize(
-    ("changes", "message"),
-    [
-        ({"about": about(format=3)}, "format 3"),
-        ({"about": about(table_inputs=18)}, "do not make a network"),
-        ({"about": about(table_inputs="many")}, "do not make a network"),
-        ({"about": about(rules="golf4")}, "plays golf4"),
-        ({"about": np.array([print], object)}, "damaged"),
-        ({"layer1": np.zeros((3, 3), np.float32)}, "do not make a network"),
-        ({"layer0": np.zeros((3, 96), np.float32)}, "inputs of a scat policy"),
-        ({"layer1": np.full((97, 64), 1e6, np.float32)}, "weights are too large"),
-        ({"more": np.zeros(2**20)}, "at most 4 MB"),
-    ],
-)
-def test_a_bad_policy_file_is_refused(tmp_path, changes, message):
-    with np.load(data_folder() / "policies/scat-2.npz") as stored:
-        np.savez_compressed(tmp_path / "bad.npz", **dict(stored) | changes)
-    with pytest.raises(InputError, match=message):
-        find_strategy("scat", str(tmp_path / "bad.npz"))

@@ -13,6 +13,7 @@ SCAT = {
     "empty_stock": "showdown",
     "knocker_needs": "not_lowest",
     "discard_taken": False,
+    "tied_lowest": "lose",
 }
 POINTS = {"A": 1, "K": 0, "JK": -2, "J": 10, "Q": 10} | {str(number): number for number in range(2, 11)}
 GOLF = {"rounds": 9, "jokers": 2, "negative_pairs": "zero", "failed_knock_points": 0, "toss_taken": False}

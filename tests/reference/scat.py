@@ -68,6 +68,8 @@ class ScatRound(Table):
         if self.ending == "thirty_one":
             return [0 if each == 31 else 1 for each in scores]
         lost = [1 if each == min(scores) else 0 for each in scores]
+        if sum(lost) > 1 and self.rules["tied_lowest"] == "safe":
+            lost = [0] * len(scores)
         if self.ending == "knock" and lost[self.knocker]:
             if sum(lost) == 1:
                 lost[self.knocker] = self.rules["failed_knock_lives"]

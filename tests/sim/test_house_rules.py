@@ -31,6 +31,7 @@ NAMES = [
     "two decks hold twins and four alike score minus thirty",
     "two columns alike get the bonus and a flip goes out",
     "the flip after a toss may be passed",
+    "a tie for lowest costs nobody a life",
 ]
 RECORDS = (Path(__file__).parents[1] / "fixtures/house-rules.jsonl").read_text().splitlines()
 FLIPS = {"preset": "golf6-flip", "flip_optional": True, "flip_as_turn": True}
@@ -56,6 +57,22 @@ def test_a_known_round(record):
 )
 def test_a_knocker_who_must_be_highest(hands, options, lost):
     both = Both("scat", hands, knocker_needs="highest", **options).play("knock").throw_away(2)
+    assert both.result["lives_lost"] == lost
+
+
+@pytest.mark.parametrize(
+    ("hands", "options", "lost"),
+    [
+        (["KS 2H 2C", "KH 9H 2D", "KC 4D 5S"], {"tied_knocker": "loses"}, [0, 0, 0]),
+        (["KS 2H 2C", "KH 9H 2D", "KC 4D 5S"], {"knocker_needs": "highest"}, [1, 0, 0]),
+        (["KS 2H 2C", "QH 9S 2D", "KC 4D 5S"], {"knocker_needs": "highest"}, [0, 0, 0]),
+        (["KS 9S 2C", "KH 9H 2D", "3C 4D 5S"], {}, [0, 0, 1]),
+        (["2S 2H 2C", "KH 9H 2D", "KC 4D 5S"], {}, [2, 0, 0]),
+    ],
+    ids=["the knocker too", "but not if outscored", "all equal", "a tie higher up", "a failed knock"],
+)
+def test_a_tie_for_lowest_may_be_safe(hands, options, lost):
+    both = Both("scat", hands, tied_lowest="safe", **options).play("knock").throw_away(2)
     assert both.result["lives_lost"] == lost
 
 
@@ -203,7 +220,7 @@ def test_a_strategy_from_before_these_rules_still_moves_legally_and_a_new_one_ca
 
 
 @pytest.mark.parametrize(
-    ("preset", "released", "later"), [("scat", 153, 2), ("golf4", 143, 9), ("golf6", 179, 9)]
+    ("preset", "released", "later"), [("scat", 153, 3), ("golf4", 143, 9), ("golf6", 179, 9)]
 )
 def test_features_keep_their_released_columns(preset, released, later):
     view = sim.Round(preset, seed=1).view()

@@ -16,6 +16,8 @@ _CHANGES = {
         {"min_knock": 30},
         {"knocker_needs": "highest"},
         {"discard_taken": True, "tied_knocker": "loses", "knocker_needs": "highest"},
+        {"tied_lowest": "safe"},
+        {"tied_lowest": "safe", "tied_knocker": "loses", "knocker_needs": "highest", "min_knock": 26},
     ],
     "golf4": [
         {"rounds": 2, "jokers": 0},

@@ -40,7 +40,8 @@ def how_to_play(rules: ScatRules) -> list[str]:
 
 def how_to_score(rules: ScatRules) -> list[str]:
     alone = counted(rules.failed_knock_lives, "life", "lives")
-    tied = "is safe" if rules.tied_knocker == "safe" else "loses one like the others"
+    ties_lose = rules.tied_lowest == "lose"
+    tied = "loses one like the others" if ties_lose and rules.tied_knocker == "loses" else "is safe"
     others = f"A knocker who ties for lowest {tied}."
     if rules.knocker_needs == "highest":
         others = "Any other knocker whom somebody outscores loses one, even if not lowest."
@@ -48,7 +49,8 @@ def how_to_score(rules: ScatRules) -> list[str]:
     return [
         "Add up the cards of your best suit. An ace is 11, a picture card 10, and any other its number.",
         f"Three of a kind is worth {figure(rules.three_of_a_kind)}." if rules.three_of_a_kind else "",
-        "The lowest hand at the showdown costs a life, for each player who has it.",
+        "The lowest hand at the showdown costs a life, "
+        + ("for each player who has it." if ties_lose else "unless two or more players share it."),
         f"A knocker who is lowest alone loses {alone}. {others}",
         "When somebody has 31, each player without it loses a life.",
         f"You start with {counted(rules.lives, 'life', 'lives')}. "

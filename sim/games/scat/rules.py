@@ -67,6 +67,7 @@ class ScatRules(Rules):
                 "Yes, like the others in the tie", "a tie for lowest costs the knocker a life too"
             ),
         },
+        applies=lambda rules: rules.tied_lowest == "lose",
     )
     min_knock: int = option(
         "number",
@@ -118,6 +119,16 @@ class ScatRules(Rules):
             "a card taken from the pile must be kept that turn",
         ),
     )
+    tied_lowest: str = option(
+        "choice",
+        "lose",
+        "Scoring",
+        "What happens when two or more players share the lowest hand?",
+        {
+            "lose": Answer("Each loses a life", "players who tie for lowest each lose a life"),
+            "safe": Answer("Nobody loses a life", "a tie for lowest costs nobody a life"),
+        },
+    )
 
     game, game_title, presets = "scat", "Scat", PRESETS
     hand_size, max_players, cost_unit = 3, 9, "lives"
@@ -149,5 +160,6 @@ class ScatRules(Rules):
         """Three of a kind is in half points."""
         return super().numbers() | {
             "three_of_a_kind": int(2 * self.three_of_a_kind),
+            "tied_knocker_loses": self.tied_knocker == "loses" and self.tied_lowest == "lose",
             "fewest_lives": self.standing_range[0],
         }

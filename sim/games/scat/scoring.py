@@ -68,5 +68,6 @@ def hand_halves(first: int, second: int, third: int, three_of_a_kind: int) -> in
 @inlined
 def lives_lost(halves: int, lowest: int, shared: bool, knocked: bool, ending: int, rules: Any) -> int:
     """What one player loses. `shared` says that several have the `lowest` score. `rules` are as numbers."""
-    at_stake = pick(knocked, pick(shared, byte(rules.tied_knocker_loses), rules.failed_knock_lives), 1)
+    if_shared = byte(pick(knocked, rules.tied_knocker_loses, not rules.tied_lowest_safe))
+    at_stake = pick(shared, if_shared, pick(knocked, rules.failed_knock_lives, 1))
     return pick(ending == BY_THIRTY_ONE, byte(halves < THIRTY_ONE), pick(halves == lowest, at_stake, 0))

@@ -74,6 +74,8 @@ class ScatView(NamedTuple):
     knocker_needs_highest: bool = False
     """Whether a knocker whom any rival outscores loses a life."""
     discard_taken: bool = False
+    tied_lowest_safe: bool = False
+    """Whether nobody loses a life for sharing the lowest score."""
 
 
 @inlined
@@ -194,4 +196,5 @@ def see(state: ScatState, now: Moment, decision: int, lane: int) -> ScatView:
         random=coin(state, now.coin, lane),
         knocker_needs_highest=now.rules.knocker_needs_highest,
         discard_taken=now.rules.discard_taken,
+        tied_lowest_safe=now.rules.tied_lowest_safe,
     )

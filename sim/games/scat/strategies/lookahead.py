@@ -50,6 +50,7 @@ class Weights(NamedTuple):
     stock_share: int = 8  # of a draw's mean gain: what it is worth beyond the hand's promise
     # House rules.
     beat_all: int = 208  # what raises the bar where a knock must beat several rivals
+    idle_tie: int = 8  # what raises the bar where a tie with the knocker costs a rival nothing
     standing_pat: int = 4  # with less than this to hope for from the stock, it takes a card to throw it back
 
 
@@ -191,6 +192,7 @@ def draw_by(view: ScatView, margin: int, promise: int, weights: Weights) -> int:
         to_beat + POINT * margin + left + passed + weights.second_life * (view.failed_knock_lives - 2)
     )
     bar = short(bar + pick(view.knocker_needs_highest & (view.players > 2), short(weights.beat_all), 0))
+    bar = short(bar + pick(view.tied_lowest_safe, short(weights.idle_tie), 0))
     knocks = (short(POINT * view.score) >= min(bar, short(HIGHEST_BAR))) & (view.score_with_top < BEST_SCORE)
     return pick(view.can_knock & knocks, KNOCK, pick(pick(goes_on, takes, takes_last), TAKE, STOCK))
 

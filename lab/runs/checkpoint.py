@@ -48,14 +48,14 @@ def read_checkpoint(folder: Path, manifest: Manifest) -> tuple[TournamentResult,
             raise ValueError("its size is impossible")
         # The tallies of release 0.1.0 have no copy of their manifest.
         copy = arrays.get("run_manifest")
-        difference = copy and _edit(Manifest.model_validate_json(copy.item()), manifest)
+        difference = copy and _what_was_edited(Manifest.model_validate_json(copy.item()), manifest)
     except PermissionError as error:
         raise InputError(f"Cannot read {path} ({error.strerror}).") from None
     except Exception:  # Which error a spoilt byte causes in zipfile, zlib or numpy cannot be foreseen.
         raise InputError(
             f"{path} is damaged. Restore it from a copy, or delete it and play the run again."
         ) from None
-    if fingerprint != manifest.fingerprint or not _fits(tally, setup):
+    if fingerprint != manifest.fingerprint or not _fits_setup(tally, setup):
         difference = difference or "its counts are of other rules, players or deals"
     if difference:
         raise InputError(
@@ -74,7 +74,7 @@ def _unpacked(path: Path) -> dict[str, Any]:
         return dict(packed)
 
 
-def _edit(written: Manifest, now: Manifest) -> str | None:
+def _what_was_edited(written: Manifest, now: Manifest) -> str | None:
     """What has changed since the tally was written. An entrant may be renamed, but not as another one."""
     known = {entrant.label for entrant in written.strategies} | set(built_in(written.setup().rules))
     entrants = [
@@ -86,7 +86,7 @@ def _edit(written: Manifest, now: Manifest) -> str | None:
     return written.difference(now.model_copy(update={"strategies": entrants}))
 
 
-def _fits(tally: Tally, setup: Setup) -> bool:
+def _fits_setup(tally: Tally, setup: Setup) -> bool:
     """Whether the counts have the shapes, the scale and the number of rounds that this setup gives."""
     empty = Tally.empty(setup.rules, len(setup.labels), setup.players, setup.by_matches)
     played = tally.match_lengths if setup.by_matches else tally.lengths

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lab.runs.store import row_kinds
-from lab.tournaments.entry import Length, read_length
+from lab.tournaments.entry import AskedSize, read_length
 from lab.tournaments.setup import seed_or_fresh
 from sim.core.cards import RANK_NAMES, parse_rank
 from sim.core.errors import InputError, quoted, unknown
@@ -20,7 +20,7 @@ from sim.formats.text import located, read_toml
 from sim.rules import Rules, load_rules, rules_from_json
 
 FORMAT = 1
-MOST_CELLS = 999
+MOST_POINTS = 999
 KEYS = (
     "format",
     "title",
@@ -39,7 +39,7 @@ Setting = bool | int | float | str
 
 
 @dataclass(frozen=True)
-class Cell:
+class GridPoint:
     """One point of the grid, which is one tournament."""
 
     settings: dict[str, Setting]
@@ -52,10 +52,10 @@ class Experiment:
     path: Path
     title: str
     strategies: tuple[str, ...]
-    length: Length
+    asked_size: AskedSize
     seed: int | None
     rows: tuple[str, ...]
-    cells: tuple[Cell, ...]
+    points: tuple[GridPoint, ...]
 
 
 def read_experiment(file: str | os.PathLike[str]) -> Experiment:
@@ -72,11 +72,11 @@ def read_experiment(file: str | os.PathLike[str]) -> Experiment:
             raise InputError(
                 'The key \'strategies\' is missing. Add one such as strategies = ["random", "rising"].'
             )
-        cells = [
-            _read_cell(stored, dict(zip(grid, point, strict=True)), path.parent)
-            for point in product(*grid.values())
+        points = [
+            _read_point(stored, dict(zip(grid, settings, strict=True)), path.parent)
+            for settings in product(*grid.values())
         ]
-        if len({(cell.rules, cell.players) for cell in cells}) < len(cells):
+        if len({(point.rules, point.players) for point in points}) < len(points):
             raise InputError("grid: A value is listed twice. Remove one of them.")
         rows = stored.get("rows", [])
         with located("rows"):
@@ -85,10 +85,10 @@ def read_experiment(file: str | os.PathLike[str]) -> Experiment:
             path=path,
             title=" ".join(str(stored.get("title", "")).split()) or path.stem,
             strategies=_texts(stored["strategies"], "strategies"),
-            length=read_length(stored.get("rounds"), stored.get("matches"), stored.get("precision")),
+            asked_size=read_length(stored.get("rounds"), stored.get("matches"), stored.get("precision")),
             seed=seed_or_fresh(stored["seed"]) if "seed" in stored else None,
             rows=tuple(kinds),
-            cells=tuple(cells),
+            points=tuple(points),
         )
 
 
@@ -134,31 +134,31 @@ def _read_grid(stored: dict[str, Any]) -> dict[str, list[Any]]:
                 raise InputError(f"{name} is also set outside the grid. Remove one of them.")
         if "preset" in grid and not isinstance(stored.get("rules", {}), dict):
             raise InputError("preset is also set outside the grid, by rules. Remove one of them.")
-        if (size := math.prod(map(len, grid.values()))) > MOST_CELLS:
+        if (size := math.prod(map(len, grid.values()))) > MOST_POINTS:
             raise InputError(
-                f"This makes {size:,} tournaments, and the limit is {MOST_CELLS}. List fewer values."
+                f"This makes {size:,} tournaments, and the limit is {MOST_POINTS}. List fewer values."
             )
     return grid
 
 
-def _read_cell(stored: dict[str, Any], point: dict[str, Any], folder: Path) -> Cell:
+def _read_point(stored: dict[str, Any], settings: dict[str, Any], folder: Path) -> GridPoint:
     with located("rules"):
         spec = stored.get("rules", {})
-        if "preset" in point:
-            base = rules_from_json(spec | {"preset": point["preset"]})
+        if "preset" in settings:
+            base = rules_from_json(spec | {"preset": settings["preset"]})
         elif isinstance(spec, str) and spec.strip().lower().endswith(".toml"):
             base = load_rules(folder / os.path.expanduser(spec.strip()))
         else:
             base = rules_from_json(spec)
     with located("grid"):
-        if "rounds" in point and "rounds" not in base.options:
+        if "rounds" in settings and "rounds" not in base.options:
             raise InputError("The number of rounds to play cannot be part of the grid. Move it above [grid].")
         rules = load_rules(
-            base, {key: value for key, value in point.items() if key not in ("preset", "players")}
+            base, {key: value for key, value in settings.items() if key not in ("preset", "players")}
         )
     with located("players"):
-        players = rules.check_players(point.get("players", stored.get("players", 2)))
-    return Cell({name: setting_of(name, rules, players) for name in point}, rules, players)
+        players = rules.check_players(settings.get("players", stored.get("players", 2)))
+    return GridPoint({name: setting_of(name, rules, players) for name in settings}, rules, players)
 
 
 def setting_of(name: str, rules: Rules, players: int) -> Setting:

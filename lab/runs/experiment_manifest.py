@@ -8,18 +8,18 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from lab.runs.experiment_file import Setting
-from lab.runs.manifest import FORMATS, Manifest, Positive, Stored, find_manifest, read_raw, validated
-from lab.tournaments.entry import Length
+from lab.runs.manifest import FORMATS, Manifest, Positive, StoredModel, find_manifest, read_raw, validated
+from lab.tournaments.entry import AskedSize
 from sim.rules import rules_from_json
 
 
-class Point(Stored):
+class StoredPoint(StoredModel):
     settings: dict[str, Setting]
     rules: dict[str, Any]
     players: int
 
 
-class ExperimentManifest(Stored):
+class ExperimentManifest(StoredModel):
     format: int = FORMATS["experiment"]
     kind: Literal["experiment"] = "experiment"
     title: str
@@ -28,15 +28,15 @@ class ExperimentManifest(Stored):
     by_matches: bool
     count: Positive | None
     precision: Annotated[float, Field(gt=0)] | None
-    runs: Annotated[list[Point], Field(min_length=1)]
+    runs: Annotated[list[StoredPoint], Field(min_length=1)]
     finished: bool = False
 
     @property
-    def length(self) -> Length:
-        return Length(self.count, self.by_matches, self.precision)
+    def asked_size(self) -> AskedSize:
+        return AskedSize(self.count, self.by_matches, self.precision)
 
     def difference(self, other: ExperimentManifest) -> str | None:
-        """The part in which `other` is another experiment, or None. Its title and length may differ."""
+        """The part in which `other` is another experiment, or None. Its title and size may differ."""
         mine, theirs = self._parts(), other._parts()
         return next((name for name in mine if mine[name] != theirs[name]), None)
 
@@ -61,14 +61,14 @@ def find_any_manifest(folder: Path) -> Manifest | ExperimentManifest | None:
     if stored is None or stored["kind"] != "experiment":
         return find_manifest(folder)
     if stored["format"] == 1:
-        stored |= {"format": 2} | _length_of_runs(folder)
+        stored |= {"format": 2} | _size_of_runs(folder)
     return validated(ExperimentManifest, stored, folder)
 
 
-def _length_of_runs(folder: Path) -> dict[str, Any]:
-    """Format 1 left the length to the runs. Each rounded it up to whole sets, so the least is the nearest."""
-    lengths: list[Length] = []
-    while run := find_manifest(run_folder(folder, len(lengths))):
-        lengths.append(run.length)
-    least = min(lengths, key=lambda length: length.count or 0, default=Length(None, False, None))
+def _size_of_runs(folder: Path) -> dict[str, Any]:
+    """Format 1 left the size to the runs. Each rounded it up to whole sets, so the least is the nearest."""
+    sizes: list[AskedSize] = []
+    while run := find_manifest(run_folder(folder, len(sizes))):
+        sizes.append(run.asked_size)
+    least = min(sizes, key=lambda size: size.count or 0, default=AskedSize(None, False, None))
     return {"count": least.count, "precision": least.precision}

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 from lab.runs.checkpoint import CHECKPOINT
 from lab.runs.experiment_file import Experiment, Setting, describe_settings, read_experiment, setting_of
-from lab.runs.experiment_manifest import ExperimentManifest, Point, find_any_manifest, run_folder
-from lab.runs.folders import check_unused, holding
+from lab.runs.experiment_manifest import ExperimentManifest, StoredPoint, find_any_manifest, run_folder
+from lab.runs.folders import check_unused, locked
 from lab.runs.manifest import MANIFEST, folder_path, write_manifest
 from lab.runs.round_robin import play_tournament
 from lab.runs.store import all_options, check_continues, open_run, write_frames
@@ -166,20 +166,20 @@ def plan_experiment(
         seed = experiment.seed
     if out is not None and (stored := find_any_manifest(folder_path(out))):
         seed = stored.seed if seed is None else seed
-        experiment = replace(experiment, length=experiment.length.or_stored(stored.length))
+        experiment = replace(experiment, asked_size=experiment.asked_size.or_stored(stored.asked_size))
     seed = seed_or_fresh(seed)
     with located(f"{experiment.path}: strategies"):
         return experiment, [
             make_schedule(
-                cell.rules,
+                point.rules,
                 experiment.strategies,
-                cell.players,
+                point.players,
                 seed,
-                experiment.length.by_matches,
+                experiment.asked_size.by_matches,
                 compiled=compiled,
                 folder=experiment.path.parent,
             )
-            for cell in experiment.cells
+            for point in experiment.points
         ]
 
 
@@ -193,7 +193,7 @@ def play_experiment(
     progress: Callable[[int, TournamentResult], object] | None,
     stop: threading.Event | None = None,
 ) -> ExperimentResult:
-    settings = tuple(cell.settings for cell in experiment.cells)
+    settings = tuple(point.settings for point in experiment.points)
     folder = folder_path(out) if out is not None and len(schedules) > 1 else None
     runs: list[TournamentResult] = []
     with ExitStack() as stack:
@@ -203,16 +203,16 @@ def play_experiment(
             for index, schedule in enumerate(schedules):
                 # The first run is tried even if it is new, as the strategies or the workers may be at fault.
                 if index == 0 or run_folder(folder, index).exists():
-                    size = experiment.length.size(schedule.players)
+                    size = experiment.asked_size.size(schedule.players)
                     check_continues(run_folder(folder, index), schedule, size, threads, scheduler)
-            stack.enter_context(holding(folder))
+            stack.enter_context(locked(folder))
             _check_same(folder, manifest)
             write_manifest(folder, manifest)
         try:
             for index, schedule in enumerate(schedules):
                 run = play_tournament(
                     schedule,
-                    experiment.length.size(schedule.players),
+                    experiment.asked_size.size(schedule.players),
                     threads=threads,
                     scheduler=scheduler,
                     out=run_folder(folder, index) if folder else out,
@@ -238,10 +238,10 @@ def _describe(experiment: Experiment, schedules: list[Schedule]) -> ExperimentMa
         title=experiment.title,
         seed=schedules[0].seed,
         strategies=list(distinct_labels(entrant.label for entrant in schedules[0].entrants)),
-        **asdict(experiment.length),
+        **asdict(experiment.asked_size),
         runs=[
-            Point(settings=cell.settings, rules=all_options(cell.rules), players=cell.players)
-            for cell in experiment.cells
+            StoredPoint(settings=point.settings, rules=all_options(point.rules), players=point.players)
+            for point in experiment.points
         ],
     )
 

@@ -13,7 +13,7 @@ LOCK = ".lock"
 
 
 @contextmanager
-def holding(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     """Be the only writer of a folder. The system frees the lock however the process ends."""
     lock = FileLock(folder / LOCK, timeout=0)
     with writing(folder):

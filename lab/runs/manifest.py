@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from lab.tournaments.entry import Length
+from lab.tournaments.entry import AskedSize
 from lab.tournaments.goals import Size
 from lab.tournaments.setup import Setup
 from sim.core.errors import InputError
@@ -25,26 +25,26 @@ LARGEST = 10 * MEGABYTE
 Positive = Annotated[int, Field(gt=0)]
 
 
-class Stored(BaseModel):
+class StoredModel(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-Model = TypeVar("Model", bound=Stored)
+Model = TypeVar("Model", bound=StoredModel)
 
 
-class Versions(Stored):
+class Versions(StoredModel):
     package: str
     rules: int
     dealing: int
 
 
-class Entrant(Stored):
+class Entrant(StoredModel):
     label: str
     parameters: dict[str, int]
     sha256: str | None
 
 
-class Manifest(Stored):
+class Manifest(StoredModel):
     format: int = FORMATS["tournament"]
     kind: Literal["tournament"] = "tournament"
     versions: Versions
@@ -73,8 +73,8 @@ class Manifest(Stored):
         return Size(self.sets, self.precision)
 
     @property
-    def length(self) -> Length:
-        return Length(self.sets * self.players, self.by_matches, self.precision)
+    def asked_size(self) -> AskedSize:
+        return AskedSize(self.sets * self.players, self.by_matches, self.precision)
 
     def setup(self) -> Setup:
         return Setup(
@@ -154,5 +154,5 @@ def find_manifest(folder: str | os.PathLike[str]) -> Manifest | None:
     return None if stored is None else validated(Manifest, stored, path)
 
 
-def write_manifest(folder: Path, manifest: Stored) -> None:
+def write_manifest(folder: Path, manifest: StoredModel) -> None:
     write_file(folder / MANIFEST, json.dumps(manifest.model_dump(), indent=1) + "\n", OWN_FILE)

@@ -75,14 +75,14 @@ def plan_tournament(
     compiled: bool,
 ) -> tuple[Schedule, Size]:
     """What to play, and how much. A seed or size that is left out is that of the run in `out`, if any."""
-    length = read_length(rounds, matches, precision)
+    asked_size = read_length(rounds, matches, precision)
     if out is not None:
         from lab.runs.manifest import find_manifest
 
         if stored := find_manifest(out):
-            seed, length = stored.seed if seed is None else seed, length.or_stored(stored.length)
-    schedule = make_schedule(rules, strategies, players, seed, length.by_matches, compiled=compiled)
-    return schedule, length.size(schedule.players)
+            seed, asked_size = stored.seed if seed is None else seed, asked_size.or_stored(stored.asked_size)
+    schedule = make_schedule(rules, strategies, players, seed, asked_size.by_matches, compiled=compiled)
+    return schedule, asked_size.size(schedule.players)
 
 
 def play_tournament(

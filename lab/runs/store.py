@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from lab.runs.checkpoint import read_checkpoint, write_checkpoint
-from lab.runs.folders import check_unused, holding
+from lab.runs.folders import check_unused, locked
 from lab.runs.manifest import (
     MANIFEST,
     Entrant,
@@ -70,7 +70,7 @@ def play_stored(
 ) -> TournamentResult:
     """Play into a folder, going on from whatever of this same run it holds."""
     folder, kinds = folder_path(out), row_kinds(rows)
-    with _accepted(folder, schedule, size, threads, scheduler) as (workers, asked), holding(folder):
+    with _accepted(folder, schedule, size, threads, scheduler) as (workers, asked), locked(folder):
         # Another process may have written since the run was accepted.
         manifest, resume, earlier_size, held = _compare(folder, asked.model_copy(update={"rows": kinds}))
         if resume and size != earlier_size:

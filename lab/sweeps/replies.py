@@ -6,7 +6,7 @@ from itertools import product
 
 import pandas as pd
 
-from lab.sweeps.trials import Meter, Plan, Progress, Trial
+from lab.sweeps.trials import Plan, Progress, ProgressMeter, Trial
 from lab.sweeps.tuning import Tuning
 from lab.tournaments.intervals import Estimate, told_apart
 from sim.play.schedule import Schedule
@@ -77,11 +77,11 @@ def play_replies(plan: Plan, tuning: Tuning, progress: Progress | None) -> Repli
     mix = []
     if plan.players == 2:
         schedule = Schedule(plan.rules, list(players.values()), 2, seed, plan.by_matches)
-        result = Meter(sets, plan.threads, progress).play(schedule, sets)
+        result = ProgressMeter(sets, plan.threads, progress).play(schedule, sets)
         value_of = dict(zip(result.labels, players, strict=True))
         real = {}
         for pair in result.comparisons.pairs:
-            for side in (pair, pair.turned()):
+            for side in (pair, pair.other_way_round()):
                 cell = value_of[side.a], value_of[side.b]
                 edge, real[cell] = result.comparisons.deciding_edge(side)
                 rate = Estimate((1 + edge.value) / 2, (1 + edge.low) / 2, (1 + edge.high) / 2, edge.error / 2)
@@ -90,7 +90,7 @@ def play_replies(plan: Plan, tuning: Tuning, progress: Progress | None) -> Repli
     else:
         sets = max(1, sets // plan.players)
         pairs = [(own, rival) for own, rival in product(players, players) if own != rival]
-        meter = Meter(len(pairs) * sets, plan.threads, progress)
+        meter = ProgressMeter(len(pairs) * sets, plan.threads, progress)
         for own, rival in pairs:
             cells[own, rival] = Trial.of(
                 meter.play(plan.schedule(players[own], players[rival], seed), sets)

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from lab.sweeps.search import spread
-from lab.sweeps.trials import Meter, Plan, Progress, Trial
+from lab.sweeps.trials import Plan, Progress, ProgressMeter, Trial
 from lab.sweeps.tuning import CONFIRMATION_FACTOR, Tuning, tune
 from lab.tournaments.intervals import Estimate
 from sim.core.errors import InputError, unknown
@@ -27,7 +27,7 @@ def play_knocks(plan: Plan, tuning: Tuning, progress: Progress | None) -> pd.Dat
     """The knocks of a spread of the candidates, pooled. Each gets its own deals, so no knock counts twice."""
     points = sorted(tuning.trials)
     points = [points[place] for place in spread(range(len(points)), MOST_KNOCKERS)]
-    meter = Meter(len(points) * plan.sets, plan.threads, progress)
+    meter = ProgressMeter(len(points) * plan.sets, plan.threads, progress)
     results = (
         meter.play(
             plan.schedule(
@@ -48,7 +48,7 @@ def play_beside(plan: Plan, player: Player, progress: Progress | None = None) ->
         CONFIRMATION_FACTOR * plan.sets,
         plan.schedule(player, plan.rival, plan.other_seed("confirm")),
     )
-    return Trial.of(Meter(sets, plan.threads, progress).play(schedule, sets)).estimate
+    return Trial.of(ProgressMeter(sets, plan.threads, progress).play(schedule, sets)).estimate
 
 
 def surveyable(rules: Rules, by_matches: bool) -> list[str]:

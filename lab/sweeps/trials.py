@@ -61,7 +61,7 @@ class Plan:
         return Schedule(self.rules, entrants, self.players, seed, self.by_matches)
 
 
-class Meter:
+class ProgressMeter:
     """Plays schedules, and reports how much of the expected work is done."""
 
     def __init__(self, expected_sets: int, threads: int | None, progress: Progress | None) -> None:
@@ -115,7 +115,7 @@ class Trial:
             weights = dict.fromkeys(range(players), 1) | {0: 1 - players}
             per, even, bounds = players * (players - 1), 0, (lowest - highest, highest - lowest)
             groups = leads[0] / (games * (players - 1))
-        level = even if found.mirrored(range(players)) else None
+        level = even if found.are_copies(range(players)) else None
         return cls(
             found.moments.mean(weights, per, bounds, level=level),
             groups,

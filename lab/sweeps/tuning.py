@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lab.sweeps.axes import axes_for, is_threshold
 from lab.sweeps.search import Axis, Point, opening_size, search
-from lab.sweeps.trials import Meter, Plan, Progress, Trial, could_be_best
+from lab.sweeps.trials import Plan, Progress, ProgressMeter, Trial, could_be_best
 from lab.tournaments.intervals import Estimate
 from sim.strategies.strategy import Player
 
@@ -49,7 +49,7 @@ def tune(plan: Plan, progress: Progress | None = None) -> Tuning:
     axes = axes_for(plan.rules, player, plan.over)
     # How far the search will walk is not known beforehand.
     refining = 0 if all(len(axis.opening) == len(axis.values) for axis in axes) else 4 * len(axes) ** 2
-    meter = Meter(
+    meter = ProgressMeter(
         (opening_size(axes) + refining + 2 * CONFIRMATION_FACTOR) * plan.sets, plan.threads, progress
     )
     trials: dict[Point, Trial] = {}

@@ -40,19 +40,19 @@ class Pair(NamedTuple):
     win_significant: bool
     rounds: int
 
-    def turned(self) -> Pair:
+    def other_way_round(self) -> Pair:
         """The same pair, seen from the other side."""
         return self._replace(a=self.b, b=self.a, edge=-self.edge, win_edge=-self.win_edge)
 
 
-class Seat(NamedTuple):
+class SeatEffect(NamedTuple):
     seat: int
     mean: Estimate
     edge: Estimate
     win_rate: Estimate
 
 
-class Share(NamedTuple):
+class EquilibriumShare(NamedTuple):
     strategy: str
     share: float
     low: float
@@ -74,7 +74,7 @@ class Comparisons:
     def standings(self) -> list[Standing]:
         size, moments = self.size, self.moments
         seated = [i for i in range(size) if self.setup.games_per_set(i, i)]
-        level = 1 / self.setup.players if self.mirrored(seated) else None
+        level = 1 / self.setup.players if self.are_copies(seated) else None
         means = {i: moments.ratio(i, 2 * size + i, self.setup.rules.cost_range) for i in seated}
         wins = {
             i: moments.mean(
@@ -117,7 +117,7 @@ class Comparisons:
         edges, win_edges = [], []
         for i, j in self.met:
             moments = Moments(self.sets, self.tally.pair_sums[i, j], self.tally.pair_products[i, j])
-            level = 0 if self.mirrored((i, j)) else None
+            level = 0 if self.are_copies((i, j)) else None
             edges.append(moments.ratio(0, 2, (-span, span), level=level))
             win_edges.append(
                 moments.mean(
@@ -135,7 +135,7 @@ class Comparisons:
         ]
 
     @cached_property
-    def seats(self) -> list[Seat]:
+    def seats(self) -> list[SeatEffect]:
         players, rules = self.setup.players, self.setup.rules
         moments = Moments(self.sets, self.tally.seat_sums, self.tally.seat_products)
         games = players * len(self.setup.tables)
@@ -146,7 +146,7 @@ class Comparisons:
             lowest, highest = lowest and lowest * rounds, highest * rounds
         span = highest - lowest
         return [
-            Seat(
+            SeatEffect(
                 seat,
                 moments.mean({seat: 1}, games, (lowest, highest)),
                 moments.mean(
@@ -169,7 +169,7 @@ class Comparisons:
         return [tuple(self.setup.labels[i] for i in cycle) for cycle in find_cycles(beats)]
 
     @cached_property
-    def equilibrium(self) -> list[Share]:
+    def equilibrium(self) -> list[EquilibriumShare]:
         """Empty unless every pair met, one against one: larger tables are not a game between two mixes."""
         if self.setup.players != 2 or len(self.met) != math.comb(self.size, 2):
             return []
@@ -181,11 +181,11 @@ class Comparisons:
             cuts = [quantiles(shares, n=40, method="inclusive") for shares in np.transpose(mixes).tolist()]
             low, *_, high = np.transpose(cuts)
         return [
-            Share(label, float(mix[i]), float(min(low[i], mix[i])), float(max(high[i], mix[i])))
+            EquilibriumShare(label, float(mix[i]), float(min(low[i], mix[i])), float(max(high[i], mix[i])))
             for i, label in enumerate(self.setup.labels)
         ]
 
-    def mirrored(self, entrants: Iterable[int]) -> bool:
+    def are_copies(self, entrants: Iterable[int]) -> bool:
         """Whether these are copies of one strategy, in too many sets to be level in each by luck."""
         return self.setup.alike(entrants) and self.sets > LONGEST_LUCKY_TIE
 

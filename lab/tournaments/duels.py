@@ -138,7 +138,7 @@ class DuelResult:
 
 
 @dataclass(frozen=True)
-class Settled:
+class DuelGoal:
     """The goal of a duel. Any schedule of looks would be valid; a fixed one lets the seed decide the end."""
 
     margin: float
@@ -189,7 +189,7 @@ def duel(
     return play_duel(schedule, goal, threads=threads, scheduler=scheduler, progress=progress, stop=stop)
 
 
-def plan_duel(schedule: Schedule, margin: object, alpha: object, limit: Count | None) -> Settled:
+def plan_duel(schedule: Schedule, margin: object, alpha: object, limit: Count | None) -> DuelGoal:
     if margin is None:
         margin = MARGIN_IN_POINTS if schedule.rules.cost_unit == "points" and not schedule.matches else MARGIN
     chance = small_number(alpha, "alpha")
@@ -198,12 +198,12 @@ def plan_duel(schedule: Schedule, margin: object, alpha: object, limit: Count | 
             f"alpha is the chance of a wrong verdict, such as 0.05; at most 0.5, not {chance:g}."
         )
     most = MAX_COUNT if limit is None else parse_count(limit, "limit")
-    return Settled(small_number(margin, "margin"), chance, sets_for(most, 2))
+    return DuelGoal(small_number(margin, "margin"), chance, sets_for(most, 2))
 
 
 def play_duel(
     schedule: Schedule,
-    goal: Settled,
+    goal: DuelGoal,
     *,
     threads: int | None,
     scheduler: str | None,

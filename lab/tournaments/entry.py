@@ -51,15 +51,15 @@ def make_schedule(
 
 
 @dataclass(frozen=True)
-class Length:
+class AskedSize:
     """The rounds or matches for each table. With a precision, they are the most to play."""
 
     count: int | None
     by_matches: bool
     precision: float | None
 
-    def or_stored(self, stored: Length) -> Length:
-        """This length, with whatever was left out taken from a stored run."""
+    def or_stored(self, stored: AskedSize) -> AskedSize:
+        """This size, with whatever was left out taken from a stored run."""
         if self.count is not None:
             return self
         return stored if self.precision is None else replace(self, by_matches=stored.by_matches)
@@ -69,11 +69,11 @@ class Length:
         return Size(sets_for(count, players), self.precision)
 
 
-def read_length(rounds: Count | None, matches: Count | None, precision: object = None) -> Length:
+def read_length(rounds: Count | None, matches: Count | None, precision: object = None) -> AskedSize:
     if rounds is not None and matches is not None:
         raise InputError("Give rounds or matches, not both.")
     name, count = ("rounds", rounds) if matches is None else ("matches", matches)
-    return Length(
+    return AskedSize(
         None if count is None else parse_count(count, name),
         matches is not None,
         None if precision is None else small_number(precision, "precision"),

@@ -63,26 +63,26 @@ def _mix_of_any(matrix: Floats) -> Floats:
 
 def find_cycles(beats: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:
     """The shortest cycle through each (winner, loser) pair that lies on one, shortest first."""
-    victims: dict[int, list[int]] = {}
+    losers_to: dict[int, list[int]] = {}
     for winner, loser in sorted(beats):
-        victims.setdefault(winner, []).append(loser)
+        losers_to.setdefault(winner, []).append(loser)
     cycles = set()
-    for winner, losers in victims.items():
+    for winner, losers in losers_to.items():
         for loser in losers:
-            if path := _shortest_path(victims, loser, winner):
+            if path := _shortest_path(losers_to, loser, winner):
                 start = path.index(min(path))
                 cycles.add(path[start:] + path[:start])
     return sorted(cycles, key=lambda cycle: (len(cycle), cycle))
 
 
-def _shortest_path(victims: dict[int, list[int]], start: int, end: int) -> tuple[int, ...]:
+def _shortest_path(losers_to: dict[int, list[int]], start: int, end: int) -> tuple[int, ...]:
     paths: deque[tuple[int, ...]] = deque([(start,)])
     seen = {start}
     while paths:
         path = paths.popleft()
         if path[-1] == end:
             return path
-        for step in victims.get(path[-1], ()):
+        for step in losers_to.get(path[-1], ()):
             if step not in seen:
                 seen.add(step)
                 paths.append((*path, step))

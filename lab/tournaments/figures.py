@@ -11,7 +11,7 @@ from sim.rules import Rules
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Figures:
+class TournamentFigures:
     setup: Setup
     tally: Tally
     planned_sets: int

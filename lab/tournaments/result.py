@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from lab.tournaments.comparisons import Pair, Share
-from lab.tournaments.figures import Figures
+from lab.tournaments.comparisons import EquilibriumShare, Pair
+from lab.tournaments.figures import TournamentFigures
 from lab.tournaments.intervals import Estimate
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ FRAMES = (
 )
 
 
-class TournamentResult(Figures):
+class TournamentResult(TournamentFigures):
     """The result of `lab.tournament`. Every interval is a 95% one, computed over sets of replayed deals.
 
     Each DataFrame is made when first asked for. `tables()` gives them all.
@@ -54,7 +54,7 @@ class TournamentResult(Figures):
     @cached_property
     def head_to_head(self) -> pd.DataFrame:
         """`pairs` in both directions, ready to pivot."""
-        return _pair_frame(side for pair in self.comparisons.pairs for side in (pair, pair.turned()))
+        return _pair_frame(side for pair in self.comparisons.pairs for side in (pair, pair.other_way_round()))
 
     @cached_property
     def seats(self) -> pd.DataFrame:
@@ -66,7 +66,7 @@ class TournamentResult(Figures):
     @cached_property
     def equilibrium(self) -> pd.DataFrame:
         """The mix of entrants that none of them beats. Empty with more than two players."""
-        return _frame(" ".join(Share._fields), self.comparisons.equilibrium)
+        return _frame(" ".join(EquilibriumShare._fields), self.comparisons.equilibrium)
 
     def distribution(self, of: str, by: str | Sequence[str] = ()) -> pd.DataFrame:
         """Counts, shares and cumulative shares of each value, within each `by` group.

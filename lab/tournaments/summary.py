@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from lab.house_rules import table_in_words
-from lab.tournaments.figures import Figures
+from lab.tournaments.figures import TournamentFigures
 from lab.tournaments.intervals import Estimate
 from lab.tournaments.setup import seat_name
 from sim.games.registry import game_of
@@ -101,7 +101,7 @@ def figure(estimate: Estimate, *, scale: float = 1, unit: str = "", sign: str = 
     return f"{value:{sign}z.{digits}f}{unit} ({low:z.{digits}f} to {high:z.{digits}f})"
 
 
-def describe_size(result: Figures) -> str:
+def describe_size(result: TournamentFigures) -> str:
     matches = f"{result.matches:,} matches, " if result.by_matches else ""
     return (
         f"{matches}{result.rounds:,} rounds in {result.seconds:,.{3 if result.seconds < 1 else 1}f} s, "
@@ -109,7 +109,7 @@ def describe_size(result: Figures) -> str:
     )
 
 
-def cautions(result: Figures) -> list[str]:
+def cautions(result: TournamentFigures) -> list[str]:
     """What a reader should know before trusting the figures."""
     lines = list(result.notices)
     if result.turn_limit_rounds:
@@ -119,7 +119,7 @@ def cautions(result: Figures) -> list[str]:
     return lines
 
 
-def why_ranked_so(result: Figures, name: Callable[[str], str] = str) -> list[str]:
+def why_ranked_so(result: TournamentFigures, name: Callable[[str], str] = str) -> list[str]:
     """An explanation, if a strategy clearly beats one above it in the figure that does not decide places."""
     cost = f"{'loses' if result.cost_unit == 'lives' else 'scores'} fewer {result.cost_unit}"
     for above, below in combinations(result.comparisons.standings, 2):
@@ -134,7 +134,7 @@ def why_ranked_so(result: Figures, name: Callable[[str], str] = str) -> list[str
     return []
 
 
-def summarise(result: Figures) -> Summary:
+def summarise(result: TournamentFigures) -> Summary:
     parts: list[str | Listing] = [describe_size(result)]
     if result.rows_missing:
         parts.append("Partial result: every round was played, but not all their rows are stored.")
@@ -153,7 +153,7 @@ def _plain(text: str, style: str = "") -> Text:
     return Text("".join(letter if letter.isprintable() else "?" for letter in text), style=style)
 
 
-def _standings(result: Figures) -> Listing:
+def _standings(result: TournamentFigures) -> Listing:
     won = "Matches won" if result.by_matches else "Rounds won"
     cost = (game_of(result.rules).cost_name or result.cost_unit).replace("_", " ").capitalize()
     return Listing(
@@ -173,7 +173,7 @@ def _standings(result: Figures) -> Listing:
     )
 
 
-def _verdicts(result: Figures) -> list[str]:
+def _verdicts(result: TournamentFigures) -> list[str]:
     found = result.comparisons
     ties = [
         f"{row.strategy} and {below.strategy}"
@@ -198,7 +198,7 @@ def _verdicts(result: Figures) -> list[str]:
     return lines
 
 
-def _pairs(result: Figures) -> Listing | str:
+def _pairs(result: TournamentFigures) -> Listing | str:
     found = result.comparisons
     if len(found.pairs) > MOST_PAIRS:
         return f"The edges of all {len(found.pairs)} pairs are in `pairs`, in the JSON or in Python."
@@ -206,13 +206,13 @@ def _pairs(result: Figures) -> Listing | str:
     rows = []
     for listed in found.pairs:
         edge, real = found.deciding_edge(listed)
-        pair = listed.turned() if edge.value < 0 else listed
+        pair = listed.other_way_round() if edge.value < 0 else listed
         lead = figure(pair.win_edge, scale=100, unit="%", sign="+")
         rows.append([pair.a, pair.b, figure(pair.edge, sign="+", digits=3), lead, "yes" if real else "no"])
     return Listing("Edges, head to head", header, rows, names=2)
 
 
-def _seats(result: Figures) -> Listing:
+def _seats(result: TournamentFigures) -> Listing:
     game = "match" if result.by_matches else "round"
     return Listing(
         "Seats in the first round" if result.by_matches else "Seats",

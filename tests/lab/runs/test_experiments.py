@@ -119,7 +119,7 @@ def test_a_grid_over_presets_points_and_mixed_values(file):
 
 def test_a_rule_file_is_found_beside_the_experiment(file):
     file.with_name("house.toml").write_text('preset = "scat"\nlives = 5')
-    assert read_experiment(rewrite(file, '"scat"', '"house.toml"')).cells[0].rules.lives == 5
+    assert read_experiment(rewrite(file, '"scat"', '"house.toml"')).points[0].rules.lives == 5
 
 
 def test_a_strategy_file_is_found_beside_it_and_an_edit_makes_a_different_run(file, tmp_path, knocklab):

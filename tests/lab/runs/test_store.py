@@ -150,7 +150,7 @@ def test_somebody_elses_folder_or_file_is_left_alone(tmp_path):
 
 
 def test_only_one_process_writes_a_run(run):
-    with folders.holding(run), pytest.raises(InputError, match="Another run is writing"):
+    with folders.locked(run), pytest.raises(InputError, match="Another run is writing"):
         play(run, rounds=9000)
 
 

@@ -26,7 +26,7 @@ DOUBT = 5  # in points either way, about the score to beat on a last turn
 
 
 class Weights(NamedTuple):
-    """`python -m tests.benchmarks.fit_lookahead` fits them. Those called shares are in sixteenths."""
+    """`python -m tools.fit_lookahead` fits them. Those called shares are in sixteenths."""
 
     # A rival's likely score after one more turn.
     usual: int = 294

@@ -1,25 +1,30 @@
 """Fit the reflexes of shipped policies: the tiny networks that make `expert`'s clear decisions.
 
-    uv run python -m tests.benchmarks.fit_reflexes [scat-any ...]
+    uv run python -m tools.fit_reflexes [scat-any ...]
 
 A reflex learns to copy its policy. Then, on other positions, it is given the least lead at which trusting it
 costs no more than `REGRETS` allows. Run this again whenever a policy changes.
 """
 
 import sys
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from lab.training.experience import preferences, read_columns
 from lab.training.game_training import training_of
-from lab.training.model import Model
+from lab.training.model import Floats, Model
 from lab.training.tables import table_to_learn_at
+from sim.core.files import OWN_FILE, replacing
 from sim.core.moves import MOST_MOVES
 from sim.core.paths import data_folder
 from sim.play.open_block import OpenBlock
 from sim.strategies.expert.player import policy_player, reflex_file
-from sim.strategies.expert.policy import load_policy
+from sim.strategies.expert.policy import Policy, load_policy
 from sim.strategies.expert.table_inputs import table_column
 from sim.strategies.roster import find_strategy
 
@@ -33,10 +38,12 @@ LANES, LONGEST_ROUND, BATCH, RATE = 256, 100, 512, 0.03
 # Neurons, positions and steps, for one table and for any.
 SIZES = {False: (16, 1_200_000, 6_000), True: (32, 2_400_000, 16_000)}
 
+Columns = NDArray[np.int8]
 
-def positions(policy, count, random):
+
+def positions(policy: Policy, count: int, random: Generator) -> dict[int, Columns]:
     """By decision, the features of about `count` positions in all."""
-    found = {}
+    found: dict[int, list[Columns]] = {}
     while count > 0:
         rules, players = policy.rules, policy.players
         if policy.table_inputs:
@@ -48,7 +55,7 @@ def positions(policy, count, random):
         names = random.choice(list(SHARES), players, p=list(SHARES.values()))
         seats = [itself if name == "itself" else find_strategy(rules, str(name), players) for name in names]
         standing, left = training_of(rules).some_standings(players, LANES, random)
-        match = {"standing": standing, "rounds_left": left} if random.random() < 0.5 else {}
+        match: dict[str, Any] = {"standing": standing, "rounds_left": left} if random.random() < 0.5 else {}
         block = OpenBlock(rules, players, int(random.integers(2**63)), LANES, **match)
         while block.finished.mean() < 0.99 and block.turn < LONGEST_ROUND:
             columns = read_columns(block, "usual", np.flatnonzero(block.moving))
@@ -60,7 +67,7 @@ def positions(policy, count, random):
     return {decision: np.concatenate(found[decision]) for decision in sorted(found)}
 
 
-def scores(model, columns, head=0):
+def scores(model: Model, columns: Columns, head: int = 0) -> Floats:
     """By move and position, less the best."""
     parts = np.array_split(columns, len(columns) // 2048 + 1)
     outputs = [
@@ -69,16 +76,16 @@ def scores(model, columns, head=0):
     return preferences(np.concatenate(outputs), columns)
 
 
-def chances(scores):
+def chances(scores: Floats) -> Floats:
     odds = np.exp(scores)
-    return (odds / odds.sum(axis=0)).T
+    return np.asarray(odds / odds.sum(axis=0)).T
 
 
-def copy_of(teacher, decision, columns, random):
+def copy_of(teacher: Model, decision: int, columns: Columns, random: Generator) -> Model:
     neurons, _, steps = SIZES[teacher.table_inputs > 0]
     wanted = np.ascontiguousarray(chances(scores(teacher, columns, decision)))
     shapes = (columns.shape[1] - MOST_MOVES + 1, neurons), (neurons + teacher.table_inputs + 1, MOST_MOVES)
-    model = Model([random.normal(0, 0.1, shape) for shape in shapes], teacher.table_inputs)
+    model = Model([random.normal(0, 0.1, shape).astype(np.float32) for shape in shapes], teacher.table_inputs)
     for step in range(steps):
         rows = random.integers(len(columns), size=BATCH)
         batch = columns.take(rows, axis=0)
@@ -89,7 +96,7 @@ def copy_of(teacher, decision, columns, random):
     return model
 
 
-def fit(path):
+def fit(path: Path) -> None:
     policy, random = load_policy(path), np.random.default_rng(SEED)
     teacher, count = Model(policy.layers, len(policy.table_inputs)), SIZES[bool(policy.table_inputs)][1]
     taught, fresh, layers = positions(policy, count, random), positions(policy, count // 4, random), []
@@ -104,8 +111,9 @@ def fit(path):
             f"{path.stem}, decision {decision}: {np.mean(leads >= lead):.0%} lead by {lead:.2f}", flush=True
         )
         layers += [reflex.layers[0], reflex.layers[1] / np.float32(lead)]
-    arrays = {f"layer{index}": layer for index, layer in enumerate(layers)}
-    np.savez(reflex_file(path), **arrays, of_policy=np.array(policy.digest))
+    arrays: dict[str, Any] = {f"layer{index}": layer for index, layer in enumerate(layers)}
+    with replacing(reflex_file(path), OWN_FILE) as stream:
+        np.savez(stream, **arrays, of_policy=np.array(policy.digest))
 
 
 if __name__ == "__main__":

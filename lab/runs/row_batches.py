@@ -15,131 +15,99 @@ from lab.tournaments.setup import distinct_labels
 from sim.core.moves import ENDINGS
 from sim.games.registry import game_of
 from sim.jit.lanes import LANES
-from sim.play.open_block import OpenBlock, Outcome, next_seats
+from sim.play.matches import Matches
+from sim.play.open_block import OpenBlock, Outcome
 from sim.play.schedule import Schedule
+from sim.strategies.strategy import Player
 
 
 @dataclass(frozen=True)
 class Seated:
-    """Rounds that share a table and a seating. In matches, `standing` is by lane and seat."""
+    """A block of rounds that share a table and a rotation."""
 
-    table: int
-    rotation: int
-    deals: NDArray[np.int64]
-    entrants: tuple[int, ...]
-    standing: NDArray[np.int16] | None
-    number: int = 0
-    opening: tuple[int, ...] = ()
-    """The entrants as they sat in a match's first round, once that is over."""
+    block: OpenBlock
+    seats: Sequence[Player]
+    entrants: NDArray[np.intp]
+    """By lane and seat."""
+    keys: dict[str, NDArray[Any]]
+    """The columns that say which round each lane is."""
 
-    def deal(self, schedule: Schedule) -> OpenBlock:
-        rounds_left = max(schedule.rules.rounds_in_match - self.number - 1, 0) if schedule.matches else 0
-        return OpenBlock(
-            schedule.rules,
-            len(self.entrants),
-            schedule.seed,
-            self.deals,
-            standing=self.standing,
-            rounds_left=rounds_left,
-            number=self.number,
-            rotation=self.rotation,
-            first_seats=[(self.opening or self.entrants).index(each) for each in self.entrants],
-        )
-
-    def keys(self, lanes: NDArray[np.intp]) -> dict[str, Any]:
-        keys: dict[str, Any] = {
-            "deal" if self.standing is None else "match": self.deals[lanes],
-            "table": np.full(len(lanes), self.table, np.int16),
-            "rotation": np.full(len(lanes), self.rotation, np.int8),
-        }
-        return (
-            keys
-            if self.standing is None
-            else keys | {"round": np.full(len(lanes), self.number + 1, np.int32)}
-        )
+    @property
+    def in_match(self) -> bool:
+        return "match" in self.keys
 
 
 def row_batches(schedule: Schedule, kind: str, first: int, end: int) -> Iterator[Any]:
     """The rows of sets `first` up to `end`, a block at a time."""
     play = _round_rows if kind == "rounds" else _decision_rows
-    for opening in _openings(schedule, first, end):
-        blocks = [opening]
-        while blocks:
-            played = []
-            for seated in blocks:
-                batch, outcome = play(schedule, seated)
-                played.append((seated, outcome))
-                yield batch
-            blocks = _next_rounds(played) if schedule.matches else []
+    for table, rotation, deals in _openings(schedule, first, end):
+        entrants = np.array(schedule.seating(table, int(deals[0]), rotation))
+        seats = [schedule.entrants[each] for each in entrants]
+        if not schedule.matches:
+            block = OpenBlock(schedule.rules, schedule.players, schedule.seed, deals, rotation=rotation)
+            keys = _keys("deal", deals, table, rotation)
+            yield play(schedule, Seated(block, seats, np.tile(entrants, (len(deals), 1)), keys))[0]
+            continue
+        matches = Matches(schedule.rules, seats, schedule.seed, deals, rotation=rotation)
+        for sitting in matches.sittings():
+            keys = _keys("match", deals[sitting.matches], table, rotation)
+            keys["round"] = np.full(len(sitting.matches), matches.rounds_played + 1, np.int32)
+            seated = Seated(sitting.block, sitting.seats, entrants[sitting.players], keys)
+            batch, outcome = play(schedule, seated)
+            matches.count(sitting, outcome)
+            yield batch
 
 
-def _openings(schedule: Schedule, first: int, end: int) -> Iterator[Seated]:
-    period, players = len(schedule.orders), schedule.players
+def _openings(schedule: Schedule, first: int, end: int) -> Iterator[tuple[int, int, NDArray[np.int64]]]:
+    """Each table and rotation, with deals that are seated alike."""
+    period = len(schedule.orders)
     for start in range(first, end, period * LANES):
         for deal in range(start, min(start + period, end)):
             deals = np.arange(deal, min(start + period * LANES, end), period, dtype=np.int64)
-            standing = np.full((len(deals), players), schedule.rules.starting_standing, np.int16)
-            for table, rotation in product(range(len(schedule.tables)), range(players)):
-                seats = schedule.seating(table, deal, rotation)
-                yield Seated(table, rotation, deals, seats, standing if schedule.matches else None)
+            yield from product(range(len(schedule.tables)), range(schedule.players), [deals])
 
 
-def _next_rounds(played: list[tuple[Seated, Outcome]]) -> list[Seated]:
-    """The matches that go on, regrouped by who is still in and who leads."""
-    groups: dict[tuple[int, ...], list[tuple[Any, Any]]] = {}
-    for seated, outcome in played:
-        going_on = ~outcome.wins_match.any(axis=1)
-        for stays_in in np.unique(outcome.stays_in[going_on], axis=0):
-            lanes = going_on & (outcome.stays_in == stays_in).all(axis=1)
-            seats = next_seats(stays_in)[: stays_in.sum()]
-            group = groups.setdefault(tuple(seated.entrants[seat] for seat in seats), [])
-            group.append((seated.deals[lanes], outcome.standing_after[lanes][:, seats]))
-    before = played[0][0]
-    return [
-        replace(
-            before,
-            deals=np.concatenate([deals for deals, _ in group]),
-            entrants=entrants,
-            standing=np.concatenate([standing for _, standing in group]),
-            number=before.number + 1,
-            opening=before.opening or before.entrants,
-        )
-        for entrants, group in groups.items()
-    ]
+def _keys(name: str, deals: NDArray[np.int64], table: int, rotation: int) -> dict[str, NDArray[Any]]:
+    lanes = len(deals)
+    return {
+        name: deals,
+        "table": np.full(lanes, table, np.int16),
+        "rotation": np.full(lanes, rotation, np.int8),
+    }
 
 
 def _round_rows(schedule: Schedule, seated: Seated) -> tuple[Any, Outcome]:
-    outcome = seated.deal(schedule).play_out([schedule.entrants[each] for each in seated.entrants])
-    lanes, labels = np.arange(len(seated.deals)), _labels(schedule)
-    columns = seated.keys(lanes) | {
+    outcome, labels = seated.block.play_out(seated.seats), _labels(schedule)
+    columns = seated.keys | {
         "turns": outcome.turns.astype(np.int16),
         "ending": _words(outcome.endings, ENDINGS),
         "knocker": outcome.knockers,
     }
     by_seat: dict[str, NDArray[Any]] = {"score": outcome.scores, "cost": outcome.costs}
-    if seated.standing is not None:
-        by_seat |= {"standing": seated.standing, "wins_match": outcome.wins_match}
+    if seated.in_match:
+        by_seat |= {"standing": seated.block.row("standing"), "wins_match": outcome.wins_match}
     for seat in range(schedule.players):
-        taken = min(seat, len(seated.entrants) - 1)
-        own = {"strategy": _words(np.full(len(lanes), seated.entrants[taken]), labels)}
+        taken = min(seat, len(seated.seats) - 1)
+        own = {"strategy": _words(seated.entrants[:, taken], labels)}
         own |= {name: pa.array(values[:, taken]) for name, values in by_seat.items()}
         for name, column in own.items():
-            columns[f"{name}_{seat}"] = column if seat == taken else pa.nulls(len(lanes), column.type)
+            columns[f"{name}_{seat}"] = column if seat == taken else pa.nulls(len(column), column.type)
     return pa.table(columns), outcome
 
 
 def _decision_rows(schedule: Schedule, seated: Seated) -> tuple[Any, Outcome]:
-    block, steps = seated.deal(schedule), []
+    block, steps = seated.block, []
     while not block.over:
         lanes = np.flatnonzero(block.moving)
         step = {"lane": lanes, "decision": np.full(len(lanes), block.decision), "legal": block.legal()[lanes]}
         step["seat"] = np.full(len(lanes), block.seat)
         step |= {f"view_{name}": field for name, field in block.views()._asdict().items()}
-        step["move"] = block.play(schedule.entrants[seated.entrants[block.seat]])[lanes]
+        step["move"] = block.play(seated.seats[block.seat])[lanes]
         steps.append(step)
     outcome = block.outcome()
     if not steps:  # Every deal here was a 31. Others lend the columns, without their rows.
-        return _decision_rows(schedule, replace(seated, deals=seated.deals + 1))[0].slice(0, 0), outcome
+        others = OpenBlock(block.rules, block.players, schedule.seed, block.state["deal"][: block.lanes] + 1)
+        return _decision_rows(schedule, replace(seated, block=others))[0].slice(0, 0), outcome
     return _decision_batch(schedule, seated, steps, outcome), outcome
 
 
@@ -149,10 +117,10 @@ def _decision_batch(schedule: Schedule, seated: Seated, steps: list[dict[str, An
     lanes, seats = made.pop("lane"), made.pop("seat")
     named = game_of(schedule.rules).decisions
     decisions = [named.get(decision, usual) for decision, usual in enumerate(("draw", "place", "flip"))]
-    edges = np.column_stack([outcome.edges(seat) for seat in range(len(seated.entrants))])
-    columns = seated.keys(lanes) | {
+    edges = np.column_stack([outcome.edges(seat) for seat in range(len(seated.seats))])
+    columns = {name: column[lanes] for name, column in seated.keys.items()} | {
         "step": (np.arange(len(lanes)) - np.searchsorted(lanes, lanes)).astype(np.int16),
-        "strategy": _words(np.array(seated.entrants)[seats], _labels(schedule)),
+        "strategy": _words(seated.entrants[lanes, seats], _labels(schedule)),
         "decision": _words(made.pop("decision"), decisions),
         "move": made.pop("move"),
         "score": outcome.scores[lanes, seats],

@@ -20,6 +20,8 @@ class Parameter:
     low: int
     high: int
     name: str = ""
+    habit: bool = False
+    """Whether it is one of `casual`'s, which come last, are off at 0, and are mentioned only when on."""
 
     def __post_init__(self) -> None:
         if not all(isinstance(value, int) for value in (self.default, self.low, self.high)):
@@ -40,10 +42,16 @@ class Decisions:
         self.functions: dict[int, Decide] = {DRAW: draw}
         self.tuned: Mapping[str, Sequence[int]] = {}
         """Default arguments for the presets that have their own."""
+        self.people: Mapping[str, Mapping[str, Sequence[int]]] = {}
+        """By game and parameter, the values of the people in `stranger`, each as common as the next."""
         self.rare_moves = False
         """Whether chance makes some moves so seldom that it takes many tosses of the coin to see them."""
         self.earlier: Decisions | None = None
         """An earlier form of the rule card, which still plays the arguments that were written for it."""
+
+    @property
+    def main_parameters(self) -> tuple[Parameter, ...]:
+        return tuple(parameter for parameter in self.parameters if not parameter.habit)
 
     @property
     def draw(self) -> Decide:

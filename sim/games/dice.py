@@ -1,4 +1,4 @@
-"""The chance in `casual`'s play, which is the same in every game."""
+"""The parameters and the chance in `casual`'s play, which are the same in every game."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,10 @@ from sim.jit.values import bits, byte, short, single, word
 
 NERVE = Parameter(0, -10, 10)
 SLIPS = Parameter(4, 0, 50)
+PACE = Parameter(0, -8, 8, habit=True)
+FIRMNESS = Parameter(0, 0, 7, habit=True)
+APPETITE = Parameter(0, -6, 2, habit=True)
+WATCH = Parameter(0, 0, 4, habit=True)
 SIDES = 256
 SIDES_A_PERCENT = 41  # in sixteenths
 SURE_MARGIN = 16
@@ -32,9 +36,15 @@ def roll(random: float) -> Dice:
 
 
 @inlined
-def dares(dice: Dice, margin: int) -> bool:
+def drift(pace: int, turns: int, limit: int) -> int:
+    """The half points by which its `pace` has made it bolder. At the limit it stops, so that rounds end."""
+    return clamp(product(pace, turns), short(-limit), short(limit))
+
+
+@inlined
+def dares(dice: Dice, margin: int, firmness: int) -> bool:
     """The chance is a half at a margin of 0, and follows an S of two parabolas to SURE_MARGIN either side."""
-    near = clamp(short(margin), short(-SURE_MARGIN), short(SURE_MARGIN))
+    near = clamp(product(short(margin), short(firmness + 1)), short(-SURE_MARGIN), short(SURE_MARGIN))
     rise = short(product(near, short(2 * SURE_MARGIN - max(near, short(-near)))) >> 1)
     return dice.daring < clamp(short(SIDES // 2 + rise), short(LEAST_DARING), short(MOST_DARING))
 

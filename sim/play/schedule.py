@@ -151,7 +151,7 @@ class Schedule:
         self.prepare()
         entrants, numbers = len(self.entrants), self._game.numbers(self.rules, self.players, self.seed)
         numbers["in_match"] = self.matches
-        numbers["bare"] = all(player.strategy.can_play_bare(self._game) for player in self.entrants)
+        numbers["bare"] = all(player.suited_to(self._game).can_play_bare() for player in self.entrants)
         lineup = Lineup(self._game, self.entrants, Diary(self.rules), relay)
         pairs = 1 if self.players == 2 else math.comb(entrants, 2)
         lineup.point("tables", np.array(self.tables, np.int64))

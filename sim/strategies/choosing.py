@@ -15,15 +15,16 @@ from sim.jit.fingerprints import Contents
 from sim.jit.kernels import Kernel
 from sim.jit.lanes import ROW, each_lane
 from sim.jit.marks import inlined
-from sim.jit.values import byte, each, short
+from sim.jit.values import byte, each, pick, short
 
 Chooser = Callable[[State, Any, tuple[int, ...], int], None]
 """Sets one lane's `move`, given the state, the moment, the strategy's arguments and the lane."""
+LEFT_OUT = -1  # in place of a parameter's number: it is 0, and the compiler drops what depends on it
 
 
 @inlined
 def _argument(index: int, arguments: Any) -> int:
-    return short(arguments[index])
+    return pick(index == LEFT_OUT, short(0), short(arguments[max(index, 0)]))
 
 
 @inlined
@@ -105,10 +106,17 @@ def _by_lane(chooser: Chooser, takes: tuple[int, ...]) -> Chooser:
     return choose
 
 
-def _built_in_loop(game: Game, by_lane: bool, *functions: Decide | None) -> Callable[..., None]:
+def _only(used: int, takes: Sequence[int]) -> list[int]:
+    return [index if index < used else LEFT_OUT for index in takes]
+
+
+def _built_in_loop(game: Game, by_lane: bool, used: int | None, *functions: Decide | None) -> Any:
+    """If only the first so many parameters are `used`, the strategy ignores its rivals."""
     given = {decision: one for decision, one in zip(game.decisions, functions, strict=True) if one}
     choosers = {decision: built_in_chooser(game, decision, one) for decision, one in given.items()}
     takes = {decision: tuple(range(one.__code__.co_argcount - 1)) for decision, one in given.items()}
+    if used is not None:
+        return choosing_loop(game, choosers, {one: _only(used, places) for one, places in takes.items()})
     if by_lane:
         choosers = {decision: _by_lane(one, takes[decision]) for decision, one in choosers.items()}
     loop = choosing_loop(game, choosers, takes, _whole_rows if by_lane else _shared_arguments)
@@ -118,10 +126,16 @@ def _built_in_loop(game: Game, by_lane: bool, *functions: Decide | None) -> Call
 @cache
 def built_in_kernel(game: Game, name: str, *functions: Decide | None) -> Kernel:
     """Of a function for each of the game's decisions. Each takes the parameters in order, or none of them."""
-    return Kernel(name, [game.state, np.int64], _built_in_loop, game, False, *functions)
+    return Kernel(name, [game.state, np.int64], _built_in_loop, game, False, None, *functions)
+
+
+@cache
+def kernel_without_habits(game: Game, name: str, used: int, *functions: Decide | None) -> Kernel:
+    """As `built_in_kernel`, with 0 for all but the first `used` parameters."""
+    return Kernel(name, [game.state, np.int64], _built_in_loop, game, False, used, *functions)
 
 
 @cache
 def by_lane_kernel(game: Game, name: str, *functions: Decide | None) -> Kernel:
     """As `built_in_kernel`, but each lane has its own arguments, in a row for each parameter."""
-    return Kernel(name, [game.state, np.int16], _built_in_loop, game, True, *functions)
+    return Kernel(name, [game.state, np.int16], _built_in_loop, game, True, None, *functions)

@@ -15,6 +15,7 @@ from sim.games.game import Game
 from sim.games.registry import game_of, games_called
 from sim.rules import Rules, RulesSpec, load_rules
 from sim.strategies.card import Card
+from sim.strategies.habits import WithHabits
 from sim.strategies.mixes import notation
 from sim.strategies.mixes.shipped import ShippedMix, shipped_mixes
 from sim.strategies.strategy import BuiltIn, Player, Strategy
@@ -31,12 +32,13 @@ _IN_FILE = re.compile(
 def _makers(game: Game) -> dict[str, Callable[[], Strategy]]:
     """The expert waits until it is asked for, as importing it reads the processor's features."""
     makers = {declared.name: partial(_declared, game, declared) for declared in game.strategies}
-    mixes = {name: partial(ShippedMix, name, game.name, find_strategy) for name in shipped_mixes(game.name)}
+    mixes = {name: partial(ShippedMix, name, game, find_strategy) for name in shipped_mixes(game)}
     return {**makers, **({"expert": _expert} if game.features else {}), **mixes}
 
 
 def _declared(game: Game, declared: Decisions) -> Strategy:
-    found = (Card if declared.earlier else BuiltIn)(declared.draw, games_called(game.family))
+    kind = BuiltIn if declared.main_parameters == declared.parameters else WithHabits
+    found = (Card if declared.earlier else kind)(declared.draw, games_called(game.family))
     vars(found).update(vars(declared))
     if declared.earlier:
         found.earlier = _declared(game, declared.earlier)
@@ -84,7 +86,7 @@ def player_of(found: Strategy, rules: Rules, players: int, name: str, text: str 
     """A strategy with the arguments in `text`, labelled with them if any are given."""
     found = found.meant_by(text, rules, players)
     arguments = read_arguments(found, text)
-    label = f"{name}:{','.join(map(str, arguments))}" if text.strip() else name
+    label = f"{name}:{found.listed(arguments)}" if text.strip() else name
     return found.player(rules, players, arguments, label)
 
 

@@ -73,6 +73,14 @@ class Strategy(Decisions):
         """The form of this strategy that reads the arguments in `text`, with its defaults at this table."""
         return self
 
+    def listed(self, arguments: Sequence[int]) -> str:
+        """As they follow its name, such as `-3,4,watch=2`."""
+        main = len(self.main_parameters) or len(arguments)
+        habits = zip(self.parameters[main:], arguments[main:], strict=False)
+        return ",".join(
+            [*map(str, arguments[:main]), *(f"{one.name}={value}" for one, value in habits if value)]
+        )
+
     def uncompiled(self) -> "Strategy":
         """This strategy as plain Python, if it is a user's. Built-in ones always compile."""
         return self
@@ -145,9 +153,8 @@ class Player:
     @property
     def identity(self) -> str:
         """A hash of all that decides its moves, but not its label. Whatever remembers a result goes by it."""
-        return hashlib.sha256(
-            repr((self.strategy.name, self.arguments, self.source_hash)).encode()
-        ).hexdigest()
+        facts = self.strategy.name, self.arguments, self.source_hash
+        return hashlib.sha256(repr(facts).encode()).hexdigest()
 
     def choose(self, played: Position) -> int:
         """The number of its move in a round, found without compiling."""
@@ -172,12 +179,16 @@ class Player:
     def with_arguments(self, arguments: Sequence[int]) -> "Player":
         """The same strategy with other arguments, and a label that shows them."""
         name = self.label.rpartition(":")[0] if self.label.endswith(f":{self._listed}") else self.label
-        changed = replace(self, arguments=tuple(map(int, arguments)))
+        habits = [each.default for each in self.strategy.parameters[len(arguments) :] if each.habit]
+        changed = replace(self, arguments=(*map(int, arguments), *habits))
         return replace(changed, label=f"{name}:{changed._listed}")
 
     @property
     def _listed(self) -> str:
-        return ",".join(map(str, self.arguments))
+        return self.strategy.listed(self.arguments)
+
+    def can_play_bare(self) -> bool:
+        return self.strategy.can_play_bare(self.game)
 
     def kernel(self) -> Code:
         """Fills the `move` row, given a block's state and `kernel_arguments`."""

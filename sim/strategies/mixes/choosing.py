@@ -208,7 +208,7 @@ def blend_of(game: Game, bounds: Sequence[int], parts: Sequence[Part], bind: Cal
         held.append(bound)
     blend["part_count"] = len(parts)
     if any(part.costly for part in parts):
-        aside, (rows, numbers) = game.state.allocate(), _places_of_position(game.state)
+        aside, (rows, numbers) = game.state.allocate(), _places_of_position(game)
         blend["aside"], blend["rows"], blend["numbers"] = map(address_of, (aside, rows, numbers))
         blend["row_count"], blend["number_count"] = len(rows), len(numbers)
         held.append(aside)
@@ -225,8 +225,9 @@ def drawing_blend(bounds: Sequence[int]) -> Memory:
 
 
 @cache
-def _places_of_position(kind: type[State]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _places_of_position(game: Game) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Where all that a view may read lies: each row's offset, item size and seat; each number's first two."""
+    kind = game.state
     fields: Any = kind.dtype().fields
     rows = [
         place[: SEAT + 1]

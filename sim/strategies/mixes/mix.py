@@ -1,5 +1,6 @@
 """A mix as a strategy and as a player. Each seat that it fills draws one member, and keeps it."""
 
+import copy
 import hashlib
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -16,13 +17,14 @@ from sim.engine.members import LOTS
 from sim.games.rules import Rules
 from sim.jit.kernels import Kernel
 from sim.strategies.choosing import by_lane_kernel
+from sim.strategies.habits import HabitsPlayer
 from sim.strategies.mixes.choosing import MOST_MEMBERS, TABLE, Bound, Part, blend_of, mix_kernel
 from sim.strategies.strategy import BuiltIn, Member, Player, Position, Strategy
 
 PREFIX = "mix:"
 
 
-def mix_of(members: Iterable[tuple[Player, float]], label: str = "") -> Player:
+def mix_of(members: Iterable[tuple[Player, float]], label: str = "") -> "MixPlayer":
     """The mix of these players, all for one game. Weights count only in proportion to each other.
 
     Its own `members` keep their order, with nested mixes opened, repeats joined and weights of 0 dropped.
@@ -75,18 +77,16 @@ class Mix(Strategy):
         self.in_blocks = any(each.in_blocks for each in strategies)
         self.needs_history = any(each.needs_history for each in strategies)
         self.rare_moves = any(each.rare_moves for each in strategies)
-        self.short_name = ""
-        """That of a shipped mix."""
+        self.is_shipped = False
 
     @property
     def spelled(self) -> str:
         """A name that holds the whole mix, such as `mix:casual:-3@0.7+stranger@0.3`."""
-        return self.short_name or PREFIX + "+".join(_spelled(self.entries, 1))
+        return self.name if self.is_shipped else PREFIX + "+".join(_spelled(self.entries, 1))
 
     def _remade(self, change: Callable[[Player], Player], label: str) -> Player:
         remade = mix_of([(change(player), weight) for player, weight in self.entries], label)
-        vars(remade.strategy).update(name=self.name, short_name=self.short_name)
-        return remade
+        return remade.shipped_as(self.name) if self.is_shipped else remade
 
     def uncompiled(self) -> Strategy:
         if all(player.strategy.uncompiled() is player.strategy for player, _ in self.members):
@@ -99,7 +99,7 @@ class Mix(Strategy):
 
 def _spelled(entries: Sequence[Member], scale: float) -> Iterable[str]:
     for player, weight in entries:
-        if isinstance(player, MixPlayer) and not player.strategy.short_name:  # Names do not nest.
+        if isinstance(player, MixPlayer) and not player.strategy.is_shipped:  # Names do not nest.
             inner = player.strategy.entries
             yield from _spelled(inner, scale * weight / math.fsum(each.weight for each in inner))
         else:
@@ -121,6 +121,12 @@ class MixPlayer(Player):
     @property
     def identity(self) -> str:
         return str(self.source_hash)
+
+    def shipped_as(self, name: str) -> "MixPlayer":
+        """Its name then stands for all of it. Nobody chose its members, so their notices are dropped."""
+        strategy = copy.copy(self.strategy)
+        strategy.name, strategy.is_shipped = name, True
+        return replace(self, label=name, strategy=strategy, notice=None)
 
     @cached_property
     def bounds(self) -> tuple[int, ...]:
@@ -150,9 +156,10 @@ class MixPlayer(Player):
         return sorted(map(self._part, alike.values()), key=lambda part: not part.tosses_coins)
 
     def _part(self, numbers: list[int]) -> Part:
-        strategy, game = self._member(numbers[0]).strategy, self.game
+        first, game = self._member(numbers[0]), self.game
+        strategy = first.strategy
         if len(numbers) == 1:
-            return Part(numbers, not strategy.can_play_bare(game), strategy.tosses_coins(game))
+            return Part(numbers, not first.can_play_bare(), strategy.tosses_coins(game))
         lows = np.array([parameter.low for parameter in strategy.parameters], np.int64)
         tables = np.zeros((len(lows), TABLE), np.uint8)
         tables[:, numbers] = ([self._member(number).arguments for number in numbers] - lows).T
@@ -176,5 +183,5 @@ class MixPlayer(Player):
 def _shares_kernel(player: Player) -> bool:
     """Whether it is a built-in strategy whose parameters each fit in a byte, and are all that it is given."""
     parameters = player.strategy.parameters
-    plain = type(player) is Player and isinstance(player.strategy, BuiltIn)
+    plain = type(player) in (Player, HabitsPlayer) and isinstance(player.strategy, BuiltIn)
     return plain and all(parameter.high - parameter.low < TABLE for parameter in parameters)

@@ -3,12 +3,26 @@
 from typing import NamedTuple
 
 from sim.core.moves import JUST_FLIP, KNOCK, NOBODY, PASS, STOCK, TAKE, TOSS
-from sim.games.decisions import built_in
-from sim.games.dice import NERVE, SLIPS, Dice, any_of, dares, forgets, roll, slips_up
+from sim.games.decisions import Parameter, built_in
+from sim.games.dice import (
+    APPETITE,
+    FIRMNESS,
+    NERVE,
+    PACE,
+    SLIPS,
+    WATCH,
+    Dice,
+    any_of,
+    dares,
+    drift,
+    forgets,
+    roll,
+    slips_up,
+)
 from sim.games.golf.scoring import SMALL_LAYOUT, UNKNOWN, change, layout_score, replaced
 from sim.games.golf.strategies.simple import NEVER, TAKE_GAIN
 from sim.games.golf.view import GolfView
-from sim.games.turns_and_rivals import own_turns
+from sim.games.turns_and_rivals import least_rival, own_turns
 from sim.jit.arithmetic import product
 from sim.jit.marks import inlined
 from sim.jit.values import byte, each, indices, item, least, pick, position, short
@@ -16,6 +30,8 @@ from sim.jit.values import byte, each, indices, item, least, pick, position, sho
 FIRST_CURIOSITY, CURIOSITY = -3, 1  # the points that it would give to cover a card that it has not seen
 LEAST_PACE = 4  # however low the cards, its bar moves a point a turn
 RELUCTANCE = 4  # the points that it would give to avoid a toss that makes it go out too soon
+MOST_DRIFT = 24  # in half points
+LEAD = 4  # the points by which a watcher wants to be ahead of the six cards that it sees
 
 
 class Recall(NamedTuple):
@@ -24,6 +40,15 @@ class Recall(NamedTuple):
     layout: tuple[int, ...]
     estimate: int
     changes: tuple[int, ...]
+
+
+class Temper(NamedTuple):
+    """The parameters that decide when it ends a round."""
+
+    nerve: int
+    pace: int
+    firmness: int
+    watch: int
 
 
 @inlined
@@ -38,12 +63,24 @@ def _recall(view: GolfView, dice: Dice, slips: int, rank: int, worth: int) -> Re
 
 
 @inlined
-def _would_end(view: GolfView, dice: Dice, estimate: int, nerve: int) -> bool:
+def _watched(view: GolfView, bar: int, watch: int) -> int:
+    """The bar, in half points, once it has looked at its rivals' cards."""
+    if len(view.layout) > SMALL_LAYOUT:
+        to_beat = short(2 * short(least_rival(view.rival_estimates, view.players) - LEAD))
+        return short(bar + short(product(watch, short(to_beat - bar)) >> 2))
+    # It sees hardly any of four cards, but a rival who has yet to see some is seldom low.
+    return short(bar + product(watch, short(2 * least_rival(view.rival_unknown, view.players) - 1)))
+
+
+@inlined
+def _would_end(view: GolfView, dice: Dice, estimate: int, temper: Temper) -> bool:
     """The chance is even on one mean card at first, and on a quarter of one more with each turn."""
-    quarters = product(own_turns(view), short(max(view.guess, byte(LEAST_PACE))))
-    halves = short(2 * short(view.guess + nerve - estimate) + short(quarters >> 1))
+    turns = own_turns(view)
+    quarters = product(turns, short(max(view.guess, byte(LEAST_PACE))))
+    bar = short(2 * view.guess + short(quarters >> 1) + drift(temper.pace, turns, MOST_DRIFT))
+    halves = short(_watched(view, bar, temper.watch) + 2 * short(temper.nerve - estimate))
     # Six cards' scores are spread twice as widely.
-    return dares(dice, pick(len(view.layout) > SMALL_LAYOUT, short(halves >> 1), halves))
+    return dares(dice, pick(len(view.layout) > SMALL_LAYOUT, short(halves >> 1), halves), temper.firmness)
 
 
 @inlined
@@ -53,8 +90,8 @@ def _on_last_card(view: GolfView) -> bool:
 
 
 @inlined
-def _holds_back(view: GolfView, dice: Dice, gain: int, nerve: int) -> bool:
-    return _on_last_card(view) & (not _would_end(view, dice, short(view.estimate - gain), nerve))
+def _holds_back(view: GolfView, dice: Dice, gain: int, temper: Temper) -> bool:
+    return _on_last_card(view) & (not _would_end(view, dice, short(view.estimate - gain), temper))
 
 
 @inlined
@@ -65,10 +102,11 @@ def _cost(slot: int, recall: Recall, curiosity: int, holds_back: bool) -> int:
 
 
 @inlined
-def _costs(view: GolfView, recall: Recall, holds_back: bool) -> tuple[int, ...]:
+def _costs(view: GolfView, recall: Recall, holds_back: bool, extra: int) -> tuple[int, ...]:
     """With six cards it saves its face-down slots for good cards at first, and relents every second turn."""
-    growing = min(byte(FIRST_CURIOSITY + (own_turns(view) >> 1)), byte(CURIOSITY))
-    curiosity = pick(len(view.layout) > SMALL_LAYOUT, growing, CURIOSITY)
+    first = byte(FIRST_CURIOSITY + extra)
+    growing = min(byte(first + (own_turns(view) >> 1)), max(first, byte(CURIOSITY)))
+    curiosity = pick(len(view.layout) > SMALL_LAYOUT, growing, byte(CURIOSITY + extra))
     return each(_cost, indices(recall.layout), recall, curiosity, holds_back)
 
 
@@ -77,18 +115,36 @@ def _gain(recall: Recall) -> int:
     return max(byte(-least(recall.changes)), byte(0))
 
 
-@built_in(nerve=NERVE, slips=SLIPS)
-def casual(view: GolfView, nerve: int, slips: int) -> int:
+@built_in(
+    nerve=NERVE,
+    slips=SLIPS,
+    pace=PACE,
+    firmness=FIRMNESS,
+    appetite=APPETITE,
+    watch=WATCH,
+    curiosity=Parameter(0, -4, 10, habit=True),
+)
+def casual(
+    view: GolfView,
+    nerve: int,
+    slips: int,
+    pace: int,
+    firmness: int,
+    appetite: int,
+    watch: int,
+    curiosity: int,
+) -> int:
     """A model of a person: likelier to knock or go out on a lower estimate and a later turn, as if it had
     `nerve` points fewer. It moves at random `slips` times in 100, and with four cards forgets one as often.
     """
-    dice = roll(view.random)
+    dice, temper = roll(view.random), Temper(nerve, pace, firmness, watch)
     recall = _recall(view, dice, slips, view.top, view.top_points)
-    costs = _costs(view, recall, False)
+    costs = _costs(view, recall, False, curiosity)
     # A card that it takes goes in its best slot, so this is the time to shy away from going out.
     covers = item(recall.layout, position(costs, least(costs))) == UNKNOWN
-    takes = (least(costs) <= -TAKE_GAIN) & (not (covers & _holds_back(view, dice, _gain(recall), nerve)))
-    ends = _would_end(view, dice, recall.estimate, nerve)
+    tempts = least(costs) <= byte(appetite - TAKE_GAIN)
+    takes = tempts & (not (covers & _holds_back(view, dice, _gain(recall), temper)))
+    ends = _would_end(view, dice, recall.estimate, temper)
     meant = pick(takes, TAKE, pick(view.can_flip & _on_last_card(view) & ends, JUST_FLIP, STOCK))
     stray = any_of(dice, byte(2 + view.can_flip))
     draw = pick(slips_up(dice, slips), pick(stray > TAKE, JUST_FLIP, stray), meant)
@@ -96,14 +152,43 @@ def casual(view: GolfView, nerve: int, slips: int) -> int:
 
 
 casual.rare_moves = True
+casual.people = {
+    "golf4": {
+        "nerve": (-7, -5, -4, -3, -2, -1, 0, 0, 1, 2, 4, 7),
+        "slips": (1, 1, 1, 2, 2, 4, 4, 8, 16),
+        "pace": (-4, -3, -3, -2, -2, -1, 0, 1),
+        "firmness": (0, 1, 3, 7),
+        "appetite": (-4, -2, -1, 0, 0, 1),
+        "watch": (0, 0, 2, 4),
+        "curiosity": (-2, -1, 0, 0, 2, 4, 8),
+    },
+    "golf6": {
+        "nerve": (-10, -6, -3, 0, 0, 2, 4, 6, 8, 10),
+        "slips": (1, 1, 1, 1, 2, 2, 2, 4, 10),
+        "pace": (-3, -2, -1, 0, 0, 1, 2, 4),
+        "firmness": (0, 1, 3, 7),
+        "appetite": (-3, -1, 0, 0, 1, 2),
+        "watch": (0, 0, 2, 4),
+        "curiosity": (0, 2, 3, 3, 4, 4, 5),
+    },
+}
 
 
 @casual.swap
-def _swap(view: GolfView, nerve: int, slips: int) -> int:
-    dice = roll(view.random)
+def _swap(
+    view: GolfView,
+    nerve: int,
+    slips: int,
+    pace: int,
+    firmness: int,
+    appetite: int,
+    watch: int,
+    curiosity: int,
+) -> int:
+    dice, temper = roll(view.random), Temper(nerve, pace, firmness, watch)
     recall = _recall(view, dice, slips, view.drawn, view.drawn_points)
-    holds_back = _holds_back(view, dice, _gain(recall), nerve) & (not view.taken)
-    costs = _costs(view, recall, holds_back)
+    holds_back = _holds_back(view, dice, _gain(recall), temper) & (not view.taken)
+    costs = _costs(view, recall, holds_back, curiosity)
     tossing = pick(holds_back & view.flip_after_toss & (not view.flip_optional), RELUCTANCE, 0)
     meant = pick(view.can_toss & (least(costs) >= tossing), TOSS, position(costs, least(costs)))
     stray = any_of(dice, byte(len(view.layout) + view.can_toss))
@@ -117,8 +202,8 @@ def _distance(slot: int, layout: tuple[int, ...], start: int) -> int:
 
 
 @casual.flip
-def _flip(view: GolfView, nerve: int, slips: int) -> int:
-    dice = roll(view.random)
+def _flip(view: GolfView, nerve: int, slips: int, pace: int, firmness: int, appetite: int, watch: int) -> int:
+    dice, temper = roll(view.random), Temper(nerve, pace, firmness, watch)
     distances = each(_distance, indices(view.layout), view.layout, any_of(dice, len(view.layout)))
-    passes = view.can_pass & (_holds_back(view, dice, byte(0), nerve) != slips_up(dice, slips))
+    passes = view.can_pass & (_holds_back(view, dice, byte(0), temper) != slips_up(dice, slips))
     return pick(passes, PASS, position(distances, least(distances)))

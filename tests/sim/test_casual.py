@@ -40,7 +40,7 @@ def test_the_dice_are_the_three_bytes_of_the_coin():
 
 
 def test_the_chance_of_daring_rises_smoothly_and_is_never_nothing_or_all():
-    sides = [sum(dares(Dice(die, 0, 0), margin) for die in range(SIDES)) for margin in range(-40, 41)]
+    sides = [sum(dares(Dice(die, 0, 0), margin, 0) for die in range(SIDES)) for margin in range(-40, 41)]
     assert (sides[0], sides[40], sides[-1]) == (1, SIDES // 2, 248)
     assert 0 <= np.diff(sides).min() < np.diff(sides).max() <= 16
 

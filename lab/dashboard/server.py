@@ -41,7 +41,7 @@ OPTIONS = {
     "runner.magicEnabled": False,
     "runner.postScriptGC": False,  # a full collection after every click would hold up all visitors
     "theme.light.primaryColor": "#0B7A55",
-    "theme.dark.primaryColor": "#159467",
+    "theme.dark.primaryColor": "#18A06F",
 }
 
 

@@ -35,11 +35,13 @@ _MIGRATIONS = (
     ),
     (
         "ALTER TABLE tables ADD COLUMN stage TEXT",
-        "CREATE TABLE own_browsers (holder TEXT PRIMARY KEY, progress TEXT NOT NULL)",
+        "CREATE TABLE own_browsers (holder TEXT PRIMARY KEY, progress TEXT)",
     ),
 )
 SCHEMA_VERSION = len(_MIGRATIONS)
 _AMONG = "IN (SELECT value FROM json_each(?))"
+_UNCLAIMED = """FROM holders JOIN tables USING (code)
+WHERE stage IS NULL AND holder NOT IN (SELECT holder FROM own_browsers)"""
 
 
 class StoreError(InputError):
@@ -196,12 +198,22 @@ class Store:
             time,
         )
 
-    def own_browsers(self) -> dict[str, str]:
-        """The holders that are the server's own user, each with its study and drill scores as JSON text."""
+    def own_browsers(self) -> dict[str, str | None]:
+        """The holders whose games are the own user's, each with its study and drill scores as JSON text.
+
+        One that was only claimed has None. It may be a friend's, so it is shown no games but its own.
+        """
         return dict(self._rows("SELECT holder, progress FROM own_browsers"))
 
     def keep_own_browser(self, holder: str, progress: str) -> None:
         self._rows("INSERT OR REPLACE INTO own_browsers VALUES (?, ?)", holder, progress)
+
+    def count_unclaimed(self) -> int:
+        """The games from schema version 1 that no browser has come for."""
+        return int(self._rows(f"SELECT count(DISTINCT code) {_UNCLAIMED}")[0][0])
+
+    def claim(self) -> None:
+        self._rows(f"INSERT OR IGNORE INTO own_browsers SELECT holder, NULL {_UNCLAIMED}")
 
     def close(self) -> None:
         self._database.close()

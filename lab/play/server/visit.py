@@ -40,7 +40,8 @@ class Visit:
     """`own` says that the page is open on the server's computer, under the account that runs the server."""
 
     def __init__(self, club: Club, background: Background, *, own: bool = False) -> None:
-        self.club, self._coach, self._own = club, Coach(background), own
+        self.club, self._coach = club, Coach(background)
+        self._own_browser, self._is_own = own, False
         self.at: str | None = None
         self.room: str | None = None
         """The code that the page's address should have."""
@@ -95,20 +96,23 @@ class Visit:
                 "acknowledged": self._acknowledged,
                 "notice": self._notice,
                 "screen": screen,
-                "progress": [] if self.room else [json.loads(each) for each in set(own_browsers.values())],
+                "progress": [
+                    json.loads(each) for each in set(own_browsers.values()) if each and not self.room
+                ],
             }
 
-    def _own_browsers(self, holder: str, message: Mapping[str, Any]) -> dict[str, str]:
+    def _own_browsers(self, holder: str, message: Mapping[str, Any]) -> dict[str, str | None]:
         """For the server's own user, the scores of each of their browsers, by holder. Others get nothing."""
         known = self.club.store.own_browsers()
         # Another site may have put the page in a frame, to steer the clicks.
-        if holder not in known and not (self._own and message.get("framed") is False):
+        self._is_own = bool(known.get(holder)) or (self._own_browser and message.get("framed") is False)
+        if not self._is_own:
             return {}
         progress = json.dumps(message.get("progress"))
         if known.get(holder) != progress and len(progress) <= _LONGEST_PROGRESS:
             with suppress(StoreError):  # The next message brings them again.
                 self.club.store.keep_own_browser(holder, progress)
-        return known | {holder: known.get(holder, "null")}
+        return known
 
     def _say(self, text: str) -> None:
         self._notice = {"id": secrets.token_hex(4), "text": text}
@@ -132,6 +136,8 @@ class Visit:
                 self._go_to(self.club.add(getattr(lobby, opening)(visitor.holder, event)), lobby)
             case "delete":
                 self.club.delete(event.get("table"), visitor.same_person)
+            case "claim" if self._is_own:
+                self.club.store.claim()
             case "drill":
                 drill = lobby.drill(visitor.holder, event)
                 self._go_to(self._begun(drill, visitor) or self.club.add(drill), lobby)
@@ -168,9 +174,15 @@ class Visit:
                 self._say(str(missing))
                 self.at = None
         if self.at is None:
-            saved = saved_games(self.club.held_by(visitor.same_person))
-            keep_days = None if self._own else self.club.keep_days
-            screen = {"lobby": lobby.screen() | {"saved": saved, "keep_days": keep_days}}
+            # A claim may just have added to them.
+            holders = {visitor.holder, *(self.club.store.own_browsers() if self._is_own else ())}
+            saved = saved_games(self.club.held_by(holders))
+            keeping = (
+                {"unclaimed": self.club.store.count_unclaimed()}
+                if self._is_own
+                else {"keep_days": self.club.keep_days}
+            )
+            screen = {"lobby": lobby.screen() | {"saved": saved} | keeping}
             self._coach.prepare_drill(lobby.rules, lobby.players)
         awaited = self._composing is not None or screen.pop("working", False)
         own_move = self._coach.reviewing or ("table" in screen and screen["table"]["board"]["legal"])

@@ -196,7 +196,7 @@ def test_a_hosts_expiry_is_announced_and_spares_the_hosts_own_games(club, clock)
     clock.now += 29 * clubs.DAY
     assert (len(visitor.saved), visitor.screen["lobby"]["keep_days"]) == (1, 30)
     clock.now += 2 * clubs.DAY
-    assert (len(visitor.saved), len(host.saved), host.screen["lobby"]["keep_days"]) == (0, 1, None)
+    assert (len(visitor.saved), len(host.saved), "keep_days" in host.screen["lobby"]) == (0, 1, False)
 
 
 def test_all_that_the_release_saved_is_sorted_kept_and_found_from_a_new_browser(tmp_path, new_club, clock):
@@ -216,6 +216,17 @@ def test_all_that_the_release_saved_is_sorted_kept_and_found_from_a_new_browser(
     for each in saved[1:]:
         assert page.do("resume", table=each["table"]).table["subtitle"] == each["subtitle"]
     assert page.do("resume", table=saved[0]["table"]).do("join", player=0).board["moves"] == 1
+
+
+def test_released_games_whose_token_is_lost_can_be_claimed_only_by_the_own_user(tmp_path, new_club):
+    restore(tmp_path, "saved-games-1.sql")
+    own = start(club := new_club(), own=True).do("menu")
+    assert own.screen["lobby"]["unclaimed"] == 6
+    assert Page(club).send("claim") == "You are not at a table."
+    lobby = own.do("claim").screen["lobby"]
+    assert (len(lobby["saved"]), lobby["unclaimed"]) == (7, 0)
+    # The token may have been a friend's, who keeps those games and gains none.
+    assert len(Page(club, token=RELEASED_TOKEN).saved) == 6
 
 
 def test_games_and_scores_follow_the_computers_own_user_and_nobody_else(new_club):

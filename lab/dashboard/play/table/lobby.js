@@ -64,7 +64,7 @@ export function opponentChoice(page) {
 }
 
 export function lobby(page) {
-  const { games, saved, drill } = page.screen.lobby;
+  const { games, drill } = page.screen.lobby;
   const { studies } = page.screen;
   const solved = studies.filter((_, index) => bestScore(index + 1)).length;
   return h(
@@ -97,6 +97,6 @@ export function lobby(page) {
       "data-id": "record-file",
       accept: ".json,.jsonl,.txt,application/json",
     }),
-    saved.length > 0 && savedGames(saved),
+    savedGames(page.screen.lobby),
   );
 }

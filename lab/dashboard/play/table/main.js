@@ -210,6 +210,8 @@ class Page {
       if (!this.screen.in_room) rememberTable(this.screen.at);
       this.dialog = this.cursor = null;
     }
+    // A seat can be lost while a dialog about its table is open.
+    if (was && !now) this.dialog = null;
     if (sceneName(before) !== sceneName(this.screen)) this.#leaveScene(was, now);
     if (before?.at !== this.screen.at || was?.step !== now?.step) {
       this.selected = null;

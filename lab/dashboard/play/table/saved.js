@@ -16,7 +16,22 @@ function shelf(saved, name, show) {
   return games.length > 0 && [h("h3", {}, SHELVES[name]), show(games)];
 }
 
-export function savedGames(saved) {
+const offerToClaim = (count) =>
+  count > 0 &&
+  h(
+    "div",
+    { class: "banner", "data-id": "unclaimed" },
+    h(
+      "p",
+      {},
+      `An earlier release saved ${plural(count, "game")} here under another address or browser. `,
+      "If friends have played on this server, some may be theirs.",
+    ),
+    button("Add to my games", "send", { value: "claim" }),
+  );
+
+export function savedGames({ saved, unclaimed }) {
+  if (saved.length === 0) return offerToClaim(unclaimed);
   return h(
     "section",
     { class: "saved" },
@@ -42,7 +57,7 @@ function askToDelete({ table, title, kind }) {
 }
 
 export function savedDialog({ screen, subject }) {
-  const { saved, keep_days: days } = screen.lobby;
+  const { saved, unclaimed, keep_days: days } = screen.lobby;
   const row = (game) => [
     h(
       "div",
@@ -61,6 +76,7 @@ export function savedDialog({ screen, subject }) {
   return [
     "Saved games",
     h("p", { class: "quiet" }, saved.length > 0 ? kept : "You have no saved games."),
+    offerToClaim(unclaimed),
     Object.keys(SHELVES).map((name) => shelf(saved, name, (games) => games.map(row))),
   ];
 }

@@ -69,6 +69,15 @@ def test_a_room_has_its_rules_at_the_top_and_follows_back_and_forward(new_person
         expect(host.find("room-link")).to_be_visible()
 
 
+def test_a_player_whose_seat_is_given_away_is_told_even_with_help_open(new_person):
+    host, guest = new_person(), new_person()
+    meet(host, guest, "rules=golf6")
+    guest.click("Help")
+    host.press("1", "2").edit("state = json_set(state, '$.waiting_since', 0), revision = revision + 1")
+    host.click("Give Bo").read().click("Yes, give it away")
+    expect(guest.root.get_by_role("alert")).to_contain_text("gave your seat to the computer")
+
+
 def test_a_card_keeps_still_under_a_pointer_on_its_bottom_edge(person):
     card = person.start("golf6").find("pick:1")
     box = card.bounding_box()

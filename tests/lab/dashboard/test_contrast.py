@@ -21,7 +21,7 @@ FAINT = """(top) => {
     if (!text.length || !node.checkVisibility() || leftOut) return [];
     const [ink, paper] = [light([...behind(node), getComputedStyle(node).color]), light(behind(node))];
     const contrast = Math.max(ink / paper, paper / ink);
-    return contrast < 4.5 ? [`${text[0].data}: ${contrast.toFixed(2)}`] : [];
+    return contrast < 4.5 ? [`${contrast.toFixed(2)} ${node.outerHTML.slice(0, 200)}`] : [];
   });
 }"""
 

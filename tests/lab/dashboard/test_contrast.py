@@ -2,7 +2,8 @@
 
 import pytest
 
-# Each text under 4.5 to 1, the usual least. Pictures, the shaded felt and what is off are left out.
+# Each text under 4.5 to 1, the usual least. Left out are what is switched off, and what is not drawn
+# on a plain parent: pictures, the felt and a slider's labels.
 FAINT = """(top) => {
   const paint = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   const light = (colours) => {
@@ -17,7 +18,7 @@ FAINT = """(top) => {
   };
   return [...top.querySelectorAll("*")].flatMap((node) => {
     const text = [...node.childNodes].filter((each) => each.nodeType === 3 && each.data.trim());
-    const leftOut = node.closest("svg, :disabled, [aria-disabled=true], .felt");
+    const leftOut = node.closest("svg, :disabled, [aria-disabled=true], .felt, [data-testid=stSlider]");
     if (!text.length || !node.checkVisibility() || leftOut) return [];
     const [ink, paper] = [light([...behind(node), getComputedStyle(node).color]), light(behind(node))];
     const contrast = Math.max(ink / paper, paper / ink);

@@ -18,7 +18,7 @@ from streamlit.web.server import server_util
 from streamlit.web.server.app_discovery import discover_asgi_app
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
-from lab.dashboard import own_computer
+from lab.dashboard import own_computer, play
 from tests.lab.dashboard.conftest import APP
 
 CALLER = "import socket, sys; line = socket.create_connection(('127.0.0.1', {port})); sys.stdin.read()"
@@ -80,6 +80,14 @@ def test_another_name_gets_no_page_but_a_reason(server, name, status):
     answer = connection.getresponse()
     assert (answer.status, b"--allow-host" in answer.read()) == (status, status == 403)
     connection.close()
+
+
+def test_the_chosen_expiry_reaches_the_saved_games(launch, monkeypatch, tmp_path):
+    monkeypatch.setenv("KNOCKLAB_KEEP_DAYS", "1")  # So that it is put back afterwards.
+    launch("--keep-days", "90")
+    club = play._club(tmp_path / "games.sqlite")
+    club.store.close()
+    assert club.keep_days == 90
 
 
 def test_a_name_that_is_no_host_is_refused(knocklab):

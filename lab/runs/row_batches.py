@@ -22,7 +22,7 @@ from sim.strategies.strategy import Player
 
 
 @dataclass(frozen=True)
-class Seated:
+class SeatedRounds:
     """A block of rounds that share a table and a rotation."""
 
     block: OpenBlock
@@ -46,13 +46,13 @@ def row_batches(schedule: Schedule, kind: str, first: int, end: int) -> Iterator
         if not schedule.matches:
             block = OpenBlock(schedule.rules, schedule.players, schedule.seed, deals, rotation=rotation)
             keys = _keys("deal", deals, table, rotation)
-            yield play(schedule, Seated(block, seats, np.tile(entrants, (len(deals), 1)), keys))[0]
+            yield play(schedule, SeatedRounds(block, seats, np.tile(entrants, (len(deals), 1)), keys))[0]
             continue
         matches = Matches(schedule.rules, seats, schedule.seed, deals, rotation=rotation)
         for sitting in matches.sittings():
             keys = _keys("match", deals[sitting.matches], table, rotation)
             keys["round"] = np.full(len(sitting.matches), matches.rounds_played + 1, np.int32)
-            seated = Seated(sitting.block, sitting.seats, entrants[sitting.players], keys)
+            seated = SeatedRounds(sitting.block, sitting.seats, entrants[sitting.players], keys)
             batch, outcome = play(schedule, seated)
             matches.count(sitting, outcome)
             yield batch
@@ -76,7 +76,7 @@ def _keys(name: str, deals: NDArray[np.int64], table: int, rotation: int) -> dic
     }
 
 
-def _round_rows(schedule: Schedule, seated: Seated) -> tuple[Any, Outcome]:
+def _round_rows(schedule: Schedule, seated: SeatedRounds) -> tuple[Any, Outcome]:
     outcome, labels = seated.block.play_out(seated.seats), _labels(schedule)
     columns = seated.keys | {
         "turns": outcome.turns.astype(np.int16),
@@ -95,7 +95,7 @@ def _round_rows(schedule: Schedule, seated: Seated) -> tuple[Any, Outcome]:
     return pa.table(columns), outcome
 
 
-def _decision_rows(schedule: Schedule, seated: Seated) -> tuple[Any, Outcome]:
+def _decision_rows(schedule: Schedule, seated: SeatedRounds) -> tuple[Any, Outcome]:
     block, steps = seated.block, []
     while not block.over:
         lanes = np.flatnonzero(block.moving)
@@ -111,7 +111,9 @@ def _decision_rows(schedule: Schedule, seated: Seated) -> tuple[Any, Outcome]:
     return _decision_batch(schedule, seated, steps, outcome), outcome
 
 
-def _decision_batch(schedule: Schedule, seated: Seated, steps: list[dict[str, Any]], outcome: Outcome) -> Any:
+def _decision_batch(
+    schedule: Schedule, seated: SeatedRounds, steps: list[dict[str, Any]], outcome: Outcome
+) -> Any:
     order = np.argsort(np.concatenate([step["lane"] for step in steps]), kind="stable")
     made = {name: np.concatenate([step[name] for step in steps])[order] for name in steps[0]}
     lanes, seats = made.pop("lane"), made.pop("seat")

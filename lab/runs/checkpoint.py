@@ -46,7 +46,7 @@ def read_checkpoint(folder: Path, manifest: Manifest) -> tuple[TournamentResult,
         tally = Tally.from_arrays(arrays)
         if not 0 < tally.sets <= planned:
             raise ValueError("its size is impossible")
-        # The tallies of release 0.1.0 have no copy of their manifest.
+        # Some tallies of release 0.1.0 have no copy of their manifest.
         copy = arrays.get("run_manifest")
         difference = copy and _what_was_edited(Manifest.model_validate_json(copy.item()), manifest)
     except PermissionError as error:

@@ -16,7 +16,8 @@ FindAtTable = Callable[[Rules, str, int], Player]
 # the people evenly, so that no habit goes with another and each can be told from the rest.
 PEOPLE = 73
 STEPS = (1, 43, 45, 48, 64, 51, 33)
-STRONG_PLAYERS = {"lookahead": 4, "expert": 4}  # each counts as so many people
+# A beginner, who explains any move that the others would hardly make, and two strong players.
+OTHERS = {"casual:3,40": 1, "lookahead": 4, "expert": 4}  # each counts as so many people
 LEANERS = 1 / 3  # `hasty` and `patient` stress this share of the people, from either end by `nerve`
 GUESS_IS_RIGHT = 0.75  # the rest of a guess about a friend is left to `stranger`
 
@@ -60,7 +61,7 @@ class ShippedMix(Strategy):
 @lru_cache(maxsize=256)
 def _shipped(name: str, rules: Rules, players: int, find: FindAtTable) -> MixPlayer:
     if name == "stranger":
-        weights = dict.fromkeys(_people(game_of(rules)), 1) | STRONG_PLAYERS
+        weights = dict.fromkeys(_people(game_of(rules)), 1) | OTHERS
         found = mix_of((find(rules, member, players), weight) for member, weight in weights.items())
     else:
         stranger, count = _shipped("stranger", rules, players, find), round(LEANERS * PEOPLE)

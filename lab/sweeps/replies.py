@@ -1,6 +1,5 @@
 """Every value of one parameter against every other: best replies, and the mix that none of them beats."""
 
-import math
 from dataclasses import dataclass
 from itertools import product
 
@@ -56,14 +55,10 @@ class Replies:
 
 def grid_values(plan: Plan, tuning: Tuning, place: int) -> dict[int, Player]:
     """Evenly spaced values over the sweep's opening span, the winner among them, each with its player."""
-    axis, best = tuning.axes[place], tuning.best
-    centre = axis.values.index(best[place])
-    first = min(centre, axis.values.index(axis.opening[0]))
-    last = max(centre, axis.values.index(axis.opening[-1]))
-    step = math.ceil((last - first + 1) / (GRID_SIZE if plan.players == 2 else LARGE_TABLE_GRID_SIZE))
+    best, size = tuning.best, GRID_SIZE if plan.players == 2 else LARGE_TABLE_GRID_SIZE
     return {
         value: tuning.player.with_arguments((*best[:place], value, *best[place + 1 :]))
-        for value in axis.values[first + (centre - first) % step : last + 1 : step]
+        for value in tuning.axes[place].through(best[place], size)
     }
 
 

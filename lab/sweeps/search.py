@@ -1,11 +1,13 @@
-"""Which values of the parameters to try: an opening grid, then ever shorter steps from the best so far."""
+"""The one way to search whole-number parameters: an opening grid, then a walk in ever shorter steps."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 Point = tuple[int, ...]
+"""A value for each axis."""
 
 OPENING_POINTS = 64
 # With more parameters than this, steps go along one at a time; there are too many diagonals.
@@ -21,6 +23,13 @@ class Axis:
     opening: Sequence[int]
     notice: str | None = None
 
+    def through(self, value: int, most: int) -> Sequence[int]:
+        """At most `most` evenly spaced values across the opening ones, with this one among them."""
+        low, centre, high = map(self.values.index, (self.opening[0], value, self.opening[-1]))
+        first, last = min(low, centre), max(high, centre)
+        step = math.ceil((last - first + 1) / most)
+        return self.values[first + (centre - first) % step : last + 1 : step]
+
 
 def spread(values: Sequence[int], most: int) -> list[int]:
     """At most `most` of the values, evenly spaced, with both ends if there is room for two."""
@@ -33,6 +42,26 @@ def spread(values: Sequence[int], most: int) -> list[int]:
 
 def opening_size(axes: Sequence[Axis]) -> int:
     return math.prod(len(axis.opening) for axis in axes)
+
+
+def walk(
+    values: Sequence[Sequence[int]],
+    start: Point,
+    steps: Sequence[int],
+    choose: Callable[[Point, list[Point]], Point],
+) -> Point:
+    """Step through each parameter's `values` for as long as that gains, and then in steps half as long.
+
+    `choose` is given the point reached and its neighbours. It returns the next point, or the same to stay.
+    """
+    point = start
+    while True:
+        if (chosen := choose(point, [one for one in _near(values, point, steps) if one != point])) != point:
+            point = chosen
+        elif max(steps) > 1:
+            steps = [max(1, step // 2) for step in steps]
+        else:
+            return point
 
 
 def search(axes: Sequence[Axis], start: Point, merit: Callable[[Point], float]) -> list[Point]:
@@ -51,16 +80,9 @@ def search(axes: Sequence[Axis], start: Point, merit: Callable[[Point], float]) 
     opening = list(product(*(axis.opening for axis in axes)))
     if all(value in axis.values for axis, value in zip(axes, start, strict=True)):
         opening.append(start)
-    best = min(opening, key=rank)
-    steps = [_opening_gap(axis) for axis in axes]
-    while True:
-        challenger = min([best, *_neighbours(axes, best, steps)], key=rank)
-        if challenger != best:
-            best = challenger
-        elif max(steps) > 1:
-            steps = [max(1, step // 2) for step in steps]
-        else:
-            return sorted(merits, key=rank)
+    values, steps = [axis.values for axis in axes], list(map(_opening_gap, axes))
+    walk(values, min(opening, key=rank), steps, lambda point, near: min([point, *near], key=rank))
+    return sorted(merits, key=rank)
 
 
 def _opening_gap(axis: Axis) -> int:
@@ -70,15 +92,13 @@ def _opening_gap(axis: Axis) -> int:
     return max(1, span // (len(axis.opening) - 1))
 
 
-def _neighbours(axes: Sequence[Axis], point: Point, steps: Sequence[int]) -> Iterator[Point]:
+def _near(values: Sequence[Sequence[int]], point: Point, steps: Sequence[int]) -> Iterator[Point]:
     near = []
-    for axis, value, step in zip(axes, point, steps, strict=True):
-        place = axis.values.index(value)
-        near.append(
-            sorted({axis.values[min(max(place + by, 0), len(axis.values) - 1)] for by in (-step, 0, step)})
-        )
-    if sum(len(values) > 1 for values in near) <= _MOST_DIAGONAL:
+    for allowed, value, step in zip(values, point, steps, strict=True):
+        place = bisect_left(allowed, value)
+        near.append(sorted({allowed[min(max(place + by, 0), len(allowed) - 1)] for by in (-step, 0, step)}))
+    if sum(len(choices) > 1 for choices in near) <= _MOST_DIAGONAL:
         yield from product(*near)
     else:
-        for index, values in enumerate(near):
-            yield from ((*point[:index], value, *point[index + 1 :]) for value in values)
+        for index, choices in enumerate(near):
+            yield from ((*point[:index], value, *point[index + 1 :]) for value in choices)

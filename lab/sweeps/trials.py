@@ -19,6 +19,11 @@ from sim.strategies.strategy import Player
 Progress = Callable[[float], object]
 
 
+def other_seed(seed: int, purpose: object) -> int:
+    """For deals that have nothing to do with those of the seed itself, or of any other purpose."""
+    return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:6])
+
+
 @dataclass(frozen=True)
 class Plan:
     """What a sweep plays."""
@@ -53,8 +58,7 @@ class Plan:
         return moving[0]
 
     def other_seed(self, purpose: str) -> int:
-        """A seed for deals that have nothing to do with those of the search."""
-        return int.from_bytes(hashlib.sha256(f"{self.seed} {purpose}".encode()).digest()[:6])
+        return other_seed(self.seed, purpose)
 
     def schedule(self, candidate: Player, rival: Player, seed: int) -> Schedule:
         entrants = [candidate] + [rival] * (self.players - 1)

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lab.sweeps.search import Axis, search, spread
+from lab.sweeps.search import Axis, search, spread, walk
 
 
 def axis(name, low, high, points):
@@ -34,3 +34,12 @@ def test_listed_values_are_each_tried_once_and_no_others():
 
 def test_a_parameter_that_changes_nothing_keeps_its_value():
     assert search([axis("x", 0, 100, 8)], (37,), lambda point: 0.0)[0] == (37,)
+
+
+def test_a_walk_crosses_flat_ground_in_long_steps_and_stops_when_told_to_stay():
+    def choose(point, near):
+        height = {6: 1, 7: 2}.get
+        return max([point, *near], key=lambda one: height(one[0], 0))
+
+    assert walk([range(10)], (3,), [3], choose) == (7,)
+    assert walk([range(10)], (3,), [1], choose) == (3,)

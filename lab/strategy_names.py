@@ -1,6 +1,8 @@
 """The built-in strategies in a card player's words. Users' strategies keep the names that they were given."""
 
 import re
+import zlib
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -12,6 +14,12 @@ from sim.strategies.strategy import Strategy
 
 # By code name: the name, and how it plays. {verb} is the game's word for ending a round.
 _KINDS = {
+    "stranger": (
+        "Stranger",
+        "Could be anyone: quick or slow to {verb}, careful or not, now and then strong.",
+    ),
+    "hasty": ("Hasty player", "Most likely someone who will {verb} early, on a middling hand."),
+    "patient": ("Patient player", "Most likely someone who waits for a good hand before they {verb}."),
     "random": ("Random moves", "Makes any legal move, all with the same chance."),
     "threshold": ("One fixed number", "Will {verb} as soon as its hand is as good as one fixed number."),
     "rising": ("A moving number", "Asks more of its hand with every turn before it will {verb}."),
@@ -29,25 +37,73 @@ _PARAMETERS = {
     "patience": "Extra patience",
     "nerve": "Extra boldness",
     "slips": "Slips in 100 moves",
+    "pace": "Bolder each turn",
+    "firmness": "Sticks to its number",
+    "appetite": "Eager for the pile",
+    "watch": "Watches its rivals",
+    "curiosity": "Covers unseen cards",
 }
-_LABEL = re.compile(r"(?P<spec>(?P<name>[a-z]+)(?::[-\d,]+)?)(?:#(?P<copy>\d+))?")
+_LABEL = re.compile(r"(?P<spec>(?P<name>[a-z]+)(?::[-\w,=]+)?)")
+_WRITTEN_OUT = re.compile(r"(?:(?P<name>[^\s:=#@]+)=)?(?P<spec>(?P<kind>card|mix):\S+)")
+_LONGEST_NAME = 30
+_COUNTS = ("a", "two", "three", "four", "five", "six", "seven", "eight")
 
 
-def kind_name(name: str) -> str:
-    """A strategy's name before any numbers are chosen for it, with the code name second."""
-    return f"{_KINDS[name][0]} ({name})" if name in _KINDS else name
+def is_written_out(spec: str) -> bool:
+    """Whether it holds a whole card or mix, perhaps with a name in front: `Ann=mix:hasty@1+expert@2`."""
+    return bool(_WRITTEN_OUT.fullmatch(spec))
+
+
+def named(name: str, spec: str) -> str:
+    """A card or a mix with a name in front, as the dashboard keeps a visitor's own."""
+    kept = "_".join(re.sub(r"[:=#@]", " ", "".join(filter(str.isprintable, name))).split())
+    return f"{kept[:_LONGEST_NAME]}={spec}" if kept and is_written_out(spec) else spec
+
+
+def name_and_spec(spec: str) -> tuple[str, str]:
+    """Any name in front, and the rest, which any command accepts."""
+    parts = _WRITTEN_OUT.fullmatch(spec)
+    return ((parts["name"] or "")[:_LONGEST_NAME].replace("_", " "), parts["spec"]) if parts else ("", spec)
+
+
+def kind_name(name: str, *, plainly: bool = False) -> str:
+    """A strategy's name before any numbers are chosen. Unless `plainly`, the code name comes second."""
+    if parts := _WRITTEN_OUT.fullmatch(name):
+        return name_and_spec(name)[0] or f"A {parts['kind']} of your own"
+    if name not in _KINDS:
+        return name
+    return _KINDS[name][0] if plainly else f"{_KINDS[name][0]} ({name})"
 
 
 def plain_name(rules: Rules, label: str) -> str:
     """Such as "Knock on 25" for `threshold:25`."""
-    parts = _LABEL.fullmatch(label)
-    if not parts or parts["name"] not in _KINDS:
+    spec, _, copy = label.partition("#")
+    parts = _LABEL.fullmatch(spec)
+    if is_written_out(spec):
+        name = kind_name(spec)
+    elif parts and parts["name"] in _KINDS:
+        name = _KINDS[parts["name"]][0]
+        if parts["name"] in ("threshold", "rising"):
+            with suppress(InputError):  # A stored run may hold a user's function of that name.
+                name = _number_rule(rules, *find_strategy(rules, spec).arguments)
+    else:
         return label
-    name = _KINDS[parts["name"]][0]
-    if parts["name"] in ("threshold", "rising"):
-        with suppress(InputError):  # A stored run may hold a user's function of that name.
-            name = _number_rule(rules, *find_strategy(rules, parts["spec"]).arguments)
-    return f"{name}, no. {parts['copy']}" if parts["copy"] else name
+    return f"{name}, no. {copy}" if copy else name
+
+
+def rivals_in_words(rules: Rules, specs: Iterable[str]) -> str:
+    """Such as "a hasty player, Ann and two strangers"."""
+    groups = []
+    for spec, count in Counter(specs).items():
+        name = plain_name(rules, spec)
+        if spec in _KINDS and name.endswith(("player", "Stranger")):
+            article = "an" if count == 1 and name[0] in "AEIOU" else _COUNTS[count - 1]
+            groups.append(f"{article} {name.lower()}{'s' * (count > 1)}")
+        else:
+            name = name if name_and_spec(spec)[0] else f"“{name}”"
+            groups.append(name if count == 1 else f"{_COUNTS[count - 1]} who play like {name}")
+    *others, last = groups
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _number_rule(rules: Rules, number: int, step: int = 0) -> str:
@@ -64,6 +120,8 @@ def _number_rule(rules: Rules, number: int, step: int = 0) -> str:
 def full_name(rules: Rules, label: str) -> str:
     """The plain name, and then the code name: "Knock on 25 (threshold:25)"."""
     name = plain_name(rules, label)
+    if parts := _WRITTEN_OUT.fullmatch(label):  # which is too long to show, so a mark stands for it
+        return f"{name} ({parts['kind']}·{zlib.crc32(parts['spec'].encode()) % 4096:03x})"
     return label if name == label else f"{name} ({label})"
 
 

@@ -5,7 +5,9 @@ a quick second click still carries the address from before the first. The browse
 a run, so that one action is one step of its history.
 """
 
+import base64
 import re
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,7 +18,8 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 Value = TypeVar("Value")
-LONGEST_VALUE = 600
+LONGEST_VALUE = 60_000  # a table of learned mixes, written out
+_LONGEST_UNPACKED, _PACKED = 1000, "~~"
 _following = ContextVar("following", default=False)
 
 
@@ -36,10 +39,8 @@ class Setting(Generic[Value]):
         if text is None:
             return self.default
         try:
-            if len(text) > LONGEST_VALUE:
-                raise ValueError("too long")
-            return self.parse(text.strip())
-        except ValueError:
+            return self.parse(_unpacked(text).strip())
+        except (ValueError, zlib.error):
             forget(self.name)
             st.session_state.setdefault("rejected-settings", []).append(self.name)
             return self.default
@@ -48,7 +49,7 @@ class Setting(Generic[Value]):
         if value == self.default and not self.spell_default:
             forget(self.name)
         else:
-            parameters()[self.name] = self.spell(value)
+            parameters()[self.name] = _packed(self.spell(value))
 
     def widget(self, then: Callable[[], None] | None = None, **default: Any) -> dict[str, Any]:
         """The keyword arguments that `tie` a widget to this setting; `then` runs after each change."""
@@ -67,6 +68,25 @@ class Setting(Generic[Value]):
         """Draw a list to choose this setting from."""
         st.selectbox(label, choices, **looks, **self.widget(then, index=choices.index(self.read())))
         return self.read()
+
+
+def _packed(text: str) -> str:
+    """Proxies refuse an address of more than a few thousand characters."""
+    if len(text) <= _LONGEST_UNPACKED:
+        return text
+    return _PACKED + base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+
+
+def _unpacked(text: str) -> str:
+    if text.startswith(_PACKED):
+        data = base64.urlsafe_b64decode(text.removeprefix(_PACKED) + "==")
+        unpacking = zlib.decompressobj()
+        text = unpacking.decompress(data, LONGEST_VALUE).decode()
+        if not unpacking.eof:
+            raise ValueError("cut short, or too long")
+    if len(text) > LONGEST_VALUE:
+        raise ValueError("too long")
+    return text
 
 
 def one_of(name: str, choices: Sequence[Value], default: Value | None = None) -> Setting[Value]:

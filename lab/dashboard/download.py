@@ -10,12 +10,14 @@ import mimetypes
 
 import streamlit as st
 
+from lab.dashboard.guard import plain
+
 
 def offer_download(label: str, contents: str, file_name: str, icon: str = "download") -> None:
     kind = mimetypes.guess_type(file_name)[0] or "application/octet-stream"
     link = f"data:{kind};base64,{base64.b64encode(contents.encode()).decode()}"
     st.markdown(
-        f'<a download="{html.escape(file_name)}" href="{link}">:material/{icon}: {label}</a>',
+        f'<a download="{html.escape(file_name)}" href="{link}">:material/{icon}: {plain(label)}</a>',
         unsafe_allow_html=True,
         width="content",
     )

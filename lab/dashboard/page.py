@@ -6,7 +6,8 @@ import streamlit as st
 
 from lab.dashboard import address, advisor, play, roster, scores, tournament, warm_up, when_to_knock
 from lab.dashboard.guard import guard, plain
-from lab.dashboard.settings import Settings, choose_settings
+from lab.dashboard.masthead import choose_settings
+from lab.dashboard.settings import Settings
 
 TABS = {
     "Tournament": tournament,
@@ -48,8 +49,8 @@ _STYLE = """<style>
   display: inline-block; padding-block: .45rem; color: inherit; font-size: .875rem; text-decoration: none;
 }
 [data-testid="stMarkdownContainer"] a[download]:hover { text-decoration: underline; }
-/* It would give the server's limit on uploads, and that of a rule file is lower. */
-[class*="st-key-rule-file-"] [data-testid="stFileUploaderDropzoneInstructions"] { display: none; }
+/* It would give the server's limit on uploads, and that of these files is lower. */
+[class*="st-key-upload-"] [data-testid="stFileUploaderDropzoneInstructions"] { display: none; }
 @media (max-width: 480px) {
   [role="tablist"] { gap: .7rem; }
   [role="tab"] p, [class*="st-key-table-"] table { font-size: .85rem; }

@@ -1,21 +1,21 @@
 """The strategies that a visitor may choose. Whatever they send is looked up here, and is never a path."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from lab.strategy_names import is_written_out, name_and_spec, named
 from sim.core.errors import InputError, unknown
 from sim.rules import Rules
+from sim.strategies.mixes import notation
 from sim.strategies.roster import built_in, player_of
 from sim.strategies.strategy import Player, Strategy
-
-if TYPE_CHECKING:
-    from sim.strategies.users.strategies import UsersStrategy
+from sim.strategies.users.files import load
+from sim.strategies.users.strategies import UsersStrategy
 
 VARIABLE = "KNOCKLAB_STRATEGIES"
 UNCOMPILED_VARIABLE = "KNOCKLAB_UNCOMPILED"
@@ -42,8 +42,6 @@ def _short_name(path: Path) -> str:
 
 
 def _load(path: Path) -> dict[str, UsersStrategy]:
-    from sim.strategies.users.files import load  # It needs numba, which would hold up the first page.
-
     return load(path, compiled=os.environ.get(UNCOMPILED_VARIABLE) != "1")
 
 
@@ -80,6 +78,8 @@ def offered(rules: Rules) -> dict[str, Strategy]:
 
 def usable(rules: Rules, name: str) -> str:
     """A spec for an offered name, with starting values for any parameters that have no default."""
+    if is_written_out(name):
+        return name
     found = offered(rules)[name]
     return f"{name}:{','.join(str(each.default) for each in found.parameters)}" if found.required else name
 
@@ -94,9 +94,24 @@ def name_in(rules: Rules, spec: str) -> str:
 
 
 def find(rules: Rules, spec: str, players: int = 2) -> Player:
-    """The player for an offered name, with any parameters after a colon."""
-    name = name_in(rules, spec)
-    return player_of(offered(rules)[name], rules, players, name, spec[len(name) + 1 :])
+    """The player for an offered name with any parameters, or for a card or mix that is written out."""
+    name, spec = name_and_spec(spec)
+    if notation.is_mix_name(spec):
+        found = notation.mix_named(spec, partial(find, rules, players=players))
+    else:
+        kind = name_in(rules, spec)
+        found = player_of(offered(rules)[kind], rules, players, kind, spec[len(kind) + 1 :])
+    return replace(found, label=named(name, found.spec)) if name else found
+
+
+def from_file(rules: Rules, contents: bytes) -> Player:
+    """A visitor's mix. Its members too must be on offer."""
+    return notation.read_mix(notation.parse_strategy_file(contents), rules, partial(find, rules))
+
+
+def file_of(rules: Rules, spec: str) -> str:
+    """The file of a card or mix that is written out."""
+    return notation.mix_text(find(rules, spec))
 
 
 def checked(rules: Rules, spec: str) -> str:

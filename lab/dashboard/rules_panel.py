@@ -7,11 +7,13 @@ from typing import Any, get_args
 import streamlit as st
 
 from lab import house_rules
-from lab.dashboard import address
+from lab.dashboard import address, seats
 from lab.dashboard.address import Setting
 from lab.dashboard.download import offer_download
 from lab.dashboard.guard import plain
+from lab.dashboard.upload import ask_for_file
 from lab.house_rules.rule_file import read_rule_file, write_rule_file
+from lab.strategy_names import rivals_in_words
 from sim.core.amounts import signed
 from sim.core.cards import RANK_NAMES
 from sim.core.errors import InputError
@@ -22,7 +24,7 @@ from sim.rules import PRESETS, Rules, load_rules
 PRESET = address.one_of("rules", list(PRESETS))
 PANEL = "house-rules"
 # The rest of the address means something else in another game, so a change of game drops it.
-_OF_ANY_GAME = {"tab", "players", "seed", "room", "view", "split", "unit", "measure", "rivals"}
+_OF_ANY_GAME = {"tab", "players", "seed", "room", "view", "split", "unit", "measure", seats.PARAMETER}
 _MOST_RADIO_BUTTONS = 4
 
 
@@ -67,24 +69,28 @@ def _replace_rules(preset: str, options: dict[str, str]) -> None:
         address.parameters()["players"] = str(PRESETS[preset].max_players)
     new = read_rules()
     lost = [clause for clause in house_rules.house_clauses(old) if clause not in house_rules.clauses(new)]
-    st.session_state["lost-rules"] = (new, lost, before) if lost else None
+    these = "This house rule no longer holds" if len(lost) == 1 else "These house rules no longer hold"
+    notice = [f"{these}: {'; '.join(lost)}."] if lost else []
+    if gone := seats.leave_game(old, new):
+        notice.append(f"A stranger takes the seat of {rivals_in_words(old, gone)}, from {old.title}.")
+    st.session_state["lost-rules"] = (new, notice, before) if notice else None
 
 
 def show_rules_in_force(rules: Rules, players: int) -> None:
     advice = [option.advice(rules, players) for option in house_rules.questions(rules).values()]
     advice = [f"{each} You can choose that under House rules." for each in advice if each]
-    st.caption(plain(" ".join([house_rules.in_words(rules), *advice])), width="content")
+    rivals = f"You face {rivals_in_words(rules, seats.read(rules, players))}."
+    st.caption(plain(" ".join([house_rules.in_words(rules), *advice, rivals])), width="content")
 
 
 def show_lost_rules(rules: Rules) -> None:
-    """Say which house rules did not outlast a change of game, an upload or a reset, until the next change."""
-    after, lost, before = st.session_state.get("lost-rules") or (None, [], {})
+    """Say what did not outlast a change of game, an upload or a reset, until the next change."""
+    after, notice, before = st.session_state.get("lost-rules") or (None, [], {})
     if after != rules:
         st.session_state["lost-rules"] = None
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        these = "This house rule no longer holds" if len(lost) == 1 else "These house rules no longer hold"
-        st.info(plain(f"{these}: {'; '.join(lost)}."))
+        st.info(plain(" ".join(notice)))
         st.button("Undo", key="undo-rules", icon=":material/undo:", on_click=address.go_to, args=(before,))
 
 
@@ -134,21 +140,12 @@ def _ask_points(setting: Setting[Any], rules: Rules) -> None:
 
 
 def _offer_files(rules: Rules) -> None:
-    # A new box for each file, or the same file could not be loaded twice.
-    key = f"rule-file-{st.session_state.setdefault('rule-uploads', 0)}"
-
-    def load() -> None:
-        file = st.session_state[key]
-        try:
-            loaded = read_rule_file(file.getvalue())
-        except InputError as error:
-            st.session_state["uploaded"] = rules, st.warning, f"{file.name}: {error}"
-        else:
-            usual = PRESETS[loaded.preset]
-            spelled = {name: _setting(usual, name).spell(getattr(loaded, name)) for name in loaded.changes()}
-            _replace_rules(loaded.preset, spelled)
-            st.session_state["uploaded"] = loaded, st.success, f"Loaded {file.name}."
-        st.session_state["rule-uploads"] += 1
+    def load(name: str, contents: bytes) -> str:
+        loaded = read_rule_file(contents)
+        usual = PRESETS[loaded.preset]
+        spelled = {each: _setting(usual, each).spell(getattr(loaded, each)) for each in loaded.changes()}
+        _replace_rules(loaded.preset, spelled)
+        return f"Loaded {name}."
 
     def reset() -> None:
         _replace_rules(rules.preset, {})
@@ -157,7 +154,4 @@ def _offer_files(rules: Rules) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         offer_download("Download these rules", write_rule_file(rules), f"{rules.preset}-house-rules.toml")
         st.button("Back to the usual rules", on_click=reset)
-    st.file_uploader("Load a rule file", key=key, on_change=load)
-    after, show, outcome = st.session_state.get("uploaded", (None, st.info, ""))
-    if after == rules:
-        show(plain(outcome))
+    ask_for_file("Load a rule file", "rules", load, read_rules)

@@ -88,6 +88,7 @@ def _matches(shown: result_source.Shown) -> TournamentResult | None:
 
 
 def _show_lesson(settings: Settings) -> None:
+    rules, players = settings.rules, settings.players
     st.subheader("What does a 95% interval promise?", anchor=False)
     st.markdown(
         f"{edge_meaning(settings.rules.cost_unit)} Below, one small experiment measures it {REPEATS} times, "
@@ -96,19 +97,20 @@ def _show_lesson(settings: Settings) -> None:
         "the players in the other seats, so much of the luck of the cards cancels."
     )
     with st.container(horizontal=True):
-        first = pick_in_address("The edge of", "lesson_a", usual_pair(settings.rules)[0], settings)
-        second = pick_in_address("Over", "lesson_b", usual_pair(settings.rules)[1], settings)
+        first = pick_in_address("The edge of", "lesson_a", usual_pair(rules)[0], settings)
+        second = pick_in_address("Over", "lesson_b", usual_pair(rules)[1], settings)
         sizes = [100, 400, 1600]
         rounds = st.selectbox(
             "Rounds in a run", sizes, width=140, **address.one_of("lesson_rounds", sizes, 400).widget()
         )
 
     def work(job: Job[pd.DataFrame]) -> pd.DataFrame:
-        rules, players = settings.rules, settings.players
         own, rival = (roster.find(rules, spec, players) for spec in (first, second))
         return repeat_experiment(rules, own, rival, players, rounds, settings.seed, job.report)
 
-    repeats = jobs.result_of("lesson", (settings, first, second, rounds), work, "Repeating the experiment")
+    repeats = jobs.result_of(
+        "lesson", (rules, players, settings.seed, first, second, rounds), work, "Repeating the experiment"
+    )
     if repeats is None:
         return
     if (repeats[repeats["duplicate"]]["edge"] == 0).mean() > 0.5:

@@ -1,19 +1,13 @@
-"""The choices that hold for every tab: the game, its house rules, the table's size and the seed."""
+"""The choices that hold for every tab: the game, its house rules, the players and the seed."""
 
-import re
 from dataclasses import dataclass
 
-import streamlit as st
-
-from lab.dashboard import address, rules_panel
-from lab.dashboard.guard import plain
-from lab.house_rules import in_words
-from sim.games.registry import game_of
-from sim.games.rules import MIN_PLAYERS
-from sim.rules import PRESETS, Rules
+from lab.dashboard import roster
+from lab.strategy_names import rivals_in_words
+from sim.rules import Rules
+from sim.strategies.rivals import USUAL_RIVAL, Rivals
 
 DEFAULT_SEED = 31
-SEED = address.whole_number("seed", DEFAULT_SEED, 0, 2**64 - 1)
 
 
 @dataclass(frozen=True)
@@ -23,64 +17,14 @@ class Settings:
     rules: Rules
     players: int = 2
     seed: int = DEFAULT_SEED
+    against: tuple[str, ...] = (USUAL_RIVAL,)
+    """Specs for `roster.find`: one for all the rivals, or one for each in order of play from the left."""
 
+    @property
+    def rivals(self) -> Rivals:
+        found = (roster.find(self.rules, spec, self.players) for spec in self.against)
+        return Rivals(tuple(found), self.players - 1)
 
-def choose_settings(room: Rules | None = None) -> Settings:
-    """Draw the masthead, and return what the address says. In a `room`, its rules replace the controls."""
-    rules = rules_panel.read_rules()
-    sizes = range(MIN_PLAYERS, rules.max_players + 1)
-    with st.container(horizontal=True, vertical_alignment="center", key="masthead"):
-        st.title("Knock Lab", anchor=False, width="content")
-        if room:
-            st.caption(plain(f"In this room: {in_words(room)}"), width="content")
-        else:
-            _show_controls(rules, sizes)
-    with st.container():  # always there, so that the tabs below keep their place and are not drawn anew
-        rules_panel.show_lost_rules(rules)
-    return Settings(rules, address.one_of("players", sizes).read(), SEED.read())
-
-
-def _show_controls(rules: Rules, sizes: range) -> None:
-    presets = list(PRESETS)
-    st.selectbox(
-        "Game",
-        presets,
-        format_func=lambda name: PRESETS[name].title + game_of(PRESETS[name]).also_called,
-        label_visibility="collapsed",
-        filter_mode=None,
-        width=200,
-        **address.tie(
-            "setting-rules", rules.preset, rules_panel.change_preset, index=presets.index(rules.preset)
-        ),
-    )
-    players = address.one_of("players", sizes).select(
-        "Players",
-        sizes,
-        format_func="{} players".format,
-        label_visibility="collapsed",
-        filter_mode=None,
-        width=120,
-    )
-    if (panel := st.popover("House rules", key=rules_panel.PANEL, on_change="rerun")).open:
-        with panel, st.container(width=460):
-            rules_panel.show_panel(rules, players)
-    if (panel := st.popover(f"Seed {SEED.read()}", key="seed-panel", on_change="rerun")).open:
-        with panel:
-            _seed_form()
-    rules_panel.show_rules_in_force(rules, players)
-
-
-def _seed_form() -> None:
-    # A text box, because a browser's numbers cannot hold every 64-bit seed.
-    def changed(typed: str) -> None:
-        if re.fullmatch("[0-9]{1,20}", typed.strip()) and int(typed) < 2**64:
-            SEED.write(int(typed))
-        else:
-            st.toast("A seed is a whole number of up to 19 digits.")
-
-    seed = str(SEED.read())
-    st.text_input("Seed", **address.tie("typed-seed", seed, changed, value=seed))
-    st.caption(
-        "The seed decides every shuffle in the analysis, so the same link always shows the same figures. "
-        "Games in the Play tab are shuffled afresh."
-    )
+    @property
+    def rivals_in_words(self) -> str:
+        return rivals_in_words(self.rules, [rival.label for rival in self.rivals.seats])

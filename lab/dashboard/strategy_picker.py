@@ -1,51 +1,74 @@
 """Choose one strategy and its parameters."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from lab.dashboard import address, roster
+from lab.dashboard import address, roster, seats
 from lab.dashboard.address import Setting
 from lab.dashboard.guard import plain
 from lab.dashboard.settings import Settings
-from lab.strategy_names import description, kind_name, parameter_name
+from lab.strategy_names import description, is_written_out, kind_name, parameter_name
 from sim.core.errors import InputError
+from sim.rules import Rules
+
+_PEOPLE_FIRST = ("stranger", "hasty", "patient", "casual", "lookahead", "expert")
 
 
-def strategy_setting(name: str, default: str, settings: Settings) -> Setting[str]:
-    """A strategy in the address, such as `threshold:21`."""
-    return Setting(name, default, lambda text: roster.checked(settings.rules, text))
+def about(rules: Rules, spec: str) -> str:
+    """How the strategy plays, in a sentence."""
+    if is_written_out(spec):
+        return "One of your own, which the link to this page holds while it is in use."
+    name = roster.name_in(rules, spec)
+    return description(rules, name, roster.offered(rules)[name])
 
 
-def pick_strategy(label: str, key: str, spec: str, settings: Settings, chosen: Callable[[str], None]) -> None:
+def pick_strategy(
+    label: str,
+    key: str,
+    spec: str,
+    rules: Rules,
+    players: int,
+    chosen: Callable[[str], None],
+    *,
+    plainly: bool = False,
+) -> None:
     """Show `spec` as a list of names and a box for each parameter, and pass any change to `chosen`.
 
     The boxes take any number, as a browser would keep quiet about one that it refused. `chosen` checks it.
+    `plainly` is for a rival: people come first, and there are no code names.
     """
-    offered = roster.offered(settings.rules)
-    name = roster.name_in(settings.rules, spec)
-    parameters = offered[name].parameters
+    offered = roster.offered(rules)
+    name = spec if is_written_out(spec) else roster.name_in(rules, spec)
+    first = [each for each in _PEOPLE_FIRST if plainly and each in offered]
+    names = list(dict.fromkeys([*first, *seats.own_players(rules), *offered, name]))
+    parameters = offered[name].parameters if name in offered and name != "card" else ()
     keys = [f"{key}-{name}-{parameter.name}" for parameter in parameters]
 
     def renamed(new: str) -> None:
-        chosen(roster.usable(settings.rules, new))
+        chosen(roster.usable(rules, new))
 
     def renumbered(_: int) -> None:
         chosen(f"{name}:{','.join(str(st.session_state[each]) for each in keys)}")
 
-    tied = address.tie(key, name, renamed, index=list(offered).index(name))
-    about = plain(description(settings.rules, name, offered[name]))
-    st.selectbox(label, list(offered), format_func=kind_name, help=about, width=260, **tied)
-    if name == "card":  # Its numbers are worked out together, and mean little one by one.
+    st.selectbox(
+        label,
+        names,
+        format_func=partial(kind_name, plainly=plainly),
+        help=plain(about(rules, spec)),
+        width=280,
+        **address.tie(key, name, renamed, index=names.index(name)),
+    )
+    if not parameters:
         return
     try:
-        numbers = [int(each) for each in roster.find(settings.rules, spec, settings.players).arguments]
+        numbers = [int(each) for each in roster.find(rules, spec, players).arguments]
     except InputError:
         numbers = [int(each) for each in spec.rpartition(":")[2].split(",")]
     for parameter, number, each in zip(parameters, numbers, keys, strict=True):
         st.number_input(
-            plain(parameter_name(settings.rules, name, parameter.name)),
+            plain(parameter_name(rules, name, parameter.name)),
             step=1,
             help=f"From {parameter.low} to {parameter.high}.",
             width=170,
@@ -53,16 +76,15 @@ def pick_strategy(label: str, key: str, spec: str, settings: Settings, chosen: C
         )
 
 
-def pick_in_address(
-    label: str, name: str, default: str, settings: Settings, *, spell_default: bool = False
-) -> str:
-    setting = replace(strategy_setting(name, default, settings), spell_default=spell_default)
+def pick_in_address(label: str, name: str, default: str, settings: Settings) -> str:
+    rules, players = settings.rules, settings.players
+    setting = Setting(name, default, partial(roster.checked, rules))
 
     def chosen(spec: str) -> None:
         try:
-            setting.write(roster.checked(settings.rules, spec))
+            setting.write(roster.checked(rules, spec))
         except InputError as error:
             st.toast(plain(error), duration="long")
 
-    pick_strategy(label, f"pick-{name}", setting.read(), settings, chosen)
+    pick_strategy(label, f"pick-{name}", setting.read(), rules, players, chosen)
     return setting.read()

@@ -1,6 +1,6 @@
 import pytest
 
-from lab.strategy_names import description, full_name, kind_name
+from lab.strategy_names import description, full_name, kind_name, rivals_in_words
 from sim.rules import PRESETS
 from sim.strategies.roster import built_in
 
@@ -25,3 +25,15 @@ def test_every_built_in_strategy_has_plain_words(rules):
     for name, strategy in built_in(rules).items():
         assert kind_name(name) != name
         assert description(rules, name, strategy) != strategy.description
+
+
+@pytest.mark.parametrize(
+    ("specs", "expected"),
+    [
+        ("expert", "an expert player"),
+        ("stranger hasty stranger", "two strangers and a hasty player"),
+        ("Aunt_Ann=mix:hasty@1 threshold:28 threshold:28", "Aunt Ann and two who play like “Knock on 28”"),
+    ],
+)
+def test_rivals_are_named_as_at_a_table(specs, expected):
+    assert rivals_in_words(PRESETS["scat"], specs.split()) == expected

@@ -8,13 +8,13 @@ from typing import Any
 import streamlit as st
 
 from lab.counts import parse_count
-from lab.dashboard import address, roster, stored_runs
+from lab.dashboard import address, roster, seats, stored_runs
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.settings import Settings
-from lab.dashboard.strategy_picker import pick_strategy
+from lab.dashboard.strategy_picker import about, pick_strategy
 from lab.dashboard.tournament import result_source
 from lab.dashboard.tournament.request import MOST, USUAL_COUNT, Request, read_request
-from lab.strategy_names import description, full_name
+from lab.strategy_names import full_name
 from lab.tournaments.setup import distinct_labels, unnumbered
 from sim.core.errors import InputError
 
@@ -56,13 +56,13 @@ def show_form(settings: Settings) -> None:
     if "draft" not in st.session_state or st.session_state["draft"].preset != settings.rules.preset:
         st.session_state["draft"] = Draft(settings.rules.preset)
     draft: Draft = st.session_state["draft"]
-    request = read_request(settings)
+    rules, request = settings.rules, read_request(settings)
     draft.follow(request)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.multiselect(
             "Strategies",
-            list(dict.fromkeys([*draft.strategies, *roster.offered(settings.rules)])),
-            format_func=partial(full_name, settings.rules),
+            list(dict.fromkeys([*draft.strategies, *seats.own_players(rules), *roster.offered(rules)])),
+            format_func=partial(full_name, rules),
             select_all=False,
             filter_mode=None,
             wrap=True,
@@ -90,18 +90,23 @@ def show_form(settings: Settings) -> None:
 
 
 def _addition_form(draft: Draft, settings: Settings) -> None:
-    def add() -> None:
+    rules = settings.rules
+
+    def add(*specs: str) -> None:
         address.catch_up()
         with suppress(InputError):  # The panel stays open, and says why.
-            added = roster.checked(settings.rules, draft.addition)
-            draft.strategies = list(distinct_labels([*map(unnumbered, draft.strategies), added]))
+            added = [roster.checked(rules, spec) for spec in specs or [draft.addition]]
+            draft.strategies = list(distinct_labels([*map(unnumbered, draft.strategies), *added]))
             st.session_state["adding"] = False
 
     with st.container(horizontal=True):
-        pick_strategy("Strategy", "addition", draft.addition, settings, partial(setattr, draft, "addition"))
-    name = roster.name_in(settings.rules, draft.addition)
-    st.caption(plain(description(settings.rules, name, roster.offered(settings.rules)[name])))
-    st.button("Add to the tournament", on_click=add)
+        chosen = partial(setattr, draft, "addition")
+        pick_strategy("Strategy", "addition", draft.addition, rules, settings.players, chosen)
+    st.caption(plain(about(rules, draft.addition)))
+    with st.container(horizontal=True):
+        st.button("Add to the tournament", on_click=add)
+        if absent := [spec for spec in dict.fromkeys(settings.against) if spec not in draft.strategies]:
+            st.button("Add your rivals", on_click=add, args=absent)
     with guard("the strategy"):
         roster.checked(settings.rules, draft.addition)
 

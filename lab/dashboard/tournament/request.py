@@ -2,11 +2,11 @@
 
 import math
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
 from lab.counts import parse_count
-from lab.dashboard import address, roster
+from lab.dashboard import address, roster, seats
 from lab.dashboard.address import Setting
 from lab.dashboard.command_line import command_line
 from lab.dashboard.settings import Settings
@@ -28,6 +28,10 @@ class Request:
     listed: tuple[str, ...]
     unit: str
     count: int
+
+    def __post_init__(self) -> None:
+        # The rivals play only if they are listed, so a change of seats is no new tournament.
+        object.__setattr__(self, "settings", replace(self.settings, against=Settings.against))
 
     @property
     def strategies(self) -> tuple[str, ...]:
@@ -88,10 +92,12 @@ def read_request(settings: Settings) -> Request:
 
 
 def _strategies(settings: Settings) -> Setting[tuple[str, ...]]:
+    rules = settings.rules
+
     def parse(text: str) -> tuple[str, ...]:
         if not text:
             raise ValueError("no strategies")
-        return tuple(roster.checked(settings.rules, spec) for spec in text.split())
+        return tuple(seats.remember(rules, roster.checked(rules, spec)) for spec in text.split())
 
     return Setting("strategies", _usual_entrants(settings), parse, " ".join)
 

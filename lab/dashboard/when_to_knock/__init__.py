@@ -21,7 +21,7 @@ _ABOUT_RIVALS = (
 
 
 def render(settings: Settings) -> None:
-    rivals = address.one_of("rivals", list(RIVALS))
+    rivals = address.one_of("card_rivals", list(RIVALS))
     st.segmented_control(
         "Your rivals are",
         list(RIVALS),

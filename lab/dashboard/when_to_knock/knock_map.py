@@ -170,7 +170,7 @@ def _one_rival(fold: DeltaGenerator, settings: Settings, card: RuleCard) -> str 
     if not alone:
         return None
     with fold.container(horizontal=True, vertical_alignment="bottom"):
-        return pick_in_address("Rivals", "map_against", card.against, settings, spell_default=True)
+        return pick_in_address("Rivals", "map_against", "", settings)
 
 
 def _choice(

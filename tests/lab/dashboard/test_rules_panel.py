@@ -46,12 +46,12 @@ def test_answer_download_and_load_on_a_phone(visit, tmp_path):
     see("pair of cards with minus points")
     page.get_by_text("Nowhere: every card counts").click()
     page.get_by_text("pair of cards with minus points").wait_for(state="detached")
-    choose(page, "Kings", "2")
-    see("matching cards never pair; kings score 2.")
+    choose(page, "Kings", "−2")
+    see("kings score −2; matching cards never pair.")
     with page.expect_download() as started:
         page.get_by_role("link", name="Download these rules").click()
     started.value.save_as(tmp_path / "ours.toml")
-    assert load_rules(tmp_path / "ours.toml") == load_rules("golf4", {"pairs": "none", "points.K": 2})
+    assert load_rules(tmp_path / "ours.toml") == load_rules("golf4", {"pairs": "none", "points.K": -2})
 
     upload(b'preset = "scat"\nlives = 99')
     see("*ours*.toml")
@@ -60,7 +60,7 @@ def test_answer_download_and_load_on_a_phone(visit, tmp_path):
     see("each player starts with 5 lives.")
     see("no longer hold")
     upload((tmp_path / "ours.toml").read_bytes())
-    see("matching cards never pair; kings score 2.")
+    see("kings score −2; matching cards never pair.")
     page.wait_for_url(lambda url: "pairs=none" in url and "lives" not in url)
     assert page.get_by_test_id("stPopoverBody").evaluate("panel => panel.scrollWidth <= panel.clientWidth")
 

@@ -53,7 +53,7 @@ def test_a_card_that_is_not_shipped_is_made_in_view(open_app, monkeypatch):
     monkeypatch.setattr("lab.dashboard.when_to_knock.rule_card", slowly)
     for part in ("knock_map", "threshold_curve"):
         monkeypatch.setattr(f"lab.dashboard.when_to_knock.{part}.render", lambda settings, card: None)
-    app = open_app(**TAB, min_knock=25, rivals="good")
+    app = open_app(**TAB, min_knock=25, card_rivals="good")
     assert not headlines(app)
     assert "Making the card for your table" in app.get("progress")[0].proto.text
     go_on.set()

@@ -1,21 +1,18 @@
 """Reads a position as a player at a real table describes it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
-from lab.advice.game_advice import positions_of
-from lab.advice.past import FROM_STOCK, Past, Trail, tell
-from lab.advice.question import TooEarly
+from lab.advice.game_advice import TooEarly, positions_of
+from lab.advice.past import FROM_STOCK, Recalled, TypedPosition
 from sim.core.cards import JOKER, card_name, check_cards, parse_cards
 from sim.core.errors import InputError
 from sim.core.moves import TURN_LIMIT
-from sim.formats.parsing import whole_number
+from sim.formats.parsing import whole_number, word
 from sim.formats.text import located
 from sim.games.registry import game_of
-from sim.play.story import HIDDEN, Story
+from sim.play.log import HIDDEN, Log
 from sim.rules import Rules
 
 CardText = str | Sequence[str]
@@ -31,9 +28,13 @@ def read_cards(text: CardText, what: str, blanks: str = "") -> list[int]:
     """Cards, among which the signs in `blanks` may stand: `?` for one unknown, `-` for a stock draw."""
     cards: list[int] = []
     with located(what):
-        for part in re.split(r"([?-])", text if isinstance(text, str) else " ".join(map(str, text))):
+        for part in re.split(r"([?-])", _plain(text)):
             cards += [_BLANKS[part]] if part and part in blanks else parse_cards(part)
     return cards
+
+
+def _plain(text: CardText) -> str:
+    return word(text if isinstance(text, str) else " ".join(map(str, text))).upper()
 
 
 def spell_cards(cards: Iterable[int]) -> str:
@@ -52,12 +53,10 @@ def describe(
     knocked: int = False,
     rivals: Sequence[CardText] | str = (),
     tossed: bool = False,
-) -> list[Story]:
-    """Stories of a described position, the fullest first, or an InputError that says why it cannot be.
-
-    Once the stock may have run out, the past depends on takes and reshuffles that the description leaves
-    open. Further stories then tell only of the latest turns.
-    """
+    i_took: CardText | None = None,
+    i_threw: CardText | None = None,
+) -> Log:
+    """The log of a typed position, or an InputError that says why the position cannot be."""
     knocked = whole_number(int(knocked or 0), "The number of turns since the knock", 0, players - 1)
     last_turns = players - 1 if positions_of(rules).last_turns_after_going_out else knocked
     turn = whole_number(turn, "turn", 1, TURN_LIMIT + last_turns)
@@ -67,79 +66,21 @@ def describe(
     said_top = str(drawn).strip().lower() == TOOK_TOP
     drawn_card = top_card if said_top else None if drawn is None else _one_card(drawn, "the drawn card")
     took_top = said_top or drawn_card == top_card != JOKER
-    trails = _trails(players, took, threw)
+    recalled = _recalled(players, took, threw)
+    own_takes = None if i_took is None else read_cards(i_took, "what you took", "?-")
+    recalled[players] = Recalled(own_takes, read_cards(i_threw or "", "what you threw", "?"))
 
     on_table = [card for cards in hands.values() for card in cards if card >= 0] + [top_card]
     if drawn_card is not None and not took_top:
         on_table.append(drawn_card)
     check_cards(on_table, rules.jokers, rules.decks)
-    listed = [card for takes, throws in trails.values() for card in (*(takes or ()), *throws)]
-    jokers, thrower = [*on_table, *listed].count(JOKER), 2 if knocked == 1 else 1
+    thrower = 2 if knocked == 1 else 1
     if tossed:
         _check_toss(rules, drawn_card)
-    elif thrower in trails and trails[thrower].throws[-1:] == [top_card]:
-        jokers -= top_card == JOKER
-    elif thrower in trails and turn > thrower:
-        trails[thrower].throws.append(top_card)
-    few_jokers = jokers > rules.jokers
-    past = Past(
-        rules, players, turn, hands, top_card, drawn_card, took_top, knocked, trails, few_jokers, tossed
-    )
-
-    def draws_before(turn: int, ago: int) -> int:
-        return len(range(turn - ago, 0, -players)) - (knocked == ago)
-
-    def shortened(recalled: dict[int, Trail], last: int) -> Past:
-        latest = {}
-        for ago, (takes, throws) in recalled.items():
-            start = -draws_before(last, ago) if last < turn else 0
-            latest[ago] = Trail(takes and takes[start:], throws[start:])
-        return replace(past, turn=last, trails=latest)
-
-    stock = rules.deck_size - players * rules.hand_size - 1
-    if turn <= stock:
-        return [tell(past)]
-    from_stock = sum(
-        draws_before(turn, ago) - len(takes) + takes.count(FROM_STOCK)
-        for ago, (takes, _) in trails.items()
-        if takes is not None
-    )
-    if from_stock > stock and not rules.reshuffles:
-        raise InputError(f"The rival cannot have drawn from the stock so often: it has {stock} cards.")
-
-    def endings(*spans: int) -> Iterable[int]:
-        """Each shorter story ends on a turn of the same seat."""
-        return dict.fromkeys(min(turn, most - (most - turn) % players) for most in spans)
-
-    tellings = [(last, False) for last in endings(turn, stock, max(stock // 2, 3 * players), 6 * players)]
-    if game_of(rules).face_up and rules.decks == 1:
-        tellings += [(last, True) for last in endings(*range(7 * players, 2 * players, -players))]
-    stories, refusals = [], []
-    for recalled in [trails, _without_repeats(trails, on_table)] if rules.reshuffles else [trails]:
-        for last, passed_on in tellings:
-            notice = f"The stock may have run out by turn {turn}, so this advice goes by the last "
-            notice += f"{last - 1} turns."
-            try:
-                story = tell(replace(shortened(recalled, last), passed_on=passed_on))
-                stories.append(replace(story, skipped=turn - last, notice=notice) if last < turn else story)
-            except InputError as refusal:
-                refusals.append(refusal)
-        if stories:
-            return stories
-    raise refusals[0]
-
-
-def _without_repeats(trails: dict[int, Trail], on_table: list[int]) -> dict[int, Trail]:
-    """Forget the discards that were seen again, as a reshuffle may have brought them back."""
-    seen = Counter([*on_table, *(card for trail in trails.values() for card in trail.throws)])
-
-    def forgetting(cards: list[int], thrown: list[int]) -> list[int]:
-        return [HIDDEN if card in thrown and seen[card] > 1 else card for card in cards]
-
-    return {
-        ago: Trail(takes and forgetting(takes, throws), forgetting(throws, throws))
-        for ago, (takes, throws) in trails.items()
-    }
+    elif turn > thrower and recalled[thrower].throws[-1:] != [top_card]:
+        recalled[thrower].throws.append(top_card)
+    position = (hands, top_card, drawn_card, took_top, tossed, knocked, recalled)
+    return TypedPosition(rules, players, turn, *position).log()
 
 
 def earliest_turn(rules: Rules, players: int, **position: Any) -> int:
@@ -158,24 +99,20 @@ def earliest_turn(rules: Rules, players: int, **position: Any) -> int:
     return TURN_LIMIT
 
 
-def _trails(players: int, took: CardText | None, threw: CardText | None) -> dict[int, Trail]:
+def _recalled(players: int, took: CardText | None, threw: CardText | None) -> dict[int, Recalled]:
     """Each text may tell of several rivals, in the order of play and ending with the player before you."""
 
     def by_rival(text: CardText | None, verb: str, blanks: str) -> dict[int, list[int]]:
         if text is None:
             return {}
-        parts = (text if isinstance(text, str) else " ".join(map(str, text))).split(BETWEEN_RIVALS)
+        parts = _plain(text).split(BETWEEN_RIVALS)
         if len(parts) >= players:
             raise InputError(f"You have told what {len(parts)} rivals {verb}, at a table of {players}.")
         lists = [read_cards(part, f"what the rival {verb}", blanks) for part in reversed(parts)]
         return {ago: cards for ago, cards in enumerate(lists, 1) if cards or len(lists) == 1}
 
     takes, throws = by_rival(took, "took", "?-"), by_rival(threw, "threw", "?")
-    # Whoever remembers the discards would have mentioned a take.
-    return {
-        ago: Trail(takes.get(ago, [] if throws.get(ago) else None), throws.get(ago, []))
-        for ago in range(1, players)
-    }
+    return {ago: Recalled(takes.get(ago), throws.get(ago, [])) for ago in range(1, players)}
 
 
 def _one_card(text: str, what: str) -> int:

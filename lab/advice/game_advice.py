@@ -5,13 +5,13 @@ from typing import Any, Protocol, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.question import Question
+from lab.advice.query import Query
 from lab.per_game import module_for
-from sim.core.moves import KNOCK
+from sim.core.errors import InputError
+from sim.core.moves import KNOCK, Move
+from sim.play.log import Log
 from sim.play.open_block import OpenBlock, Outcome
-from sim.play.particle_filter import Belief
-from sim.play.round import Round
-from sim.play.story import Story
+from sim.play.position import Position
 from sim.rules import Rules
 from sim.strategies.strategy import Player
 
@@ -21,13 +21,15 @@ Choices = tuple[Any, Any, Any, OpenBlock, OpenBlock]
 """By lane the score, the lead and the clue; then the lanes once they have knocked, and before they choose."""
 
 
+class TooEarly(InputError):
+    """A description tells of more than can have happened by its turn."""
+
+
 class PositionAdvice(Protocol):
     """Reading a position, dealing hidden cards to fit it, and judging its moves."""
 
     example: tuple[str, int]
     """A hand, and the player's own turn."""
-    toss: int
-    """The move that throws the card just drawn."""
     seen_at_start: int
     """The cards of their own that a player has seen by their first turn."""
     rollouts: int = 65_536
@@ -47,15 +49,22 @@ class PositionAdvice(Protocol):
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
         """The slots seen before the first of a player's `turns`. It refuses a hand that cannot be."""
 
-    def would_keep(self, story: Story) -> Flags:
+    def check_taken(self, held: list[int], rival: str) -> None:
+        """Refuse cards that a rival took and was not said to throw, if nobody could play on with them."""
+        return
+
+    def plain_move(self, position: Position) -> Move:
+        """What anyone would do who goes by their own score alone, and is not about to knock."""
+
+    def would_keep(self, log: Log) -> Flags:
         """By card, whether the player would have been loath to throw it."""
 
-    def score(self, position: Round) -> float: ...
+    def score(self, position: Position) -> float: ...
 
     def never_worse(self, score: Floats, other: Floats) -> Flags:
         """Whether ending on `score` does at least as well as ending on `other`, against any cards."""
 
-    def fact(self, position: Round, best: str, second: str) -> str | float | None:
+    def fact(self, position: Position, best: Move, second: Move) -> str | float | None:
         """What favours `best`, in words; or what the card on offer gains, if `best` passes it over."""
 
     def stakes(self, players: int) -> str | None:
@@ -65,10 +74,7 @@ class PositionAdvice(Protocol):
         """Place the drawn card, if the player cannot be trusted to."""
         return
 
-    def exact_beliefs(self, question: Question) -> list[Belief] | None:
-        return None
-
-    def exact_knock(self, question: Question) -> tuple[Outcome, Floats] | None:
+    def exact_knock(self, query: Query) -> tuple[Outcome, Floats] | None:
         """Every way that a knock can end, with its probability."""
         return None
 

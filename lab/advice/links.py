@@ -1,66 +1,62 @@
 """Links that open a decision of a real round in the Advisor tab, with only what its seat knew.
 
-A link lays out the position as the tab would, and its `seen` spells the whole story: a version, the deal,
-each seat's turn, and a checksum. The sum covers the rules and the position too, so a link that was cut
-short, or whose table was changed, never passes for the round that it came from.
+A link lays out the position as the tab would. Its `seen` spells the log: a version, the deal, each seat's
+turn, the seat to move, and a checksum. Its `before` has the match's earlier rounds. The sum covers those, the
+rules and the position too, so a link that was cut short, or whose table was changed, never passes for the
+round that it came from.
 """
 
 import json
 import re
 import zlib
-from collections.abc import Iterable, Mapping
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, groupby
 from typing import Any
 from urllib.parse import urlencode
 
-from lab.advice.describing import BETWEEN_RIVALS, TOOK_TOP, read_cards, spell_cards
+from lab.advice.describing import BETWEEN_RIVALS, TOOK_TOP, spell_cards
 from lab.advice.past import FROM_STOCK
 from sim.core.cards import parse_card
+from sim.core.moves import DRAW, PLACE, WITH_SLOT, Verb
 from sim.games.registry import game_of
+from sim.play.log import HIDDEN, EarlierRound, Event, Log, Standing, Step
+from sim.play.records import read_cards
 from sim.play.round import Round
-from sim.play.story import HIDDEN, Step, Story, story_of
 from sim.rules import Rules
 
-VERSION = "1"
+VERSION = 2
+"""Version 1 names a card where it left the deck, if it is ever shown. This names it where it is shown."""
 MOST_LISTED = 120
 """The cards that all rivals together may be said to have taken, or thrown. An address holds no more."""
-_LONGEST = 4000
-# By its letter in a link, each move and its phase.
-_MOVES = {
-    "s": ("stock", "draw"),
-    "t": ("take", "draw"),
-    "k": ("knock", "draw"),
-    "e": ("end", "draw"),
-    "d": ("discard", "place"),
-    "w": ("swap", "place"),
-    "o": ("toss", "place"),
-    "f": ("flip", "flip"),
-    "p": ("pass", "flip"),
-}
-_LETTERS = {verb: letter for letter, (verb, _) in _MOVES.items()}
+LONGEST = 4000
+_VERBS: dict[str, Verb] = {"s": "stock", "t": "take", "k": "knock", "e": "end", "d": "discard"}
+_VERBS |= {"w": "swap", "o": "toss", "f": "flip", "p": "pass"}
+_LETTERS = {verb: letter for letter, verb in _VERBS.items()}
 _CARD = "(?:JK|(?:10|[2-9JQKA])[CDHS])"
+_MOVE = re.compile(rf"([a-z])((?<=[wf])\d)?({_CARD})?")
 
 
-def advisor_link(position: Round, against: str = "expert", seed: int = 0) -> str:
-    """The address, from its `?` on, at which the tab gives what `advise_round` does for the seat to move.
+def advisor_link(position: Round, against: Sequence[str], seed: int = 0) -> str:
+    """The address, from its `?` on, at which the tab gives the advice for the seat to move.
 
-    For a round with a standing it gives what `advise_thoroughly` does.
+    `against` names the rivals from its left. For a round with a standing, the advice is thorough.
     """
-    rules, story = position.rules, story_of(position)
+    rules, log = position.rules, position.log.as_seen_by(position.seat)
     address: dict[str, Any] = {"tab": "advisor", "rules": rules.preset, "players": position.players}
     for name, value in rules.changes().items():
         by_rank = isinstance(value, dict)
         address[name] = ",".join(map("{}:{}".format, value, value.values())) if by_rank else value
-    address |= {"seed": seed, "advice_against": against}
+    address |= {"seed": seed, "rivals": " ".join(against if len(set(against)) > 1 else against[:1])}
     if standing := position.standing:
-        from_me = [*standing[story.seat :], *standing[: story.seat]]
+        from_me = [*standing[position.seat :], *standing[: position.seat]]
         address[f"advice_{game_of(rules).standing_name}"] = " ".join(map(str, from_me))
         address |= {"rounds_left": position.rounds_left} if rules.rounds_in_match else {}
-    laid_out = _laid_out(position, story)
+    laid_out = _laid_out(position, log)
     address |= {parameter(rules, name): value for name, value in laid_out.items()}
-    turns = ("".join(map(_spell, steps)) for _, steps in groupby(story.steps, lambda step: step.seat))
-    told = ".".join([VERSION, _run_together(story.dealt), *turns])
-    address["seen"] = f"{told}.{position.seat}.{_checksum(told, rules, story.players, story.seat, laid_out)}"
+    told, before = f"{VERSION}.{_spell_log(log)}", _spell_earlier(log.earlier)
+    checksum = _checksum(told + before, rules, log.players, position.seat, laid_out)
+    address |= {"seen": f"{told}.{position.seat}.{checksum}"} | ({"before": before} if before else {})
     spelled = {
         name: str(value).lower() if isinstance(value, bool) else value for name, value in address.items()
     }
@@ -72,39 +68,75 @@ def parameter(rules: Rules, name: str) -> str:
     return name if name in ("knocked", "tossed") else f"{rules.game}_{name}"
 
 
-def read_seen(seen: str, rules: Rules, players: int, laid_out: Mapping[str, object]) -> Story | None:
-    """The story in a link's `seen`, or None if that is not whole or belongs to another table."""
-    slot = f"[1-{rules.hand_size}]"
-    move = f"s{_CARD}?|d{_CARD}|[wf]{slot}|[tkeop]"
-    deal = f"(?:{_CARD}|x){{{players * rules.hand_size + 1}}}"
-    form = rf"({VERSION}\.({deal})((?:\.(?:{move})+)*))\.([0-{players - 1}])\.(\w+)"
-    found = re.fullmatch(form, seen) if len(seen) <= _LONGEST else None
-    if not found or found[5] != _checksum(found[1], rules, players, me := int(found[4]), laid_out):
+def read_seen(
+    seen: str, before: str, rules: Rules, players: int, laid_out: Mapping[str, object]
+) -> Log | None:
+    """The log in a link, without its standing, or None if it is not whole or belongs to another table."""
+    found = re.fullmatch(rf"([1-{VERSION}]\.(.*))\.([0-{players - 1}])\.(\w+)", seen[: LONGEST + 1])
+    if not found or found[4] != _checksum(found[1] + before, rules, players, me := int(found[3]), laid_out):
         return None
-    steps = []
-    for number, turn in enumerate(found[3].split(".")[1:]):
-        seat = number % players
-        judged = seat != me and not game_of(rules).face_up
-        for spelled in re.findall(move, turn):
-            (verb, phase), rest = _MOVES[spelled[0]], spelled[1:]
-            if verb == "discard":
-                steps.append(Step(seat, phase, throws=parse_card(rest), judged=judged))
-            elif verb == "stock":
-                steps.append(Step(seat, phase, verb, parse_card(rest) if rest else HIDDEN, judged=judged))
-            else:
-                steps.append(Step(seat, phase, f"{verb} {rest}".strip(), judged=judged))
-    dealt = read_cards(found[2].replace("x", "?"), "the deal", "?")
-    return Story(rules, players, me, tuple(dealt), tuple(steps))
+    try:
+        log = replace(_read_log(found[2], rules), earlier=tuple(_read_earlier(before, rules))).as_seen_by(me)
+    except (ValueError, LookupError):  # Anyone can work out a checksum.
+        return None
+    return log if log.players == players else None
 
 
 def _run_together(cards: Iterable[int]) -> str:
     return spell_cards(cards).replace(" ", "").replace("?", "x")
 
 
-def _spell(step: Step) -> str:
-    verb, _, slot = (step.move or "discard").partition(" ")
-    card = step.card if step.throws is None else step.throws
-    return _LETTERS[verb] + slot + spell_cards([card] * (card >= 0))
+def _read_run(cards: str) -> list[int]:
+    return read_cards(cards.replace("x", "?"))
+
+
+def _spell_log(log: Log) -> str:
+    turns = ("".join(map(_spell, events)) for _, events in groupby(log.events, lambda event: event.seat))
+    return ".".join([_run_together(log.dealt), *turns])
+
+
+def _spell(event: Event) -> str:
+    card = event.thrown if event.decision == PLACE else HIDDEN if event.verb == "take" else event.card
+    slot = str((event.slot or 0) + 1) * (event.verb in WITH_SLOT)
+    return _LETTERS[event.move.verb] + slot + spell_cards([card] * (card >= 0))
+
+
+def _read_log(spelled: str, rules: Rules) -> Log:
+    deal, *turns = spelled.split(".")
+    log = Log.of_deal(rules, _read_run(deal))
+    return log.after(
+        Step(
+            turn % log.players,
+            _VERBS[verb],
+            int(slot) - 1 if slot else None,
+            parse_card(card) if card else HIDDEN,
+        )
+        for turn, moves in enumerate(turns)
+        for verb, slot, card in _MOVE.findall(moves)
+    )
+
+
+def _spell_earlier(rounds: Sequence[EarlierRound]) -> str:
+    """As many of the latest as fit, each with its seats, standing and log, and the hands that it showed."""
+    spelled = []
+    for log, seats in reversed(rounds):
+        by_seat, left = log.standing or ((), 0)
+        standing = ".".join(map(str, (left, *by_seat)))
+        hands = ".".join(map(_run_together, log.hands))
+        spelled.append("~".join(["".join(map(str, seats)), standing, _spell_log(log), hands]))
+    ends = accumulate(len(each) + 1 for each in spelled)
+    return "_".join(reversed([each for each, end in zip(spelled, ends, strict=True) if end <= LONGEST]))
+
+
+def _read_earlier(before: str, rules: Rules) -> Iterator[EarlierRound]:
+    for spelled in filter(None, before[:LONGEST].split("_")):
+        seats, standing, told, hands = spelled.split("~")
+        left, *by_seat = map(int, standing.split("."))
+        shown = tuple(tuple(_read_run(hand)) for hand in hands.split("."))
+        log = replace(_read_log(told, rules), hands=shown, over=True)
+        yield EarlierRound(
+            replace(log, standing=Standing(tuple(by_seat), left) if by_seat else None), tuple(map(int, seats))
+        )
 
 
 def _checksum(told: str, rules: Rules, players: int, seat: int, laid_out: Mapping[str, object]) -> str:
@@ -113,46 +145,28 @@ def _checksum(told: str, rules: Rules, players: int, seat: int, laid_out: Mappin
     return f"{zlib.crc32(whole.encode()):08x}"
 
 
-def _laid_out(position: Round, story: Story) -> dict[str, Any]:
+def _laid_out(position: Round, log: Log) -> dict[str, Any]:
     """The position as its seat would describe it."""
-    rules, players, me = story.rules, story.players, story.seat
+    players, me = log.players, position.seat
     rivals = [(me + place) % players for place in range(1, players)]
-
-    def layout(seat: int) -> str:
-        seen = (position.known if seat == me else position.shown)[seat]
-        return " ".join(card if up else "?" for card, up in zip(position.hands[seat], seen, strict=True))
-
-    found: dict[str, Any] = {"hand": layout(me), "top": position.drawn if position.taken else position.top}
-    found["turn"] = max(position.turns + (position.phase == "draw"), 1)
+    found: dict[str, Any] = {"hand": spell_cards(log.hands[me])}
+    found |= {"top": position.drawn if position.taken else position.top, "turn": max(position.turn, 1)}
     if position.drawn:
         found["drawn"] = TOOK_TOP if position.taken else position.drawn
     if position.phase == "flip" and position.turns:
         found["tossed"] = True
-    if game_of(rules).face_up:
-        return found | {f"rival{number}": layout(seat) for number, seat in enumerate(rivals, 1)}
+    if log.game.face_up:
+        return found | {
+            f"rival{number}": spell_cards(log.hands[seat]) for number, seat in enumerate(rivals, 1)
+        }
     if position.knocker is not None:
         found["knocked"] = (me - position.knocker) % players
-    for name, by_seat in zip(("took", "threw"), _takes_and_throws(story), strict=True):
-        lists = [spell_cards(by_seat[seat][-(MOST_LISTED // len(rivals)) :]) for seat in rivals]
+    draws = [event for event in log.events if event.decision == DRAW and event.verb in ("stock", "take")]
+    took = [(event.seat, event.card if event.verb == "take" else FROM_STOCK) for event in draws]
+    threw = [(event.seat, event.thrown) for event in log.events if event.decision == PLACE]
+    for name, cards in (("took", took), ("threw", threw)):
+        by_rival = ([card for seat, card in cards if seat == rival] for rival in rivals)
+        lists = [spell_cards(each[-(MOST_LISTED // len(rivals)) :]) for each in by_rival]
         if any(lists):
             found[name] = BETWEEN_RIVALS.join(lists)
     return found
-
-
-def _takes_and_throws(story: Story) -> tuple[list[list[int]], list[list[int]]]:
-    """Each by seat, with an entry for every turn on which that seat drew."""
-    seats = range(story.players)
-    hands = [list(story.dealt[seat : -1 : story.players]) for seat in seats]
-    takes, throws = [list[int]() for _ in seats], [list[int]() for _ in seats]
-    top = drawn = story.dealt[-1]
-    for step in story.steps:
-        verb, _, slot = (step.move or "").partition(" ")
-        if verb in ("stock", "take"):
-            drawn = top if verb == "take" else step.card
-            takes[step.seat].append(top if verb == "take" else FROM_STOCK)
-        elif step.phase == "place":
-            top = drawn if step.throws is None else step.throws
-            if slot:
-                top, hands[step.seat][int(slot) - 1] = hands[step.seat][int(slot) - 1], drawn
-            throws[step.seat].append(top)
-    return takes, throws

@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lab.advice.advisor import PLAYS_ON, Rival, pairs_for, read_standing
+from lab.advice.advisor import PLAYS_ON, in_match
 from lab.advice.bands import Band, band_words, common_bands, gaining_band, listed, span_of, turn_words
 from lab.advice.game_advice import knocks_of, positions_of
 from lab.advice.match_chances import match_chances
 from lab.advice.probing import Probe, probe
-from lab.advice.question import GROUPS, STUDENTS_T, Pairs, seated
+from lab.advice.query import GROUPS, STUDENTS_T
 from lab.advice.words import counted
 from lab.tournaments.summary import Listing, Summary
 from lab.tournaments.workers import side_by_side
@@ -26,10 +26,13 @@ from sim.formats.parsing import whole_number
 from sim.games.registry import game_of
 from sim.jit import kernels
 from sim.jit.lanes import LANES
-from sim.play.open_block import Outcome
-from sim.play.round import check_seed
+from sim.play.log import Log
+from sim.play.open_block import OpenBlock, Outcome
+from sim.play.position import check_seed
 from sim.rules import Rules, RulesSpec, load_rules
+from sim.strategies.roster import StrategySpec as Rival
 from sim.strategies.roster import find_strategy
+from sim.strategies.strategy import Player
 
 FEWEST_POSITIONS = 100
 RESAMPLINGS = 400
@@ -239,11 +242,14 @@ def knock_map(
     rules = load_rules(rules)
     players, seed = rules.check_players(players), check_seed(seed)
     effort = whole_number(effort, "The effort", 1, MOST_EFFORT)
-    standings = [read_standing(rules, players, seat, None, lives=lives) for seat in range(players)]
+    knocks_of(rules)
+    dealt = Log.of_deal(rules, [0] * (players * rules.hand_size + 1))
+    standings = [in_match(dealt.as_seen_by(seat), lives=lives).standing for seat in range(players)]
     mix = [
-        (pairs_for(rules, rival, players, lives is not None, plays_on, views=True), share)
+        ([find_strategy(rules, each, players) for each in (plays_on, rival)], share)
         for rival, share in _shares(against).items()
     ]
+    kernels.prepare(OpenBlock.kernels(rules, [each for pair, _ in mix for each in pair]))
     outlined, only = (find_strategy(rules, spec, players) if spec else None for spec in (outline, among))
     kernels.prepare([kernel for each in (outlined, only) if each for kernel in each.kernels()])
     blocks_a_group, parts, done = -(-2 * effort // players), [], 0.0
@@ -253,7 +259,8 @@ def knock_map(
         lanes = max(round(LANES * share * blocks_a_group / repeats), 1)
         waiting: list[tuple[int, Probe]] = []
         blocks = [[seed, seat, group, repeat] for group, repeat in product(range(GROUPS), range(repeats))]
-        table = (rules, seated(pairs, players, seat), seat, standing and standing.by_seat)
+        seats = [pairs[other != seat] for other in range(players)]
+        table = (rules, seats, seat, standing and standing.by_seat)
         probed = side_by_side(partial(probe, *table, lanes=lanes, outline=outlined, among=only), blocks)
         for probes, (_, _, group, _) in zip(probed, blocks, strict=True):
             for found in probes:
@@ -266,8 +273,8 @@ def knock_map(
             if progress:
                 progress(round(done, 6))
         if waiting:
-            parts += _match_rows(rules, waiting, seat, pairs, seed)
-    own, rivals = mix[0][0][players][0], [pairs[players][1] for pairs, _ in mix]
+            parts += _match_rows(rules, waiting, seat, seats, seed)
+    own, rivals = mix[0][0][0], [pairs[1] for pairs, _ in mix]
     label = "a mix of " * (len(mix) > 1) + listed([rival.label for rival in rivals])
     if not parts:
         raise InputError(f"Against {label} the choice never comes up. Try a rival who knocks later.")
@@ -287,7 +294,7 @@ def _shares(against: Rival | Mapping[Rival, float]) -> dict[Rival, float]:
 
 
 def _match_rows(
-    rules: Rules, probes: list[tuple[int, Probe]], seat: int, pairs: Pairs, seed: int
+    rules: Rules, probes: list[tuple[int, Probe]], seat: int, pairs: list[Player], seed: int
 ) -> Iterator[NDArray[np.float64]]:
     """`_rows` in which the gain is in the chance of winning the match."""
     ends = Outcome.joined([end for _, found in probes for end in (found.knocking, found.playing_on)])

@@ -4,14 +4,19 @@ Each group of samples has its own simulation of the later rounds, so that the sc
 includes this uncertainty too.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from lab.advice.question import GROUPS, Pairs, seated
+from lab.advice.query import GROUPS
 from sim.jit.lanes import LANES
-from sim.play.open_block import OpenBlock, Outcome, next_seats
+from sim.play.matches import Matches
+from sim.play.open_block import OpenBlock, Outcome
 from sim.rules import Rules
+from sim.strategies.mixes.mix import mix_of
+from sim.strategies.strategy import Player
 
 MATCHES = 8_000  # at a table of two; larger tables get fewer, as their matches are far longer
 THOROUGH = 6  # times as many
@@ -28,7 +33,7 @@ def match_chances(
     outcome: Outcome,
     seat: int,
     rounds_left: int,
-    pairs: Pairs,
+    table: Sequence[Player],
     seed: int,
     thorough: bool = False,
 ) -> tuple[Floats, Whole]:
@@ -41,9 +46,9 @@ def match_chances(
     if not rules.rounds_in_match:
         standings, which = _distinct(np.where(outcome.stays_in, after, OUT))
         shares = np.bincount(which) / len(which) if thorough and after.shape[1] > 2 else None
-        return _last_in_chances(rules, standings, shares, seat, pairs, random), which
+        return _last_in_chances(rules, standings, shares, seat, table, random), which
     leads, which = _distinct(after - after[:, [seat]])
-    return _lowest_total_chances(rules, leads, seat, rounds_left, pairs, random), which
+    return _lowest_total_chances(rules, leads, seat, rounds_left, table, random), which
 
 
 def _distinct(rows: Whole) -> tuple[Whole, Whole]:
@@ -55,7 +60,12 @@ def _distinct(rows: Whole) -> tuple[Whole, Whole]:
 
 
 def _last_in_chances(
-    rules: Rules, standings: Whole, shares: Floats | None, seat: int, pairs: Pairs, random: Generator
+    rules: Rules,
+    standings: Whole,
+    shares: Floats | None,
+    seat: int,
+    table: Sequence[Player],
+    random: Generator,
 ) -> Floats:
     """Play whole matches on from each standing, with the lives in view as they would be."""
     players = standings.shape[1]
@@ -65,33 +75,33 @@ def _last_in_chances(
         starts = np.tile(every, max(1, in_group // max(1, int(undecided.sum()))))
     else:
         starts = np.repeat(every, np.ceil(THOROUGH * in_group * shares).astype(int))
-    lives = standings[np.tile(starts, GROUPS)]
-    seats, matches, won = np.full(len(lives), seat), np.arange(len(lives)), np.zeros(len(lives))
-    while True:
-        stays = lives != OUT
-        alive = stays[np.arange(len(lives)), seats]
-        won[matches[alive & (stays.sum(axis=1) == 1)]] = 1
-        going = alive & (stays.sum(axis=1) > 1)
-        if not going.any():
-            return np.array(
-                [np.bincount(starts, group) / np.bincount(starts) for group in won.reshape(GROUPS, -1)]
-            )
-        lives, seats, matches, stays = lives[going], seats[going], matches[going], stays[going]
-        order = next_seats(stays)
-        lives, seats = np.take_along_axis(lives, order, axis=1), (order == seats[:, None]).argmax(axis=1)
-        kinds = stays.sum(axis=1) * players + seats
-        for kind in np.unique(kinds):
-            size, own = divmod(int(kind), players)
-            alike = np.flatnonzero(kinds == kind)
-            for part in np.array_split(alike, -(-len(alike) // LANES)):
-                seed = int(random.integers(2**63))
-                block = OpenBlock(rules, size, seed, len(part), standing=lives[part, :size])
-                ended = block.play_out(seated(pairs, size, own))
-                lives[part, :size] = np.where(ended.stays_in, ended.standing_after, OUT)
+    lives, seed = standings[np.tile(starts, GROUPS)], int(random.integers(2**63))
+    rivals, members = _as_one_mix(table, seat, len(lives), random)
+    seats = [table[seat] if other == seat else rivals for other in range(players)]
+    going, won = np.flatnonzero(lives[:, seat] != OUT), np.zeros(len(lives))
+    matches = Matches(
+        rules, seats, seed, going, standing=lives[going], stays_in=lives[going] != OUT, members=members[going]
+    )
+    won[going] = matches.play_out(while_in=seat)[:, seat]
+    return np.array([np.bincount(starts, group) / np.bincount(starts) for group in won.reshape(GROUPS, -1)])
+
+
+def _as_one_mix(
+    table: Sequence[Player], seat: int, matches: int, random: Generator
+) -> tuple[Player, NDArray[np.uint8]]:
+    """All the rivals' members, and by match and seat the one that plays. Any seating then shares a block."""
+    rivals = {other: player for other, player in enumerate(table) if other != seat}
+    every = {each.identity: each for player in rivals.values() for each, _ in player.members}
+    members = np.zeros((matches, len(table)), np.uint8)
+    for other, player in rivals.items():
+        numbers = [list(every).index(each.identity) for each, _ in player.members]
+        members[:, other] = random.choice(numbers, matches, p=[weight for _, weight in player.members])
+    first, *others = every.values()
+    return mix_of((each, 1) for each in every.values()) if others else first, members
 
 
 def _lowest_total_chances(
-    rules: Rules, leads: Whole, seat: int, rounds_left: int, pairs: Pairs, random: Generator
+    rules: Rules, leads: Whole, seat: int, rounds_left: int, table: Sequence[Player], random: Generator
 ) -> Floats:
     """Add up later rounds drawn from a pool of single rounds, in which nobody adapts to the totals."""
     players = leads.shape[1]
@@ -102,7 +112,7 @@ def _lowest_total_chances(
     def pool_for(own: int) -> NDArray[np.int16]:
         """The costs of fresh rounds by group, round and seat."""
         parts = np.array_split(np.arange(each * GROUPS), -(-each * GROUPS // LANES))
-        seed, lineup = int(random.integers(2**63)), seated(pairs, players, own)
+        seed, lineup = int(random.integers(2**63)), [*table[seat - own :], *table[: seat - own]]
         costs = [OpenBlock(rules, players, seed, part).play_out(lineup).costs for part in parts]
         return np.concatenate(costs).reshape(GROUPS, each, players)
 

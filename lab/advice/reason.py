@@ -1,36 +1,90 @@
-"""The advice in one sentence."""
+"""The advice in a sentence or two, with reasons that a player can check."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from lab.advice.estimates import Chance, Floats, MoveValue, estimate_of
 from lab.advice.game_advice import positions_of
-from lab.advice.result import Chance, MoveValue
-from sim.play.round import Round
+from sim.core.cards import parse_card
+from sim.games.registry import game_of
+from sim.play.position import Position
+from sim.play.words import capital, card_words
 
 RISKY = 0.25  # a knock that loses fewer showdowns than this is not turned down for its risk
 SMALL_GAIN = 2
+POINTS_A_LURE = 10  # what a rival's failed knock is about worth, to compare it with a change of score
 
 
-def reason_for(moves: Sequence[MoveValue], position: Round, unit: str) -> str:
-    """The best move, a fact that speaks for it if there is one, and how it compares with the next best."""
-    best = moves[0]
-    order, this = _words(best.move, position)
-    opening = order[0].upper() + order[1:]
+class Course(NamedTuple):
+    """How the round goes on after each move. Each is a mean, by group and move."""
+
+    own_score: Floats
+    rival_score: Floats
+    lured: Floats
+    """How often a rival ends the round and the mover comes out ahead."""
+
+
+def upside(course: Course, move: int, plain: int, position: Position) -> str | None:
+    """What a move clearly gains over the plain one, in the way that the round goes on."""
+    game, rival = game_of(position.rules), "the rival" if position.players == 2 else "the rival to beat"
+    sign, found = 1 if game.high_scores_win else -1, []
+    for name, scale in (("own_score", sign), ("rival_score", -sign), ("lured", POINTS_A_LURE)):
+        means = getattr(course, name)
+        gain, (low, _) = estimate_of(scale * (means[:, move] - means[:, plain]), 0.05)
+        found.append((gain * (low > 0), name, means[:, move].mean(), means[:, plain].mean()))
+    gain, name, after, otherwise = max(found)
+    if not gain:
+        return None
+    if name == "lured":
+        more, fewer = _told_apart(100 * after, 100 * otherwise, 0)
+        return f"a rival is likelier to {game.end_verb} into a better hand ({more}% of rounds, not {fewer}%)"
+    score, instead = (each.replace("-", "−") for each in _told_apart(after, otherwise, 1))
+    return (
+        f"{'you finish' if name == 'own_score' else f'{rival} finishes'} on {score} on average, not {instead}"
+    )
+
+
+def reason_for(moves: Sequence[MoveValue], position: Position) -> str:
+    """The best move, a fact that speaks for it, how it compares with the next, and why not to knock."""
+    best, opening = moves[0], capital(moves[0].words.order)
     if len(moves) == 1:
         return f"{opening}: it is the only legal move."
-    second = moves[1]
-    other, fact = _words(second.move, position)[1], _fact(best, second, position)
-    this = this if fact else "that"
-    if best.match_chance and second.match_chance and second.behind_in_match:
-        higher, lower = _told_apart(100 * best.match_chance.value, 100 * second.match_chance.value, 1)
-        comparison = f"{this} wins the match {higher}% of the time, against {lower}% for {other}"
-    elif second.behind_in_round:
-        gain, when = _told_apart(second.behind, 0, 2)[0], " in this round" * bool(best.match_chance)
-        comparison = f"on average {this} is {gain} {unit} better{when} than {other}"
-    elif second.dominated_by:
-        comparison = f"{other} can never do better"
+    second, fact = moves[1], _fact(best, moves[1], position)
+    other = second.words.noun
+    # A fact about another move leaves it unclear what "that" is.
+    this = "that" if not fact or fact.startswith(("that ", "it ", "in ")) else best.words.noun
+    if gap := _gap(best, second, position):
+        reason = f"{opening}: {f'{fact}, and ' if fact else ''}{gap.format(this=this, other=other)}."
     else:
-        return f"{opening}{f': {fact}' if fact else ''}, though {other} is about as good."
-    return f"{opening}: {f'{fact}, and ' if fact else ''}{comparison}."
+        reason = f"{opening}{f': {fact}' if fact else ''}, though {other} is about as good."
+    return f"{reason} {_why_not_end(best, moves[2:], position)}".strip()
+
+
+def _gap(best: MoveValue, other: MoveValue, position: Position) -> str | None:
+    """How far one move is ahead of another, if it clearly is."""
+    if best.match_chance and other.match_chance and other.behind_in_match:
+        higher, lower = _told_apart(100 * best.match_chance.value, 100 * other.match_chance.value, 1)
+        return f"{{this}} wins the match {higher}% of the time, against {lower}% for {{other}}"
+    if other.behind_in_round:
+        gain, when = _told_apart(other.behind, 0, 2)[0], " in this round" * bool(best.match_chance)
+        return f"on average {{this}} is {gain} {position.rules.cost_unit} better{when} than {{other}}"
+    return "{other} can never do better" if other.dominated_by else None
+
+
+def _why_not_end(best: MoveValue, others: Sequence[MoveValue], position: Position) -> str:
+    """Said where the best move is an odd one, or where ending the round is tempting."""
+    ending = next((each for each in others if each.showdown), None)
+    if best.showdown or not ending or not ending.showdown or not (gap := _gap(best, ending, position)):
+        return ""
+    if not best.upside and ending.showdown.win.value < ending.showdown.lose.value:
+        return ""
+    name, loses = _ending_words(ending), share_words(ending.showdown.lose)
+    gap = gap.format(this="playing on", other=game_of(position.rules).end_gerund)
+    return capital(f"{name} now would lose {loses} of showdowns, and {gap}.")
+
+
+def _ending_words(entry: MoveValue) -> str:
+    return "a knock" if entry.move == "knock" else "going out"
 
 
 def _told_apart(first: float, second: float, digits: int) -> tuple[str, str]:
@@ -40,27 +94,6 @@ def _told_apart(first: float, second: float, digits: int) -> tuple[str, str]:
     return f"{first:.{digits}f}", f"{second:.{digits}f}"
 
 
-def _words(move: str, position: Round) -> tuple[str, str]:
-    return move_words(move, position.top, position.drawn, position.knocker is not None)
-
-
-def move_words(move: str, top: str | None, drawn: str | None, knocked: bool) -> tuple[str, str]:
-    """A move as an order, and as a noun."""
-    word, _, target = move.partition(" ")
-    order, noun, rest = {
-        "knock": ("knock", "knocking", ""),
-        "end": ("end", "ending", "your turn" if knocked else "the round"),
-        "stock": ("draw", "drawing", "from the stock"),
-        "take": ("take", "taking", f"the {top}"),
-        "discard": ("discard", "discarding", f"the {target}"),
-        "toss": ("toss", "tossing", f"the {drawn}"),
-        "swap": ("swap", "swapping", f"into slot {target}"),
-        "flip": ("turn", "turning", f"up slot {target}"),
-        "pass": ("turn", "turning", "up no card"),
-    }[word]
-    return f"{order} {rest}".strip(), f"{noun} {rest}".strip()
-
-
 def share_words(chance: Chance) -> str:
     """Only what is certain is called 0% or 100%."""
     words = f"{chance.value:.0%}"
@@ -68,7 +101,7 @@ def share_words(chance: Chance) -> str:
     return words if certain else {"0%": "under 1%", "100%": "over 99%"}.get(words, words)
 
 
-def _fact(best: MoveValue, second: MoveValue, position: Round) -> str | None:
+def _fact(best: MoveValue, second: MoveValue, position: Position) -> str | None:
     """Something that the player can check, and that favours `best` over `second`."""
     game = positions_of(position.rules)
     stakes = f" ({words})" if (words := game.stakes(position.players)) else ""
@@ -79,12 +112,19 @@ def _fact(best: MoveValue, second: MoveValue, position: Round) -> str | None:
         going_out = "" if best.move == "knock" else "that goes out, "
         wins, loses = share_words(best.showdown.win), share_words(best.showdown.lose)
         return f"{going_out}{held} wins {wins} of showdowns and loses {loses}{stakes}"
+    risk = None
     if second.showdown and not best.showdown and second.showdown.lose.value >= RISKY:
-        ending = "a knock" if second.move == "knock" else "going out"
-        return f"{ending} now would lose {share_words(second.showdown.lose)} of showdowns{stakes}"
-    gain, card = game.fact(position, best.move, second.move), position.drawn or position.top
+        risk = (
+            f"{_ending_words(second)} now would lose {share_words(second.showdown.lose)} of showdowns{stakes}"
+        )
+    gain = game.fact(position, best.move, second.move)
+    if best.upside and not isinstance(gain, str):
+        return "; ".join(filter(None, [f"it looks odd, but {best.upside}", risk]))
+    if risk:
+        return risk
     if gain is None or isinstance(gain, str):
         return gain
+    card = card_words(parse_card(str(position.drawn or position.top)))
     if gain <= 0:
-        return f"the {card} does not improve your cards"
-    return f"the {card} would improve your cards by only {gain:g}" if gain <= SMALL_GAIN else None
+        return f"{card} does not improve your cards"
+    return f"{card} would improve your cards by only {gain:g}" if gain <= SMALL_GAIN else None

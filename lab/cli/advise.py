@@ -6,6 +6,7 @@ import typer
 
 from lab.cli import common
 from lab.cli.common import option
+from lab.cli.rivals import AgainstOption, read_rivals
 from sim.core.errors import InputError
 from sim.formats import text
 from sim.play import records
@@ -23,7 +24,7 @@ def command(
     ] = None,
     top: Annotated[str | None, option("CARD", "The top discard.")] = None,
     turn: Annotated[int | None, option("N", "Counts everyone's turns, from 1 (the default).")] = None,
-    against: Annotated[str, option("STRATEGY", "How the rivals play.")] = "expert",
+    against: AgainstOption = None,
     players: Annotated[int | None, option("N", "Seats at the table; 2 by default.")] = None,
     drawn: Annotated[
         str | None, option("CARD", "A card that you have drawn and must place; top if you took that.")
@@ -39,6 +40,10 @@ def command(
     threw: Annotated[
         str | None, option("CARDS", "What they threw, up to their latest discard; ? is one forgotten.")
     ] = None,
+    i_took: Annotated[
+        str | None, option("CARDS", "What you took on your earlier turns, as for --took.")
+    ] = None,
+    i_threw: Annotated[str | None, option("CARDS", "What you threw on them, as for --threw.")] = None,
     knocked: Annotated[bool, typer.Option("--knocked", help="They have just knocked.")] = False,
     knocked_ago: Annotated[
         int | None, option("N", "An earlier rival knocked, this many turns ago.", min=1)
@@ -54,7 +59,8 @@ def command(
     totals: Annotated[str | None, option("N,N", "Golf: totals, yours first. Adds match chances.")] = None,
     rounds_left: Annotated[int | None, option("N", "With --totals: the rounds after this one.")] = None,
     record: Annotated[
-        str | None, option("FILE", "The moves so far, as a record, in place of the flags above.")
+        str | None,
+        option("FILE", "The moves so far, as the last record of a file, in place of the flags above."),
     ] = None,
     samples: Annotated[str | None, option("N", "Deals to try each move on.")] = None,
     seed: Annotated[int, option("S", "Decides the samples.", min=0, max=common.MAX_SEED)] = 0,
@@ -65,11 +71,11 @@ def command(
     """Value every legal move in a position."""
     from lab import advice
     from lab.counts import parse_count
-    from sim.strategies.roster import find_strategy
 
     rule_set = common.read_rules(rules, settings)
     position: dict[str, Any] = {"hand": hand, "top": top, "turn": turn, "players": players, "drawn": drawn}
     position |= {"took": took, "threw": threw, "knocked": knocked_ago or knocked or None, "rivals": rival}
+    position |= {"i_took": i_took, "i_threw": i_threw}
     position |= {"tossed": tossed or None, "lives": lives, "totals": totals, "rounds_left": rounds_left}
     position = {name: value for name, value in position.items() if value is not None}
     if record and position:
@@ -78,12 +84,12 @@ def command(
         raise InputError("Give your cards with --hand and the top discard with --top, or a --record.")
     played = _read_round(record, rule_set) if record else None
     seats = played.players if played else rule_set.check_players(position.get("players", 2))
-    player = find_strategy(rule_set, against, seats, compiled=not uncompiled)
+    rivals = read_rivals(rule_set, against, seats, uncompiled)
     deals = None if samples is None else parse_count(samples, "samples")
     if played:
-        found = advice.advise_round(played, player, for_match=bool(played.standing), samples=deals, seed=seed)
+        found = advice.advise_round(played, rivals, for_match=bool(played.standing), samples=deals, seed=seed)
     else:
-        found = advice.advise(rule_set, **position, against=player, samples=deals, seed=seed)
+        found = advice.advise(rule_set, **position, against=rivals, samples=deals, seed=seed)
     if found.notice:
         common.notice(found.notice)
     if as_json:
@@ -95,10 +101,12 @@ def command(
 def _read_round(path: str, rules: Rules) -> "Round":
     content = text.read_text(path, text.MAX_JSON_BYTES)
     with text.located(path):
-        *_, (_, last) = records.read_records(content)
-        if last.rules != rules:
-            raise InputError(f"This round was played under {last.rules}, not {rules}. Name the same rules.")
-        return records.replay(last)
+        every = [record for _, record in records.read_records(content)]
+        if every[-1].rules != rules:
+            raise InputError(
+                f"This round was played under {every[-1].rules}, not {rules}. Name the same rules."
+            )
+        return records.replay_in_match(every)
 
 
 def _show(advice: "Advice", players: int) -> None:
@@ -106,9 +114,9 @@ def _show(advice: "Advice", players: int) -> None:
 
     common.say(advice.reason)
     common.say()
-    headings, rows = move_table(advice)
+    headings, rows = move_table(advice.moves, advice.unit)
     common.print_table(headings, rows, right=headings[1:])
-    for sentence in remarks(advice):
+    for sentence in remarks(advice.moves):
         common.say(f"\n{sentence}")
     shares = sorted(advice.rival_scores)
     mean = sum(share.score * share.share for share in shares)
@@ -125,4 +133,4 @@ def _show(advice: "Advice", players: int) -> None:
         if part >= 0.005:
             label = str(start) if width == 1 else f"{start} to {start + width - 1}"
             common.say(f"{label:>10} {part:4.0%} {'#' * round(40 * part / max(bins.values()))}")
-    common.say(f"\nAgainst {advice.against}, on {advice.samples:,} deals. Intervals are 95%.")
+    common.say(f"\n{advice.basis}. Intervals are 95%.")

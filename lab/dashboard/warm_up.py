@@ -5,7 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 
-from lab.advice.advisor import pairs_for
+from lab.advice.advisor import ready
 from lab.dashboard.guard import log
 from lab.dashboard.jobs import give_way
 from sim.engine.driver import driver
@@ -28,7 +28,7 @@ def wanted() -> bool:
 def hints_first(rules: Rules, rival: str, players: int) -> None:
     """Compile what a hint at this table needs, on every core, while the rest waits."""
     if wanted():
-        _for_hints.submit(pairs_for, rules, rival, players, for_match=False)
+        _for_hints.submit(ready, rules, rival, players)
 
 
 @cache

@@ -15,7 +15,7 @@ from sim.core.errors import InputError
 from sim.core.files import OWN_FILE, write_file
 from sim.core.paths import cache_folder, data_folder
 from sim.games.shipped_cards import USUAL_RIVAL, shipped_card
-from sim.play.round import check_seed
+from sim.play.position import check_seed
 from sim.rules import Rules, RulesSpec, load_rules
 from sim.strategies.roster import StrategySpec, built_in, find_strategy
 from sim.strategies.strategy import Player

@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from lab.advice.advisor import Rival
 from lab.advice.maps import KnockMap, knock_map
 from lab.rule_cards.card import RuleCard
+from sim.strategies.roster import StrategySpec as Rival
 
 CONDITION = "where no other rule of the card says to wait"
 

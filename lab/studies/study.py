@@ -1,5 +1,6 @@
 """One study, and the referee, opponent and hints for an attempt at it."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -124,5 +125,5 @@ class Study:
         return Solver([parse_card(card) for card in stock]), position, action
 
 
-def _finished_turns(moves: list[str]) -> int:
+def _finished_turns(moves: Sequence[str]) -> int:
     return sum(move not in ("stock", "take") for move in moves)

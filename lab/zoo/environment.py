@@ -11,7 +11,8 @@ from pettingzoo import AECEnv
 from sim.core.errors import IllegalMove, InputError, quoted, unknown
 from sim.core.moves import MOST_MOVES
 from sim.play.match import Match
-from sim.play.round import Round, check_seed
+from sim.play.position import check_seed
+from sim.play.round import Round
 from sim.rules import RulesSpec, load_rules
 from sim.strategies.users.views import features
 

@@ -1,4 +1,8 @@
-"""The numbers that stand for decisions, moves and endings."""
+"""A move, and the numbers that stand for decisions, moves and endings."""
+
+from typing import Literal, Self
+
+from sim.core.cards import card_name
 
 NOBODY = -1
 NO_CARD = -1
@@ -20,3 +24,28 @@ MOST_MOVES = 7
 
 ENDINGS = ("knock", "thirty_one", "stock", "all_up", "turn_limit")
 BY_KNOCK, BY_THIRTY_ONE, BY_STOCK, BY_ALL_UP, BY_TURN_LIMIT = range(5)
+
+Verb = Literal["stock", "take", "knock", "end", "discard", "swap", "toss", "flip", "pass"]
+WITH_SLOT, WITH_CARD = ("swap", "flip"), ("discard",)
+
+
+class Move(str):
+    """A move as a record spells it, such as `swap 2` or `discard 10C`, with its parts. Slots count from 0."""
+
+    verb: Verb
+    slot: int | None
+    card: int | None
+
+    def __new__(cls, verb: Verb, slot: int | None = None, card: int | None = None) -> Self:
+        named = card_name(card) if card is not None else slot + 1 if slot is not None else ""
+        move = super().__new__(cls, f"{verb} {named}".rstrip())
+        move.verb, move.slot, move.card = verb, slot, card
+        return move
+
+    def __reduce__(self) -> tuple[type["Move"], tuple[Verb, int | None, int | None]]:
+        return Move, (self.verb, self.slot, self.card)
+
+    @property
+    def lacks_slot(self) -> bool:
+        """A flip that is a whole turn takes two decisions, and the first names no slot."""
+        return self.verb in WITH_SLOT and self.slot is None

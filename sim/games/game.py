@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from sim.core.moves import DRAW, FLIP, PLACE, WITH_CARD, WITH_SLOT, Move, Verb
 from sim.engine.state import State
 from sim.games.card_language import CardLanguage
 from sim.games.decisions import Decide, Decisions
@@ -18,10 +19,6 @@ View = Any
 
 def _always(*_: object) -> bool:
     return True
-
-
-def _never(*_: object) -> bool:
-    return False
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -47,20 +44,10 @@ class Game:
     history_fields: tuple[str, ...] = ()
     """Those of the view that tell what rivals have done or shown. They may need the state's `history`."""
 
-    # These three take one lane, in plain Python.
+    events: Mapping[int, Sequence[Verb | None]]
+    """For each decision that the game has, what each number of a move does. The log follows from this."""
     is_known: Callable[[Any, int, int], bool] = _always
-    """Whether its owner has seen the card in a seat's slot."""
-    is_shown: Callable[[Any, int, int], bool] = _never
-    """Whether everyone has."""
-    look_again: Callable[[Any], object] = _never
-    """Brings the state up to date after its hidden cards were changed."""
-
-    decisions: Mapping[int, str]
-    """The word for each decision that the game has."""
-    move_words: Callable[[Any, int, int, Sequence[int], int], str]
-    """Of (rules, decision, move, the mover's hand and then the drawn card, cards in the stock)."""
-    verbs: Mapping[str, str]
-    """The first word of each move, and what follows it: `card`, `slot` or nothing."""
+    """Whether its owner has seen the card in a seat's slot, in a state of one lane."""
 
     strategies: Sequence[Decisions]
     defaults: Mapping[int, Decide]
@@ -105,6 +92,29 @@ class Game:
         return self.rules.game
 
     @cached_property
+    def verbs(self) -> frozenset[Verb]:
+        return frozenset(verb for verbs in self.events.values() for verb in verbs if verb)
+
+    @cached_property
+    def decisions(self) -> dict[int, str]:
+        """The word for each decision that the game has."""
+        words = {DRAW: "draw", PLACE: "discard" if "discard" in self.verbs else "swap", FLIP: "flip"}
+        return {decision: words[decision] for decision in self.events}
+
+    def verb_of(self, rules: Rules, decision: int, number: int, stock_size: int) -> Verb:
+        verb = self.events[decision][number]
+        assert verb
+        return "end" if verb == "stock" and not (stock_size or rules.reshuffles) else verb
+
+    def move_of(
+        self, rules: Rules, decision: int, number: int, cards: Sequence[int], stock_size: int
+    ) -> Move:
+        """`cards` are the mover's hand and then the drawn card."""
+        verb = self.verb_of(rules, decision, number, stock_size)
+        slot = number if verb in WITH_SLOT and decision != DRAW else None
+        return Move(verb, slot, cards[number] if verb in WITH_CARD else None)
+
+    @cached_property
     def in_full(self) -> "Game":
         return replace(self, state=self.full_state or self.state)
 
@@ -117,11 +127,20 @@ class Game:
         return self.see(state, self.moment(state), state.decision, 0)
 
     @cached_property
-    def sample_view(self) -> View:
-        """Any view, for its class and the shapes of its fields."""
+    def _sample_state(self) -> State:
         state = self.state(self.numbers(self.rules.of_preset(self.name), 2, 0))
         self.deal(state)
-        return self.view(state)
+        return state
+
+    @cached_property
+    def sample_view(self) -> View:
+        """Any view, for its class and the shapes of its fields."""
+        return self.view(self._sample_state)
+
+    @cached_property
+    def looked_at(self) -> tuple[bool, ...]:
+        """By slot, whether a player sees the card at the deal."""
+        return tuple(self.is_known(self._sample_state, 0, slot) for slot in range(self.rules.hand_size))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self.state is other.state

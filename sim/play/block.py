@@ -8,22 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sim.core.errors import IllegalMove, InputError, quoted
-from sim.core.moves import JUST_FLIP, MOST_MOVES
+from sim.core.moves import MOST_MOVES
 from sim.formats.parsing import whole_number
 from sim.games.game import View
 from sim.games.kernels import view_numbers
 from sim.jit.lanes import LANES
 from sim.play.open_block import OpenBlock, edges_of
-from sim.play.particle_filter import Filter, NoDeal, Standing, any_deals
-from sim.play.round import check_seed
-from sim.play.story import Story
 from sim.rules import RulesSpec, load_rules
 from sim.strategies.roster import StrategySpec, find_strategy
 from sim.strategies.strategy import Player, Strategy
 from sim.strategies.users.views import feature_fields
-
-FEWEST_IMAGINED = 256  # Fewer take hardly less time, and leave too few once the misfits are dropped.
-MOST_TRIES = 200
 
 
 class BlockOutcome:
@@ -53,6 +47,10 @@ class Block:
     def __init__(self, rules: RulesSpec, players: int = 2, *, seed: int, deals: int = LANES) -> None:
         count = whole_number(deals, "The number of deals in a block", 1, LANES)
         self._hold(OpenBlock(load_rules(rules), players, seed, count), {})
+
+    @staticmethod
+    def _around(block: OpenBlock) -> "Block":
+        return object.__new__(Block)._hold(block, {})
 
     def _hold(self, block: OpenBlock, found: dict[object, tuple[StrategySpec, Player]]) -> "Block":
         self._block, self._found, self._lanes = block, found, np.flatnonzero(block.moving)
@@ -126,7 +124,7 @@ class Block:
             return self._block.play(by_lane)
         given = np.broadcast_to(given, rows)
         row = int((self.legal() & (given[:, None] == np.arange(MOST_MOVES))).any(axis=1).argmin())
-        position = self._block.round(self._lanes[row]).position()
+        position = self._block.position(self._lanes[row]).position()
         raise IllegalMove(f"Move {given[row]} in row {row} is not legal, so no move was made. {position}")
 
     def _player(self, spec: StrategySpec) -> Player:
@@ -170,35 +168,3 @@ class Block:
         block = self._block
         stage = "over" if self.over else f"seat {self.seat} to {self.decision} in {len(self._lanes):,}"
         return f"<Block of {block.lanes:,} rounds of {block.rules}: {stage}>"
-
-
-def imagined(
-    story: Story,
-    decision: int,
-    standing: tuple[tuple[int, ...], int] | None,
-    count: int,
-    seed: int,
-    against: StrategySpec | None,
-) -> Block:
-    """A block of deals that fit a story which really happened, at this decision."""
-    count, seed = whole_number(count, "The number of deals to imagine", 1, LANES), check_seed(seed)
-    seats = [] if against is None else [find_strategy(story.rules, against, story.players)] * story.players
-    block = _fitting(story, seats, standing and Standing(*standing), max(count, FEWEST_IMAGINED), seed)
-    if count < block.lanes:
-        block = block.select(np.arange(count) * block.lanes // count)  # Copies of a deal lie side by side.
-    if block.decision != decision:  # A story has a flip as a whole turn only once its slot is chosen.
-        block.play(JUST_FLIP)
-    return object.__new__(Block)._hold(block, {})
-
-
-def _fitting(
-    story: Story, seats: list[Player], standing: Standing | None, lanes: int, seed: int
-) -> OpenBlock:
-    """As these seats make deals likely. With none, or if no deal follows their play, all are alike."""
-    if seats:
-        with suppress(NoDeal):
-            return Filter(story, seats, standing, LANES, [seed]).run().block
-    for attempt in range(MOST_TRIES):
-        with suppress(NoDeal):
-            return any_deals(story, standing, LANES if attempt else lanes, [seed, attempt])
-    raise NoDeal(f"None of {MOST_TRIES * LANES:,} deals fits what this seat has seen.")

@@ -6,14 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.core.moves import DRAW, PLACE
 from sim.games.game import View
 from sim.games.kernels import step_kernel
 from sim.games.registry import game_of
 from sim.jit.lanes import ROW
 from sim.jit.structs import Memory
-from sim.play.seen import Seen
-from sim.play.story import tell_story
+from sim.play.log import Log, Standing, step_of
 from sim.rules import Rules
 from sim.strategies.users.views import one_by_one
 
@@ -35,7 +33,7 @@ def _moment(state: Memory) -> tuple[int, ...]:
 
 
 class Diary:
-    """Writing copies a few rows. They are put into words only for the rounds that somebody reads."""
+    """Writing copies a few rows. They are made into logs only for the rounds that somebody reads."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules, self._game = rules, game_of(rules)
@@ -77,8 +75,8 @@ class Diary:
             twin._width = len(lanes)
         return twin
 
-    def read(self, state: Memory, lanes: Lanes) -> Iterator[tuple[list[int], list[tuple[int, str]]]]:
-        """For each lane, the cards in the order they left the deck, and each move's seat and words."""
+    def logs(self, state: Memory, lanes: Lanes) -> Iterator[Log]:
+        """The log of each of these lanes."""
         self._follow(state)
         origins, pages = state["origin"][lanes], list[_Page]()
         for page in reversed(self._pages):
@@ -88,34 +86,21 @@ class Diary:
             else:
                 origins = page[origins]
         noted = np.array([page.rows for page in pages], np.int8).reshape(len(pages), 4, len(lanes))
-        decisions = np.array([page.decision for page in pages])
+        decisions, left = np.array([page.decision for page in pages]), int(state["rounds_left"])
+        standings = state["standing"][: state["players"], lanes].T.tolist()
         for row, cards in enumerate(self._dealt[:, origins].T.tolist()):
             own = np.flatnonzero(noted[:, 0, row] == decisions).tolist()
-            yield self._in_words(cards, [pages[place] for place in own], noted[own, 1:, row].tolist())
+            steps = (
+                step_of(self._rules, pages[place].seat, pages[place].decision, move, stock_size, drawn)
+                for place, (stock_size, move, drawn) in zip(own, noted[own, 1:, row].tolist(), strict=True)
+            )
+            standing = Standing(tuple(standings[row]), left) if state["in_match"] else None
+            yield Log.of_deal(self._rules, cards, standing).after(filter(None, steps))
 
-    def _in_words(
-        self, cards: list[int], pages: list[_Page], noted: list[list[int]]
-    ) -> tuple[list[int], list[tuple[int, str]]]:
-        players = len(cards) // self._rules.hand_size
-        hands, moves, held = [cards[seat:-1:players] for seat in range(players)], [], 0
-        for (seat, decision, *_), (stock_size, move, drawn) in zip(pages, noted, strict=True):
-            held = drawn if decision == DRAW else held
-            words = self._game.move_words(self._rules, decision, move, [*hands[seat], held], stock_size)
-            if words == "stock":
-                cards.append(drawn)
-            elif decision == PLACE and move < len(hands[seat]):
-                hands[seat][move] = held
-            if not self._game.verbs.get(words):  # A verb that lacks its slot is written with the next move.
-                moves.append((seat, words))
-        return cards, moves
-
-    def seen(self, state: Memory, lanes: Lanes, views: View, legal: NDArray[Any]) -> Iterator[Seen]:
+    def seen(self, state: Memory, lanes: Lanes, views: View, legal: NDArray[Any]) -> Iterator[Any]:
         """What the seat to move has seen in each of these lanes, which have those views and legal moves."""
-        players, seat, decision = int(state["players"]), int(state["seat"]), int(state["decision"])
-        standings = (
-            state["standing"][:players, lanes].T.tolist() if state["in_match"] else [None] * len(lanes)
-        )
-        rounds = zip(self.read(state, lanes), one_by_one(views), legal, standings, strict=True)
-        for (cards, moves), view, allowed, standing in rounds:
-            story, numbers = tell_story(self._rules, players, seat, cards, moves), np.flatnonzero(allowed)
-            yield Seen(view, numbers.tolist(), story, decision, standing, int(state["rounds_left"]))
+        from sim.play.seen import Seen
+
+        seat, decision = int(state["seat"]), int(state["decision"])
+        for log, view, allowed in zip(self.logs(state, lanes), one_by_one(views), legal, strict=True):
+            yield Seen(view, np.flatnonzero(allowed).tolist(), log.as_seen_by(seat), decision)

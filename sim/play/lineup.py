@@ -13,7 +13,7 @@ from sim.jit.kernels import Code, Kernel, prepare
 from sim.jit.memory import address_of
 from sim.jit.structs import Memory
 from sim.play.diary import Diary
-from sim.play.round import Round
+from sim.play.position import Position
 from sim.rules import Rules
 from sim.strategies.mixes.choosing import Bound
 from sim.strategies.mixes.mix import MixPlayer
@@ -93,7 +93,7 @@ def refusal(rules: Rules, state: Memory, player: Player | None) -> IllegalMove:
     """The error for the first deal in which the block's last moves were not legal."""
     moving = np.flatnonzero(state["phase"][: state["width"]] == state["decision"])
     for lane in sorted(moving.tolist(), key=lambda lane: state["origin"][lane]):
-        played, move = Round.from_lane(rules, state, lane), int(state["move"][lane])
+        played, move = Position.in_lane(rules, state, lane), int(state["move"][lane])
         if move in played.numbered_moves():
             continue
         origin = state["origin"][lane]

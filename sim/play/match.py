@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from sim.core.errors import InputError
-from sim.engine.turns import next_leader
 from sim.games.registry import game_of
-from sim.play.pictures import match_html, match_stage
+from sim.play.pictures import match_html
 from sim.play.round import Round
 from sim.rules import RulesSpec, load_rules
 
@@ -85,17 +84,24 @@ class Match:
         if self.over or not self.round.over:
             raise InputError("The match is over." if self.over else "This round is not over yet.")
         self._earlier = self.scorecard()
-        staying = [player for player in self.seats if player in self.still_in]
-        mask = sum(1 << seat for seat, player in enumerate(self.seats) if player in staying)
-        leader = staying.index(self.seats[next_leader(mask, len(self.seats))])
-        self.standing, self.seats = self.standing_after, staying[leader:] + staying[:leader]
+        last = self.round
+        self.standing, self.seats = self.standing_after, [self.seats[seat] for seat in last.next_seats()]
         self.number += 1
         self.round = self._deal()
+        self.round.follow(last)
         return self.round
+
+    def _stage(self) -> str:
+        """Such as "round 2 of 9" or "won by player 1 after 5 rounds"."""
+        if self.over:
+            winners = f"player{'s' * (len(self.winners) > 1)} {' and '.join(map(str, self.winners))}"
+            return f"won by {winners} after {self.number} round{'s' * (self.number > 1)}"
+        length = self.rules.rounds_in_match
+        return f"round {self.number}" + f" of {length}" * bool(length)
 
     def __repr__(self) -> str:
         standing = f"{game_of(self.rules).standing_name} {self.standing_after}"
-        return f"<Match of {self.rules}, {match_stage(self)}: {standing}>"
+        return f"<Match of {self.rules}, {self._stage()}: {standing}>"
 
     def _repr_html_(self) -> str:
-        return match_html(self)
+        return match_html(self.round, self.seats, self.scorecard(), self._stage())

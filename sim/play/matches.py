@@ -72,10 +72,12 @@ class Matches:
         self.standing[sitting.matches[:, None], sitting.players] = outcome.standing_after
         self._move_on(sitting.matches, sitting.players, outcome.stays_in, outcome.wins_match)
 
-    def play_out(self) -> NDArray[np.bool_]:
-        """Who `won`, once the strategies at the table have played every match to its end."""
+    def play_out(self, while_in: int | None = None) -> NDArray[np.bool_]:
+        """Who `won`, once every match has been played to its end, or until the player `while_in` is out."""
         for sitting in self.sittings():
             self.count(sitting, sitting.block.play_out(sitting.seats))
+            if while_in is not None:
+                self._seated[sitting.matches[(self._seated[sitting.matches] != while_in).all(axis=1)]] = GONE
         return self.won
 
     def _drawn_members(self) -> NDArray[np.uint8]:

@@ -1,12 +1,19 @@
 """A round in the form of a record."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from sim.core.cards import card_name
 from sim.games.registry import game_of
 from sim.games.rules import Rules
+from sim.play.log import HIDDEN, Log
 
 RECORD_FORMAT = 1
+UNSEEN = "?"
+
+
+def names_of(cards: Iterable[int]) -> list[str]:
+    return [UNSEEN if card == HIDDEN else card_name(card) for card in cards]
 
 
 def result_of(
@@ -18,8 +25,6 @@ def result_of(
     return {"scores": written, **({name: list(costs)} if name else {}), "ending": ending, "turns": turns}
 
 
-def record_of(
-    rules: Rules, players: int, cards: list[str], moves: list[str], result: dict[str, Any]
-) -> dict[str, Any]:
-    head = {"format": RECORD_FORMAT, "rules": rules.to_json(), "players": players}
-    return head | {"cards": cards, "moves": moves, "result": result}
+def record_of(log: Log, result: dict[str, Any]) -> dict[str, Any]:
+    head = {"format": RECORD_FORMAT, "rules": log.rules.to_json(), "players": log.players}
+    return head | {"cards": names_of(log.cards), "moves": list(map(str, log.moves)), "result": result}

@@ -22,7 +22,7 @@ from sim.jit.kernels import Kernel
 from sim.jit.lanes import LANES, ROW
 from sim.play.diary import Diary
 from sim.play.lineup import Lineup, bind, kernels_of, refusal
-from sim.play.round import Round, check_seed
+from sim.play.position import Position, check_seed
 from sim.rules import Rules
 from sim.strategies.mixes.choosing import drawing_blend, mix_kernel
 from sim.strategies.mixes.mix import MixPlayer
@@ -163,9 +163,8 @@ class OpenBlock:
     def legal(self) -> NDArray[np.bool_]:
         return legal_of(self.game, self.state)
 
-    def round(self, lane: int) -> Round:
-        """One lane's position, without its history."""
-        return Round.from_lane(self.rules, self.state, lane)
+    def position(self, lane: int) -> Position:
+        return Position.in_lane(self.rules, self.state, lane)
 
     def members(self, seat: int, player: Player) -> NDArray[np.uint8]:
         """By lane, which of `player.members` plays this seat: the row itself, to read or to overwrite.

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
 from sim.core.cards import with_symbol
 from sim.games.registry import game_of
-
-if TYPE_CHECKING:
-    from sim.play.match import Match
-    from sim.play.round import Round
+from sim.play.position import Position
+from sim.play.words import ENDING_WORDS
 
 _FELT = (
     "background:#14603f;color:#fff;border-radius:12px;padding:16px;display:flex;flex-wrap:wrap;"
@@ -21,13 +18,6 @@ _CARD = (
 )
 _FACE, _UNSEEN = "#fff", "#c6d0dc repeating-linear-gradient(45deg,#c6d0dc 0 4px,#e3e8ee 4px 8px)"
 _BACK = "background:#27477a;border:3px solid #fff;font-size:16px"
-_ENDINGS = {
-    "knock": "a knock",
-    "thirty_one": "a hand of 31",
-    "stock": "an empty stock",
-    "all_up": "going out",
-    "turn_limit": "the turn limit",
-}
 
 
 def _number(value: float) -> str:
@@ -53,7 +43,7 @@ def _place(name: str, cards: Sequence[str], rows: int = 1, mover: bool = False) 
     return f'<div style="{frame};overflow-wrap:anywhere">{name}{lines}</div>'
 
 
-def picture(played: "Round", names: Sequence[str] = ()) -> str:
+def picture(played: Position, names: Sequence[str] = ()) -> str:
     """The cards, with the mover's framed. `names` are by seat."""
     game, scores, known = game_of(played.rules), played.result()["scores"], played.known
     places = [
@@ -70,40 +60,31 @@ def picture(played: "Round", names: Sequence[str] = ()) -> str:
     return f'<div style="{_FELT}">{"".join(places)}</div>'
 
 
-def round_html(played: "Round", names: Sequence[str] = ()) -> str:
+def round_html(played: Position, names: Sequence[str] = ()) -> str:
     """The picture, under a line on where the round stands."""
     if played.over:
         costs = (game_of(played.rules).cost_name or played.rules.cost_unit).replace("_", " ").capitalize()
         stage = f"Ended on turn {played.turns}" if played.turns else "Ended at the deal"
-        stage += f" by {_ENDINGS[played.result()['ending']]}. "
+        stage += f" by {ENDING_WORDS[played.result()['ending']]}. "
         stage += f"{costs} by seat: {', '.join(map(_number, played.costs))}."
     else:
-        turn = played.view().turn
+        turn = played.turn
         stage = f"Turn {turn}" if turn else "Before the first turn"
         stage += f": seat {played.seat} is to move ({', '.join(played.legal_moves())})."
         stage += " A striped card has not been seen by its owner." * (not all(map(all, played.known)))
     return f"<div><p><b>{escape(played.rules.title)}.</b> {stage}</p>{picture(played, names)}</div>"
 
 
-def match_stage(match: "Match") -> str:
-    """Such as "round 2 of 9" or "won by player 1 after 5 rounds"."""
-    if match.over:
-        winners = f"player{'s' * (len(match.winners) > 1)} {' and '.join(map(str, match.winners))}"
-        return f"won by {winners} after {match.number} round{'s' * (match.number > 1)}"
-    length = match.rules.rounds_in_match
-    return f"round {match.number}" + f" of {length}" * bool(length)
-
-
-def match_html(match: "Match") -> str:
+def match_html(
+    played: Position, seats: Sequence[int], scorecard: Sequence[tuple[list[int], list[int]]], stage: str
+) -> str:
     """Each player's lives or total after each round, and then the round in play."""
-    names = [f"Player {player}" for player in range(match.players)]
+    names = [f"Player {player}" for player in range(len(scorecard[0][0]))]
     head = "".join(f"<th>{each}</th>" for each in ("After round", *names))
     body = ""
-    for number, (standing, still_in) in enumerate(match.scorecard()):
+    for number, (standing, still_in) in enumerate(scorecard):
         cells = [_number(value) if player in still_in else "out" for player, value in enumerate(standing)]
         body += f"<tr>{''.join(f'<td>{cell}</td>' for cell in (number or 'Start', *cells))}</tr>"
-    title = f"<b>{game_of(match.rules).standing_name.capitalize()} in the match</b>, {match_stage(match)}"
-    played = round_html(match.round, [names[player] for player in match.seats])
-    return (
-        f"<div><p>{title}</p><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{played}</div>"
-    )
+    title = f"<b>{game_of(played.rules).standing_name.capitalize()} in the match</b>, {stage}"
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    return f"<div><p>{title}</p>{table}{round_html(played, [names[player] for player in seats])}</div>"

@@ -2,21 +2,25 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
-from sim.core.cards import JOKER, card_name, check_cards, parse_card, parse_cards
+from sim.core.cards import JOKER, check_cards, parse_card, parse_cards
 from sim.core.errors import InputError, quoted, unknown
+from sim.core.moves import WITH_CARD, WITH_SLOT, Move, Verb
 from sim.engine.state import SLOTS
 from sim.formats import parsing, text
-from sim.games.registry import GAMES, game_of
-from sim.play.notation import RECORD_FORMAT
+from sim.games.registry import game_of
+from sim.play.log import HIDDEN
+from sim.play.notation import RECORD_FORMAT, UNSEEN, names_of
+from sim.play.noted_round import NotedRound
 from sim.play.round import Round
 from sim.rules import Rules, rules_from_json
 
 MAX_ENTRIES = 1000
 """Of cards or of moves. The longest round has fewer."""
+_TRIES = 1000  # for stand-ins that neither end the round early nor fall short of a knock
 
 _KEYS = ("format", "rules", "players", "cards", "moves", "result", "context")
 _RESULT_KEYS = ("scores", "lives_lost", "ending", "turns")
@@ -38,26 +42,25 @@ class Record:
     rules: Rules
     players: int
     cards: tuple[str, ...]
-    moves: tuple[str, ...]
+    moves: tuple[Move, ...]
     result: dict[str, Any] | None
     context: dict[str, Any]
 
 
-def read_move(move: object) -> str:
+def read_move(move: object) -> Move:
     """A move in its standard spelling: `Discard t♣` is `discard 10C`."""
-    spelled = parsing.word(move)
-    verbs = {verb: follows for game in GAMES.values() for verb, follows in game.verbs.items()}
+    spelled, verbs = parsing.word(move), get_args(Verb)
     found = re.fullmatch(rf"({'|'.join(verbs)})(.*)", spelled)
     if not found:
         raise unknown("move", spelled.partition(" ")[0], verbs)
-    verb, rest = found[1], found[2].strip()
-    if verbs[verb] == "card":
-        return f"{verb} {card_name(parse_card(rest))}"
-    if verbs[verb] == "slot":
-        return f"{verb} {parsing.whole_number(rest, 'The slot', 1, SLOTS)}"
+    verb, rest = verbs[verbs.index(found[1])], found[2].strip()
+    if verb in WITH_CARD:
+        return Move(verb, card=parse_card(rest))
+    if verb in WITH_SLOT:
+        return Move(verb, parsing.whole_number(rest, "The slot", 1, SLOTS) - 1)
     if rest:
         raise InputError(f"{quoted(move)} is not a move. Write just {verb!r}.")
-    return verb
+    return Move(verb)
 
 
 def parse_record(stored: object) -> Record:
@@ -93,23 +96,79 @@ def read_records(data: bytes | str) -> Iterator[tuple[str, Record]]:
 
 
 def replay(record: Record | Mapping[str, Any]) -> Round:
-    """Play a record's moves, and refuse an illegal move, an impossible card or a wrong result."""
+    """Play a record's moves, and refuse an illegal move, an impossible card or a wrong result.
+
+    What depends on a card that the record gives as `?` is taken on trust.
+    """
     if not isinstance(record, Record):
         record = parse_record(record)
     context = record.context
-    played = Round(
-        record.rules,
-        record.players,
-        cards=list(record.cards),
-        standing=context.get("lives", context.get("totals")),
-        rounds_left=context.get("rounds_left", 0),
-    )
-    for number, move in enumerate(record.moves, 1):
+    match = {
+        "standing": context.get("lives", context.get("totals")),
+        "rounds_left": context.get("rounds_left", 0),
+    }
+    if UNSEEN in record.cards:
+        played: Round = _with_stand_ins(record, match)
+    else:
+        played = Round(record.rules, record.players, cards=list(record.cards), **match)
+        _play(played, record.moves)
+    if record.result is not None:
+        _check_result(record.result, played.result(), any(UNSEEN in hand for hand in played.hands))
+    return played
+
+
+def seats_before(record: Record, last: Record) -> list[int] | None:
+    """For each seat of a record, its player's seat in `last`, if that is the match's round before."""
+    now, then = record.context, last.context
+    if record.rules != last.rules or now.get("round", 0) != then.get("round", 0) + 1:
+        return None
+    if any(now.get(key) != then.get(key) for key in ("seed", "match")):
+        return None
+    names, before = now.get("names"), then.get("names")
+    if names and before and len(set(before)) == len(before):
+        return [before.index(name) for name in names] if set(names) <= set(before) else None
+    seats = replay(last).next_seats()
+    return seats if len(seats) == record.players else None
+
+
+def replay_in_match(every: Sequence[Record]) -> Round:
+    """The last of these records, following those just before it that belong to its match."""
+    seatings: list[list[int]] = []
+    while len(seatings) + 1 < len(every) and (
+        seats := seats_before(every[-1 - len(seatings)], every[-2 - len(seatings)])
+    ):
+        seatings.append(seats)
+    rounds = list(map(replay, every[-1 - len(seatings) :]))
+    for last, played, seats in zip(rounds, rounds[1:], reversed(seatings), strict=False):
+        played.follow(last, seats)
+    return rounds[-1]
+
+
+def _play(played: Round, moves: tuple[Move, ...]) -> None:
+    for number, move in enumerate(moves, 1):
         with text.located(f"move {number}"):
             played.play(move)
-    if record.result is not None:
-        _check_result(record.result, played.result())
+
+
+def _with_stand_ins(record: Record, match: dict[str, Any]) -> NotedRound:
+    cards = [HIDDEN if name == UNSEEN else parse_card(name) for name in record.cards]
+    for seed in range(_TRIES):
+        played = NotedRound(record.rules, record.players, cards, record.moves, seed, **match)
+        try:
+            _play(played, record.moves)
+        except InputError:
+            knocking = record.moves[len(played.moves)].verb == "knock" and played.holds_stand_in(played.seat)
+            if seed + 1 == _TRIES or not (knocking or _ended_by_stand_in(played)):
+                raise
+        else:
+            if not _ended_by_stand_in(played):
+                break
     return played
+
+
+def _ended_by_stand_in(played: NotedRound) -> bool:
+    holders = played.movers[-1:] or range(played.players)
+    return played.result()["ending"] == "thirty_one" and any(map(played.holds_stand_in, holders))
 
 
 def _entries(stored: object, name: str) -> list[Any]:
@@ -120,23 +179,29 @@ def _entries(stored: object, name: str) -> list[Any]:
     return list(stored)
 
 
+def read_cards(spelled: str) -> list[int]:
+    """Cards among which `?` may stand for one unseen."""
+    first, *others = map(parse_cards, spelled.split(UNSEEN))
+    return first + [card for cards in others for card in (HIDDEN, *cards)]
+
+
 def _read_cards(stored: object, rules: Rules) -> tuple[str, ...]:
     if isinstance(stored, str):
         with text.located("cards"):
             text.check_size(len(stored), text.MAX_TOML_BYTES)
-            stored = [card_name(card) for card in parse_cards(stored)]
+            stored = names_of(read_cards(stored))
     cards: list[int] = []
     for number, name in enumerate(_entries(stored, "cards"), 1):
         with text.located(f"card {number}"):
-            cards.append(parse_card(name))
+            cards.append(HIDDEN if isinstance(name, str) and name.strip() == UNSEEN else parse_card(name))
             # Only a reshuffle brings a card back, and that needs the whole deck to have gone.
             suspect = cards[-1] == JOKER or cards[-1] in cards[:-1]
             if suspect and (number <= rules.deck_size or not rules.reshuffles):
-                check_cards(cards, rules.jokers, rules.decks)
-    return tuple(map(card_name, cards))
+                check_cards([card for card in cards if card != HIDDEN], rules.jokers, rules.decks)
+    return tuple(names_of(cards))
 
 
-def _read_moves(stored: object) -> tuple[str, ...]:
+def _read_moves(stored: object) -> tuple[Move, ...]:
     moves = []
     for number, move in enumerate(_entries(stored, "moves"), 1):
         with text.located(f"move {number}"):
@@ -157,7 +222,7 @@ def _read_result(stored: object) -> dict[str, Any] | None:
             result[key] = parsing.whole_number(value, key, 0, MAX_ENTRIES)
         else:
             result[key] = [parsing.number(each) for each in _entries(value, key)]
-            if None in result[key]:
+            if result[key].count(None) > value.count(None):
                 raise InputError(f"{key} must be a list of numbers, not {quoted(value)}.")
     return result
 
@@ -180,9 +245,17 @@ def _read_context(stored: object, rules: Rules, players: int) -> dict[str, Any]:
     return context
 
 
-def _check_result(claimed: dict[str, Any], actual: dict[str, Any]) -> None:
+def _agrees(claimed: Any, actual: Any) -> bool:
+    if isinstance(claimed, list) and isinstance(actual, list) and len(claimed) == len(actual):
+        return all(true is None or said == true for said, true in zip(claimed, actual, strict=True))
+    return bool(claimed == actual)
+
+
+def _check_result(claimed: dict[str, Any], actual: dict[str, Any], unseen_cards: bool) -> None:
+    if unseen_cards and claimed.get("ending") == "thirty_one":  # which a hand with ? in it may have made
+        claimed = {key: claimed[key] for key in ("scores", "turns") if key in claimed}
     for key, value in claimed.items():
-        if value != actual.get(key):
+        if not _agrees(value, actual.get(key)):
             truth = json.dumps(actual[key]) if key in actual else "none"
             raise InputError(
                 f"The result is wrong: it gives {key} as {json.dumps(value)[:100]}, "

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from sim.core.cards import card_name
 from sim.core.moves import ENDINGS
 from sim.games.registry import game_of
 from sim.jit.kernels import prepare
@@ -43,9 +42,6 @@ def play_records(block: OpenBlock, seats: Sequence[Player]) -> Iterator[dict[str
         block.play(seats[block.seat])
     outcome = block.outcome()
     scores, costs = outcome.scores.tolist(), outcome.costs.tolist()
-    for lane, (cards, moves) in enumerate(block.diary.read(block.state, np.arange(block.lanes))):
+    for lane, log in enumerate(block.diary.logs(block.state, np.arange(block.lanes))):
         ending, turns = ENDINGS[outcome.endings[lane]], int(outcome.turns[lane])
-        result = result_of(rules, scores[lane], costs[lane], ending, turns)
-        yield record_of(
-            rules, block.players, list(map(card_name, cards)), [words for _, words in moves], result
-        )
+        yield record_of(log, result_of(rules, scores[lane], costs[lane], ending, turns))

@@ -22,7 +22,7 @@ from sim.play.diary import Diary
 from sim.play.gathering import play_together
 from sim.play.lineup import Lineup, kernels_of
 from sim.play.open_block import check_lanes
-from sim.play.round import check_seed
+from sim.play.position import check_seed
 from sim.play.seating import orders
 from sim.play.tally import Tally
 from sim.rules import Rules

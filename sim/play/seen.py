@@ -1,17 +1,23 @@
-"""All that the seat to move may know. It is made from a story, so it has no hidden card to give away."""
+"""All that the seat to move may know. It is made from that seat's log, so it holds no hidden card."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from sim.core.cards import card_name
+from sim.core.moves import JUST_FLIP, PLACE
+from sim.formats.parsing import whole_number
 from sim.games.game import View
-from sim.games.registry import game_of
-from sim.play.story import HIDDEN, Story
+from sim.jit.lanes import LANES
+from sim.play.belief.sampler import any_deals
+from sim.play.block import Block
+from sim.play.log import HIDDEN, Log
+from sim.play.position import check_seed
+from sim.strategies.rivals import Against, find_rivals
 
-if TYPE_CHECKING:
-    from sim.play.block import Block
-    from sim.strategies.roster import StrategySpec
+FEWEST_IMAGINED = 256  # Fewer take hardly less time, and leave too few once the misfits are dropped.
 
 
 class SeenMove(NamedTuple):
@@ -32,68 +38,45 @@ class Seen:
     Two are equal if they differ only in `view.random`, which is a coin and says nothing of the round.
     """
 
-    def __init__(
-        self,
-        view: View,
-        legal: Sequence[int],
-        story: Story,
-        decision: int,
-        standing: Sequence[int] | None,
-        rounds_left: int,
-    ) -> None:
-        self.view, self.legal = view, tuple(legal)
-        self._story, self._decision = story, decision
-        self._standing = None if standing is None else (tuple(standing), rounds_left)
+    def __init__(self, view: View, legal: Sequence[int], log: Log, decision: int) -> None:
+        self.view, self.legal, self._log, self._decision = view, tuple(legal), log, decision
 
     @cached_property
     def history(self) -> tuple[SeenMove, ...]:
         """Every move of the round so far, in order."""
-        return tuple(_moves_seen(self._story))
+        moves, top = [], self._log.dealt[-1]
+        for event in self._log.events:
+            card = event.thrown if event.decision == PLACE else event.card
+            moves.append(SeenMove(event.seat, event.move, _name(card), _name(top)))
+            top = card if event.decision == PLACE else HIDDEN if event.verb == "take" else top
+        return tuple(moves)
 
-    def imagine(self, count: int, seed: int, *, against: "StrategySpec | None" = None) -> "Block":
+    def imagine(self, count: int, seed: int, *, against: Against | None = None) -> Block:
         """A block of `count` rounds at this very decision, with the unseen cards dealt at random.
 
-        If the rivals are taken to play the strategy `against`, a deal comes as often as their moves suggest.
+        If the rivals are taken to play `against`, one strategy for all or one each from the left, a deal
+        comes as often as their moves suggest.
         """
-        from sim.play.block import imagined  # here, as blocks in turn import this module
-
-        return imagined(self._story, self._decision, self._standing, count, seed, against)
+        log, count = self._log, whole_number(count, "The number of deals to imagine", 1, LANES)
+        rivals = {} if against is None else log.by_seat(find_rivals(log.rules, against, log.players).seats)
+        block = any_deals(log, rivals, [check_seed(seed)], LANES if rivals else max(count, FEWEST_IMAGINED))
+        if count < block.lanes:
+            block = block.select(
+                np.arange(count) * block.lanes // count
+            )  # Copies of a deal lie side by side.
+        if block.decision != self._decision:  # A flip as a whole turn is logged once its slot is chosen.
+            block.play(JUST_FLIP)
+        return Block._around(block)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Seen) and self._knowledge() == other._knowledge()
+        return isinstance(other, Seen) and (self._log, self._decision) == (other._log, other._decision)
 
     def __hash__(self) -> int:
-        return hash(self._knowledge())
-
-    def _knowledge(self) -> tuple[object, ...]:
-        return self._story, self._decision, self._standing
+        return hash((self._log, self._decision))
 
     def __repr__(self) -> str:
-        story = self._story
-        return f"<What seat {story.seat} has seen of {story.rules} in {len(story.steps)} moves>"
+        return f"<What seat {self._log.seat} has seen of {self._log.rules} in {len(self._log.events)} moves>"
 
 
 def _name(card: int) -> str | None:
     return None if card == HIDDEN else card_name(card)
-
-
-def _moves_seen(story: Story) -> Iterator[SeenMove]:
-    """A story names a card from the start if it is ever shown. Here it is named when it is shown."""
-    hands = [list(story.dealt[seat : -1 : story.players]) for seat in range(story.players)]
-    top, held, face_up = story.dealt[-1], HIDDEN, game_of(story.rules).face_up
-    for step in story.steps:
-        move, card, before = step.move or f"discard {_name(step.throws or 0)}", HIDDEN, top
-        verb, _, slot = move.partition(" ")
-        if verb == "stock":
-            held = step.card
-            card = held if face_up or step.seat == story.seat else HIDDEN
-        elif verb == "take":
-            card, held, top = top, top, HIDDEN
-        elif verb == "flip":
-            card = hands[step.seat][int(slot) - 1]
-        elif verb == "swap":
-            card = top = hands[step.seat][int(slot) - 1]
-            hands[step.seat][int(slot) - 1] = held
-        elif step.phase == "place":
-            card = top = held if step.throws is None else step.throws
-        yield SeenMove(step.seat, move, _name(card), _name(before))

@@ -7,7 +7,7 @@ its ranks, from 0 for a two, and the lowest total after a few rounds wins.
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sim.core.cards import ACE, card_name
+from sim.core.cards import ACE
 from sim.core.moves import BY_KNOCK, DRAW, KNOCK, NOBODY, OVER, PLACE, STOCK, TAKE, WAIT
 from sim.engine import dealing, turns
 from sim.engine.ranks_and_suits import rank_of
@@ -154,10 +154,6 @@ def discard_highest(view):
 
 
 # 4. The game.
-def move_words(rules, decision, move, cards, stock_size):
-    return ("stock", "take", "knock")[move] if decision == DRAW else f"discard {card_name(cards[move])}"
-
-
 LOW_TWO = Game(
     rules=LowTwoRules,
     family="low2",
@@ -168,9 +164,7 @@ LOW_TWO = Game(
     moment=moment,
     is_legal=is_legal,
     see=see,
-    decisions={DRAW: "draw", PLACE: "discard"},
-    move_words=move_words,
-    verbs={"stock": "", "take": "", "knock": "", "discard": "card"},
+    events={DRAW: ("stock", "take", "knock"), PLACE: ("discard",) * 3},
     strategies=[threshold],
     defaults={PLACE: discard_highest},
 )

@@ -15,8 +15,10 @@ from sim.play.open_block import OpenBlock
 from sim.play.records import replay
 from sim.play.sampling import sample
 from sim.play.schedule import Schedule
+from sim.play.words import turns_in_words
 from tests.sim.low_two import LOW_TWO
 from tests.sim.positions import without_coin
+from tests.sim.redeal import redeal
 
 each_game = pytest.mark.parametrize("game", [*GAMES.values(), LOW_TWO], ids=lambda game: game.name)
 
@@ -42,7 +44,7 @@ def test_a_round_is_the_same_compiled_in_plain_python_and_from_its_record(game):
         for deal, record in enumerate(sample(rules, [player] * players, 5, seed=1)):
             played = play_out(sim.Round(rules, players, seed=1, deal=deal), player)
             assert played.record() == replay(json.loads(json.dumps(record))).record()
-            assert {move.split()[0] for move in played.moves} <= set(game.verbs)
+            assert {move.verb for move in played.moves} <= game.verbs
 
 
 @each_game
@@ -50,7 +52,7 @@ def test_a_block_shows_the_views_and_moves_of_its_rounds(game):
     rules = sim.load_rules(game.name)
     block, player = OpenBlock(rules, 3, 2, 4), sim.find_strategy(rules, "threshold", 3)
     while not block.over:
-        rounds = [block.round(lane) for lane in np.flatnonzero(block.moving)]
+        rounds = [block.position(lane) for lane in np.flatnonzero(block.moving)]
         assert sim.features(block.views()).tolist() == [sim.features(one.view()).tolist() for one in rounds]
         legal = [np.flatnonzero(row).tolist() for row in block.legal()[block.moving]]
         assert legal == [list(one.numbered_moves()) for one in rounds]
@@ -61,7 +63,7 @@ def test_a_block_shows_the_views_and_moves_of_its_rounds(game):
 def test_a_view_holds_nothing_that_its_seat_cannot_know(game):
     played, player = sim.Round(game.name, 3, seed=3), sim.find_strategy(game.name, "threshold", 3)
     while not played.over:
-        assert without_coin(played.redeal(played.seat, len(played.moves)).view()) == without_coin(
+        assert without_coin(redeal(played, played.seat, len(played.moves)).view()) == without_coin(
             played.view()
         )
         played.play(player.move(played))
@@ -100,6 +102,20 @@ def test_the_fourth_game_plays_a_tournament(knocklab, tmp_path):
     assert lab.open_run(tmp_path).tally == result.tally
     ran = knocklab("tournament", "low2", "threshold:3", "threshold:9", "--matches", 100, "--set", "rounds=2")
     assert (ran.exit_code, "threshold:9" in ran.stdout) == (0, True)
+
+
+def test_the_fourth_game_has_words_and_imagined_deals_from_its_events_alone():
+    played = sim.Round("low2", cards="AH 2C KH 7D 4S 3D 5S")
+    for move in ("stock", "discard AH", "take", "discard 7D"):
+        played.play(move)
+    assert turns_in_words(played.log.as_seen_by(1)) == [
+        (0, "drew from the stock and discarded the A♥"),
+        (1, "took the A♥ and discarded the 7♦"),
+    ]
+    for against in (None, "threshold"):
+        deals = played.seen().imagine(64, 1, against=against)
+        assert (deals.features() == sim.features(played.view())).all()
+        assert (deals._block.row("hand")[:, 1] == sim.card_number("AH")).any(axis=1).all()
 
 
 def test_a_part_of_lab_that_lacks_the_game_says_so():

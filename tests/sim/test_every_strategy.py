@@ -16,6 +16,7 @@ from sim.strategies.roster import built_in, find_strategy
 from sim.strategies.strategy import BuiltIn
 from tests import reference
 from tests.sim.positions import without_coin
+from tests.sim.redeal import redeal
 from tests.sim.variants import VARIANTS
 
 SEED = 11
@@ -47,7 +48,7 @@ def test_redealing_the_hidden_cards_changes_neither_its_view_nor_its_move(preset
     played = Round(preset, players, seed=SEED + 1)
     hands_changed = False
     while not played.over:
-        other = played.redeal(played.seat, seed=len(played.moves))
+        other = redeal(played, played.seat, seed=len(played.moves))
         move = player.move(played)
         assert without_coin(other.view()) == without_coin(played.view())
         for key in ("key_low", "key_high", "seed"):  # the same coin, and the same member of a mix

@@ -16,6 +16,7 @@ from sim.play.schedule import Schedule
 from sim.rules import PRESETS
 from sim.strategies.roster import find_strategy
 from tests.reference.table import deck
+from tests.sim.redeal import redeal
 
 TABLES = [("scat", 2, False), ("scat", 3, True), ("golf4", 4, False), ("golf6-flip", 2, True)]
 RIVALS = {1: ("2C", "3C", "4C"), 2: ("QS", "JS", "5D")}
@@ -81,7 +82,7 @@ def test_neighbouring_seeds_share_no_deal():
 def test_after_a_redeal_the_true_next_card_is_no_likelier_than_another(preset):
     played, drawn = Round(preset, seed=1), []
     for seed in range(500):
-        other = played.redeal(0, seed)
+        other = redeal(played, 0, seed)
         other.play("stock")
         drawn.append(other.drawn)
     unseen = set(deck()) - {played.top, *played.hands[0][2 * (preset == "golf4") :]}
@@ -90,11 +91,11 @@ def test_after_a_redeal_the_true_next_card_is_no_likelier_than_another(preset):
 
 def test_rounds_that_look_alike_have_the_same_redeals():
     one, other = (Round("scat", cards=f"AH {a} KH {b} 9C {c} 4S", seed=n) for n, (a, b, c) in RIVALS.items())
-    redeals = [played.redeal(0, 5) for played in (one, other)]
+    redeals = [redeal(played, 0, 5) for played in (one, other)]
     for played in redeals:
         played.play("stock")
     assert redeals[0].hands == redeals[1].hands
-    assert redeals[0].record() == redeals[1].record()
+    assert redeals[0].drawn == redeals[1].drawn
 
 
 def test_the_cards_of_a_seed_change_only_with_the_dealing_version():

@@ -12,6 +12,7 @@ from scipy.stats import chisquare
 import lab
 import sim
 from sim.core.cards import parse_cards
+from sim.core.moves import Move
 from sim.play.open_block import OpenBlock
 from sim.play.records import replay
 from sim.play.sampling import sample
@@ -20,6 +21,7 @@ from tests.reference.golf import score as reference_score
 from tests.reference.rules import read_rules
 from tests.reference.table import deck
 from tests.sim.positions import Both
+from tests.sim.redeal import redeal
 
 NAMES = [
     "a knocker who is outscored loses a life",
@@ -119,7 +121,7 @@ def test_only_the_flip_after_a_toss_may_be_passed():
     both = Both("golf6", SIX, flip_after_toss=True, flip_optional=True, flip_as_turn=True)
     assert "pass" not in both.legal
     both.play("flip 1, flip 2, flip 1, flip 2")
-    assert both.round.begun("flip").legal_moves() == ["flip 3", "flip 4", "flip 5", "flip 6"]
+    assert both.round.begun(Move("flip")).legal_moves() == ["flip 3", "flip 4", "flip 5", "flip 6"]
     before = both.round.record()
     with pytest.raises(sim.IllegalMove, match="may play: stock, take, flip 3"):
         both.round.play("flip 1")
@@ -143,7 +145,7 @@ def test_two_decks_hold_each_card_twice_and_deal_evenly():
 def test_with_two_decks_a_view_counts_both_and_a_redeal_keeps_them():
     played = sim.Round({"preset": "golf4", "decks": 2}, 6, seed=1)
     assert sum(played.view().unseen) == 106 - 3
-    other = played.redeal(0, 1)
+    other = redeal(played, 0, 1)
     assert (other.view().unseen, other.stock_size) == (played.view().unseen, 106 - 25)
 
 

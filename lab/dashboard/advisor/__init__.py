@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from lab.advice import Advice
-from lab.advice.advisor import PLAYS_ON, ask, read_standing
+from lab.advice.advisor import PLAYS_ON, ask, in_match
 from lab.dashboard import address, card_component, jobs, roster
 from lab.dashboard.address import Setting
 from lab.dashboard.advisor.answer import show_advice
@@ -20,8 +20,7 @@ from lab.dashboard.strategy_picker import pick_in_address
 from lab.play.screen.words import with_symbols
 from sim.core.errors import InputError
 from sim.games.registry import game_of
-from sim.play.particle_filter import Standing
-from sim.play.story import Story
+from sim.play.log import Log
 
 _CARDS, _ACKNOWLEDGED = "advisor-cards", "advisor-acknowledged"
 _FILES = (
@@ -35,9 +34,8 @@ _SETTLE_SECONDS = 0.15
 
 @dataclass(frozen=True)
 class _Request:
-    stories: tuple[Story, ...]
+    log: Log
     against: str
-    standing: Standing | None
     seed: int
     thorough: bool
 
@@ -45,9 +43,9 @@ class _Request:
         """The advice, or the reason why no deal leads to the position."""
         job.stop.wait(_SETTLE_SECONDS)
         job.report(0)
-        rival = roster.find(self.stories[0].rules, self.against, self.stories[0].players)
+        rival = roster.find(self.log.rules, self.against, self.log.players)
         try:
-            return ask(self.stories, rival, self.standing, None, self.seed, self.thorough)
+            return ask(self.log, rival, seed=self.seed, thorough=self.thorough)
         except InputError as error:
             return str(error)
 
@@ -110,14 +108,11 @@ def _answer(position: Position, settings: Settings, against: str, match: dict[st
     if missing := position.missing():
         return {"kind": "waiting", "text": missing}
     try:
-        stories = position.stories()
-        standing = read_standing(
-            settings.rules, settings.players, stories[0].seat, **{"rounds_left": None} | match
-        )
+        log = in_match(position.log(), **match)
     except InputError as error:
         return _refuse(str(error))
     # A decision from a review gets the review's own figures.
-    request = _Request(stories, against, standing, settings.seed, bool(position.recorded and standing))
+    request = _Request(log, against, settings.seed, bool(position.recorded and log.standing))
     found = jobs.result_of("advice", request, request.answer, "Weighing your moves")
     if found is None:
         ended = jobs.job_for("advice", request, request.answer)
@@ -132,7 +127,7 @@ def _answer(position: Position, settings: Settings, against: str, match: dict[st
         if flags.pop("knocked", 0):
             flags |= {"knocked": True} if position.knocked == 1 else {"knocked-ago": position.knocked}
         show_command(command_line("advise", settings, rivals, **flags, against=against))
-    return {"kind": "advice", "text": with_symbols(found.reason)}
+    return {"kind": "advice", "text": found.reason}
 
 
 def _refuse(reason: str) -> dict[str, str]:

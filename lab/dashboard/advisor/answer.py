@@ -5,29 +5,24 @@ import streamlit as st
 
 from lab.advice import Advice
 from lab.advice.advisor import PLAYS_ON
+from lab.advice.estimates import MoveValue
 from lab.advice.game_advice import positions_of
-from lab.advice.reason import move_words
-from lab.advice.result import MoveValue
 from lab.advice.words import chance_words, move_table, span_words
 from lab.charts.advice import moves_chart, rival_chart
 from lab.dashboard.advisor.position import Position
 from lab.dashboard.chart_display import show_chart
 from lab.dashboard.guard import plain
-from lab.play.screen.words import with_symbols
 from lab.strategy_names import plain_name
+from sim.play.words import capital, listed
 
 
 def show_advice(advice: Advice, position: Position) -> None:
-    def words(move: str) -> tuple[str, str]:
-        order, noun = move_words(move, position.card("top"), position.card("drawn"), bool(position.knocked))
-        return with_symbols(order[0].upper() + order[1:]), with_symbols(noun)
-
-    st.markdown(f"#### Best move: {plain(words(advice.best.move)[1])}", anchors=False)
+    st.markdown(f"#### Best move: {plain(advice.best.words.noun)}", anchors=False)
     if position.from_a_game and not position.recorded:
         st.info("The moves in this link do not fit this table, so the advice goes by the cards laid out.")
     if advice.notice:
         st.info(plain(advice.notice))
-    names = pd.Index([words(entry.move)[0] for entry in advice.moves], name="Move")
+    names = pd.Index([capital(entry.words.order) for entry in advice.moves], name="Move")
     table = pd.DataFrame({"Against the best": [_verdict(advice, entry) for entry in advice.moves]}, names)
     if chances := [chance_words(entry.match_chance) for entry in advice.moves if entry.match_chance]:
         table["Wins the match"] = chances
@@ -37,7 +32,7 @@ def show_advice(advice: Advice, position: Position) -> None:
     for entry in advice.moves:
         if entry.showdown:
             win, tie, lose = map(chance_words, vars(entry.showdown).values())
-            ending = "Knocking" if entry.move == "knock" else f"Going out by {words(entry.move)[1]}"
+            ending = "Knocking" if entry.move == "knock" else f"Going out by {entry.words.noun}"
             st.markdown(plain(f"{ending} wins {win} of showdowns, ties {tie} and loses {lose}."))
     st.caption(plain(_method(advice, position)))
     scores = pd.DataFrame(advice.rival_scores)
@@ -46,7 +41,7 @@ def show_advice(advice: Advice, position: Position) -> None:
     with st.expander("What each move is worth, in figures"):
         moves = advice.to_frame()
         show_chart(moves_chart(moves.assign(move=names), advice.unit), moves, "moves")
-        headings, rows = move_table(advice)
+        headings, rows = move_table(advice.moves, advice.unit)
         st.table(pd.DataFrame([row[1:4] for row in rows], names, headings[1:4]).map(plain))
 
 
@@ -67,12 +62,13 @@ def _amount(value: float, low: float, high: float, digits: int, unit: str) -> st
 
 
 def _method(advice: Advice, position: Position) -> str:
-    rival = plain_name(position.rules, advice.against)
+    names = [advice.against] if isinstance(advice.against, str) else advice.against
+    rival = listed([f"“{plain_name(position.rules, name)}”" for name in names])
     sentences = [
         f"Each move was played out on the same {advice.samples:,} deals of the cards that you cannot see.",
         "The expert made all later moves, yours and your rivals'."
         if advice.against == PLAYS_ON
-        else f"The expert made your later moves, and “{rival}” made those of each rival.",
+        else f"The expert made your later moves, and {rival} made those of your rivals.",
         "In brackets is the range that the true figure very likely lies in.",
     ]
     if any(entry.behind_in_round and not entry.behind_in_match for entry in advice.moves):

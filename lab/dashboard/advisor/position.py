@@ -14,7 +14,7 @@ from lab.dashboard.address import Setting
 from sim.core.errors import InputError
 from sim.core.moves import TURN_LIMIT
 from sim.games.registry import game_of
-from sim.play.story import Story
+from sim.play.log import Log
 from sim.rules import Rules
 
 _RIVAL_EXAMPLES = (
@@ -25,7 +25,8 @@ _RIVAL_EXAMPLES = (
     "8C 4H ? 8D ? AS",
 )
 _LISTS = ("took", "threw")
-_FOLLOWS = "auto"
+_OWN_LISTS = ("i_took", "i_threw")
+_LONGEST = 600  # of the text for one place, or for a list of all rivals together
 
 
 @dataclass(frozen=True)
@@ -51,19 +52,10 @@ class Position:
         self._rows = self._list_rows()
         self._texts = {row.name: self._text(row) for row in self._rows}
         self._last_turn = TURN_LIMIT + players - 1
-        # Links with no turn mean that of the example, so one that follows the cards has to say so.
-        self._example_turn = (self._game.example[1] - 1) * players + 1
         number = address.whole_number(parameter(rules, "turn"), 1, 1, self._last_turn)
-        self._turn: Setting[int | str | None] = Setting(
-            number.name, None, lambda text: text if text == _FOLLOWS else number.parse(text)
-        )
-        turns_ago = ["false", "true", *map(str, self._rivals[1:])]
-        self._knocked = Setting(
-            "knocked",
-            0,
-            lambda text: turns_ago.index(text.lower().replace("1", "true")),
-            turns_ago.__getitem__,
-        )
+        self._turn: Setting[int | None] = Setting(number.name, None, number.parse)
+        """With none, the turn follows from the cards."""
+        self._knocked = address.whole_number("knocked", 0, 0, players - 1)
         self._tossed = address.one_of("tossed", [False, True])
         self.knocked = self._may_knock and self._knocked.read()
         self.tossed = self._game.flips_after_toss and self._tossed.read()
@@ -81,7 +73,8 @@ class Position:
                 rows.append(Row("rival", f"{who}'s layout", size, rival, _RIVAL_EXAMPLES[rival - 1]))
             else:
                 rows += [Row(verb, f"{who} {verb}", None, rival) for verb in _LISTS]
-        return rows
+        own = [Row(kind, f"You {verb} earlier", None) for kind, verb in zip(_OWN_LISTS, _LISTS, strict=True)]
+        return rows + own * (not face_up)
 
     def _setting(self, row: Row) -> Setting[str]:
         """All rivals share one for what they took, and one for what they threw."""
@@ -89,13 +82,12 @@ class Position:
 
     def _text(self, row: Row) -> str:
         text = self._setting(row).read()
-        return (
-            text if row.size else ([""] * self.players + text.split(BETWEEN_RIVALS))[row.rival - self.players]
-        )
+        by_rival = [""] * self.players + text.split(BETWEEN_RIVALS)
+        return text if row.size or not row.rival else by_rival[row.rival - self.players]
 
     def _joined(self, row: Row) -> str:
         """The text of the row's setting."""
-        if row.size:
+        if row.size or not row.rival:
             return self._texts[row.name]
         lists = [self._texts[f"{row.kind}{rival}"] for rival in self._rivals]
         return BETWEEN_RIVALS.join(lists) if any(lists) else ""
@@ -105,7 +97,7 @@ class Position:
         if row.kind == "drawn" and self._texts[row.name].lower() == TOOK_TOP:
             row = self._rows[1]
         with suppress(InputError):
-            blanks = "?-" if row.kind == "took" else "?"
+            blanks = "?-" if row.kind.endswith("took") else "?"
             return spell_cards(read_cards(self._texts[row.name], row.label, blanks)).split()
         return None
 
@@ -113,6 +105,7 @@ class Position:
         """Write the page's edits to the address: a text for any row, and `turn`, `knocked` or `tossed`."""
         address.leave_the_link()
         address.forget("seen")
+        address.forget("before")
         for row in self._rows:
             if isinstance(text := edits.get(row.name), str):
                 self._texts[row.name] = text.replace(BETWEEN_RIVALS, " ").strip()[: self._longest(row)]
@@ -121,7 +114,7 @@ class Position:
         if isinstance(turn, int):
             self._turn.write(min(max(int(turn), 1), self._last_turn))
         else:
-            self._turn.write(_FOLLOWS if self._example_turn > 1 else None)
+            self._turn.write(None)
         if isinstance(knocked, int) and 0 <= knocked < self.players:
             self._knocked.write(knocked)
         if "tossed" in edits:
@@ -129,7 +122,7 @@ class Position:
 
     def _longest(self, row: Row) -> int:
         """The characters that a row may have, so that its setting fits in the address."""
-        return address.LONGEST_VALUE // (1 if row.size else len(self._rivals)) - 1
+        return _LONGEST // (1 if row.size or not row.rival else len(self._rivals)) - 1
 
     @cached_property
     def _laid_out(self) -> dict[str, Any]:
@@ -152,30 +145,21 @@ class Position:
     @cached_property
     def described(self) -> dict[str, Any]:
         """The position as `advise` takes it."""
-        turn = self._turn.read()
-        if not isinstance(turn, int):
-            turn = max(self._earliest_turn, 1 if turn else self._example_turn)
-        return self._cards_described | {"turn": turn}
+        return self._cards_described | {"turn": self._turn.read() or self._earliest_turn}
 
     @property
     def from_a_game(self) -> bool:
         return "seen" in address.parameters()
 
     @cached_property
-    def recorded(self) -> Story | None:
+    def recorded(self) -> Log | None:
         """The round that the link came from, while the table is still the same."""
         laid_out = self._laid_out | {"turn": self.described["turn"]}
-        return read_seen(address.parameters().get("seen", ""), self.rules, self.players, laid_out)
+        seen, before = (address.parameters().get(name, "") for name in ("seen", "before"))
+        return read_seen(seen, before, self.rules, self.players, laid_out)
 
-    def stories(self) -> tuple[Story, ...]:
-        if self.recorded:
-            return (self.recorded,)
-        return tuple(describe(self.rules, players=self.players, **self.described))
-
-    def card(self, name: str) -> str | None:
-        """The top discard or the drawn card."""
-        cards = next(self._cards(row) for row in self._rows if row.name == name)
-        return cards[0] if cards else None
+    def log(self) -> Log:
+        return self.recorded or describe(self.rules, players=self.players, **self.described)
 
     def missing(self) -> str | None:
         """What to ask for, while a place that needs a card has none."""
@@ -212,7 +196,7 @@ class Position:
             "most_listed": MOST_LISTED // len(self._rivals),
             "rows": rows,
             "turn": self.described["turn"],
-            "turn_set": isinstance(self._turn.read(), int) or self.described["turn"] > self._earliest_turn,
+            "turn_set": self._turn.read() is not None,
             "last_turn": self._last_turn,
             "knocked": self.knocked if self._may_knock else None,
             "tossed": self.tossed if self._game.flips_after_toss else None,

@@ -5,25 +5,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.advice.game_advice import Choices, Flags, Floats, KnockAdvice, PositionAdvice
-from lab.advice.question import TooEarly
+from lab.advice.game_advice import Choices, Flags, Floats, KnockAdvice, PositionAdvice, TooEarly
 from lab.advice.words import counted
 from sim.core.cards import JOKER
 from sim.core.errors import InputError
-from sim.core.moves import DRAW, FLIP, JUST_FLIP, PASS, STOCK, TAKE, TOSS
+from sim.core.moves import DRAW, FLIP, JUST_FLIP, PASS, STOCK, TAKE, TOSS, Move
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import UNKNOWN
-from sim.games.golf.strategies.rule_card import MOST_FACE_DOWN
 from sim.games.golf.strategies.simple import NEVER, TAKE_GAIN
 from sim.games.registry import game_of
+from sim.play.log import HIDDEN, Log
 from sim.play.open_block import OpenBlock
-from sim.play.round import Round
-from sim.play.story import HIDDEN, Story
+from sim.play.position import Position
 from sim.strategies.strategy import Player
+
+MOST_FACE_DOWN = 3  # A map tells no larger numbers apart.
 
 
 class FourCards(PositionAdvice, KnockAdvice):
-    example, toss, blanks = ("? ? 2H KS", 1), TOSS, "?"
+    example, blanks = ("? ? 2H KS", 1), "?"
     usual_clue = 1
 
     def __init__(self, rules: GolfRules) -> None:
@@ -51,30 +51,36 @@ class FourCards(PositionAdvice, KnockAdvice):
             refusal = TooEarly if known > most else InputError
             raise refusal(f"{whose} names {counted(known)}, but at turn {turn} it must show {allowed}.")
 
-    def would_keep(self, story: Story) -> Flags:
+    def plain_move(self, position: Position) -> Move:
+        view, legal = position.view(), position.numbered_moves()
+        if position.decision == DRAW:
+            return legal[TAKE if view.best_change <= -TAKE_GAIN else STOCK]
+        if position.decision == FLIP:
+            return legal[min(legal)]
+        return legal[TOSS if view.can_toss and view.best_change >= 0 else view.best_slot]
+
+    def would_keep(self, log: Log) -> Flags:
         points = np.repeat(self.rules.points, 4)[: JOKER + 1]
         return np.asarray(points < np.median(points))
 
-    def score(self, position: Round) -> float:
+    def score(self, position: Position) -> float:
         return int(position.view().estimate)
 
     def never_worse(self, score: Floats, other: Floats) -> Flags:
         return score <= other
 
-    def fact(self, position: Round, best: str, second: str) -> str | float | None:
-        view, (word, _, slot) = position.view(), best.partition(" ")
-        if word not in ("swap", "take"):
-            return -int(view.best_change) if word == "toss" or second == "take" else None
-        change = view.changes[int(slot) - 1] if slot else view.best_change
-        other_word, _, other_slot = second.partition(" ")
-        if change < min(view.changes[int(other_slot) - 1] if other_word == "swap" else 0, 0):
+    def fact(self, position: Position, best: Move, second: Move) -> str | float | None:
+        view, slot, other = position.view(), best.slot, second.slot if second.verb == "swap" else None
+        if best.verb not in ("swap", "take"):
+            return -int(view.best_change) if best == "toss" or second == "take" else None
+        change = view.best_change if slot is None else view.changes[slot]
+        if change < min(0 if other is None else view.changes[other], 0):
             lowers = f"lowers your estimate from {view.estimate} to {view.estimate + change}".replace(
                 "-", "−"
             )
-            return f"that {lowers}" if slot else f"in its best slot it {lowers}"
-        blind = slot and view.layout[int(slot) - 1] == UNKNOWN
-        blind = blind and not (other_word == "swap" and view.layout[int(other_slot) - 1] == UNKNOWN)
-        return "that replaces a card that you have not seen" if blind else None
+            return f"in its best slot it {lowers}" if slot is None else f"that {lowers}"
+        blind, other_blind = (each is not None and view.layout[each] == UNKNOWN for each in (slot, other))
+        return "that replaces a card that you have not seen" if blind and not other_blind else None
 
     def stakes(self, players: int) -> str | None:
         rules = self.rules

@@ -7,18 +7,17 @@ from typing import Any
 import numpy as np
 
 from lab.advice.game_advice import Flags, Floats, KnockAdvice, PositionAdvice
-from lab.advice.question import Question
 from lab.games.scat.first_knock import first_knock
-from lab.games.scat.hands import infer_hands
 from sim.core.cards import JOKER, card_name
 from sim.core.errors import InputError
-from sim.core.moves import DRAWN
+from sim.core.moves import STOCK, TAKE, Move
 from sim.games.scat.rules import ScatRules
 from sim.games.scat.scoring import BEST_SCORE, hand_halves
+from sim.play.log import Log
 from sim.play.open_block import OpenBlock
-from sim.play.particle_filter import Belief
-from sim.play.round import Round, score
-from sim.play.story import Story
+from sim.play.position import Position
+from sim.play.round import score
+from sim.play.words import card_words, listed
 from sim.strategies.strategy import Player
 
 _TRAP = 25  # a score that few knockers beat
@@ -33,7 +32,7 @@ def _helps(hand: tuple[int, ...]) -> Flags:
 
 
 class Advisor(PositionAdvice, KnockAdvice):
-    example, toss, seen_at_start = ("AH KH 9C", 1), DRAWN, 3
+    example, seen_at_start = ("AH KH 9C", 1), 3
 
     def __init__(self, rules: ScatRules) -> None:
         self.rules, self.lowest_knock = rules, rules.min_knock or None
@@ -46,10 +45,23 @@ class Advisor(PositionAdvice, KnockAdvice):
             raise InputError(f"{cards} is 31, which ends the round by itself, so there is no move to make.")
         return list(range(len(hand)))
 
-    def would_keep(self, story: Story) -> Flags:
-        return _helps(tuple(story.dealt[story.seat : -1 : story.players]))
+    def check_taken(self, held: list[int], rival: str) -> None:
+        last = held[-self.rules.hand_size :]
+        if len(last) == self.rules.hand_size and self.rules.score(last) == BEST_SCORE:
+            raise InputError(
+                f"{rival.capitalize()} took {listed(list(map(card_words, last)))}. Those three cards make "
+                "31, which would have ended the round. If they threw one of them, list it as a discard."
+            )
 
-    def score(self, position: Round) -> float:
+    def plain_move(self, position: Position) -> Move:
+        view = position.view()
+        number = view.best_discard if position.drawn else TAKE if view.top_helps else STOCK
+        return position.numbered_moves()[number]
+
+    def would_keep(self, log: Log) -> Flags:
+        return _helps(log.hands[log.seat or 0])
+
+    def score(self, position: Position) -> float:
         return float(score(self.rules, position.hands[position.seat]))
 
     def never_worse(self, score: Floats, other: Floats) -> Flags:
@@ -57,11 +69,11 @@ class Advisor(PositionAdvice, KnockAdvice):
         spares_knocker = (score == BEST_SCORE) & (self.rules.min_knock < other) & (other < BEST_SCORE)
         return np.asarray((score >= other) & ~(spares_knocker & (self.rules.failed_knock_lives > 1)))
 
-    def fact(self, position: Round, best: str, second: str) -> str | float | None:
+    def fact(self, position: Position, best: Move, second: Move) -> str | float | None:
         rules, hand = self.rules, position.hands[position.seat]
         if position.drawn:
             kept, instead = (
-                score(rules, {*hand, position.drawn} - {move.split()[1]}) for move in (best, second)
+                score(rules, {*hand, position.drawn} - {card_name(move.card or 0)}) for move in (best, second)
             )
             rather = f" rather than {instead}" * (kept > instead)
             return f"that leaves you {kept}{rather}" if kept >= instead else None
@@ -83,9 +95,6 @@ class Advisor(PositionAdvice, KnockAdvice):
             plain = view.scores_after.max(axis=1) < BEST_SCORE
             moves[block.moving] = np.where(plain, view.best_discard, moves[block.moving])
             block.play(moves)
-
-    def exact_beliefs(self, question: Question) -> list[Belief] | None:
-        return infer_hands(question, self.rules, self.would_keep(question.story))
 
     exact_knock = staticmethod(first_knock)
 

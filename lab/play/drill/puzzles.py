@@ -7,11 +7,11 @@ from itertools import accumulate
 
 from lab.advice import advise_round
 from lab.advice.advisor import PLAYS_ON
+from lab.advice.estimates import MoveValue
 from lab.advice.game_advice import positions_of
 from lab.advice.links import advisor_link
 from lab.advice.reason import share_words
-from lab.advice.result import Advice, MoveValue
-from lab.advice.trying import ends_round
+from lab.advice.result import Advice
 from lab.play.background import Background, Failure
 from lab.play.match_history import secret_seed
 from lab.play.review.decision import PEOPLE, compile_for
@@ -21,6 +21,7 @@ from lab.play.screen.words import figure, sentence, with_symbols
 from lab.rule_cards.card import RuleCard
 from lab.rule_cards.finding import ready_card, rule_card
 from sim.games.registry import game_of
+from sim.play.records import read_move
 from sim.play.round import Round
 from sim.rules import Rules
 from sim.strategies.roster import find_strategy
@@ -75,7 +76,7 @@ class Search:
             played, found = Round(self.rules, self.players, seed=self.seed, deal=deal), []
             while not played.over and played.knocker is None:
                 if _may_end(played):
-                    ends = [ends_round(played, judge.move(played)) for judge in judges]
+                    ends = [played.ends_round(judge.move(played)) for judge in judges]
                     if len(set(ends)) > 1 and (ends[0] == wanted or deal >= _ROUNDS // 2):
                         found.append(played.copy())
                 played.play(judges[-1].move(played))
@@ -89,14 +90,14 @@ def _may_end(position: Round) -> bool:
         "knock" not in position.legal_moves() and position.known[position.seat].count(False) != 1
     ):
         return False
-    return len({ends_round(position, move) for move in position.legal_moves()}) > 1
+    return len({position.ends_round(move) for move in position.legal_moves()}) > 1
 
 
 def puzzle_at(position: Round) -> Puzzle | None:
     """None unless the wrong answer is surely wrong, and yet not by much."""
     advice = advise_round(position, PEOPLE)
-    ends = ends_round(position, advice.best.move)
-    wrong = next(entry for entry in advice.moves if ends_round(position, entry.move) != ends)
+    ends = position.ends_round(advice.best.move)
+    wrong = next(entry for entry in advice.moves if position.ends_round(entry.move) != ends)
     least, most = presenter(position.rules).look(position.rules).close_call
     # Twice the margin, as the best of many tries could pass the usual one by luck.
     if not least <= wrong.behind <= most or 2 * wrong.behind_ci[0] < wrong.behind:
@@ -111,7 +112,7 @@ def puzzle_at(position: Round) -> Puzzle | None:
         wrong.behind,
         round_cost(advice, wrong),
         _reason(position, advice, wrong, ends),
-        advisor_link(position, PEOPLE),
+        advisor_link(position, [PEOPLE]),
     )
 
 
@@ -155,7 +156,7 @@ def card_says(card: RuleCard | Failure | None, position: Round, ends: bool) -> s
         return "The rule card for this table is being made…"
     if isinstance(card, Failure):
         return f"The rule card for this table could not be made. {card.cause}"
-    agrees = "agrees" if ends_round(position, card.move(position)) == ends else "misses this one"
+    agrees = "agrees" if position.ends_round(read_move(card.move(position))) == ends else "misses this one"
     return f"The rule card {agrees}. “{with_symbols(card.says(position))}”"
 
 

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lab.advice.advisor import PLAYS_ON, advise_thoroughly, pairs_for
+from lab.advice.advisor import PLAYS_ON, ask, ready
+from lab.advice.estimates import Chance
 from lab.advice.links import advisor_link
-from lab.advice.result import Advice, Chance
+from lab.advice.result import Advice
 from lab.advice.valuing import chance_at_deal
 from lab.play.review.grading import Judgement, judge
 from sim.core.errors import InputError
-from sim.play.particle_filter import Standing
+from sim.play.log import Standing
 from sim.play.round import Round
 from sim.rules import Rules
 from sim.strategies.roster import find_strategy
@@ -33,7 +34,7 @@ def expected_of(rules: Rules, strategy: str) -> str:
 
 @lru_cache(maxsize=256)
 def compile_for(rules: Rules, rival: str, players: int) -> None:
-    pairs_for(rules, rival, players, for_match=False)
+    ready(rules, rival, players)
 
 
 @dataclass(frozen=True)
@@ -94,12 +95,12 @@ class Decision:
         )
         for move in self.moves:
             position.play(move)
-        advice = advise_thoroughly(position, self.rival, self.seed)
+        advice = ask(position.log.as_seen_by(position.seat), self.rival, seed=self.seed, thorough=True)
         hand = zip(position.hands[position.seat], position.known[position.seat], strict=True)
         return Valued(
             advice,
             {entry.move: judge(position, advice, entry) for entry in advice.moves},
-            advisor_link(position, self.rival, self.seed),
+            advisor_link(position, [self.rival], self.seed),
             own_turn(position),
             [card if known else None for card, known in hand],
             position.drawn or position.top,
@@ -122,8 +123,8 @@ class Prospect:
         compile_for(self.rules, self.rival, len(self.standing.by_seat))
 
     def work(self) -> Chance:
-        pairs = pairs_for(self.rules, self.rival, len(self.standing.by_seat), for_match=True)
-        return chance_at_deal(self.rules, self.standing, self.seat, pairs, self.seed)
+        own, rivals = ready(self.rules, self.rival, len(self.standing.by_seat))
+        return chance_at_deal(self.rules, self.standing, self.seat, rivals.around(self.seat, own), self.seed)
 
 
 def own_turn(position: Round) -> int:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from math import ceil
 
+from lab.advice.estimates import MoveValue
 from lab.advice.reason import reason_for
-from lab.advice.result import Advice, MoveValue
-from lab.advice.trying import ends_round
+from lab.advice.result import Advice
 from lab.advice.words import span_words
 from lab.play.screen.words import card_words, move_words, percent_within, with_symbols
+from sim.core.moves import Move
 from sim.games.registry import game_of
 from sim.play.round import Round
 
@@ -51,7 +52,7 @@ def judge(position: Round, advice: Advice, chosen: MoveValue) -> Judgement:
     low, high = round(cost - margin, 3), round(cost + margin, 3)
     grade = grade_of(low, high)
     if grade in ERRORS:
-        why = with_symbols(reason_for([best, chosen], position, advice.unit).partition(": ")[2])
+        why = with_symbols(reason_for([best, chosen], position).partition(": ")[2])
         verdict = f"The best move was to {better}. {why[:1].upper()}{why[1:]}"
     elif chosen.behind == 0 and chosen.match_chance == best.match_chance and not chosen.dominated_by:
         return Judgement(words, "best", kind, 0, 0, f"Just as good as to {better}.")
@@ -91,12 +92,12 @@ def ending_mistakes(position: Round) -> tuple[str, str]:
     return f"{game.end_past.capitalize()} too early", missed
 
 
-def _kind(position: Round, move: str, best: str) -> str:
-    ends, should = ends_round(position, move), ends_round(position, best)
+def _kind(position: Round, move: Move, best: Move) -> str:
+    ends, should = position.ends_round(move), position.ends_round(best)
     return ending_mistakes(position)[should] if ends != should else position.phase.capitalize()
 
 
-def move_at(position: Round, move: str) -> str:
+def move_at(position: Round, move: Move) -> str:
     """A move as an instruction, with the cards that it concerns as far as the mover knows them."""
     action, _, slot = move.partition(" ")
     words = move_words(move)
@@ -112,5 +113,5 @@ def move_at(position: Round, move: str) -> str:
         words = f"turn up slot {slot}"
     elif action == "end" and position.knocker is not None:
         words = "keep your hand"
-    goes_out = action != "knock" and ends_round(position, move)
+    goes_out = action != "knock" and position.ends_round(move)
     return words + f" and {game_of(position.rules).end_verb}" * goes_out

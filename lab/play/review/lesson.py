@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lab.advice.result import Chance
+from lab.advice.estimates import Chance
 from lab.play.history import History, is_blind
 from lab.play.review.decision import Decision, Prospect
+from sim.play.log import Standing
 from sim.play.open_block import next_seats
-from sim.play.particle_filter import Standing
 from sim.play.round import Round
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from math import hypot
 from typing import Any, NamedTuple
 
-from lab.advice.result import Chance
+from lab.advice.estimates import Chance
 from lab.play.review.decision import Decision, Prospect, Valued
 from lab.play.review.grading import Judgement, ending_mistakes
 from lab.play.review.lesson import Leg

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from lab.advice.trying import ends_round
 from lab.play.drill.puzzles import Puzzle
 from lab.play.history import History
 from lab.play.review.decision import own_turn
@@ -15,6 +14,7 @@ from lab.play.tables.seats import Sitter, seat_computers
 from lab.play.tables.table import Event, Stage, Table, Visitor, check_move
 from sim.core.errors import InputError
 from sim.games.registry import game_of
+from sim.play.records import read_move
 from sim.play.round import Round
 from sim.rules import Rules, rules_from_json
 
@@ -36,7 +36,7 @@ def _setting(position: Round) -> str:
     said = [f"You are on turn {own_turn(position)}."]
     if position.drawn:
         said.append(f"You {'took' if position.taken else 'drew'} {card_words(position.drawn)}.")
-    ways = [move for move in position.legal_moves() if move != "knock" and ends_round(position, move)]
+    ways = [move for move in position.legal_moves() if move != "knock" and position.ends_round(move)]
     if ways:
         said.append(f"You can {', or '.join(move_at(position, move) for move in ways)}.")
     return " ".join(said)
@@ -111,7 +111,7 @@ class DrillTable(Table):
         if (move := event.get("move")) in ("knock", "stock", "take"):
             self.answer = move == "knock"
         else:
-            self.answer = ends_round(self.position, check_move(self._history, event))
+            self.answer = self.position.ends_round(read_move(check_move(self._history, event)))
         self.asked += 1
         self.step += 1
         self.misses = [miss for miss in self.misses if miss[1] != self.puzzle]
@@ -140,7 +140,7 @@ class DrillTable(Table):
         screen = puzzle_screen(self._history, names, answered=answered)
         legal = screen["board"]["legal"]
         screen["board"]["legal"] = [
-            move for move in legal if move in ("stock", "take") or ends_round(position, move)
+            move for move in legal if move in ("stock", "take") or position.ends_round(move)
         ]
         return screen | {
             "kind": self.kind,

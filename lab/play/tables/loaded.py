@@ -10,7 +10,7 @@ from lab.play.review.lesson import Leg, Sequel, sequel
 from lab.play.tables.seats import LONGEST_NAME, checked_name
 from sim.core.errors import InputError
 from sim.games.registry import game_of
-from sim.play.particle_filter import Standing
+from sim.play.log import Standing
 from sim.play.records import Record, replay
 
 

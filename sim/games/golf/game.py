@@ -1,13 +1,12 @@
 """Four-card and Six-card Golf, put together."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from sim.core.moves import DRAW, FLIP, PASS, PLACE, TOSS
+from sim.core.moves import DRAW, FLIP, PLACE
 from sim.games.game import Game
 from sim.games.golf import features, six_card_features, step, view
 from sim.games.golf.finer_features import finer_features
-from sim.games.golf.rules import FourCardRules, GolfRules, SixCardRules
+from sim.games.golf.rules import FourCardRules, SixCardRules
 from sim.games.golf.scoring import UNKNOWN
 from sim.games.golf.state import (
     FourCardState,
@@ -21,20 +20,8 @@ from sim.games.golf.strategies import casual, defaults, lookahead, rising, rule_
 from sim.games.golf.table_features import table_features, unusual_rules
 
 
-def _move_words(rules: GolfRules, decision: int, move: int, cards: Sequence[int], stock_size: int) -> str:
-    if decision == DRAW:
-        return ("stock", "take", "knock", "flip")[move]
-    if decision == FLIP:
-        return "pass" if move == PASS else f"flip {move + 1}"
-    return "toss" if move == TOSS else f"swap {move + 1}"
-
-
 def _is_known(state: GolfState, seat: int, slot: int) -> bool:
     return state.known[seat, slot, 0] != UNKNOWN
-
-
-def _is_picked_up(state: GolfState, seat: int, slot: int) -> bool:
-    return bool(state.picked_up[seat, 0] >> slot & 1)
 
 
 FOUR_CARD_GOLF = Game(
@@ -57,11 +44,7 @@ FOUR_CARD_GOLF = Game(
         "rival_estimates",
     ),
     is_known=_is_known,
-    is_shown=_is_picked_up,
-    look_again=step.look_again,
-    decisions={DRAW: "draw", PLACE: "swap"},
-    move_words=_move_words,
-    verbs={"stock": "", "take": "", "knock": "", "toss": "", "swap": "slot"},
+    events={DRAW: ("stock", "take", "knock"), PLACE: (*("swap",) * 4, None, None, "toss")},
     strategies=(
         simple.random,
         simple.threshold,
@@ -85,9 +68,11 @@ SIX_CARD_GOLF = replace(
     rules=SixCardRules,
     state=SixCardState,
     full_state=FullSixCardState,
-    is_shown=_is_known,
-    decisions={DRAW: "draw", PLACE: "swap", FLIP: "flip"},
-    verbs={"stock": "", "take": "", "toss": "", "swap": "slot", "flip": "slot", "pass": ""},
+    events={
+        DRAW: ("stock", "take", None, "flip"),
+        PLACE: (*("swap",) * 6, "toss"),
+        FLIP: (*("flip",) * 6, "pass"),
+    },
     features={"usual": six_card_features.features, "every_rank": six_card_features.every_rank_features},
     face_up=True,
     end_verb="go out",

@@ -243,11 +243,3 @@ def showdown(state: GolfState) -> None:
     for seat in range(now.players):
         each_lane(_charge, state.count, state, now, seat)
     add_to_totals(state)
-
-
-def look_again(state: GolfState) -> None:
-    """Let the owners see their known cards again."""
-    for seat in range(state.players):
-        for slot, card in enumerate(cards_of(state, seat, 0)):
-            if state.known[seat, slot, 0] != UNKNOWN:
-                state.known[seat, slot, 0] = rank_of(card)

@@ -1,9 +1,6 @@
 """Scat, put together."""
 
-from collections.abc import Sequence
-
-from sim.core.cards import card_name
-from sim.core.moves import DRAW, PLACE, STOCK
+from sim.core.moves import DRAW, PLACE
 from sim.games.game import Game
 from sim.games.scat import state, step, view
 from sim.games.scat.features import features
@@ -11,18 +8,6 @@ from sim.games.scat.finer_features import finer_features
 from sim.games.scat.rules import ScatRules
 from sim.games.scat.strategies import casual, defaults, lookahead, rising, rule_card, simple
 from sim.games.scat.table_features import table_features
-
-
-def _move_words(rules: ScatRules, decision: int, move: int, cards: Sequence[int], stock_size: int) -> str:
-    if decision == PLACE:
-        return f"discard {card_name(cards[move])}"
-    ends = move == STOCK and stock_size == 0 and not rules.reshuffles
-    return "end" if ends else ("stock", "take", "knock")[move]
-
-
-def _is_shown(state: state.ScatState, seat: int, slot: int) -> bool:
-    return bool(state.picked_up[seat, 0] >> slot & 1)
-
 
 SCAT = Game(
     rules=ScatRules,
@@ -35,11 +20,7 @@ SCAT = Game(
     is_legal=step.is_legal,
     see=view.see,
     history_fields=("unseen", "rival_cards", "rival_takes", "rival_spurned"),
-    is_shown=_is_shown,
-    look_again=step.look_again,
-    decisions={DRAW: "draw", PLACE: "discard"},
-    move_words=_move_words,
-    verbs={"stock": "", "take": "", "knock": "", "end": "", "discard": "card"},
+    events={DRAW: ("stock", "take", "knock"), PLACE: ("discard",) * 4},
     strategies=(
         simple.random,
         simple.threshold,

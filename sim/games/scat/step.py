@@ -225,10 +225,3 @@ def showdown(state: ScatState) -> None:
             each_lane(_count_survivor, state.count, state, now, seat)
         for seat in range(now.players):
             each_lane(_put_out, state.count, state, now, seat)
-
-
-def look_again(state: ScatState) -> None:
-    """Score the hands again."""
-    rules = moment(state).rules
-    for seat in range(state.players):
-        state.halves[seat, 0] = hand_halves(*hand_of(state, seat, 0), rules.three_of_a_kind)

@@ -7,19 +7,15 @@ import numpy as np
 import pytest
 
 from lab.advice import advise, advise_round
-from lab.advice.advisor import pairs_for
 from lab.advice.describing import describe
 from lab.advice.match_chances import match_chances
-from lab.advice.question import Question
-from lab.advice.valuing import answer
 from lab.runs.round_robin import tournament
 from sim.core.errors import InputError
 from sim.play.open_block import OpenBlock
-from sim.play.particle_filter import Filter
 from sim.play.round import Round
-from sim.play.story import story_of
 from sim.rules import load_rules
 from sim.strategies.roster import find_strategy
+from tests.lab.advice.asking import assert_followed, sampled, seen_log, table
 
 SCAT = load_rules("scat")
 FEW = 1_500
@@ -35,10 +31,6 @@ def played(rules, spec, moves, players=2, deal=0):
     while len(found.moves) < moves and not found.over:
         found.play(player.move(found))
     return found
-
-
-def sampled(story, against, **more):
-    return answer(Question(story, pairs_for(story.rules, against, story.players, False), exact=False, **more))
 
 
 def test_the_first_turn_knock_equals_a_count_over_every_hand_and_draw():
@@ -77,7 +69,7 @@ def test_the_first_turn_knock_equals_a_count_over_every_hand_and_draw():
 def test_the_sampled_knock_agrees_with_the_exact_one(options, against):
     rules = load_rules("scat", options)
     exact = advise(rules, "QD 7D 8C", "9H", against=against, samples=FEW).value_of("knock")
-    estimate = sampled(describe(rules, "QD 7D 8C", "9H", 1)[0], against).value_of("knock")
+    estimate = sampled(describe(rules, "QD 7D 8C", "9H", 1), against).value_of("knock")
     assert (exact.exact, estimate.exact) == (True, False)
     assert estimate.ci[1] - estimate.ci[0] < 0.06
     assert near(exact.value, estimate)
@@ -114,18 +106,6 @@ def test_the_rival_holds_what_they_took():
         "scat", "AH KH 9C", "4S", 5, took="KD QD", threw="2C 4S", against="threshold:31", samples=FEW
     )
     assert min(share.score for share in advice.rival_scores) == 20
-
-
-@pytest.mark.parametrize(("players", "moves"), [(2, 6), (3, 7)])
-def test_exact_inference_and_the_particle_filter_agree(players, moves):
-    position = played("scat", "threshold:28", moves, players)
-    exact = advise_round(position, "threshold:28", samples=8_000)
-    filtered = sampled(story_of(position), "threshold:28", samples=8_000)
-    for move in exact.moves:
-        other = filtered.value_of(move.move)
-        reach = np.hypot(move.ci[1] - move.value, other.ci[1] - other.value)
-        assert reach < 0.15
-        assert abs(move.value - other.value) < 2 * reach
 
 
 def test_inferred_hands_match_the_rounds_in_which_the_rival_really_played_so():
@@ -173,14 +153,14 @@ def test_advice_covers_the_legal_moves_and_never_sees_a_hidden_card(rules, playe
     position = played(rules, spec, moves, players)
     advice = advise_round(position, spec, samples=200)
     assert sorted(move.move for move in advice.moves) == sorted(position.legal_moves())
-    assert [move.value for move in advice.moves] == sorted(
-        (move.value for move in advice.moves), reverse=True
-    )
+    others = [move.value for move in advice.moves[1:]]
+    assert others == sorted(others, reverse=True)
+    assert all(move.behind_ci[1] >= 0 for move in advice.moves)
     assert advice.best.behind == 0
 
     # The same round with every card that the mover has not seen changed for one from the stock.
-    story, cards = story_of(position), position.cards
-    seen = {*story.dealt, *(step.card for step in story.steps), *(step.throws for step in story.steps)}
+    log, cards = seen_log(position), position.cards
+    seen = {*log.dealt, *(event.card for event in log.events), *(event.thrown for event in log.events)}
     spare = [name for name in NAMES[:36] if name not in cards]
     hidden = [name != "JK" and NAMES.index(name) not in seen for name in cards]
     other = Round(
@@ -212,10 +192,7 @@ def test_advice_follows_a_round_through_a_reshuffle(rules, players, moves):
         position.play("stock")
         position.play("toss" if players == 6 else f"discard {position.drawn}")
     assert len(position.cards) > 54
-    story = story_of(position)
-
-    block = Filter(story, [find_strategy(rules, "random", players)] * players, None, 2048, [1]).run().block
-    assert block.round(0).view()._replace(random=0) == position.view()._replace(random=0)
+    assert_followed(position, "random")
 
 
 def test_a_described_six_card_position_is_the_one_that_is_valued():
@@ -253,15 +230,14 @@ def test_in_a_deciding_round_the_match_chance_is_that_of_the_showdown():
 def test_match_chances_agree_with_whole_matches(rules, against, players):
 
     rules, chances = load_rules(rules), []
-    pairs = pairs_for(rules, against, players, True)
     left, start = (0, 3) if rules.game == "scat" else (2, 0)
     for seat in range(players):
-        seats = [pairs[players][other != seat] for other in range(players)]
+        seats = table(rules, against, players, seat)
         first = OpenBlock(rules, players, seat, 2048, standing=[start] * players, rounds_left=left).play_out(
             seats
         )
-        table, which = match_chances(rules, first, seat, left, pairs, seat)
-        chances.append(table.mean(axis=0)[which].mean())
+        found, which = match_chances(rules, first, seat, left, seats, seat)
+        chances.append(found.mean(axis=0)[which].mean())
     result = tournament(rules, ["expert"] + [against] * (players - 1), players=players, matches=6_000, seed=1)
     assert np.mean(chances) == pytest.approx(
         result.standings.set_index("strategy").win_rate["expert"], abs=0.03
@@ -297,6 +273,11 @@ def test_more_lives_mean_a_better_chance_from_either_seat():
         ("scat", {"turn": 5, "took": "AH"}, "AH is repeated"),
         ("scat", {"turn": 7, "threw": "2C 2C 4S"}, "2C is repeated"),
         ("scat", {"turn": 5, "took": "2C 2C"}, "2C is repeated"),
+        ("scat", {"turn": 7, "took": "AD KD QD"}, "Those three cards make 31"),
+        ("scat", {"turn": 3, "i_took": "2C", "i_threw": "3C"}, "neither hold it nor threw it"),
+        ("scat", {"turn": 3, "took": "2C", "i_threw": "3C"}, "You threw 3C"),
+        ("scat", {"turn": 3, "i_threw": "2C 3C"}, "you have drawn one card"),
+        ("scat", {"against": ["hasty", "patient"]}, "has 1 rival"),
         ("scat", {"lives": "3"}, "each of the 2 players"),
         ("scat", {"lives": "4 3"}, "lives"),
         ("scat", {"totals": "4 3"}, "Scat has no totals"),

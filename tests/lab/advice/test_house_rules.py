@@ -7,20 +7,16 @@ import numpy as np
 import pytest
 
 from lab.advice import advise, advise_round
-from lab.advice.advisor import pairs_for
 from lab.advice.describing import describe
 from lab.advice.probing import probe
-from lab.advice.question import Question
-from lab.advice.valuing import answer
 from sim.core.cards import parse_card, parse_cards
 from sim.core.errors import InputError
 from sim.core.moves import KNOCK, TAKE
 from sim.play.open_block import OpenBlock
-from sim.play.particle_filter import Filter
 from sim.play.round import Round
-from sim.play.story import story_of
 from sim.rules import load_rules
 from sim.strategies.roster import find_strategy
+from tests.lab.advice.asking import assert_followed, deals
 
 FEW = 320
 FLIPS = {"preset": "golf6", "flip_after_toss": True, "flip_optional": True, "flip_as_turn": True}
@@ -42,7 +38,6 @@ def mean_score(advice):
 )
 def test_a_record_is_followed_to_its_position_and_every_move_is_valued(rules, players, moves):
     position, chance = Round(rules, players, seed=5), random.Random(3)
-    seats = [find_strategy(rules, "casual", players)] * players
     while len(position.moves) < moves:
         legal = [move for move in position.legal_moves() if move != "knock"]
         liked = [move for move in legal if move in ("toss", "pass", f"discard {position.drawn}")]
@@ -51,16 +46,14 @@ def test_a_record_is_followed_to_its_position_and_every_move_is_valued(rules, pl
             advice = advise_round(position, "casual", samples=FEW)
             assert sorted(entry.move for entry in advice.moves) == sorted(position.legal_moves())
             assert "reads nothing" not in (advice.notice or "")
-    seen = Filter(story_of(position), seats, None, 2048, [1]).run().block.round(0).view()
-    assert seen._replace(random=0) == position.view()._replace(random=0)
+    assert_followed(position, "casual", 2048)
 
 
 def test_a_record_with_a_pass_and_a_flip_as_a_turn_is_followed():
     position = Round(FLIPS, seed=1)
     for move in ("flip 1", "flip 2", "flip 1", "flip 2", "flip 5", "stock", "toss", "pass", "flip 3"):
         position.play(move)
-    seen = Filter(story_of(position), (), None, 64, [1]).run().block.round(0).view()
-    assert seen._replace(random=0) == position.view()._replace(random=0)
+    assert_followed(position, None, 64)
 
 
 def test_two_decks_are_followed_through_a_reshuffle():
@@ -69,14 +62,12 @@ def test_two_decks_are_followed_through_a_reshuffle():
         position.play("stock")
         position.play("toss")
     assert len(position.cards) > 106
-    seats = [find_strategy(TWO_DECKS, "casual", 6)] * 6
-    seen = Filter(story_of(position), seats, None, 512, [1]).run().block.round(0).view()
-    assert seen._replace(random=0) == position.view()._replace(random=0)
+    assert_followed(position, "casual", 512)
 
 
 def test_twins_may_be_typed_and_the_hidden_cards_come_from_both_decks():
     rules = load_rules(TWO_DECKS)
-    block = Filter(describe(rules, "? ? 5H 5H", "9S", 1)[0], (), None, 2048, [1]).run().block
+    block = deals(describe(rules, "? ? 5H 5H", "9S", 1))
     held = np.bincount(block.row("hand")[:, 1].ravel(), minlength=56) / (4 * 2048)
     assert held[parse_card("5H")] == 0
     assert held[parse_card("9S")] == pytest.approx(1 / 103, abs=0.004)
@@ -119,7 +110,7 @@ def test_a_pass_is_advised_when_the_flip_would_go_out_behind():
     behind = {"hand": "JH 9C 8D QH 7D ?", "rivals": "KH AH ? KS ? ?", "tossed": True}
     advice = advise(FLIPS, **LAST_CARD | behind, samples=FEW)
     assert [entry.move for entry in advice.moves] == ["pass", "flip 6"]
-    assert advice.reason.startswith("Turn up no card: going out now would lose")
+    assert advice.reason.startswith("Turn up nothing: going out now would lose")
     assert advise(FLIPS, **LAST_CARD, tossed=True, samples=FEW).value_of("flip 6").showdown.win.value > 0.9
 
 
@@ -214,9 +205,8 @@ def test_the_experts_notice_goes_with_advice_and_maps(knocklab):
     )
 
 
-@pytest.mark.parametrize("exact", [True, False], ids=["by hand", "by filter"])
 @pytest.mark.parametrize("moves", [["knock"], ["take", "discard AS"]])
-def test_a_rare_move_by_casual_is_weighed_as_in_real_rounds(moves, exact):
+def test_a_rare_move_by_casual_is_weighed_as_in_real_rounds(moves):
     """The rival leads. The player holds AH KH 9C, and the 2D starts the pile."""
     rules, scores, chance = load_rules("scat"), [], np.random.default_rng(1)
     rival, named = find_strategy(rules, "casual"), parse_cards("AS AH KH 9C 2D")
@@ -235,7 +225,7 @@ def test_a_rare_move_by_casual_is_weighed_as_in_real_rounds(moves, exact):
     position = Round(rules, cards="AS AH 3C KH 5D 9C 2D")
     for move in moves:
         position.play(move)
-    advice = answer(Question(story_of(position), pairs_for(rules, rival, 2, False), samples=FEW, exact=exact))
+    advice = advise_round(position, rival, samples=FEW)
     assert mean_score(advice) == pytest.approx(
         np.mean(scores), abs=4 * np.std(scores) / len(scores) ** 0.5 + 0.1
     )

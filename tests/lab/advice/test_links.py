@@ -1,6 +1,9 @@
 """Links to a decision of a real round, and descriptions that tell of every rival."""
 
+import json
 import random
+from dataclasses import replace
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
@@ -8,11 +11,15 @@ import pytest
 from lab.advice import advise
 from lab.advice.describing import describe, earliest_turn
 from lab.advice.links import advisor_link, read_seen
+from sim import Match
+from sim.core.cards import JOKER
 from sim.core.errors import InputError
+from sim.core.moves import DRAW
+from sim.play.records import replay
 from sim.play.round import Round
-from sim.play.story import story_of, without_reading
 from sim.rules import load_rules
 from sim.strategies.roster import find_strategy
+from tests.lab.advice.asking import deals, seen_log
 
 TABLES = [
     ("scat", 2),
@@ -44,10 +51,31 @@ def opened(link):
 
 
 @pytest.mark.parametrize(("rules", "players"), TABLES)
-def test_a_link_holds_the_whole_story(rules, players):
+def test_a_link_holds_the_whole_log(rules, players):
     for played in positions(rules, players, 3):
-        seen, laid_out = opened(advisor_link(played))
-        assert read_seen(seen, played.rules, players, laid_out) == story_of(played)
+        seen, laid_out = opened(advisor_link(played, ["stranger"]))
+        assert read_seen(seen, "", played.rules, players, laid_out) == seen_log(played)
+
+
+def test_a_link_of_version_1_holds_the_same_log():
+    for line in (Path(__file__).parents[2] / "fixtures/links-format-1.jsonl").read_text().splitlines():
+        saved = json.loads(line)
+        played, (seen, laid_out) = replay(saved["record"]), opened(saved["link"])
+        assert read_seen(seen, "", played.rules, played.players, laid_out) == seen_log(played)
+
+
+@pytest.mark.parametrize(("rules", "players"), [("scat", 4), ("golf4", 3), ("golf6", 2)])
+def test_a_link_holds_the_earlier_rounds_of_the_match(rules, players):
+    match, player = Match(rules, players, seed=2), find_strategy(rules, "casual", players)
+    while match.number < 8 or len(match.round.moves) < 3:
+        played = match.next_round() if match.round.over else match.round
+        played.play(player.move(played))
+    link = advisor_link(played, ["stranger"])
+    (seen, laid_out), before = opened(link), dict(parse_qsl(link))["before"]
+    log = read_seen(seen, before, played.rules, played.players, laid_out)
+    assert len(log.earlier) == 7
+    assert log == replace(seen_log(played), standing=None)
+    assert not read_seen(seen, before[1:], played.rules, played.players, laid_out)
 
 
 def test_a_link_is_the_same_whatever_the_hidden_cards():
@@ -56,19 +84,19 @@ def test_a_link_is_the_same_whatever_the_hidden_cards():
         played = Round("scat", cards=cards, standing=[1, 3])
         for move in ("stock", "discard 3D", "stock", "discard 7D"):
             played.play(move)
-        links.add(advisor_link(played))
+        links.add(advisor_link(played, ["stranger"]))
     (link,) = links
     assert "advice_lives=1+3&scat_hand=AH+KH+9C&scat_top=7D&scat_turn=3&scat_took=-&scat_threw=7D" in link
 
 
-def test_a_link_that_is_cut_short_or_changed_tells_no_story():
+def test_a_link_that_is_cut_short_or_changed_holds_no_log():
     played = Round("scat", seed=1)
     played.play("stock")
-    seen, laid_out = opened(advisor_link(played))
-    assert read_seen(seen, played.rules, 2, laid_out)
-    assert not any(read_seen(seen[:end], played.rules, 2, laid_out) for end in range(len(seen)))
-    assert not read_seen(seen, played.rules, 2, laid_out | {"turn": 3})
-    assert not read_seen(seen, load_rules({"preset": "scat", "min_knock": 21}), 2, laid_out)
+    seen, laid_out = opened(advisor_link(played, ["stranger"]))
+    assert read_seen(seen, "", played.rules, 2, laid_out)
+    assert not any(read_seen(seen[:end], "", played.rules, 2, laid_out) for end in range(len(seen)))
+    assert not read_seen(seen, "", played.rules, 2, laid_out | {"turn": 3})
+    assert not read_seen(seen, "", load_rules({"preset": "scat", "min_knock": 21}), 2, laid_out)
 
 
 def test_each_rivals_cards_fall_on_their_own_turns():
@@ -76,8 +104,8 @@ def test_each_rivals_cards_fall_on_their_own_turns():
     assert earliest_turn(load_rules("scat"), 4, **position) == 8
     with pytest.raises(InputError, match="Rival 1 threw 5C, so the next to draw cannot have taken 2C"):
         describe(load_rules("scat"), **position, turn=8, players=4)
-    (story,) = describe(load_rules("scat"), **position | {"took": "7D - / / 5C"}, turn=8, players=4)
-    told = [(step.seat, step.move) for step in story.steps if step.phase == "draw" and step.judged]
+    log = describe(load_rules("scat"), **position | {"took": "7D - / / 5C"}, turn=8, players=4)
+    told = [(event.seat, event.verb) for event in log.events if event.decision == DRAW and event.seat != 3]
     assert told == [(0, "take"), (1, None), (2, "stock"), (0, "stock"), (1, "knock"), (2, "take")]
 
 
@@ -93,8 +121,9 @@ def test_each_rivals_cards_fall_on_their_own_turns():
     ],
 )
 def test_a_card_may_have_passed_through_the_players_own_hand(rules, players, position):
-    (story,) = describe(load_rules(rules), players=players, **position)
-    assert story.steps[-1].seat == players - 1
+    log = describe(load_rules(rules), players=players, **position)
+    assert log.events[-1].seat == players - 1
+    assert deals(log, "casual").seat == 0
 
 
 @pytest.mark.parametrize(("turn", "last_rival"), [(25, "8C 4H ? 8D ? AS"), (42, "8C 4H 9S 8D QS AS")])
@@ -111,7 +140,7 @@ def test_a_real_position_at_a_large_table_is_never_refused(seed):
     played = Round("golf4", 6, seed=seed)
     player = find_strategy(played.rules, "threshold:0", 6)
     while not played.over and played.turns < 45:
-        assert describe(played.rules, players=6, **opened(advisor_link(played))[1])
+        assert describe(played.rules, players=6, **opened(advisor_link(played, ["stranger"]))[1])
         played.play(player.move(played))
 
 
@@ -124,13 +153,13 @@ def test_a_discard_may_come_again_after_a_reshuffle():
 
 
 def test_a_rival_who_took_a_joker_and_threw_one_held_another():
-    (story,) = describe(load_rules("golf4"), "? ? 2H KS", "JK", 2, took="JK")
-    assert [step.move for step in without_reading(story).steps] == ["take", "swap 1"]
+    log = describe(load_rules("golf4"), "? ? 2H KS", "JK", 2, took="JK")
+    assert (deals(log).row("hand")[:, 0] >= JOKER).sum(axis=1).tolist() == [1] * 2048
 
 
 def test_a_joker_taken_from_the_pile_is_told_from_one_drawn():
     def last_move(rules, drawn):
-        return describe(load_rules(rules), "? ? 2H KS", "JK", 1, drawn=drawn)[0].steps[-1].move
+        return describe(load_rules(rules), "? ? 2H KS", "JK", 1, drawn=drawn).events[-1].verb
 
     assert last_move("golf4", "JK") == "stock"
     assert last_move("golf4", "top") == last_move({"preset": "golf4", "jokers": 1}, " Top") == "take"

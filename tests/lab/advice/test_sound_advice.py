@@ -10,17 +10,14 @@ import pytest
 
 import lab
 from lab.advice import advise, advise_round
-from lab.advice.advisor import pairs_for
-from lab.advice.question import Question
-from lab.advice.valuing import answer
 from lab.advice.words import move_table, remarks
 from sim.core.errors import InputError
 from sim.games.registry import GAMES, PRESETS
 from sim.games.rules import Preset
 from sim.games.scat.rules import ScatRules
 from sim.play.round import Round, score
-from sim.play.story import story_of, without_reading
 from sim.rules import load_rules
+from tests.lab.advice.asking import assert_followed
 
 RESHUFFLING = {"preset": "scat", "empty_stock": "reshuffle"}
 FEW = 320
@@ -107,9 +104,9 @@ def test_a_last_move_that_can_never_do_better_is_marked_and_ranked_below(rules, 
 
 def test_a_hand_that_seems_lost_still_keeps_its_best_score():
     advice = advise("scat", "9H JH 9D", "2D", 6, drawn="KC", knocked=True, samples=FEW)
-    assert advice.reason.startswith("Discard the 9D: that leaves you 19")
+    assert advice.reason.startswith("Discard the 9♦: that leaves you 19")
     assert [entry.move for entry in advice.moves if entry.dominated_by] == ["discard 9H", "discard JH"]
-    assert remarks(advice)[-1].endswith("at least as well as: discard 9H, discard JH.")
+    assert remarks(advice.moves)[-1].endswith("at least as well as: discard 9H, discard JH.")
 
 
 @pytest.mark.parametrize(
@@ -168,7 +165,7 @@ def test_a_decided_match_ranks_by_the_round(totals):
         (
             {"preset": "scat", "three_of_a_kind": 30.5},
             {"hand": "8H 8D 2C", "top": "8S"},
-            r"Take the 8S: it raises your score from 8 to 30.5, and on average taking the 8S is .*",
+            r"Take the 8♠: it raises your score from 8 to 30.5, and on average that is .*",
         ),
         # Waiting pays, as this rival knocks on too little. The knock's risk is no reason.
         (
@@ -192,7 +189,9 @@ def test_only_what_is_exact_has_no_width():
     only_score = advise("scat", "2C 3C 4D", "4S", 8, knocked=True, against="threshold:30", samples=FEW)
     spans += [(share.low, share.high) for share in only_score.rival_scores]
     assert all(low < high for low, high in spans)
-    printed = " ".join([*remarks(advice), *(" ".join(row) for row in move_table(advice)[1])])
+    printed = " ".join(
+        [*remarks(advice.moves), *(" ".join(row) for row in move_table(advice.moves, advice.unit)[1])]
+    )
     assert not re.search(r"([-+]?\b[\d.]+) to \1\b|± 0\.000", printed)
 
 
@@ -220,10 +219,10 @@ def test_a_late_or_odd_position_is_valued(rules, position):
 def test_a_wild_round_can_be_followed_without_reading_the_rivals(players, turns):
     position = wander(Round(RESHUFFLING, players, seed=3), random.Random(2), lambda now: now.turns == turns)
     assert not position.over
-    story = without_reading(story_of(position))
-    advice = answer(Question(story, pairs_for(position.rules, "threshold", players, False), samples=FEW))
+    assert_followed(position)
+    advice = advise_round(position, "threshold", samples=FEW)
     assert sorted(entry.move for entry in advice.moves) == sorted(position.legal_moves())
-    assert "reads nothing" in advice.notice
+    assert re.search("reads nothing|would hardly ever make", advice.notice)
 
 
 def test_a_game_with_no_module_is_refused_by_name(monkeypatch, tmp_path):

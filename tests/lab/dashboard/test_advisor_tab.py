@@ -8,13 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 from lab.advice import advise, advise_round
-from lab.advice.advisor import advise_thoroughly
 from lab.advice.links import advisor_link
 from lab.dashboard.advisor.position import Position
 from sim.core.errors import InputError
 from sim.play.round import Round
-from sim.play.story import story_of
-from sim.strategies.roster import find_strategy
+from sim.strategies.rivals import find_rivals
+from tests.lab.advice.asking import seen_log
 from tests.lab.advice.test_links import TABLES, positions
 from tests.lab.dashboard.pages import charts, settle, words
 from tests.lab.dashboard.serving import PATIENCE
@@ -27,9 +26,8 @@ def asked(monkeypatch):
     """What the tab or the library puts to the advisor, which is spared the work."""
     found = []
 
-    def note(stories, against, standing, samples, seed, thorough=False):
-        rival = find_strategy(stories[0].rules, against).label
-        found.append((list(stories), rival, standing, samples, seed, thorough))
+    def note(log, against, samples=None, seed=0, thorough=False):
+        found.append((log, find_rivals(log.rules, against, log.players).label, samples, seed))
         raise InputError("Noted.")
 
     for module in ("lab.dashboard.advisor", "lab.advice.advisor"):
@@ -55,11 +53,11 @@ def after(rules, players, moves, **match):
             {"rules": "scat", "hand": "AH 9H 9C", "took": "KD -", "threw": "2C", "turn": 9, "players": 3},
         ),
         (
-            {"rules": "golf4", "golf4_turn": 4, "knocked": "true"},
+            {"rules": "golf4", "golf4_turn": 4, "knocked": 1},
             {"rules": "golf4", "hand": "? ? 2H KS", "turn": 4, "knocked": True},
         ),
         (
-            {"rules": "golf6", "golf6_drawn": "3S"},
+            {"rules": "golf6", "golf6_drawn": "3S", "golf6_turn": 9},
             {
                 "rules": "golf6",
                 "hand": "KH 2C 3D ? 2D ?",
@@ -70,14 +68,14 @@ def after(rules, players, moves, **match):
         ),
     ],
 )
-def test_a_released_link_means_what_it_did(open_app, asked, link, position):
+def test_a_link_asks_what_the_same_arguments_do(open_app, asked, link, position):
     settle(open_app(tab="advisor", **link))
     with pytest.raises(InputError, match="Noted"):
         advise(**position, top="4S", seed=31)
     assert asked[0] == asked[1]
 
 
-def test_a_broken_story_leaves_the_cards_and_the_command_values_those_alike(open_app, knocklab):
+def test_a_broken_log_leaves_the_cards_and_the_command_values_those_alike(open_app, knocklab):
     link = {"players": 3, "scat_took": "7D/", "knocked": 2, "advice_against": "threshold"}
     app = settle(open_app(tab="advisor", seen="1.cut-short", **link))
     printed = knocklab(*shlex.split(app.code[0].value)[1:]).stdout
@@ -103,9 +101,9 @@ def test_a_broken_story_leaves_the_cards_and_the_command_values_those_alike(open
     ids=["after a knock", "in a match", "after a toss", "an opening flip"],
 )
 def test_a_decision_opens_with_the_advice_that_its_seat_would_get(open_app, asked, played):
-    app = settle(open_app(**dict(parse_qsl(advisor_link(played, "casual", 7)[1:]))))
+    app = settle(open_app(**dict(parse_qsl(advisor_link(played, ["casual"], 7)[1:]))))
     with pytest.raises(InputError, match="Noted"):
-        (advise_thoroughly if played.standing else advise_round)(played, "casual", seed=7)
+        advise_round(played, "casual", for_match=bool(played.standing), seed=7)
     assert asked[0] == asked[1]
     assert len(app.warning) == 1
 
@@ -114,12 +112,11 @@ def test_a_decision_opens_with_the_advice_that_its_seat_would_get(open_app, aske
 def test_every_decision_of_a_round_opens(monkeypatch, rules, players):
     for played in positions(rules, players, 5):
         monkeypatch.setattr(
-            "lab.dashboard.address.parameters", dict(parse_qsl(advisor_link(played)[1:])).copy
+            "lab.dashboard.address.parameters", dict(parse_qsl(advisor_link(played, ["stranger"])[1:])).copy
         )
         position = Position(played.rules, players)
         assert position.missing() is None
-        assert position.stories() == (story_of(played),)
-        assert position.card("drawn") == played.drawn
+        assert position.log() == seen_log(played)
 
 
 def test_an_impossible_position_gets_its_reason_as_plain_text(open_app):
@@ -247,7 +244,7 @@ def test_by_touch_on_a_phone_the_answer_stays_in_view(player):
 
 def test_by_keyboard_and_by_typing_from_a_decision_of_a_game(player):
     page = player.page
-    player.open(advisor_link(after("golf4", 2, ["take", "swap 1"]), "threshold")[1:])
+    player.open(advisor_link(after("golf4", 2, ["take", "swap 1"]), ["threshold"])[1:])
     page.get_by_text("From your game").wait_for()
     expect(player.control("Your layout, slot 1")).to_have_accessible_name("Your layout, slot 1: unseen")
     player.control("Clear the table").press("Enter")

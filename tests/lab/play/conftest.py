@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from lab.advice import advise_round
+from lab.advice.advisor import ask
 from lab.play.server.club import Club
 from lab.play.server.store import Store
 
@@ -51,10 +51,10 @@ def quick(monkeypatch):
     """Advice from fewer samples. The list has each position that was valued."""
     asked = []
 
-    def advise(position, rival, seed):
-        asked.append(position)
-        return advise_round(position, rival, for_match=True, samples=1500, seed=seed)
+    def advise(log, against, seed, thorough):
+        asked.append(log)
+        return ask(log, against, 1500, seed)
 
-    monkeypatch.setattr("lab.play.review.decision.advise_thoroughly", advise)
+    monkeypatch.setattr("lab.play.review.decision.ask", advise)
     monkeypatch.setattr("lab.advice.match_chances.MATCHES", 2000)
     return asked

@@ -7,7 +7,6 @@ from functools import cache
 import pytest
 
 from lab.advice import advise_round
-from lab.advice.trying import ends_round
 from lab.play.drill.puzzles import Fitting, Search
 from lab.play.screen.presenter import presenter
 from lab.play.screen.words import with_symbols
@@ -66,8 +65,8 @@ def test_a_position_is_a_clear_close_call_and_tells_nothing_before_the_answer(cl
 
     # On other samples.
     moves = advise_round(position, "casual", seed=7).moves
-    assert ends_round(position, moves[0].move) == puzzle.ends
-    low, high = next(each.behind_ci for each in moves if ends_round(position, each.move) != puzzle.ends)
+    assert position.ends_round(moves[0].move) == puzzle.ends
+    low, high = next(each.behind_ci for each in moves if position.ends_round(each.move) != puzzle.ends)
     assert 0 < low < presenter(rules).look(rules).close_call[1]
     assert puzzle.cost == pytest.approx((low + high) / 2, abs=high - low)
 
@@ -78,7 +77,7 @@ def test_a_position_is_a_clear_close_call_and_tells_nothing_before_the_answer(cl
     assert puzzle.cost_words in cost
     quoted = stand_in(rules, players)
     assert card.startswith("The rule card agrees") == (
-        ends_round(position, quoted.move(position)) == puzzle.ends
+        position.ends_round(quoted.move(position)) == puzzle.ends
     )
     assert with_symbols(quoted.says(position)) in card
     assert cards_in(page.reply) <= seen_by(position, position.seat)

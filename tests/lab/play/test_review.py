@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 
 from lab.advice import advise_round
-from lab.advice.advisor import pairs_for
+from lab.advice.estimates import Chance, MoveValue
 from lab.advice.match_chances import match_chances
-from lab.advice.result import Advice, Chance, MoveValue
-from lab.advice.trying import ends_round
+from lab.advice.result import Advice
 from lab.play.background import Background
 from lab.play.match_history import MatchHistory
 from lab.play.review.decision import Decision
@@ -18,11 +17,13 @@ from lab.play.review.grading import grade_of, judge
 from lab.play.review.lesson import sequel
 from lab.play.tables.loaded import load_rounds
 from lab.play.tables.table import Visitor
+from sim.core.moves import Move
 from sim.play.open_block import OpenBlock
 from sim.play.records import parse_record
 from sim.play.round import Round
 from sim.rules import load_rules
 from sim.strategies.roster import find_strategy
+from tests.lab.advice import asking
 from tests.lab.play.pages import Page, cards_in, rig
 from tests.lab.play.test_rooms import meet, seen_by
 
@@ -197,7 +198,8 @@ def test_a_grade_is_never_harsher_or_kinder_than_the_interval_allows(low, high, 
 
 def test_a_cost_is_the_difference_of_the_chances_shown_and_its_grade_fits_the_interval_shown():
     def valued(move, chance, behind):
-        return MoveValue(move, 0, (0, 0), False, 0, (0, 0), None, Chance(chance, (0, 1)), behind)
+        figures = 0, (0, 0), False, 0, (0, 0), None, Chance(chance, (0, 1)), behind
+        return MoveValue(Move(move), *figures, words=Round("scat", cards=DEAL).words_for(Move(move)))
 
     moves = valued("stock", 0.23851, (0, 0)), valued("take", 0.21549, (0.01996, 0.02608))
     advice = Advice(moves, "", "lives", 0, (), "casual", 1, 0)
@@ -222,7 +224,7 @@ def test_a_toss_goes_out_where_the_last_card_has_to_be_turned_up():
         for move in ["stock", f"swap {slot}"] * 2:
             position.play(move)
     position.play("stock")
-    assert [move for move in position.legal_moves() if ends_round(position, move)] == ["swap 6", "toss"]
+    assert [move for move in position.legal_moves() if position.ends_round(move)] == ["swap 6", "toss"]
     advice = advise_round(position, "threshold", samples=200)
     assert {entry.move for entry in advice.moves if entry.showdown} == {"swap 6", "toss"}
 
@@ -270,9 +272,9 @@ def test_a_files_rounds_are_a_match_if_their_names_or_standings_say_so(rules, pl
 
 def test_thorough_chances_agree_with_the_usual_ones_and_are_closer():
     rules = load_rules({"preset": "scat", "lives": 1})
-    pairs = pairs_for(rules, "threshold", 4, for_match=True)
-    outcome = OpenBlock(rules, 4, 1, 2048, standing=[1] * 4).play_out([pairs[4][1]] * 4)
-    found = [match_chances(rules, outcome, 0, 0, pairs, 1, thorough) for thorough in (False, True)]
+    seats = asking.table(rules, "threshold", 4)
+    outcome = OpenBlock(rules, 4, 1, 2048, standing=[1] * 4).play_out([seats[1]] * 4)
+    found = [match_chances(rules, outcome, 0, 0, seats, 1, thorough) for thorough in (False, True)]
     usual, thorough = (chances[:, which].mean(axis=1) for chances, which in found)
     assert abs(usual.mean() - thorough.mean()) < 3 * np.hypot(usual.std(), thorough.std()) / 4
     assert thorough.std() < usual.std() / 2

@@ -23,6 +23,7 @@ from sim.strategies.expert.network import CEILING, LARGEST_INPUT, LARGEST_SUM, L
 from sim.strategies.expert.player import nearest_policy, reflex_file
 from sim.strategies.expert.policy import load_policy
 from sim.strategies.roster import find_strategy
+from tests.sim.redeal import redeal
 
 FILES = sorted((data_folder() / "policies").glob("*.npz"))
 TABLES = [("scat", 3), *((preset, players) for preset in PRESETS for players in (2, 4))]
@@ -97,7 +98,7 @@ def test_rounding_the_network_and_trusting_reflexes_change_few_moves(preset, nam
 def test_finer_features_extend_the_experts_and_show_nothing_hidden(preset):
     played, player = Round(preset, 3, seed=6), find_strategy(preset, "expert", 3)
     while not played.over:
-        decision, other = played.decision, played.redeal(played.seat, 1)
+        decision, other = played.decision, redeal(played, played.seat, 1)
         coarse, finer = (column_of(player.game, played.view(), decision, kind) for kind in ("usual", "finer"))
         assert len(finer) > len(coarse)
         assert np.array_equal(finer[: len(coarse)], coarse)

@@ -74,7 +74,7 @@ def test_a_block_has_the_features_of_its_rounds(preset):
     block = OpenBlock(load_rules(preset), 3, 1, 5)
     for _ in range(9):
         block.play(find_strategy(preset, "threshold:31" if preset == "scat" else "threshold:-60"))
-    rows = [features(block.round(lane).view()) for lane in np.flatnonzero(block.moving)]
+    rows = [features(block.position(lane).view()) for lane in np.flatnonzero(block.moving)]
     assert len(rows) > 1
     assert np.array_equal(features(block.views()), rows)
 

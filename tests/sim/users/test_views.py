@@ -27,7 +27,7 @@ def test_the_manual_lists_every_field_and_no_other(view, heading):
 def test_every_form_of_strategy_gets_the_same_view(preset):
     block = OpenBlock(load_rules(preset), 3, 1, 4)
     while not block.over and block.turn < 8:
-        plain = [block.round(lane).view() for lane in np.flatnonzero(block.moving)]
+        plain = [block.position(lane).view() for lane in np.flatnonzero(block.moving)]
         assert list(one_by_one(block.views())) == plain
         for alone, field in zip(as_block(plain[0]), block.views(), strict=True):
             np.testing.assert_array_equal(alone, field[:1], strict=True)

@@ -1,0 +1,69 @@
+"""Independent groups of deals that fit what a seat has seen."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lab.advice.estimates import Floats
+from lab.advice.game_advice import positions_of
+from lab.advice.query import GROUPS, Query
+from sim.core.moves import DRAW, NOBODY
+from sim.jit.lanes import LANES
+from sim.play.belief.sampler import Belief, NoDeal, any_deals, sample
+from sim.play.open_block import OpenBlock
+from sim.play.words import listed
+
+SPARE_GROUPS = 8
+
+
+class Deals(NamedTuple):
+    blocks: list[OpenBlock]
+    notices: list[str]
+
+
+def deals_for(query: Query) -> Deals:
+    log, notices = query.log, []
+    if log.skipped:
+        told = sum(event.decision == DRAW for event in log.events)
+        notices.append(f"The stock may have run out by now, so this advice goes by the last {told} turns.")
+    try:
+        beliefs = _beliefs(query)
+    except NoDeal as refusal:
+        try:
+            blocks = [any_deals(log, {}, [query.seed, group]) for group in range(GROUPS)]
+        except NoDeal:
+            raise refusal from None
+        notice = "No deal explains the rivals' draws and discards, so this advice reads nothing into them."
+        return Deals(blocks, [*notices, notice])
+    if sum(belief.surprised for belief in beliefs) > GROUPS // 2:
+        kinds = listed(list(dict.fromkeys(player.label for player in query.rivals.values())))
+        notices.append(
+            f"A rival made a move that {kinds} would hardly ever make, so their cards are harder to guess "
+            "than the intervals say."
+        )
+    return Deals([belief.block for belief in beliefs], notices)
+
+
+def _beliefs(query: Query) -> list[Belief]:
+    """A run of the sampler that runs out of deals is replaced, unless too many do."""
+    log, found, surprised = query.log, list[Belief](), list[Belief]()
+    would_keep, lanes = positions_of(log.rules).would_keep(log), LANES // (1 + log.game.face_up)
+    for attempt in range(GROUPS + SPARE_GROUPS):
+        try:
+            belief = sample(log, query.rivals, [query.seed, attempt], lanes, would_keep)
+        except NoDeal:
+            if attempt + 1 - len(found) - len(surprised) > (SPARE_GROUPS if found or surprised else 2):
+                raise
+            continue
+        (surprised if belief.surprised else found).append(belief)
+        if len(found) == GROUPS or (len(surprised) == GROUPS and not found):
+            break
+    return [*found, *surprised][:GROUPS]
+
+
+def card_scores(block: OpenBlock) -> Floats:
+    """By lane and seat, what the cards score as they lie, with no penalty for a failed knock."""
+    if np.any(block.row("knocker") != NOBODY):
+        block = block.copy()
+        block.row("knocker")[:] = NOBODY
+    return block.outcome().scores

@@ -1,0 +1,1 @@
+"""The hidden cards and the kinds of the rivals, given a log."""

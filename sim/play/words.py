@@ -1,0 +1,69 @@
+"""Cards and moves as they are said at the table. The words name only the cards that the event names."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from sim.core.cards import JOKER, card_name, with_symbol
+from sim.play.log import HIDDEN, Event, Log
+
+ENDING_WORDS = {
+    "knock": "a knock",
+    "thirty_one": "a hand of 31",
+    "stock": "an empty stock",
+    "all_up": "going out",
+    "turn_limit": "the turn limit",
+}
+
+
+class Phrase(NamedTuple):
+    """One move, such as "take the 4♠", "taking the 4♠" and "took the 4♠"."""
+
+    order: str
+    noun: str
+    past: str
+
+
+def card_words(card: int, unseen: str = "a card") -> str:
+    return unseen if card == HIDDEN else "a joker" if card >= JOKER else f"the {with_symbol(card_name(card))}"
+
+
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def listed(parts: Sequence[str]) -> str:
+    return " and ".join([", ".join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts)
+
+
+def phrase(event: Event, *, knocked: bool = False) -> Phrase:
+    """`knocked` says that somebody has, after which `end` only keeps the hand."""
+    card, slot = "" if event.card == HIDDEN else card_words(event.card), f"slot {(event.slot or 0) + 1}"
+    match event.verb:
+        case "stock":
+            verb, rest = "draw drawing drew", f"{card} from the {'reshuffled ' * event.reshuffled}stock"
+        case "take":
+            verb, rest = "take taking took", card or "the discard"
+        case "knock":
+            verb, rest = "knock knocking knocked", ""
+        case "end":
+            verb, rest = ("keep keeping kept", "the hand") if knocked else ("end ending ended", "the round")
+        case "discard" | "toss":
+            verb, rest = "discard discarding discarded", card_words(event.thrown, "the drawn card")
+        case "swap":
+            old = card_words(event.thrown, "the unseen card")
+            verb, rest = "swap swapping swapped", f"out {old} in {slot}" + f" for {card}" * bool(card)
+        case "flip":
+            verb, rest = "turn turning turned", f"up {card} in {slot}" if card else f"up {slot}"
+        case _:
+            verb, rest = "turn turning turned", "up nothing"
+    return Phrase(*(f"{form} {rest.strip()}".rstrip() for form in verb.split()))
+
+
+def turns_in_words(log: Log) -> list[tuple[int, str]]:
+    """The seat and the telling of each turn so far, such as "took the 4♠ and discarded the 2♣"."""
+    knocked = log.knocked
+    return [
+        (seat, listed([phrase(event, knocked=knocked).past for event in events]))
+        for seat, events in groupby(log.events, lambda event: event.seat)
+    ]

@@ -21,6 +21,8 @@ from .play.match import Match as Match
 from .play.round import Round as Round
 from .play.round import score as score
 from .rules import load_rules as load_rules
+from .strategies.mixes.notation import write_mix as write_mix
+from .strategies.rivals import mix as mix
 from .strategies.roster import find_strategy as find_strategy
 from .strategies.users.card_helpers import card_points as card_points
 from .strategies.users.card_helpers import rank_of as rank_of

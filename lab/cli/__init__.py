@@ -13,7 +13,7 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from lab.cli.common import compiling_bar, notice
 from sim.core.cards import SUIT_NAMES, SUIT_SYMBOLS
@@ -36,6 +36,7 @@ COMMANDS = [
     "replay",
     "score",
     "strategies",
+    "mix",
     "rules",
     "studies",
     "bench",
@@ -50,6 +51,17 @@ _PLAIN_SIGNS = str.maketrans(
 _STYLE: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None}
 
 
+class _Command(TyperCommand):
+    """Refuses a second value for a flag that takes one, where typer would silently keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given: list[Any] = self.make_parser(ctx).parse_args(list(args))[2]
+        for flag in given:
+            if given.count(flag) > 1 and not (flag.multiple or flag.is_flag):
+                raise InputError(f"{flag.opts[0]} takes one value, but is given twice. Remove one of them.")
+        return super().parse_args(ctx, args)
+
+
 class _Commands(TyperGroup):
     """Loads a command when it is asked for, and ends any the same way on bad input."""
 
@@ -61,7 +73,7 @@ class _Commands(TyperGroup):
         for each in [name] if name in COMMANDS else COMMANDS:
             # A module named `app` would replace the `app` below when it is imported.
             module = import_module(f"lab.cli.{'dashboard' if each == 'app' else each}")
-            (alone := typer.Typer(**_STYLE)).command(each)(module.command)
+            (alone := typer.Typer(**_STYLE)).command(each, cls=_Command)(module.command)
             self.commands[each] = typer.main.get_command(alone)
         return self.commands.get(name)
 

@@ -1,12 +1,13 @@
 """Who sits in the other seats: one strategy for each rival, or one for them all."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from sim.core.errors import InputError
+from sim.core.errors import InputError, quoted
 from sim.rules import RulesSpec, load_rules
+from sim.strategies.mixes.notation import mix_from
 from sim.strategies.roster import StrategySpec, find_strategy
 from sim.strategies.strategy import Player
 
@@ -72,3 +73,14 @@ def find_rivals(
         )
     found = (find_strategy(rules, spec, players, folder=folder, compiled=compiled) for spec in specs)
     return Rivals(tuple(found), count)
+
+
+def mix(rules: RulesSpec, weights: Mapping[StrategySpec, float], players: int = 2) -> Player:
+    """The mix of these strategies. Each seat that it fills draws one by weight, and keeps it for the match.
+
+    >>> mix("scat", {"threshold:21": 7, "stranger": 3}).label
+    'mix:threshold:21@7+stranger@3'
+    """
+    if not isinstance(weights, Mapping):
+        raise InputError(f'Give a weight for each strategy, as in {{"casual": 1}}, not {quoted(weights)}.')
+    return mix_from(weights.items(), lambda spec: find_strategy(rules, spec, players))

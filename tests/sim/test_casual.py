@@ -107,3 +107,54 @@ def test_a_round_takes_a_few_turns_each_and_never_stalls(rules, fewest, most, pl
 @pytest.mark.skipif(vector_lanes() < 32, reason="with narrower vectors LLVM may rightly prefer scalar code")
 def test_its_loops_fill_whole_vectors():
     assert set(loop_widths(find_strategy("golf4", "casual").kernel()).values()) == {vector_lanes()}
+
+
+# Seat 0 holds K♥ 9♥ and the next card; seat 1 holds 2♣ 3♣ 5♦.
+def holding(card, top):
+    return f"KH 2C 9H 3C {card} 5D {top}"
+
+
+def test_pace_counts_only_from_the_second_turn_and_firmness_sharpens_the_choice():
+    def knocks(spec, turns=0, card="5H"):
+        return chances("scat", holding(card, "4S"), spec, turns=turns)[KNOCK]
+
+    assert knocks("casual:pace=-4") == knocks("casual")
+    assert knocks("casual:pace=-4", 4) < knocks("casual", 4) < knocks("casual:pace=4", 4)
+    assert knocks("casual:firmness=7") < 0.01 < knocks("casual")
+    assert knocks("casual", card="QH") < 0.8 < 0.96 < knocks("casual:firmness=7", card="QH")
+
+
+@pytest.mark.parametrize(
+    ("rules", "cards", "appetite", "takes"),
+    [
+        ("scat", holding("2H", "4H"), -1, True),
+        ("scat", holding("2H", "4H"), -2, False),
+        ("scat", holding("2S", "AD"), 0, False),
+        ("scat", holding("2S", "AD"), 1, True),
+        ("scat", holding("2H", "AD"), 2, False),  # It would have to break up its hearts.
+        ("golf4", "9C 9D 8C 8D 6H 7C 5S 7D 4S", 0, False),
+        ("golf4", "9C 9D 8C 8D 6H 7C 5S 7D 4S", 1, True),
+    ],
+)
+def test_appetite_decides_what_is_worth_taking(rules, cards, appetite, takes):
+    found = chances(rules, cards, f"casual:0,0,appetite={appetite}")
+    assert (found[TAKE] > 0, found[STOCK] > 0) == (takes, not takes)
+
+
+def test_a_watcher_keeps_back_the_suit_that_its_rival_picks_up():
+    # Seat 0 throws the 9♣ and seat 1 takes it. Seat 0 then holds K♥ 6♣ 7♠ and draws the 9♥.
+    cards, moves = "KH 2C 6C 3C 7S 5D 4D 9C 9H", [STOCK, 3, TAKE, 2, STOCK]
+    assert chances("scat", cards, "casual:0,0", moves)[1] == 1
+    assert chances("scat", cards, "casual:0,0,watch=2", moves)[2] == 1
+
+
+def test_a_curious_golfer_covers_an_unseen_card_with_a_middling_one():
+    cards = "9C 9D 8C 8D 2H 7C KS 7D QS 8S"
+    assert chances("golf4", cards, "casual:0,0", [STOCK])[TOSS] == 1
+    assert chances("golf4", cards, "casual:0,0,curiosity=4", [STOCK])[0] == 1
+
+
+def test_its_name_shows_only_the_habits_that_are_on():
+    player = find_strategy("scat", "casual:4,10,0,0,0,2")
+    assert player.label == "casual:4,10,watch=2"
+    assert player.with_arguments([4, 10]).label == find_strategy("scat", "casual:4,10").label == "casual:4,10"

@@ -4,7 +4,7 @@ import json
 import math
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +43,13 @@ def mix_named(name: str, find: Find) -> Player:
             f"Cannot read the mix {quoted(name)}. Give each member a weight after an @, and join them "
             f"with +, as in {EXAMPLE}."
         )
-    return _mix(list(zip(pieces[::2], pieces[1::2], strict=True)), find, "")
+    return mix_from(zip(pieces[::2], pieces[1::2], strict=True), find)
+
+
+def with_weight(member: str) -> tuple[str, str]:
+    """The two parts of `casual:-3@0.7`. Without a weight it has 1."""
+    name, at, weight = member.rpartition("@")
+    return (name, weight) if at and not is_mix_name(member) and not _FILE.fullmatch(weight) else (member, "1")
 
 
 def parse_strategy_file(data: bytes | str) -> dict[str, Any]:
@@ -59,7 +65,7 @@ def read_mix(stored: Mapping[str, Any], rules: Rules, find: Find, label: str = "
         raise InputError(f"This mix plays {' and '.join(games)}, not {rules.game}.")
     if not isinstance(stored.get(TABLE), Mapping):
         raise InputError('A mix needs the line [mix], and below it members such as "casual:-3" = 0.7.')
-    return _mix(list(_undotted(stored[TABLE])), find, label)
+    return mix_from(_undotted(stored[TABLE]), find, label)
 
 
 def _games_named(name: object) -> list[str]:
@@ -78,14 +84,23 @@ def _undotted(table: Mapping[str, Any], start: str = "") -> Iterator[tuple[str, 
             yield start + key, value
 
 
-def _mix(entries: Sequence[tuple[str, Any]], find: Find, label: str) -> Player:
+def mix_from(weighted: Iterable[tuple[Any, Any]], find: Find, label: str = "") -> Player:
+    """The mix of these members, with weights as people write them."""
+    entries = list(weighted)
     if len(entries) > MOST_MEMBERS:
         raise InputError(f"A mix has at most {MOST_MEMBERS} members, not {len(entries):,}.")
     weights = [_weight(name, value) for name, value in entries]
-    return mix_of(zip([find(name.strip()) for name, _ in entries], weights, strict=True), label)
+    return mix_of(
+        zip(
+            [find(name.strip() if isinstance(name, str) else name) for name, _ in entries],
+            weights,
+            strict=True,
+        ),
+        label,
+    )
 
 
-def _weight(name: str, value: object) -> float:
+def _weight(name: object, value: object) -> float:
     if not (found := _WEIGHT.fullmatch(parsing.word(value))) or math.isinf(float(found[1])):
         raise InputError(
             f"The weight of {quoted(name)} must be a number, 0 or more, such as 0.7 or 70%, "

@@ -157,3 +157,12 @@ def test_a_closed_or_full_stream_gives_no_traceback(line, status, complaint):
     ran = subprocess.run(f"'{sys.executable}' -m lab.cli {line}", shell=True, capture_output=True, text=True)
     assert (ran.returncode, ran.stdout, len(ran.stderr.splitlines())) == (status, "", bool(complaint))
     assert complaint in ran.stderr
+
+
+def test_a_flag_that_takes_one_value_refuses_a_second(knocklab):
+    refused = knocklab("sample", "scat", "random", "random", "--seed", 1, "--seed=2")
+    assert refused.exit_code == 2
+    assert "--seed takes one value" in refused.stderr
+    assert (
+        knocklab("rules", "scat", "--set", "lives=2", "--set", "county=no", "--json", "--json").exit_code == 0
+    )

@@ -38,7 +38,8 @@ _LINE = re.compile(rf"""(?:{_STRING_OR_COMMENT}|[^"'\n])*+.*""")
 _PLAIN_LINE = re.compile(rf"""(?:{_STRING_OR_COMMENT}|(?!["'])[\t -~])*+""")
 _TRUTH = re.compile(rf"{_STRING_OR_COMMENT}|\b(true|false)\b|[\"'].*", re.IGNORECASE)
 _SPACED_KEY = re.compile(r"\A\s*+\w++(?:\s++\w++)++(?=\s*+=)")
-_BARE_SETTING = re.compile(r"""\s*+([\w.\s-]++)=\s*+([^\s"'\[{#=][^"'#=]*+)(#.*)?""")
+_KEY_WITH_COLON = re.compile(r"\A\s*+([\w./-]++:[\w,=:-]*?)(?=\s*+=[^=]*+\Z)")
+_BARE_SETTING = re.compile(r"""\s*+([\w.\s-]++|["'][^"']*+["']\s*+)=\s*+([^\s"'\[{#=][^"'#=]*+)(#.*)?""")
 _SCALAR = re.compile(
     r"true|false|0x[0-9A-Fa-f](_?[0-9A-Fa-f])*|0o[0-7](_?[0-7])*|0b[01](_?[01])*"
     r"|[+-]?(inf|nan|(0|[1-9](_?\d)*)(\.\d(_?\d)*)?([eE][+-]?\d(_?\d)*)?)",
@@ -149,6 +150,7 @@ def _mended(line: str) -> str:
     line = line if _PLAIN_LINE.fullmatch(line) else line.translate(_SPACES)
     line = line if _PLAIN_LINE.fullmatch(line) else _with_plain_marks(line)
     line = _SPACED_KEY.sub(lambda key: parsing.key_name(key[0]), line)
+    line = _KEY_WITH_COLON.sub(r'"\1"', line)
     if setting := _BARE_SETTING.fullmatch(line):
         return line if _SCALAR.fullmatch(setting[2].strip()) else f"{setting[1]}= '{setting[2].strip()}'"
     return _TRUTH.sub(lambda found: found[0].lower() if found[1] else found[0], line)

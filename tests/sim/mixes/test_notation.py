@@ -27,6 +27,7 @@ def shares(spec, rules="scat"):
         FRIEND.encode(),
         FRIEND.replace("\n", "\r\n").encode("utf-16"),
         "format = 1\nGame = Scat\n[Mix]\n“Casual:−3” = 70%\nthreshold = 30 %  # or so\n".encode(),
+        b"[mix]\ncasual:nerve=-3,watch=0=0.7\nthreshold = .3",
         b'mix = { "casual: nerve=-3" = 14, Threshold = 6.000, expert = 0 }',
     ],
 )

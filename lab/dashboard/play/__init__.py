@@ -34,7 +34,7 @@ _OPPONENTS = Opponents(
 
 def render(settings: Settings) -> None:
     warm_up.hints_first(settings.rules, strategy_name("medium"), settings.players)
-    _show_table(Lobby(settings.rules, settings.players, _OPPONENTS))
+    _show_table(Lobby(settings.rules, settings.players, _OPPONENTS), address.parameters().get("room"))
 
 
 def room_rules() -> Rules | None:
@@ -60,8 +60,8 @@ def _background() -> Background:
 
 @st.fragment
 @address.followed()
-def _show_table(lobby: Lobby) -> None:
-    room = address.parameters().get("room")
+def _show_table(lobby: Lobby, room: str | None) -> None:
+    """`room` is the one whose rules are at the top of the page."""
     try:
         club = _club(usual_path())
         card_component.show(_TABLE, _FILES, lambda message: _answer(club, lobby, message))
@@ -70,16 +70,18 @@ def _show_table(lobby: Lobby) -> None:
         show_failure("the card table", error)
         st.button("Retry", key="retry-card-table")
     if address.parameters().get("room") != room:
-        st.rerun()  # The top of the page gives a room's rules.
+        st.rerun()
 
 
 def _answer(club: Club, lobby: Lobby, message: dict[str, Any]) -> dict[str, Any]:
     if _VISIT not in st.session_state:
         st.session_state[_VISIT] = Visit(club, _background(), own=is_own_user(st.context.headers))
     visit: Visit = st.session_state[_VISIT]
-    reply = visit.answer(message, lobby, address.parameters().get("room"))
+    # Any use of the session can end this run, and an address that lags behind the visit would look like Back.
+    parameters = address.parameters()
+    reply = visit.answer(message, lobby, parameters.get("room"))
     if visit.room:
-        address.parameters()["room"] = visit.room
+        parameters["room"] = visit.room
     else:
-        address.forget("room")
+        parameters.pop("room", None)
     return reply

@@ -23,5 +23,5 @@ from .tournaments.duels import duel as duel
 from .tournaments.result import TournamentResult as TournamentResult
 from .training.exploiting import ExploitResult as ExploitResult
 from .training.exploiting import exploit as exploit
-from .training.self_play import train as train
+from .training.train import train as train
 from .zoo import pettingzoo_env as pettingzoo_env

@@ -6,6 +6,7 @@ import typer
 
 from lab.cli import common
 from sim.core.errors import InputError
+from sim.games.options import Option
 from sim.games.rules import MIN_PLAYERS
 from sim.rules import PRESETS, Rules
 
@@ -48,6 +49,13 @@ def _in_words(value: Any) -> str:
     return str(value).lower()
 
 
+def _meaning(rules: Rules, option: Option) -> str:
+    """Of the value in force."""
+    if option.kind == "points":
+        return "What a card of each rank scores"
+    return option.answers[rules.spelled(option.name)].rule.capitalize()
+
+
 def _show_presets() -> None:
     common.print_table(
         ["Preset", "Players", "Game"],
@@ -61,9 +69,9 @@ def _show_presets() -> None:
 
 def _show_options(rules: Rules) -> None:
     common.print_table(
-        ["Option", "Value", "Allowed", "Question"],
+        ["Option", "Value", "Allowed", "Meaning"],
         [
-            (name, _in_words(rules.spelled(name)), option.allowed, option.question)
+            (name, _in_words(rules.spelled(name)), option.allowed, _meaning(rules, option))
             for name, option in rules.options.items()
         ],
         title=f"{rules}, for {MIN_PLAYERS} to {rules.max_players} players",

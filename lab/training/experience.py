@@ -60,18 +60,15 @@ def preferences(outputs: Floats, columns: NDArray[np.int8]) -> Floats:
     return np.maximum(scores, -60, out=scores)  # lower ones would be denormal as chances, which is slow
 
 
-def _try_moves(block: OpenBlock, model: Model, kind: str, random: np.random.Generator | None) -> Experience:
+def _try_moves(block: OpenBlock, model: Model, kind: str, random: np.random.Generator) -> Experience:
     lanes, decision = np.flatnonzero(block.moving), block.decision
     columns = read_columns(block, kind, lanes)
     outputs = model.forward(columns[:, MOST_MOVES:])[-1]
     scores = preferences(outputs[:, decision * MOST_MOVES :][:, :MOST_MOVES], columns)
     odds, every = np.exp(scores), np.arange(len(lanes))
-    if random is None:
-        chosen = scores.argmax(axis=0)
-    else:
-        running = odds.cumsum(axis=0)
-        throw = random.random(len(lanes), np.float32).clip(1e-6, 1 - 1e-6) * running[-1]
-        chosen = (running < throw).sum(axis=0)
+    running = odds.cumsum(axis=0)
+    throw = random.random(len(lanes), np.float32).clip(1e-6, 1 - 1e-6) * running[-1]
+    chosen = (running < throw).sum(axis=0)
     moves = np.zeros(block.lanes, np.int8)
     moves[lanes] = columns[every, chosen]
     block.play(moves)
@@ -87,10 +84,10 @@ def play_block(
     model: Model,
     seats: Sequence[Player | None],
     kind: str,
-    random: np.random.Generator | None,
+    random: np.random.Generator,
 ) -> list[Step]:
-    """The model plays the seats that are None. Without `random` it makes its best moves, to the very end."""
-    steps, enough = [], block.lanes - (block.lanes // STRAGGLERS if random else 0)
+    """The model plays the seats that are None."""
+    steps, enough = [], block.lanes - block.lanes // STRAGGLERS
     while block.finished.sum() < enough:
         seat, player = block.seat, seats[block.seat]
         if player is None:

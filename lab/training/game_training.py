@@ -1,7 +1,7 @@
 """What training must know of a game. Its module `training` has a class `Training`."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +15,19 @@ Floats = NDArray[np.float64]
 LEAST_SLOPE = 0.1  # as a share of an even match's, so that a lost match does not swamp the others
 
 
+class MatchSoFar(NamedTuple):
+    standing: Whole
+    """Lives or totals before this round, by lane and seat."""
+    rounds_left: int
+    usual_costs: NDArray[Any]
+    """What a later round is expected to cost each seat."""
+
+
 class GameTraining(Protocol):
     usual_rounds: int
     """Of self-play, for two players. A larger table has more decisions in a round, so it needs fewer."""
+    usual_reply_rounds: int
+    """Against given rivals."""
     usual_exploit_rounds: int = 4_000_000
     hidden: tuple[int, int] = (96, 64)
     unit: float = 1.0
@@ -26,7 +36,7 @@ class GameTraining(Protocol):
     def some_standings(self, players: int, lanes: int, random: np.random.Generator) -> tuple[Whole, int]:
         """Lives or totals from all over a match, by lane and seat, and the rounds left."""
 
-    def stakes(self, standing: Whole, after: Whole, rounds_left: int) -> tuple[Floats, Floats]:
+    def stakes(self, match: MatchSoFar, after: Whole) -> tuple[Floats, Floats]:
         """By lane and seat, the change in the chance of winning the match, scaled to the size of an edge.
 
         Then how open the match was: 1 or more, and down to 0 where it was decided and that change is nothing.

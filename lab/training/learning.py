@@ -11,22 +11,22 @@ from threadpoolctl import threadpool_limits
 
 from lab.tournaments.workers import count_threads
 from lab.training.experience import Experience, play_block, preferences, with_results
-from lab.training.game_training import GameTraining, Whole, training_of
+from lab.training.game_training import GameTraining, MatchSoFar, Whole, training_of
 from lab.training.model import Floats, Model
 from lab.training.tables import table_to_learn_at
 from sim.core.moves import FLIP, MOST_MOVES
-from sim.games.registry import game_of
-from sim.jit.kernels import Kernel
 from sim.jit.lanes import LANES
-from sim.play import lineup
 from sim.play.open_block import OpenBlock, Outcome
 from sim.rules import Rules
-from sim.strategies.expert.features import feature_kernel
+from sim.strategies.expert.features import USUAL
 from sim.strategies.expert.policy import OUTPUTS, VALUE, with_table_fixed
 from sim.strategies.expert.table_inputs import table_column
 from sim.strategies.strategy import Player
 
 BLOCKS = 3  # in a lesson; in self-play every third is part of a match
+# Against rivals one block in so many is no part of a match, so that the policy plays single rounds well too.
+# It is a prime above the most players, so that every seat has its turn.
+BLOCKS_FOR_A_SINGLE_ROUND = 11
 # A lesson at a few tables would suit the model to those, at the cost of all others.
 BLOCKS_FOR_ANY_TABLE, LANES_FOR_ANY_TABLE = 24, 768
 BATCH = 1024
@@ -49,8 +49,12 @@ class Plan:
     rate: float
     temperature: float
     """The edge, in lives, that a move may give up and still be tried about a third as often as the best."""
-    rival: Player | None = None
-    """Without one the model plays every seat, in matches too. With one it plays rounds, on finer features."""
+    rivals: tuple[Player, ...] = ()
+    """From the model's left, at the table where the match began. Without any the model plays every seat."""
+    by_matches: bool = True
+    usual_costs: tuple[float, ...] = ()
+    """Of a round, for the model and then for each rival."""
+    features: str = USUAL
     table_inputs: tuple[str, ...] = ()
     """With any, each block is at a table drawn at random, in place of that of `rules` and `players`."""
 
@@ -76,21 +80,26 @@ class Plan:
         return 1 + self.any_table
 
 
-def plan_kernels(rules: Rules, rival: Player | None) -> list[Kernel]:
-    """All that a plan compiles."""
-    game = game_of(rules)
-    return [
-        feature_kernel(game, "finer" if rival else "usual"),
-        *lineup.kernels_of(game, [rival] if rival else []),
-    ]
+def _seating(plan: Plan, seat: int, random: np.random.Generator) -> tuple[list[Player | None], Floats]:
+    """The model, as None, in `seat` and some of the rivals in their order; and what a round costs each."""
+    staying = np.sort(random.permutation(len(plan.rivals))[: plan.players - 1])
+    by_seat = np.roll([0, *staying + 1], seat)
+    everyone: list[Player | None] = [None, *plan.rivals]
+    return [everyone[one] for one in by_seat], np.take(plan.usual_costs, by_seat)
 
 
-def _rewards(game: GameTraining, outcome: Outcome, standing: Whole | None, rounds_left: int) -> Floats:
+def _is_in_a_match(plan: Plan, block: int) -> bool:
+    if plan.rivals:
+        return plan.by_matches and block % BLOCKS_FOR_A_SINGLE_ROUND > 0
+    return block % BLOCKS == 0
+
+
+def _rewards(game: GameTraining, outcome: Outcome, match: MatchSoFar | None) -> Floats:
     """By lane and seat: the edge, or in a match the effect on the chance of winning that."""
     edges = np.column_stack([outcome.edges(seat) for seat in range(outcome.costs.shape[1])]) / game.unit
-    if standing is None:
+    if match is None:
         return np.asarray(edges, np.float32)
-    stakes, openness = game.stakes(standing, outcome.standing_after.astype(np.int64), rounds_left)
+    stakes, openness = game.stakes(match, outcome.standing_after.astype(np.int64))
     share = np.maximum(1 - openness, ROUND_SHARE)
     return np.asarray((1 - ROUND_SHARE) * stakes + share * edges, np.float32)
 
@@ -100,24 +109,27 @@ def _gather(plan: Plan, model: Model, lesson: int, index: int) -> Experience | N
     random, rules, players = np.random.default_rng([plan.seed, lesson, index + 1]), plan.rules, plan.players
     if plan.any_table:
         rules, players = table_to_learn_at(rules, random)
-        model = Model(with_table_fixed(model.layers, table_column(rules, players, plan.table_inputs)))
-    game, standing, rounds_left = training_of(rules), None, 0
-    seats: list[Player | None] = [plan.rival] * players
-    seats[(lesson * plan.blocks + index) % players] = None
-    if plan.rival is None and index % BLOCKS == 0:
+        table = table_column(rules, players, plan.table_inputs)
+        model = Model(with_table_fixed(model.layers, table))
+    game, number = training_of(rules), lesson * plan.blocks + index
+    seats: list[Player | None] = [None] * players
+    costs = np.ones(players, np.float32)
+    if plan.rivals:
+        seats, costs = _seating(plan, number % players, random)
+    standing, rounds_left, match = None, 0, None
+    if _is_in_a_match(plan, number):
         standing, rounds_left = game.some_standings(players, plan.lanes, random)
+        match = MatchSoFar(standing, rounds_left, costs)
     block = OpenBlock(
         rules, players, int(random.integers(2**63)), plan.lanes, standing=standing, rounds_left=rounds_left
     )
-    steps = play_block(block, model, seats, "finer" if plan.rival else "usual", random)
+    steps = play_block(block, model, seats, plan.features, random)
     if not steps:
         return None
-    earned = [_rewards(game, one, standing, rounds_left) for one in game.showdowns(block, random)]
+    earned = [_rewards(game, one, match) for one in game.showdowns(block, random)]
     seen = with_results(steps, np.mean(earned, axis=0), block.finished)
     if plan.any_table:
-        seen.columns = np.hstack(
-            [seen.columns, np.tile(table_column(rules, players, plan.table_inputs), (len(seen), 1))]
-        )
+        seen.columns = np.hstack([seen.columns, np.tile(table, (len(seen), 1))])
     return seen
 
 

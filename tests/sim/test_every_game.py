@@ -10,6 +10,7 @@ import pytest
 
 import lab
 import sim
+from lab.house_rules import in_words
 from sim.games.registry import GAMES, PRESETS, register
 from sim.play.open_block import OpenBlock
 from sim.play.records import replay
@@ -118,9 +119,25 @@ def test_the_fourth_game_has_words_and_imagined_deals_from_its_events_alone():
         assert (deals._block.row("hand")[:, 1] == sim.card_number("AH")).any(axis=1).all()
 
 
-def test_a_part_of_lab_that_lacks_the_game_says_so():
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: lab.advise("low2", "AH 2C", "4S"),
+        lambda: lab.knock_map("low2"),
+        lambda: lab.rule_card("low2"),
+        lambda: lab.exact_dealt_scores("low2"),
+        lambda: lab.train("low2", "low2.npz", start="none"),
+        lambda: lab.train("low2", "low2.npz", against="threshold"),
+        lambda: lab.exploit("low2", "threshold", matches=100),
+    ],
+)
+def test_a_part_of_lab_that_lacks_the_game_says_so(call):
     with pytest.raises(lab.InputError, match=r"There is no .* for Low Two"):
-        lab.advise("low2", "AH 2C", "4S")
+        call()
+
+
+def test_the_fourth_games_option_is_put_into_words_by_its_declaration():
+    assert in_words(sim.load_rules("low2", {"rounds": 1})) == "Low Two. House rule: a match is 1 round."
 
 
 def test_in_sim_only_the_registry_and_the_games_own_folders_name_a_game():

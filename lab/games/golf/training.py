@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lab.training.game_training import LEAST_SLOPE, Floats, GameTraining, Whole
+from lab.training.game_training import LEAST_SLOPE, Floats, GameTraining, MatchSoFar, Whole
 from sim.core.cards import RANK_NAMES
 from sim.engine.dealing import SECOND_DECK
 from sim.games.golf.rules import GolfRules
@@ -19,12 +19,13 @@ SHOWDOWNS = 8
 
 
 class Training(GameTraining):
-    usual_rounds, unit = 12_000_000, 10.0
+    usual_rounds, usual_reply_rounds, unit = 12_000_000, 1_200_000, 10.0
 
     def __init__(self, rules: GolfRules) -> None:
         self.rules = rules
         if game_of(rules).face_up:
-            self.usual_rounds, self.usual_exploit_rounds, self.hidden = 9_000_000, 2_000_000, (128, 64)
+            self.usual_rounds, self.usual_reply_rounds = 9_000_000, 600_000
+            self.usual_exploit_rounds, self.hidden = 2_000_000, (128, 64)
 
     def some_standings(self, players: int, lanes: int, random: np.random.Generator) -> tuple[Whole, int]:
         # The last round differs most from a round alone.
@@ -32,9 +33,12 @@ class Training(GameTraining):
         spread = SPREAD * (self.rules.rounds - 1 - left) ** 0.5
         return np.rint(random.normal(0, spread, (lanes, players))).astype(np.int64), left
 
-    def stakes(self, standing: Whole, after: Whole, rounds_left: int) -> tuple[Floats, Floats]:
-        players = standing.shape[1]
-        before, later = golf_chances(standing, rounds_left + 1), golf_chances(after, rounds_left)
+    def stakes(self, match: MatchSoFar, after: Whole) -> tuple[Floats, Floats]:
+        (standing, rounds_left, costs), players = match, after.shape[1]
+        before, later = (
+            golf_chances(standing, rounds_left + 1, costs),
+            golf_chances(after, rounds_left, costs),
+        )
         slope, least = before * (1 - before), 3 * LEAST_SLOPE * (players - 1) / players**2
         scale = np.maximum(slope, least) * self.unit / (SPREAD * (rounds_left + 1) ** 0.5)
         return (later - before) / scale, slope / least
@@ -73,7 +77,8 @@ class Training(GameTraining):
             yield block.outcome()
 
 
-def golf_chances(totals: Whole, rounds_to_play: int) -> Floats:
+def golf_chances(totals: Whole, rounds_to_play: int, usual_costs: Floats) -> Floats:
+    expected = totals + rounds_to_play * usual_costs
     spread = SPREAD * rounds_to_play**0.5 or FINAL_SPREAD
-    odds = np.exp((totals.min(axis=1, keepdims=True) - totals) / spread)
+    odds = np.exp((expected.min(axis=1, keepdims=True) - expected) / spread)
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))

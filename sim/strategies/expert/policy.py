@@ -63,6 +63,15 @@ class Policy:
     stored_digest: str = ""
     """Stored runs know a file by this, if reading it changed its layers."""
 
+    def layers_for(self, players: int) -> Layers:
+        return self.smaller.get(players, self.layers)
+
+    def with_layers(self, players: int, layers: Sequence[Weights]) -> "Policy":
+        """With another network for one size of table."""
+        if players == self.players:
+            return replace(self, layers=tuple(layers))
+        return replace(self, smaller={**self.smaller, players: tuple(layers)})
+
     def at_table(self, rules: Rules, players: int) -> "Policy":
         """As it plays at one table. That costs no time in play, as the table's inputs never change."""
         if players in self.smaller:

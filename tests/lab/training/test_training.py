@@ -8,7 +8,7 @@ import pytest
 import lab
 from lab.games.golf.training import golf_chances
 from lab.games.scat.training import scat_chances
-from lab.training import self_play
+from lab.training import course
 from lab.training.model import Model
 from sim import find_strategy
 from sim.core.errors import InputError
@@ -75,8 +75,12 @@ def test_a_grown_model_gives_the_same_outputs():
 
 def test_chances_of_winning_a_match():
     # Two losses to go against one: only losing twice running fails.
-    assert scat_chances(np.array([[2, 1], [3, 3], [1, 0]]))[:, 0] == pytest.approx([0.75, 0.5, 1], abs=0.02)
-    assert golf_chances(np.array([[10, 10, 30]]), 0)[0] == pytest.approx([0.5, 0.5, 0])
+    to_go = np.array([[2, 1], [3, 3], [1, 0]])
+    assert scat_chances(to_go, np.ones(2))[:, 0] == pytest.approx([0.75, 0.5, 1], abs=0.01)
+    # Where a quarter of all lives lost are one's own.
+    assert scat_chances(to_go, np.array([0.2, 0.6]))[:, 0] == pytest.approx([15 / 16, 0.896, 1], abs=0.01)
+    assert golf_chances(np.array([[10, 10, 30]]), 0, np.ones(3))[0] == pytest.approx([0.5, 0.5, 0])
+    assert golf_chances(np.array([[16, 10]]), 2, np.array([5, 8]))[0] == pytest.approx([0.5, 0.5])
 
 
 def test_self_play_learns_under_house_rules(tmp_path):
@@ -93,7 +97,7 @@ def test_a_stopped_run_resumes_to_the_same_policy(tmp_path, monkeypatch):
         if done > total / 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(self_play, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+    monkeypatch.setattr(course, "SECONDS_BETWEEN_CHECKPOINTS", 0)
     out, seen = tmp_path / "stopped.npz", []
     with pytest.raises(KeyboardInterrupt):
         lab.train("scat", out, rounds=18_000, progress=stop_midway)

@@ -19,6 +19,27 @@ def message(key: str) -> Message | None:
     return sent if isinstance(sent, dict) and "page" in sent else None
 
 
+def acknowledgement(key: str) -> Message:
+    """What a reply must hold, so that the page stops sending its event again."""
+    found: Message = st.session_state.get(f"{key}-acknowledged", {"page": None, "acknowledged": 0})
+    return found
+
+
+def new_event(key: str) -> Message:
+    """The page's latest event the first time that it is asked for, and otherwise an empty one."""
+    if not (sent := message(key)):
+        return {}
+    event, before = sent.get("event"), acknowledgement(key)
+    number = before["acknowledged"] if before["page"] == sent["page"] else 0
+    if not (isinstance(event, dict) and isinstance(event.get("number"), int) and event["number"] > number):
+        event = {}
+    st.session_state[f"{key}-acknowledged"] = {
+        "page": sent["page"],
+        "acknowledged": event.get("number", number),
+    }
+    return dict(event)
+
+
 def show(
     key: str,
     files: tuple[Path, ...],

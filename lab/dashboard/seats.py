@@ -12,6 +12,8 @@ from sim.strategies.rivals import USUAL_RIVAL
 from sim.strategies.strategy import Player
 
 PARAMETER = "rivals"
+# Links that were saved from release 0.1.0 give the Advisor a rival of its own, and call `lookahead` good.
+_IN_OLD_LINKS = "advice_against"
 
 
 def _setting(rules: Rules) -> Setting[tuple[str, ...]]:
@@ -29,6 +31,8 @@ def read(rules: Rules, players: int) -> tuple[str, ...]:
 
     A single kind fills the table. A visitor's own player is one person, so a larger table adds strangers.
     """
+    if _IN_OLD_LINKS in (held := address.parameters()):
+        held[PARAMETER] = held.pop(_IN_OLD_LINKS)
     given = _setting(rules).read()
     for spec in given:
         remember(rules, spec)

@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from lab.advice import Advice
-from lab.advice.advisor import PLAYS_ON, ask, in_match
-from lab.dashboard import address, card_component, jobs, roster
+from lab.advice.advisor import ask, in_match
+from lab.dashboard import address, card_component, jobs
 from lab.dashboard.address import Setting
 from lab.dashboard.advisor.answer import show_advice
 from lab.dashboard.advisor.position import Position
@@ -16,13 +16,12 @@ from lab.dashboard.command_line import command_line, show_command
 from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
-from lab.dashboard.strategy_picker import pick_in_address
 from lab.play.screen.words import with_symbols
 from sim.core.errors import InputError
 from sim.games.registry import game_of
 from sim.play.log import Log
 
-_CARDS, _ACKNOWLEDGED = "advisor-cards", "advisor-acknowledged"
+_CARDS = "advisor-cards"
 _FILES = (
     *(card_component.TABLE / name for name in ("cards.js", "dom.js", "link.js", "memory.js")),
     *(card_component.TABLE / name for name in ("page.css", "cards.css", "table.css")),
@@ -35,17 +34,15 @@ _SETTLE_SECONDS = 0.15
 @dataclass(frozen=True)
 class _Request:
     log: Log
-    against: str
-    seed: int
+    settings: Settings
     thorough: bool
 
     def answer(self, job: Job[Advice | str]) -> Advice | str:
         """The advice, or the reason why no deal leads to the position."""
         job.stop.wait(_SETTLE_SECONDS)
         job.report(0)
-        rival = roster.find(self.log.rules, self.against, self.log.players)
         try:
-            return ask(self.log, rival, seed=self.seed, thorough=self.thorough)
+            return ask(self.log, self.settings.rivals, seed=self.settings.seed, thorough=self.thorough)
         except InputError as error:
             return str(error)
 
@@ -57,12 +54,10 @@ def render(settings: Settings) -> None:
     with asking:
         cards = st.container()
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            against = pick_in_address("Rivals play like", "advice_against", PLAYS_ON, settings)
             match = _ask_match(settings)
     with answering:
-        answer = _answer(position, settings, against, match)
-    page, acknowledged = st.session_state.get(_ACKNOWLEDGED, (None, 0))
-    reply = {"page": page, "acknowledged": acknowledged, "screen": position.screen() | {"answer": answer}}
+        answer = _answer(position, settings, match)
+    reply = card_component.acknowledgement(_CARDS) | {"screen": position.screen() | {"answer": answer}}
     with cards:
         # As a callback too, which also runs if the next click has already opened another tab.
         card_component.show(_CARDS, _FILES, lambda _: reply, lambda: _take_edits(settings))
@@ -70,17 +65,9 @@ def render(settings: Settings) -> None:
 
 def _take_edits(settings: Settings) -> None:
     """Put the page's latest event in the address, once. It holds every edit not yet acknowledged."""
-    message = card_component.message(_CARDS)
-    if message is None:
-        return
-    event, (page, acknowledged) = message.get("event"), st.session_state.get(_ACKNOWLEDGED, (None, 0))
-    if page != message["page"]:
-        acknowledged = 0
-    if isinstance(event, dict) and isinstance(event.get("number"), int) and event["number"] > acknowledged:
-        if event.get("game") == settings.rules.game and isinstance(event.get("edits"), dict):
-            Position(settings.rules, settings.players).change(event["edits"])
-        acknowledged = event["number"]
-    st.session_state[_ACKNOWLEDGED] = message["page"], acknowledged
+    event = card_component.new_event(_CARDS)
+    if event.get("game") == settings.rules.game and isinstance(event.get("edits"), dict):
+        Position(settings.rules, settings.players).change(event["edits"])
 
 
 def _ask_match(settings: Settings) -> dict[str, Any]:
@@ -103,7 +90,7 @@ def _ask_match(settings: Settings) -> dict[str, Any]:
     return match
 
 
-def _answer(position: Position, settings: Settings, against: str, match: dict[str, Any]) -> dict[str, str]:
+def _answer(position: Position, settings: Settings, match: dict[str, Any]) -> dict[str, str]:
     """Show the advice, and return the sentence that stays in view beside the cards."""
     if missing := position.missing():
         return {"kind": "waiting", "text": missing}
@@ -112,7 +99,7 @@ def _answer(position: Position, settings: Settings, against: str, match: dict[st
     except InputError as error:
         return _refuse(str(error))
     # A decision from a review gets the review's own figures.
-    request = _Request(log, against, settings.seed, bool(position.recorded and log.standing))
+    request = _Request(log, settings, bool(position.recorded and log.standing))
     found = jobs.result_of("advice", request, request.answer, "Weighing your moves")
     if found is None:
         ended = jobs.job_for("advice", request, request.answer)
@@ -126,7 +113,7 @@ def _answer(position: Position, settings: Settings, against: str, match: dict[st
         rivals = [word for layout in flags.pop("rivals", ()) for word in ("--rival", layout)]
         if flags.pop("knocked", 0):
             flags |= {"knocked": True} if position.knocked == 1 else {"knocked-ago": position.knocked}
-        show_command(command_line("advise", settings, rivals, **flags, against=against))
+        show_command(command_line("advise", settings, rivals, **flags, against=settings.against))
     return {"kind": "advice", "text": found.reason}
 
 

@@ -12,8 +12,8 @@ from lab.charts.advice import moves_chart, rival_chart
 from lab.dashboard.advisor.position import Position
 from lab.dashboard.chart_display import show_chart
 from lab.dashboard.guard import plain
-from lab.strategy_names import plain_name
-from sim.play.words import capital, listed
+from lab.strategy_names import rivals_in_words
+from sim.play.words import capital
 
 
 def show_advice(advice: Advice, position: Position) -> None:
@@ -62,8 +62,8 @@ def _amount(value: float, low: float, high: float, digits: int, unit: str) -> st
 
 
 def _method(advice: Advice, position: Position) -> str:
-    names = [advice.against] if isinstance(advice.against, str) else advice.against
-    rival = listed([f"“{plain_name(position.rules, name)}”" for name in names])
+    names = [advice.against] * (position.players - 1) if isinstance(advice.against, str) else advice.against
+    rival = rivals_in_words(position.rules, names)
     sentences = [
         f"Each move was played out on the same {advice.samples:,} deals of the cards that you cannot see.",
         "The expert made all later moves, yours and your rivals'."

@@ -18,7 +18,7 @@ from tests.lab.advice.test_links import TABLES, positions
 from tests.lab.dashboard.pages import charts, settle, words
 from tests.lab.dashboard.serving import PATIENCE
 
-QUICK = "tab=advisor&advice_against=threshold"
+QUICK = "tab=advisor&rivals=threshold"
 
 
 @pytest.fixture
@@ -76,7 +76,7 @@ def test_a_link_asks_what_the_same_arguments_do(open_app, asked, link, position)
 
 
 def test_a_broken_log_leaves_the_cards_and_the_command_values_those_alike(open_app, knocklab):
-    link = {"players": 3, "scat_took": "7D/", "knocked": 2, "advice_against": "threshold"}
+    link = {"players": 3, "scat_took": "7D/", "knocked": 2, "rivals": "threshold"}
     app = settle(open_app(tab="advisor", seen="1.cut-short", **link))
     printed = knocklab(*shlex.split(app.code[0].value)[1:]).stdout
     assert app.session_state["jobs"]["advice"].result.reason in " ".join(printed.split())

@@ -32,6 +32,7 @@ def seated(app):
         ({"rivals": "hasty"}, ["hasty"] * 3),
         ({"rivals": "hasty expert"}, ["hasty", "expert", "stranger"]),
         ({"rivals": ANN}, [ANN, "stranger", "stranger"]),
+        ({"advice_against": "expert"}, ["expert"] * 3),
         ({"rivals": "good"}, ["lookahead"] * 3),
     ],
 )
@@ -81,6 +82,18 @@ def test_the_rivals_enter_a_tournament_that_the_command_line_repeats(open_app, k
     again = json.loads(knocklab(*shlex.split(app.code[0].value)[1:], "--json").stdout)
     shown = app.session_state["jobs"]["tournament"].result.result
     assert [row["mean"] for row in again["standings"]] == list(shown.standings["mean"])
+
+
+def test_the_advisor_goes_by_each_seat(open_app, knocklab):
+    position = {"scat_hand": "AH KH 9C", "scat_top": "4S", "scat_turn": 4}
+    app = settle(open_app(tab="advisor", players=3, rivals=f"{ANN} threshold:28", **position))
+    assert "Aunt Ann and “Knock on 28” made those of your rivals" in words(app)
+    again = json.loads(knocklab(*shlex.split(app.code[0].value)[1:], "--json").stdout)
+    assert again["against"] == [ANN.partition("=")[2], "threshold:28"]
+    assert (
+        again["moves"]
+        == json.loads(json.dumps(app.session_state["jobs"]["advice"].result.to_json()))["moves"]
+    )
 
 
 def test_another_game_sets_ones_own_players_aside_and_offers_to_undo(open_app):

@@ -1,6 +1,6 @@
 """What kind of player sits in a seat: the members of a mix, weighted by how well they explain its moves."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -9,8 +9,8 @@ import numpy as np
 from sim.core.moves import DRAW, FLIP, JUST_FLIP
 from sim.jit.lanes import LANES
 from sim.play.belief.sampler import Weights, any_deals, slip_of
-from sim.play.belief.script import number_of, same_moves, with_open_slots
-from sim.play.log import HIDDEN, EarlierRound, Log
+from sim.play.belief.script import Cards, number_of, same_moves, with_open_slots
+from sim.play.log import HIDDEN, EarlierRound, Event, Log
 from sim.play.open_block import OpenBlock
 from sim.strategies.mixes.mix import mix_of
 from sim.strategies.strategy import Player
@@ -59,32 +59,52 @@ class _Sitter:
     player: Player = field(compare=False)
 
 
+class Replay:
+    """A logged round played again in a block, so that every member of each mix can be asked about its moves.
+
+    Lanes run over copies, deals that fit the log, and members: that is `shape`. Each tosses its own coins.
+    """
+
+    def __init__(self, log: Log, rivals: Mapping[int, Player]) -> None:
+        members = max(len(player.members) for player in rivals.values())
+        hidden = not log.game.face_up and bool(
+            with_open_slots(log) or any(HIDDEN in hand for hand in log.hands)
+        )
+        block, deals = any_deals(log, rivals if hidden else {}, [0], LANES if hidden else 1), LANES // members
+        self._logs = list(block.diary.logs(block.state, np.unique(np.arange(deals) * block.lanes // deals)))
+        self.log, self.shape = log, (min(deals // len(self._logs), TOSSES), len(self._logs), members)
+        _, self._deal, member = np.indices(self.shape).reshape(3, -1)
+        by_seat, left = log.standing or (None, 0)
+        cards = np.array([each.cards for each in self._logs], np.int8)[self._deal]
+        self.block = OpenBlock(
+            log.rules, log.players, 0, len(cards), cards=cards, standing=by_seat, rounds_left=left
+        )
+        for seat, player in rivals.items():
+            self.block.members(seat, player)[:] = member % len(player.members)
+
+    def __iter__(self) -> Iterator[tuple[int, Event, Cards]]:
+        """Each event's number, the event and its move by lane, while the block stands just before it."""
+        for index, event in enumerate(self.log.events):
+            if event.decision == FLIP and self.block.decision == DRAW:
+                self.block.play(JUST_FLIP)
+            moves = np.array([number_of(each, each.events[index]) for each in self._logs], np.int8)[
+                self._deal
+            ]
+            yield index, event, moves
+            self.block.play(moves)
+
+
 @lru_cache(maxsize=4096)  # Every decision of a match asks about the rounds before it.
 def _support(log: Log, sitters: tuple[_Sitter, ...]) -> dict[int, Weights]:
-    """Deals are drawn to fit the log, and then every member is asked about each move of each deal."""
     rivals = {each.seat: each.player for each in sitters}
-    members = max(len(player.members) for player in rivals.values())
-    hidden = not log.game.face_up and bool(with_open_slots(log) or any(HIDDEN in hand for hand in log.hands))
-    block, deals = any_deals(log, rivals if hidden else {}, [0], LANES if hidden else 1), LANES // members
-    logs = list(block.diary.logs(block.state, np.unique(np.arange(deals) * block.lanes // deals)))
-    # Lanes run over copies, deals and members. Each copy tosses its own coins.
-    shape = (min(deals // len(logs), TOSSES), len(logs), members)
-    _, deal, member = np.indices(shape).reshape(3, -1)
-    by_seat, left = log.standing or (None, 0)
-    cards = np.array([each.cards for each in logs], np.int8)[deal]
-    block = OpenBlock(log.rules, log.players, 0, len(deal), cards=cards, standing=by_seat, rounds_left=left)
-    scores = {seat: np.zeros(shape[1:]) for seat, player in rivals.items() if len(player.members) > 1}
-    for seat in scores:
-        block.members(seat, rivals[seat])[:] = member % len(rivals[seat].members)
-    for index, event in enumerate(log.events):
-        if event.decision == FLIP and block.decision == DRAW:
-            block.play(JUST_FLIP)
-        moves = np.array([number_of(each, each.events[index]) for each in logs], np.int8)[deal]
-        if event.seat in scores and block.turn:
-            chosen = block.choices(rivals[event.seat], -(-TOSSES // shape[0]))
-            agrees = same_moves(log, index, chosen, moves).reshape(-1, *shape[1:])
+    replay = Replay(log, rivals)
+    copies, *shape = replay.shape
+    scores = {seat: np.zeros(shape) for seat, player in rivals.items() if len(player.members) > 1}
+    for index, event, moves in replay:
+        if event.seat in scores and replay.block.turn:
+            chosen = replay.block.choices(rivals[event.seat], -(-TOSSES // copies))
+            agrees = same_moves(log, index, chosen, moves).reshape(-1, *shape)
             scores[event.seat] += np.log(agrees.mean(axis=0) + slip_of(rivals[event.seat]))
-        block.play(moves)
     found = {seat: np.ones(1) for seat in rivals}
     for seat, score in scores.items():
         before = np.array([weight for _, weight in rivals[seat].members])

@@ -45,14 +45,17 @@ def number_of(log: Log, event: Event) -> int:
     return STOCK if event.verb == "end" else log.game.events[event.decision].index(event.verb)
 
 
+def unseen_slots(log: Log, index: int) -> list[int]:
+    """Those whose cards the mover has not seen before an event."""
+    seen = {each.slot for each in log.events[:index] if each.seat == log.events[index].seat}
+    return [slot for slot, looked in enumerate(log.game.looked_at) if not looked and slot not in seen]
+
+
 def same_moves(log: Log, index: int, chosen: Cards, moves: Cards) -> Flags:
     """Where a strategy's choice is an event's move. One unseen slot counts as another, as people pick any."""
     event = log.events[index]
-    if event.verb in WITH_SLOT:
-        seen = {each.slot for each in log.events[:index] if each.seat == event.seat}
-        unseen = [slot for slot, looked in enumerate(log.game.looked_at) if not looked and slot not in seen]
-        if event.slot in unseen:
-            return np.isin(np.arange(MOST_MOVES), unseen).take(chosen, mode="clip")
+    if event.verb in WITH_SLOT and event.slot in (unseen := unseen_slots(log, index)):
+        return np.isin(np.arange(MOST_MOVES), unseen).take(chosen, mode="clip")
     return np.asarray(chosen == moves)
 
 

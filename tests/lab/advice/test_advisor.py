@@ -101,6 +101,11 @@ def test_a_move_that_the_strategy_never_makes_is_pointed_out():
     assert "would hardly ever make" in advice.notice
 
 
+def test_a_position_typed_on_a_phone_reads_like_a_plain_one():
+    plain = describe(SCAT, "JD JC AC", "8H", 5, took="9D -", threw="? 8H")
+    assert describe(SCAT, "♦J ♣J ♣A", "♥8", 5, took="9♦ –", threw="\uff1f 8♥") == plain
+
+
 def test_the_rival_holds_what_they_took():
     advice = advise(
         "scat", "AH KH 9C", "4S", 5, took="KD QD", threw="2C 4S", against="threshold:31", samples=FEW

@@ -22,7 +22,7 @@ ECHO = """(root, [key, x, y]) => new MutationObserver((_, watcher) => {
 
 def share(person, game, players=2):
     person.open(f"rules={game}&players={players}").click("Easy").click("Friends on this device")
-    person.click("Start match").read()
+    person.read().click("Start match").read()
     while person.shows(".showdown"):
         person.deal_again().read()
     return person
@@ -74,7 +74,7 @@ def test_a_held_enter_presses_one_button(person):
 def test_doubled_taps_on_a_phone_lose_nothing(new_person):
     person = finish_round(new_person(**PHONE).start("golf4"))
     expect(tap_twice(person, person.button("Next round")).button(PEEK)).to_be_visible()
-    expect(tap_twice(person, person.button("New match")).find("new_match")).to_contain_text("wiped")
+    expect(tap_twice(person, person.button("New match")).find("new_match")).to_contain_text("Fresh cards")
     assert len(person.read().click("Keep playing").truth().match.rounds) == 2
     assert len(person.deal_again().truth().match.rounds) == 1
 
@@ -129,5 +129,5 @@ def test_every_saved_game_can_be_reached(person):
     hand = person.start("golf6").press("1").hand()
     for _ in range(8):
         person.click("Menu").click("Play Scat")
-    person.click("Menu").click("All 9 saved games").find("saved").get_by_text("Six-card Golf").click()
+    person.click("Menu").click("All saved games (9)").find("saved").get_by_text("Six-card Golf").click()
     assert person.settle().hand() == hand

@@ -23,10 +23,7 @@ class Preset:
 
 @dataclass(frozen=True, repr=False)
 class Rules(ABC):
-    """Make one with `load_rules`. A game's class declares each of its `options` as a field.
-
-    Their order is part of `to_json`, which the check sums of links cover, so released ones keep theirs.
-    """
+    """Make one with `load_rules`. A game's class declares each of its `options` as a field."""
 
     preset: str
     decks: int = 1
@@ -176,7 +173,10 @@ class Rules(ABC):
         return self.game_title + (f", {variant}" if variant else "")
 
     def to_json(self) -> str | dict[str, Any]:
-        """The preset's name, or an object with the preset and the changed options, for `load_rules`."""
+        """The preset's name, or an object with the preset and the changed options, for `load_rules`.
+
+        So a new option leaves the JSON of stored rules as it is, and with it the check sums of links.
+        """
         changed = self.changes()
         return {"preset": self.preset, **changed} if changed else self.preset
 

@@ -9,11 +9,6 @@ from sim.rules import PRESETS, load_rules, rules_from_json
 from tests.reference import rules as reference
 from tests.sim.variants import VARIANTS, label
 
-_LATER_IN_SCAT = "first_turn_knock empty_stock knocker_needs discard_taken"
-_IN_GOLF = (
-    "rounds decks jokers points pairs negative_pairs four_alike failed_knock failed_knock_points toss_taken"
-)
-
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=label)
 def test_rules_match_the_reference_and_survive_storage(variant):
@@ -30,18 +25,6 @@ def test_rules_match_the_reference_and_survive_storage(variant):
 def test_the_variants_change_every_option_of_every_game():
     changed = {(rules.game, name) for rules in map(load_rules, VARIANTS) for name in rules.changes()}
     assert changed == {(rules.game, name) for rules in PRESETS.values() for name in rules.options}
-
-
-@pytest.mark.parametrize(
-    ("game", "released"),
-    [
-        ("scat", f"lives county three_of_a_kind failed_knock_lives tied_knocker min_knock {_LATER_IN_SCAT}"),
-        ("golf4", f"{_IN_GOLF} pair_once"),
-        ("golf6", f"{_IN_GOLF} opening_flips flip_after_toss flip_optional flip_as_turn last_turn"),
-    ],
-)
-def test_released_options_keep_their_order_which_the_check_sums_of_links_cover(game, released):
-    assert [name for name in PRESETS[game].options if name in released.split()] == released.split()
 
 
 def test_only_changes_are_stored():

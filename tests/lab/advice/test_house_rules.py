@@ -163,6 +163,19 @@ def test_a_knocker_who_needs_the_highest_hand_is_measured_against_it():
     assert (strict.value, strict.showdown) == (usual.value, usual.showdown)
 
 
+def test_an_exact_knock_gains_nothing_from_a_tie_that_is_safe():
+    usual, safe = (
+        advise(
+            {"preset": "scat", "tied_lowest": rule}, "QD 7D 8C", "9H", against="threshold:25", samples=2_000
+        ).value_of("knock")
+        for rule in ("lose", "safe")
+    )
+    assert safe.exact
+    assert safe.showdown == usual.showdown
+    assert usual.value - safe.value == pytest.approx(usual.showdown.tie.value)
+    assert usual.showdown.tie.value > 0.01
+
+
 @pytest.mark.parametrize(("failed_knock", "words"), [("double", "doubles"), ("worst", "table's highest")])
 def test_a_failed_knock_costs_more_and_the_reason_says_why(failed_knock, words):
     def asked(rule):

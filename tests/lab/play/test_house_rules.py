@@ -63,6 +63,13 @@ def test_a_knocker_who_needs_the_highest_hand(club):
     assert reasons(page)[0] == "19 in spades. Knocked and was not highest: 1 life lost."
 
 
+def test_a_tie_for_lowest_that_is_safe(club):
+    rules, cards = {"preset": "scat", "tied_lowest": "safe"}, "AC QH JD QC 7H 7D 8C 3S 4S 2D 2S 5S"
+    page = replayed(club, rules, cards, "knock, stock, discard 2S, stock, discard 5S", 3)
+    assert page.table["showdown"]["headline"] == "Nobody lost a life."
+    assert reasons(page)[1] == "17 in hearts. Tied for lowest: safe."
+
+
 @pytest.mark.parametrize(
     ("options", "score", "working"),
     [
@@ -99,6 +106,7 @@ def test_two_columns_alike_at_the_showdown(club, layout, points, reason):
     [
         ({"preset": "scat", "knocker_needs": "highest"}, "whom somebody outscores", ""),
         ({"preset": "scat", "discard_taken": True}, "You may throw back", ""),
+        ({"preset": "scat", "tied_lowest": "safe"}, "unless two or more players share it", ""),
         ({"preset": "golf4", "decks": 2}, "Two decks", ""),
         ({"preset": "golf4", "pairs": "anywhere"}, "diagonals too", "0 + 4 + 0 + 0 = 4"),
         ({"preset": "golf4", "pair_once": True}, "one pair at most", "+ 2 = 9"),

@@ -42,7 +42,7 @@ def write(fingerprint: str, code: bytes) -> None:
     with suppress(OSError, InputError):  # with no room or no permission, the next run compiles again
         path.parent.mkdir(parents=True, exist_ok=True)
         write_file(path, hashlib.sha256(code).digest() + code, OWN_FILE)
-        for other in path.parent.glob("*.bin"):
+        for other in path.parent.glob("[0-9a-f]" * len(fingerprint) + ".bin"):
             if other.stat().st_mtime < time.time() - UNUSED_DAYS * 24 * 3600:
                 other.unlink()
 

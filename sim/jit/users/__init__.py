@@ -11,7 +11,6 @@ from numba.extending import register_jitable
 
 from sim.jit.fingerprints import sources
 from sim.jit.marks import CompiledOnly, Function, emitted
-from sim.jit.users.division import VectorDivision
 
 Complaint = numba.NumbaWarning
 _SOURCES = sources(for_users=True)
@@ -32,13 +31,6 @@ def start_runtime() -> None:
     rtsys.initialize(cpu_target.target_context)
 
 
-def jitted(function: Callable[..., Any], allocates: bool) -> Any:
-    """A bad index or a division by zero fails as it does in Python, and never reads stray memory."""
-    checked = {"boundscheck": True, "error_model": "python", "_nrt": allocates}
-    options = {"forceinline": True, "no_cpython_wrapper": True, "pipeline_class": VectorDivision}
-    return numba.njit(**checked, **options)(function)
-
-
 def jitable(function: Function) -> Function:
     """Lets any code that numba compiles call `function`, inside a kernel or not."""
     register_jitable(forceinline=True)(function)
@@ -51,5 +43,8 @@ def pickled_by_value(value: object) -> bytes:
 
 @emitted
 def attempt(function: Callable[..., int], view: Any, arguments: tuple[int, ...], bound: int) -> int:
-    """What a user's jitted function returns, as a byte; -1 if it raises or that is not in `range(bound)`."""
+    """What a user's jitted function returns, as a byte; -1 if it raises or that is not in `range(bound)`.
+
+    It gets its numbers in 64 bits, as Python's own.
+    """
     raise CompiledOnly

@@ -73,7 +73,7 @@ class PythonKernel(Callback):
 
     def __init__(self, game: Game, answer: Answer, decisions: set[int], parameters: int) -> None:
         super().__init__(partial(self._fill, Question.answer, None), 2)
-        self.game, self.answer, self._decisions, self._parameters = game, answer, decisions, parameters
+        self.game, self.answer, self._decisions, self.parameters = game, answer, decisions, parameters
         self._defaults = built_in_kernel(game, "the default moves", *map(game.defaults.get, game.decisions))
         self.needs = [view_kernel(game), legal_kernel(game), self._defaults]
         self.turn, self._local = threading.RLock(), threading.local()
@@ -85,14 +85,14 @@ class PythonKernel(Callback):
         return Callback(partial(self._fill, Question.answer, recall), 2)
 
     def failure(self) -> BaseException | None:
-        """What went wrong in this thread's last call."""
-        return getattr(self._local, "failure", None)
+        """What went wrong in this thread's last call. It is told once."""
+        return vars(self._local).pop("failure", None)
 
     def _fill(self, relay: Relay, recall: Recall | None, state_address: int, arguments_address: int) -> None:
         state = at_address(state_address, self.game.state.dtype())
         self._local.failure = None
         try:
-            arguments = at_address(arguments_address, (np.int64, (self._parameters + 1,)))
+            arguments = at_address(arguments_address, (np.int64, (self.parameters + 1,)))
             if int(state["decision"]) in self._decisions:
                 self._ask(state, tuple(arguments[:-1].tolist()), relay, recall)
             else:
@@ -100,12 +100,16 @@ class PythonKernel(Callback):
         except BaseException as error:
             state["move"], self._local.failure = NO_MOVE, error
 
+    def _rows(self, state: Memory, moving: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Which of the moving lanes to ask about, by deal, so that an error is reported for the first."""
+        return np.argsort(state["origin"][moving])
+
     def _ask(self, state: Memory, arguments: tuple[int, ...], relay: Relay, recall: Recall | None) -> None:
         lanes = np.flatnonzero(state["phase"][: state["width"]] == state["decision"])
         if not len(lanes):
             return
-        order = np.argsort(state["origin"][lanes])  # an error is reported for the first deal
-        lanes, numbers = lanes[order], view_numbers(self.game, state)[order]
+        rows = self._rows(state, lanes)
+        lanes, numbers = lanes[rows], view_numbers(self.game, state)[rows]
         legal = legal_of(self.game, state)[lanes]
         question = Question(self, int(state["decision"]), arguments, numbers, legal)
         try:

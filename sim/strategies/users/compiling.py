@@ -1,12 +1,17 @@
-"""Turns a user's functions into the same kind of vector loop as a built-in strategy's."""
+"""Turns a user's functions into the same kind of vector loop as a built-in strategy's.
 
+The loop leaves a lane without a move wherever it might differ from Python, and Python then makes that move.
+"""
+
+import logging
 import os
 import warnings
-from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.core.moves import MOST_MOVES, NO_MOVE
 from sim.engine.state import State
@@ -15,12 +20,45 @@ from sim.games.game import Game
 from sim.jit import cache, users
 from sim.jit.fingerprints import Contents
 from sim.jit.kernels import Kernel
+from sim.jit.lanes import each_lane
 from sim.jit.marks import inlined, mark_of
+from sim.jit.memory import address_of, call_at, numbers_at
+from sim.jit.structs import Memory
 from sim.jit.users import attempt
+from sim.jit.users.pipeline import Way
 from sim.jit.values import byte
 from sim.strategies.choosing import Chooser, built_in_chooser, choosing_loop
+from sim.strategies.users.callbacks import Answer, PythonKernel
 from sim.strategies.users.messages import cannot_compile
 from sim.strategies.users.snapshot import Snapshot
+
+MANY_MOVES = 200_000
+_CALLBACK, _MOVES_MADE = range(2)
+
+
+class StandIn(PythonKernel):
+    """Makes the moves that the compiled loop left. The loop finds it by its `link`."""
+
+    def __init__(self, name: str, game: Game, answer: Answer, decisions: set[int], parameters: int) -> None:
+        super().__init__(game, answer, decisions, parameters)
+        self._name, self._shared = name, np.array([self.address, 0], np.int64)
+        self.link = address_of(self._shared)
+
+    @property
+    def moves_made(self) -> int:
+        return int(self._shared[_MOVES_MADE])
+
+    def _rows(self, state: Memory, moving: NDArray[np.intp]) -> NDArray[np.intp]:
+        rows = super()._rows(state, moving)
+        left: NDArray[np.intp] = rows[state["move"][moving[rows]] == NO_MOVE]
+        with self.turn:
+            if self.moves_made < MANY_MOVES <= self.moves_made + len(left):
+                logging.getLogger("knocklab").warning(
+                    f"{self._name} is slow, as many of its moves need plain Python to come out right. "
+                    "See 'What compiles' in docs/strategies.md."
+                )
+            self._shared[_MOVES_MADE] += len(left)
+        return left
 
 
 def _chooser(game: Game, decision: int, decide: Any) -> Chooser:
@@ -40,10 +78,35 @@ def _chooser(game: Game, decision: int, decide: Any) -> Chooser:
     return built_in_chooser(game, decision, decide) if mark_of(decide) else choose
 
 
+@inlined
+def _is_left(state: State, decision: int, lane: int) -> bool:
+    return (state.phase[lane] == decision) & (state.move[lane] == byte(NO_MOVE))
+
+
+@inlined
+def _leave(state: State, lane: int) -> None:
+    state.move[lane] = byte(NO_MOVE)
+
+
+def _loop(choose_moves: Callable[..., None], parameters: int, allocates: bool) -> Callable[..., None]:
+    def choose_or_ask(state: State, given: Any) -> None:
+        shared = numbers_at(given[parameters], np.int64)
+        # numba never frees the lists and arrays of a call that gives up, so that cannot go on for ever.
+        if allocates and shared[_MOVES_MADE] >= MANY_MOVES:
+            each_lane(_leave, state.width, state)
+        else:
+            choose_moves(state, given)
+        if each_lane(_is_left, state.width, state, byte(state.decision)):
+            call_at(shared[_CALLBACK], state, given)
+
+    return choose_or_ask
+
+
 class UsersKernel(Kernel):
     """`takes` has, for each decision, which of the parameters its function takes.
 
-    It compiles in this process, where the user's objects are and where an error can name their line.
+    Its arguments end with the link of its `stand_in`. It compiles in this process, where the user's objects
+    are and where an error can name their line.
     """
 
     def __init__(
@@ -52,13 +115,16 @@ class UsersKernel(Kernel):
         name: str,
         functions: Mapping[int, Decide],
         takes: Mapping[int, Sequence[int]],
-        allocates: bool = False,
+        stand_in: StandIn,
+        way: Way | None = None,
     ) -> None:
         users.start_runtime()
-        self._game, self._snapshot = game, Snapshot(partial(users.jitted, allocates=allocates))
-        self._allocating = None if allocates else partial(UsersKernel, game, name, functions, takes, True)
+        self.stand_in, self._source = stand_in, (game, name, functions, takes, stand_in)
+        self._way = way or Way(Snapshot.of(list(functions.values())).numpy_kinds)
+        self._game, self._snapshot = game, Snapshot(self._way.jitted)
         choosers = {one: _chooser(game, one, self._snapshot(function)) for one, function in functions.items()}
-        super().__init__(name, [game.state, np.int64], choosing_loop, game, choosers, takes)
+        loop = choosing_loop(game, choosers, takes)
+        super().__init__(name, [game.state, np.int64], _loop, loop, stand_in.parameters, self._way.allocates)
 
     @cached_property
     def _contents(self) -> Contents:
@@ -73,9 +139,8 @@ class UsersKernel(Kernel):
             with warnings.catch_warnings(action="ignore", category=users.Complaint):
                 return super().compile()
         except Exception as error:  # numba lets all kinds through for code that it cannot handle
-            # Lists and arrays need numba's allocator, whose counting would keep any loop from being a vector.
-            if self._allocating:
-                return self._allocating().compile()
+            if way := self._way.next(self._snapshot.has_powers):
+                return UsersKernel(*self._source, way).compile()
             fields = self._game.sample_view._fields
             raise cannot_compile(self.name, error, self._snapshot.functions, fields) from None
 

@@ -16,6 +16,8 @@ from typing import Any
 from sim.core.errors import InputError, unknown
 from sim.formats.text import MEGABYTE, located, read_text
 from sim.strategies.strategy import Strategy
+from sim.strategies.users.data_files import is_file_name, noting, places_of, stamp
+from sim.strategies.users.identity import Identity
 from sim.strategies.users.messages import place, raised
 from sim.strategies.users.snapshot import Snapshot, plain_function
 from sim.strategies.users.strategies import UsersStrategy
@@ -28,7 +30,7 @@ _loading = threading.RLock()
 
 
 class StrategyFile:
-    """A file that has been run, with the files beside it that it imported."""
+    """A file that has been run, with the files beside it that it imported, and the data that it read."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(os.path.abspath(os.path.expanduser(path)))
@@ -36,14 +38,18 @@ class StrategyFile:
         self._texts: dict[str, str] = {}
         self._modules: dict[Path, ModuleType] = {}
         text = read_text(path, LARGEST_FILE)
+        self._data: set[Path] = set()
+        self._strategies: dict[str, UsersStrategy] = {}
         try:
-            self._names = vars(self._run(self.path, text))
+            with noting(self._data):
+                self._names = vars(self._run(self.path, text))
         except SyntaxError as error:
             where = place(error.filename or self._shown, error.lineno or 1)
             raise InputError(f"This is not valid Python, at {where}{error.msg}.") from None
         except (Exception, SystemExit) as error:
             raise InputError(f"Running {self._shown} {raised(error, self._texts)}") from error
         self.source_hash = hashlib.sha256("\0".join(self._texts.values()).encode()).hexdigest()
+        self._stamps = {path: stamp(path) for path in self._data}
 
     def _run(self, path: Path, text: str) -> ModuleType:
         module = self._modules[path] = ModuleType(f"strategy_file_{next(_numbers)}")
@@ -53,7 +59,10 @@ class StrategyFile:
         # Dataclasses look their module up while they are made. Unlisted afterwards, it is pickled by value.
         sys.modules[module.__name__] = module
         try:
-            exec(compile(text, path, "exec", dont_inherit=True), vars(module))
+            code = compile(text, path, "exec", dont_inherit=True)
+            # A library that is not written in Python opens its files unseen.
+            self._data |= places_of(filter(is_file_name, code.co_consts), [path.parent])
+            exec(code, vars(module))
         finally:
             del sys.modules[module.__name__]
         return module
@@ -63,10 +72,13 @@ class StrategyFile:
     ) -> Any:
         path = self.path.parent / f"{name}.py"
         if level or name in _NEVER_NEIGHBOURS or not path.is_file():
-            return __import__(name, globals, locals, fromlist, level)
+            with noting(None):
+                return __import__(name, globals, locals, fromlist, level)
         return self._modules.get(path) or self._run(path, read_text(path, LARGEST_FILE))
 
     def is_current(self) -> bool:
+        if any(stamp(path) != before for path, before in self._stamps.items()):
+            return False
         try:
             return all(read_text(path, LARGEST_FILE) == text for path, text in self._texts.items())
         except InputError:
@@ -81,9 +93,7 @@ class StrategyFile:
         for functions in [[*one.functions.values()] for one in declared.values()] + [
             [one] for one in bare.values()
         ]:
-            snapshot = Snapshot()
-            snapshot(functions)
-            used += snapshot.functions[1:]
+            used += Snapshot.of(functions).functions[1:]
         return [name for name in public if name in declared or (name in bare and bare[name] not in used)]
 
     def _takes_a_view(self, value: Any) -> bool:
@@ -96,6 +106,14 @@ class StrategyFile:
         )
 
     def strategy(self, name: str) -> UsersStrategy:
+        if name not in self._strategies:
+            own = self._strategies[name] = self._found(name)
+            read = Identity(own.in_order, self._texts, self._data)
+            own.source_hash, own.as_loaded = self.source_hash, read.digest
+            self._stamps = {path: stamp(path) for path in read.files} | self._stamps
+        return self._strategies[name]
+
+    def _found(self, name: str) -> UsersStrategy:
         found: Any = self._names.get(name)
         if not isinstance(found, UsersStrategy):
             if not isinstance(plain_function(found), FunctionType) or isinstance(found, Strategy):
@@ -103,7 +121,6 @@ class StrategyFile:
             with located(self._shown):
                 found = UsersStrategy(found, name=name)
         own: UsersStrategy = found
-        own.source_hash = self.source_hash
         return own
 
     def only_name(self) -> str:
@@ -132,7 +149,7 @@ def path_of(written: str, folder: str | os.PathLike[str] | None) -> str:
 
 
 def load(path: str | os.PathLike[str], compiled: bool = True) -> dict[str, UsersStrategy]:
-    """Every strategy in a file, by name. The file is run again only after an edit."""
+    """Every strategy in a file, by name. The file is run again only after a change to it or to its data."""
     key = Path(os.path.abspath(path))
     with _loading:
         if key not in _loaded or not _loaded[key].is_current():

@@ -52,22 +52,33 @@ def parts_of(decide: Any) -> Any:
     return [None if installed else code, getattr(owner, "__dict__", owner)]
 
 
-def _home(value: Any) -> str:
+def home_of(value: Any) -> str:
     return value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None) or ""
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
+def is_users(value: FunctionType | ModuleType | type, own: str) -> bool:
+    """Installed packages are not, but for that of the module `own`, which the strategy itself comes from."""
+    package = home_of(value).partition(".")[0]
+    if package in _LIBRARIES or package == own.partition(".")[0]:
+        return package not in _LIBRARIES
+    if isinstance(value, FunctionType):
+        return not _INSTALLED.search(value.__code__.co_filename)
+    module = value if isinstance(value, ModuleType) else sys.modules.get(package)
+    return not _INSTALLED.search(getattr(module, "__file__", None) or "")
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes(constant)
+            yield from codes_in(constant)
 
 
-def _dotted_names(code: CodeType) -> list[list[str]]:
+def dotted_names(code: CodeType) -> list[list[str]]:
     """Each global that the code loads, with the attributes that follow it, as in `np.random.rand`."""
     found: list[list[str]] = []
     follows = False
-    for step in (step for part in _codes(code) for step in dis.get_instructions(part)):
+    for step in (step for part in codes_in(code) for step in dis.get_instructions(part)):
         if step.opname == "LOAD_GLOBAL":
             found.append([step.argval])
         elif follows and step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
@@ -78,7 +89,7 @@ def _dotted_names(code: CodeType) -> list[list[str]]:
     return found
 
 
-def _contents(cell: CellType) -> Any:
+def contents_of(cell: CellType) -> Any:
     try:
         return cell.cell_contents
     except ValueError:
@@ -100,6 +111,24 @@ class Snapshot:
         self.library_functions: list[Any] = []
         self.portable = True
         """Whether their machine code would hold in another process."""
+        self._numpy_kinds: set[np.dtype[Any]] = set()
+
+    @classmethod
+    def of(cls, value: Any) -> "Snapshot":
+        snapshot = cls()
+        snapshot(value)
+        return snapshot
+
+    @property
+    def numpy_kinds(self) -> frozenset[np.dtype[Any]]:
+        """The types of the numbers that they may get from numpy."""
+        usual = [np.dtype(np.int64)] * any(module.startswith("numpy") for module in self.modules)
+        return frozenset([*self._numpy_kinds, *usual])
+
+    @property
+    def has_powers(self) -> bool:
+        codes = (code for function in self.functions for code in codes_in(function.__code__))
+        return any(step.argrepr == "**" for code in codes for step in dis.get_instructions(code))
 
     @property
     def digest(self) -> str:
@@ -110,12 +139,7 @@ class Snapshot:
         return any("random" in module.strip("_").split(".") for module in self.modules)
 
     def _is_users(self, value: FunctionType | ModuleType) -> bool:
-        """Installed packages are not, but for the one that the strategy itself comes from."""
-        package = _home(value).partition(".")[0]
-        if not self.functions or package == _home(self.functions[0]).partition(".")[0]:
-            return package not in _LIBRARIES
-        file = value.__code__.co_filename if callable(value) else vars(value).get("__file__")
-        return package not in _LIBRARIES and not _INSTALLED.search(file or "")
+        return is_users(value, home_of(self.functions[0] if self.functions else value))
 
     def _note(self, *facts: object) -> None:
         self._hash.update(repr(facts).encode())
@@ -124,6 +148,10 @@ class Snapshot:
         plain = plain_function(value)
         if isinstance(plain, FunctionType) and self._is_users(plain):
             return self._function(plain)
+        if isinstance(value, np.ndarray | np.generic):
+            self._numpy_kinds.add(value.dtype)
+        elif isinstance(value, type) and value in np.sctypeDict.values():
+            self._numpy_kinds.add(np.dtype(value))
         if type(value) in (tuple, list):
             self._note(len(value))
             # numba reads no global list, but a tuple serves as well.
@@ -139,7 +167,7 @@ class Snapshot:
         if isinstance(value, _PLAIN):
             self._note(type(value).__name__, value)
             return
-        home = _home(value) or _home(type(getattr(value, "__self__", value)))
+        home = home_of(value) or home_of(type(getattr(value, "__self__", value)))
         self.modules.add(home)
         self.library_functions += [value] * callable(value)
         self._note(_AS_RELEASED.get(home, home), getattr(value, "__name__", type(value).__name__))
@@ -153,7 +181,7 @@ class Snapshot:
         if id(function) in self._copies:
             self._note("again", list(self._copies).index(id(function)))
             return self._copies[id(function)]
-        for code in _codes(function.__code__):
+        for code in codes_in(function.__code__):
             constants = [each for each in code.co_consts if not isinstance(each, CodeType)]
             in_order = [
                 sorted(map(repr, each)) if isinstance(each, frozenset) else each for each in constants
@@ -168,8 +196,8 @@ class Snapshot:
         self.functions.append(function)
         self._copies[id(function)] = made = self._wrap(twin) if self._wrap else twin
         for cell, source in zip(cells, function.__closure__ or (), strict=True):
-            cell.cell_contents = self(_contents(source))
-        for names in _dotted_names(function.__code__):
+            cell.cell_contents = self(contents_of(source))
+        for names in dotted_names(function.__code__):
             self._follow(names, function.__globals__.get(names[0], _ABSENT), scope)
         return made
 

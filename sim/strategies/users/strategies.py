@@ -1,6 +1,7 @@
 """A user's strategy, which reads a view, a block of views or all that its seat has seen; and its player."""
 
 import copy
+import hashlib
 import inspect
 import pickle
 from collections.abc import Callable, Mapping, Sequence
@@ -19,10 +20,11 @@ from sim.games.game import Game
 from sim.games.registry import GAMES, game_of, games_called
 from sim.games.rules import Rules
 from sim.jit import users
-from sim.jit.kernels import Code, Kernel
+from sim.jit.kernels import Kernel
 from sim.strategies.strategy import Player, Position, Strategy
 from sim.strategies.users.callbacks import Blame, PythonKernel
-from sim.strategies.users.compiling import UsersKernel
+from sim.strategies.users.compiling import StandIn, UsersKernel
+from sim.strategies.users.identity import Identity
 from sim.strategies.users.messages import raised
 from sim.strategies.users.snapshot import Snapshot, parts_of, plain_function
 from sim.strategies.users.views import as_block, one_by_one
@@ -48,8 +50,10 @@ class UsersStrategy(Strategy):
         self.in_blocks, self.needs_history = in_blocks, needs_history
         self.compiled = compiled and not (in_blocks or needs_history or users.is_switched_off())
         self.source_hash: str | None = None
+        self.as_loaded: str | None = None
+        """The digest of its `Identity` when its file had just been run."""
         self._settled = False
-        self._kernels: dict[Game, Code] = {}
+        self._kernels: dict[Game, UsersKernel | PythonKernel] = {}
         self._notice: str | None = None
         draw, declared = self._checked(draw), dict(declared or {})
         for key, parameter in declared.items():
@@ -106,10 +110,22 @@ class UsersStrategy(Strategy):
                 raise InputError(f"{_name_of(checked)}: {unknown(f'parameter of {self.name}', key, names)}")
         self.functions[decision] = checked
         self._kernels.clear()
+        self.as_loaded = None
         return function
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self.functions[DRAW](*arguments, **named)
+
+    @property
+    def identity(self) -> str:
+        """A hash of its code and of the data that this reads. A model in a notebook may learn at any time."""
+        read = self.as_loaded or Identity(self.in_order).digest
+        facts = self.source_hash if self.as_loaded else None, read, sorted(self.functions)
+        return hashlib.sha256(repr((facts, [each.name for each in self.parameters])).encode()).hexdigest()
+
+    @property
+    def in_order(self) -> list[Decide]:
+        return [self.functions[decision] for decision in sorted(self.functions)]
 
     def uncompiled(self) -> "UsersStrategy":
         twin = copy.copy(self)
@@ -145,13 +161,17 @@ class UsersStrategy(Strategy):
         code = function.__code__
         return [names.index(key) for key in code.co_varnames[1 + self.in_blocks : code.co_argcount]]
 
-    def kernel(self, game: Game) -> Code:
+    def kernel(self, game: Game) -> UsersKernel | PythonKernel:
         if game not in self._kernels:
+            plain = game, self.answer, set(self.functions), len(self.parameters)
             if self.compiled:
                 takes: dict[int, Sequence[int]] = {one: self._takes(one) for one in game.decisions}
-                made: Code = UsersKernel(game, self.name, self.functions_for(game), takes)
+                stand_in = StandIn(self.name, *plain)
+                made: UsersKernel | PythonKernel = UsersKernel(
+                    game, self.name, self.functions_for(game), takes, stand_in
+                )
             else:
-                made = PythonKernel(game, self.answer, set(self.functions), len(self.parameters))
+                made = PythonKernel(*plain)
             self._kernels.setdefault(game, made)
         return self._kernels[game]
 
@@ -209,8 +229,7 @@ def _undeclared(argument: inspect.Parameter) -> Parameter:
 
 def _games_read(draw: Decide) -> list[str]:
     """The games whose view has all the fields that a bare function reads."""
-    snapshot = Snapshot()
-    snapshot(parts_of(draw))
+    snapshot = Snapshot.of(parts_of(draw))
     fields = {name: set(game.sample_view._fields) for name, game in GAMES.items()}
     read = snapshot.names & set().union(*fields.values())
     return [name for name in fields if read <= fields[name]] or list(GAMES)
@@ -240,6 +259,10 @@ def _checked_moves(returned: Any, count: int) -> NDArray[Any]:
 class UsersPlayer(Player):
     strategy: UsersStrategy
 
+    @property
+    def identity(self) -> str:
+        return hashlib.sha256(repr((self.strategy.identity, self.arguments)).encode()).hexdigest()
+
     def choose(self, played: Position) -> int:
         own, decision = self.strategy, played.decision
         if decision not in own.functions:
@@ -259,9 +282,15 @@ class UsersPlayer(Player):
         kernel = self.kernel()
         return kernel.needs if isinstance(kernel, PythonKernel) else super().kernels()
 
-    def explain_refusal(self, played: Position) -> None:
+    def kernel_arguments(self) -> NDArray[Any]:
         kernel = self.kernel()
-        error = kernel.failure() if isinstance(kernel, PythonKernel) else None
+        return np.array(
+            [*self.arguments, kernel.stand_in.link if isinstance(kernel, UsersKernel) else 0], np.int64
+        )
+
+    def explain_refusal(self, played: Position) -> None:
+        kernel = self.strategy.kernel(self.game)
+        error = (kernel.stand_in if isinstance(kernel, UsersKernel) else kernel).failure()
         if isinstance(error, Exception):
             raise self._failure(error, played) from error
         if error is not None:
@@ -269,8 +298,7 @@ class UsersPlayer(Player):
         super().explain_refusal(played)
 
     def _failure(self, error: Exception, played: Position) -> IllegalMove:
-        snapshot = Snapshot()
-        snapshot(list(map(parts_of, self.strategy.functions.values())))
+        snapshot = Snapshot.of(list(map(parts_of, self.strategy.functions.values())))
         files = {function.__code__.co_filename for function in snapshot.functions}
         what = error if isinstance(error, _NotAMove) else raised(error, files)
         return IllegalMove(f"{self.label} {what} {played.position()}")

@@ -13,7 +13,6 @@ import pytest
 import sim
 from sim import KNOCK, NO_CARD, STOCK, TAKE, IllegalMove, InputError, Parameter, find_strategy, plays
 from sim.games.scat.scoring import card_points
-from sim.jit import users
 from sim.jit.processor import vector_lanes
 from tests.benchmarks.own_strategies import golf_threshold, scat_rising, scat_threshold
 from tests.sim.users.tables import moves, tally
@@ -41,19 +40,6 @@ def test_ordinary_python_becomes_a_vector_loop():
     code = find_strategy("scat", scat_rising).kernel().compile().get_llvm_str()
     assert f"<{vector_lanes()} x i8>" in code
     assert " sdiv " not in code
-
-
-def test_division_gives_what_python_gives():
-    def divide(top, bottom):
-        return top // bottom, top % bottom, top // 4
-
-    jitted = users.jitted(divide, allocates=False)
-    call = numba.njit(lambda top, bottom: jitted(top, bottom))
-    for top in (0, 6, 7, -6, -7, 2**50 - 1, 2**62 + 1, -(2**62) - 1):
-        for bottom in (1, 3, -3, 2**55 + 1):
-            assert call(top, bottom) == divide(top, bottom)
-    with pytest.raises(ZeroDivisionError):
-        call(1, 0)
 
 
 def bar(turn):

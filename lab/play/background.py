@@ -1,20 +1,14 @@
 """The advisor's work, done while people play. Each answer is kept for whoever asks for it next."""
 
 import logging
-import os
-import pickle
-import signal
-import subprocess
-import sys
 import threading
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
+from sim.core.background import Pool, ProcessPool
 from sim.core.errors import InputError
 
 Answer_co = TypeVar("Answer_co", covariant=True)
@@ -47,8 +41,7 @@ class Background:
         self._answers: OrderedDict[Task[Any], Any] = OrderedDict()
         self._wishes: WeakKeyDictionary[object, deque[Task[Any]]] = WeakKeyDictionary()
         self._lock = threading.Lock()
-        self._serving = False
-        self._hurried = ThreadPoolExecutor(2, thread_name_prefix="hints")
+        self._in_turn, self._hurried = Pool("background", 1), Pool("hints", 2)
 
     def answer(self, task: Task[Answer]) -> Answer | Failure | None:
         """None until it is done."""
@@ -66,9 +59,8 @@ class Background:
         missing = deque(task for task in tasks if task not in self._answers)
         with self._lock:
             self._wishes[owner] = missing
-            if missing and not self._serving:
-                self._serving = True
-                threading.Thread(target=self._serve, name="background", daemon=True).start()
+        if missing:
+            self._in_turn.submit(self._serve)
 
     def hurry(self, task: Task[Any]) -> None:
         """Do it now and at full priority, as somebody is waiting for it."""
@@ -85,7 +77,6 @@ class Background:
                 if tasks:
                     self._wishes[owner] = tasks  # now at the back of the line
                     return tasks.popleft()
-            self._serving = False
             return None
 
     def _settle(self, task: Task[Any], do: Callable[[Task[Any]], Any]) -> None:
@@ -104,52 +95,10 @@ class Background:
                 self._answers.popitem(last=False)
 
 
-class Assistant:
-    """Does tasks in a process of low priority. In a thread they would hold the GIL, and slow every move.
-
-    `multiprocessing` would run Streamlit's script again there, and outlive a server that was killed.
-    """
-
-    def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def do(self, task: Task[Any]) -> Any:
-        task.compile()  # Here, or a hint would have the same kernels compiled a second time.
-        if self._process is None or self._process.poll() is not None:
-            self.close()
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", f"from {__name__} import assist; assist()"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-            )
-        assert self._process.stdin
-        assert self._process.stdout
-        pickle.dump(task, self._process.stdin)
-        self._process.stdin.flush()
-        found = pickle.load(self._process.stdout)
-        if isinstance(found, Failure):
-            raise InputError(found.cause)
-        return found
-
-    def close(self) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.communicate()
-            self._process = None
+_assistant = ProcessPool("assistant", 1, nice=19, linger=3600)
 
 
-def assist() -> None:
-    """The assistant's process. It ends when its input closes, and after any error but bad input."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(19)
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            try:
-                found = pickle.load(sys.stdin.buffer).work()
-            except InputError as error:
-                found = Failure(str(error))
-            pickle.dump(found, answers)
-            answers.flush()
+def by_assistant(task: Task[Any]) -> Any:
+    """Do it in a process of low priority. In a thread it would hold the GIL, and slow every move."""
+    task.compile()  # Here, or a hint would have the same kernels compiled a second time.
+    return _assistant.submit(task.work).result()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 import time
 from collections import deque
@@ -13,6 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from sim.core.cores import usable_cores
 from sim.formats.parsing import whole_number
 from sim.play.tally import Tally
 
@@ -91,12 +91,12 @@ def count_threads(threads: object) -> int:
     """The number asked for, or for None as many as this process may use."""
     if threads is not None:
         return whole_number(threads, "threads", 1, MOST_THREADS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return usable_cores()
 
 
 def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """The results in order, worked out on every core. Closing it abandons those not begun."""
-    with ThreadPoolExecutor(count_threads(None), thread_name_prefix="knocklab") as pool:
+    with ThreadPoolExecutor(usable_cores(), thread_name_prefix="knocklab") as pool:
         yield from pool.map(work, items)
 
 

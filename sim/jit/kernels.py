@@ -71,11 +71,11 @@ class Kernel(Code):
         return compile_kernel(self._function, self._arguments, self._contents.functions)
 
     def _begin(self) -> Future[bytes | None] | None:
-        """Have a worker start on it, unless one has. One that an interrupt ended does not count."""
+        """Have a worker start on it, unless one has. One that failed does not count."""
         fingerprint = self._contents.fingerprint
         with _lock:
             begun = _compiling.get(fingerprint)
-            if not begun or (begun.done() and not begun.result()):
+            if not begun or (begun.done() and not _code_from(begun)):
                 _compiling[fingerprint] = workers.submit(partial(_machine_code, self, fingerprint))
             return _compiling[fingerprint]
 
@@ -99,6 +99,11 @@ def _machine_code(kernel: Kernel, fingerprint: str) -> bytes | None:
     return code
 
 
+def _code_from(done: Future[bytes | None]) -> bytes | None:
+    """None if its worker failed. It is then compiled in this process, where an error has its traceback."""
+    return None if done.exception() else done.result()
+
+
 def prepare(kernels: Iterable[Kernel]) -> None:
     """Load these kernels, and compile side by side those that need it."""
     missing = {kernel._contents.fingerprint: kernel for kernel in kernels if not kernel.ready}
@@ -112,6 +117,6 @@ def prepare(kernels: Iterable[Kernel]) -> None:
             wait(filter(None, awaited.values()), timeout=0.2, return_when="FIRST_COMPLETED")
         else:
             future = awaited.pop(kernel)
-            kernel._finish(future.result() if future else None)
+            kernel._finish(_code_from(future) if future else None)
     if missing:
         progress.report(len(missing), [])

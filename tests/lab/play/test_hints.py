@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from lab.play.background import Assistant, Background, Failure
+from lab.play.background import Background, Failure, by_assistant
 from lab.play.review.decision import Decision, expected_of
 from sim import InputError
 from sim.play.round import Round
@@ -77,18 +77,13 @@ def test_the_experts_notice_shows_from_the_deal_on_and_in_a_hint(club, quick):
     assert notice in rig(page, "2C 3C 4C 5C QC 7C JC 9C 8D KD").do("hint").wait().table["hint"]["note"]
 
 
-def test_the_assistant_gives_the_same_answers_and_outlives_a_refusal_and_its_own_end():
+def test_the_assistant_gives_the_same_answers_and_refusals():
     position = Round("scat", cards="AS 9H KS JH 9S 9D 2D KC", standing=[0, 0])
     position.play("knock")
-    decision, assistant = Decision.of(position, 1, "threshold", 1), Assistant()
-    try:
-        with pytest.raises(InputError, match="A seed is a whole number"):
-            assistant.do(Decision.of(position, 1, "threshold", -1))
-        assistant._process.kill()
-        assistant._process.wait()
-        assert assistant.do(decision) == decision.work()
-    finally:
-        assistant.close()
+    with pytest.raises(InputError, match="A seed is a whole number"):
+        by_assistant(Decision.of(position, 1, "threshold", -1))
+    decision = Decision.of(position, 1, "threshold", 1)
+    assert by_assistant(decision) == decision.work()
 
 
 def test_pages_take_turns_in_the_background_and_share_its_answers():

@@ -56,9 +56,9 @@ def problems() -> list[str]:
     return found
 
 
-def edition() -> tuple[str | None, ...]:
-    """Changes when a file is edited; whatever remembers a result must make this part of its key."""
-    return tuple(own.source_hash for own in _own().values())
+def edition() -> tuple[str, ...]:
+    """Changes with a file or its data; whatever remembers a result must make this part of its key."""
+    return tuple(own.identity for own in _own().values())
 
 
 def _own() -> dict[str, UsersStrategy]:

@@ -18,7 +18,7 @@ from sim.formats.parsing import check_format
 from sim.formats.text import MEGABYTE, located, parse_json, read_text
 from sim.rules import rules_from_json
 
-FORMATS = {"tournament": 1, "experiment": 2}
+FORMATS = {"tournament": 2, "experiment": 2}
 MANIFEST = "manifest.json"
 LARGEST = 10 * MEGABYTE
 
@@ -42,6 +42,8 @@ class Entrant(StoredModel):
     label: str
     parameters: dict[str, int]
     sha256: str | None
+    identity: str | None = None
+    """Of its code and the data that this reads. Built-in strategies and format 1 have none."""
 
 
 class Manifest(StoredModel):
@@ -106,6 +108,8 @@ class Manifest(StoredModel):
             # A later release may give a strategy more parameters. The fingerprint shows if they matter.
             if before.sha256 != now.sha256 or not before.parameters.items() <= now.parameters.items():
                 return f"{before.label} has been edited since"
+            if before.identity not in (None, now.identity):
+                return f"the data that {before.label} reads has changed since"
         if (self.tables, self.fingerprint) != (other.tables, other.fingerprint):
             return "the same deals now turn out differently, so a strategy has changed"
         return None

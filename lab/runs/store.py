@@ -143,9 +143,10 @@ def _accepted(
 ) -> Iterator[tuple[Workers, Manifest]]:
     """The workers and the manifest of a run that the folder can take. The quick checks come first."""
     stored = find_manifest(folder)
-    _compare(folder, _describe(schedule, size, stored.fingerprint if stored else ""))
+    asked = _describe(schedule, size, stored.fingerprint if stored else "")
+    _compare(folder, asked)
     with open_workers(schedule, threads, scheduler) as workers:
-        asked = _describe(schedule, size, _fingerprint(workers))
+        asked = asked.model_copy(update={"fingerprint": _fingerprint(workers)})
         if stored:
             _check_same(folder, stored, asked)
         yield workers, asked
@@ -213,6 +214,7 @@ def _describe(schedule: Schedule, size: Size, fingerprint: str) -> Manifest:
                 for parameter, value in zip(player.strategy.parameters, player.arguments, strict=True)
             },
             sha256=player.source_hash,
+            identity=player.source_hash and player.identity,
         )
         for label, player in zip(setup.labels, schedule.entrants, strict=True)
     ]

@@ -51,7 +51,7 @@ def test_a_stored_run_opens_in_python_and_in_plain_pandas(run):
     for name in ("standings", "pairs", "knocks"):
         pd.testing.assert_frame_equal(pd.read_parquet(run / f"{name}.parquet"), getattr(opened, name))
     manifest = json.loads((run / "manifest.json").read_text())
-    assert (manifest["format"], manifest["seed"], manifest["finished"]) == (1, 1, True)
+    assert (manifest["format"], manifest["seed"], manifest["finished"]) == (2, 1, True)
     assert [list(each["parameters"].values()) for each in manifest["strategies"]] == [[21], [25]]
 
 
@@ -141,6 +141,19 @@ def test_a_strategy_that_plays_differently_under_the_same_name_is_noticed(tmp_pa
         play(tmp_path, strategies=[impostor, "random"])
 
 
+def test_data_that_changes_no_early_deal_is_noticed_too(tmp_path):
+    (tmp_path / "rival.py").write_text(
+        "import json\nLIMITS = json.load(open(__file__[:-2] + 'json'))\n"
+        "def rival(view): return 2 * (view.can_knock and view.score >= LIMITS[view.lives])"
+    )
+    options = {"strategies": [str(tmp_path / "rival.py"), "random"], "compiled": False}
+    (tmp_path / "rival.json").write_text("[20, 20, 20, 20]")
+    assert play(tmp_path / "run", **options).standings.equals(play(tmp_path / "run", **options).standings)
+    (tmp_path / "rival.json").write_text("[28, 28, 20, 20]")
+    with pytest.raises(InputError, match=r"the data that .*rival reads has changed"):
+        play(tmp_path / "run", **options)
+
+
 def test_somebody_elses_folder_or_file_is_left_alone(tmp_path):
     (tmp_path / "thesis.txt").write_text("mine")
     for out in (tmp_path, tmp_path / "thesis.txt", tmp_path / "thesis.txt" / "run"):
@@ -213,7 +226,7 @@ def test_a_killed_run_resumes_to_the_identical_result(tmp_path):
 @pytest.mark.parametrize(
     ("name", "spoil", "message"),
     [
-        ("manifest.json", lambda data: data.replace(b'"format": 1', b'"format": 2'), "Upgrade"),
+        ("manifest.json", lambda data: data.replace(b'"format": 2', b'"format": 3'), "Upgrade"),
         ("manifest.json", lambda data: data.replace(b'"players": 2', b'"players": 3'), "damaged"),
         (
             "manifest.json",

@@ -4,14 +4,11 @@ Each visitor has their own jobs, so one's Stop never reaches another. Finished r
 A job outlasts a short disconnect, and a page that is loaded again takes it over.
 """
 
-import os
-import sys
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import Future
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -20,7 +17,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from lab.dashboard import roster
 from lab.dashboard.guard import guard, log, show_failure
-from lab.tournaments.workers import count_threads
+from sim.core.background import Pool
+from sim.core.cores import usable_cores
 from sim.core.errors import InputError
 from sim.jit.progress import watching
 
@@ -33,13 +31,14 @@ MOST_REMEMBERED = 32
 POLL_SECONDS = 0.4
 # Work that takes less is shown in the same repaint, with no progress bar in between.
 PATIENCE_SECONDS = 0.5
+NICE = 5  # pages go before simulations
 
-_places = threading.Semaphore(MOST_AT_ONCE)
+_jobs, _minders = Pool("job", MOST_AT_ONCE, nice=NICE), Pool("job-minder")
 _running: set["Job[Any]"] = set()
 _unfinished: set["Job[Any]"] = set()
 _finished: OrderedDict[Hashable, Any] = OrderedDict()
 _finished_lock = threading.Lock()
-_all_cores_but_one = ThreadPoolExecutor(max(count_threads(None) - 1, 1), thread_name_prefix="knocklab-turn")
+_all_cores_but_one = Pool("turn", max(usable_cores() - 1, 1), nice=NICE)
 
 
 class Job(Generic[Result]):
@@ -62,18 +61,12 @@ class Job(Generic[Result]):
             self.result: Result | None = None if afresh else _finished.get(key)
         if self.result is None:
             _unfinished.add(self)
-            threading.Thread(target=self._run, args=[work], name="knocklab-job", daemon=True).start()
-            threading.Thread(target=self._mind, name="knocklab-job-minder", daemon=True).start()
+            self.note = "Waiting for other visitors' simulations"
+            _minders.submit(self._mind, _jobs.submit(self._run, work))
         else:
             self.done.set()
 
     def _run(self, work: Callable[["Job[Result]"], Result]) -> None:
-        give_way()
-        self.note = "Waiting for other visitors' simulations"
-        while not _places.acquire(timeout=POLL_SECONDS):
-            if self.stop.is_set():
-                self.done.set()
-                return
         self.note = ""
         self._deadline = time.monotonic() + MOST_SECONDS
         _running.add(self)
@@ -90,10 +83,9 @@ class Job(Generic[Result]):
             self.error = error
         finally:
             _running.remove(self)
-            _places.release()
             self.done.set()
 
-    def _mind(self) -> None:
+    def _mind(self, queued: Future[None]) -> None:
         """Stop work that takes too long, or whose visitor stays away."""
         last_seen = time.monotonic()
         while not self.done.wait(POLL_SECONDS):
@@ -103,6 +95,8 @@ class Job(Generic[Result]):
             self.timed_out = now > self._deadline
             if self.timed_out or now - last_seen > MOST_SECONDS_AWAY:
                 self.stop.set()
+            if self.stop.is_set() and queued.cancel():
+                self.done.set()
         _unfinished.remove(self)
 
     def report(self, fraction: float) -> None:
@@ -123,19 +117,12 @@ def redraw_seconds() -> float:
 
 def fair_threads() -> int:
     """A new job's share of the cores. Threads beyond those only queue for the interpreter, ahead of pages."""
-    return max(count_threads(None) // max(len(_running), 1), 1)
+    return max(usable_cores() // max(len(_running), 1), 1)
 
 
 def in_turn(chunk: Callable[[], Result]) -> Result:
     """Do a short piece of a job. With several jobs the pieces queue, which leaves a core free for pages."""
     return _all_cores_but_one.submit(chunk).result() if len(_running) > 1 else chunk()
-
-
-def give_way() -> None:
-    """Let pages go before simulations. Only Linux keeps a priority for each thread, and hands it down."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.nice(5)
 
 
 def _remember(key: Hashable, result: object) -> None:

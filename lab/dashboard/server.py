@@ -3,7 +3,6 @@
 import errno
 import re
 import socket
-import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -20,6 +19,7 @@ from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from lab.dashboard import head_start
 from lab.dashboard.own_computer import LOOPBACK_NAMES, NoteCallers, own_names
+from sim.core.background import Pool
 from sim.core.errors import InputError, quoted
 
 USUAL_PORTS = range(8501, 8601)
@@ -96,9 +96,10 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     """What every way of starting the server does before its first visitor."""
     # Streamlit asks an outside service for its public address when a page of another origin connects.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
-    threading.Thread(target=head_start.load, daemon=True).start()
+    starting = Pool("starting")
+    starting.submit(head_start.load)
     if not st.get_option("server.headless"):
-        threading.Thread(target=webbrowser.open, args=[_url()], daemon=True).start()
+        starting.submit(webbrowser.open, _url())
     yield
 
 

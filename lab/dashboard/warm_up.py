@@ -1,13 +1,13 @@
 """Compiles ahead of time what visitors are likely to ask for."""
 
 import os
-import threading
-from concurrent.futures import ThreadPoolExecutor
+import time
 from functools import cache, lru_cache
 
 from lab.advice.advisor import ready
 from lab.dashboard.guard import log
-from lab.dashboard.jobs import give_way
+from lab.dashboard.jobs import NICE
+from sim.core.background import Pool
 from sim.engine.driver import driver
 from sim.games.registry import GAMES, PRESETS
 from sim.jit.kernels import prepare
@@ -17,7 +17,7 @@ from sim.strategies.roster import built_in, find_strategy
 
 # Long enough for the first page to be drawn before anything competes with it.
 _HEAD_START_SECONDS = 2.0
-_for_hints = ThreadPoolExecutor(1, thread_name_prefix="hints-first")
+_for_hints = Pool("hints-first", 1)
 
 
 def wanted() -> bool:
@@ -35,13 +35,11 @@ def hints_first(rules: Rules, rival: str, players: int) -> None:
 def start() -> None:
     """Once for each server."""
     if wanted():
-        timer = threading.Timer(_HEAD_START_SECONDS, _warm_up)
-        timer.daemon = True
-        timer.start()
+        Pool("warm-up", nice=NICE).submit(_warm_up)
 
 
 def _warm_up() -> None:
-    give_way()
+    time.sleep(_HEAD_START_SECONDS)
     try:
         for rules in (PRESETS[game] for game in GAMES):
             players = [find_strategy(rules, name) for name in built_in(rules)]

@@ -12,7 +12,7 @@ from lab.dashboard import address, card_component, roster, warm_up
 from lab.dashboard.guard import log, show_failure
 from lab.dashboard.own_computer import is_own_user
 from lab.dashboard.settings import Settings
-from lab.play.background import Assistant, Background
+from lab.play.background import Background, by_assistant
 from lab.play.server.club import Club
 from lab.play.server.lobby import Lobby
 from lab.play.server.store import Store, usual_path
@@ -55,7 +55,7 @@ def _club(path: Path) -> Club:
 
 @cache
 def _background() -> Background:
-    return Background(Assistant().do, ahead=warm_up.wanted())
+    return Background(by_assistant, ahead=warm_up.wanted())
 
 
 @st.fragment

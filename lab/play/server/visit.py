@@ -8,7 +8,7 @@ import json
 import secrets
 import threading
 from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -27,10 +27,11 @@ from lab.play.tables.seats import holder_of
 from lab.play.tables.study_table import StudyTable
 from lab.play.tables.table import Event, Table, Visitor, log
 from lab.studies import Study, new_study, shipped_studies
+from sim.core.background import Pool
 from sim.core.errors import InputError
 from sim.formats import parsing
 
-_COMPOSER = ThreadPoolExecutor(1, thread_name_prefix="studies")
+_COMPOSER = Pool("studies", 1)
 _QUICK_POLL, _SLOW_POLL = 0.18, 1.0  # seconds
 _LONGEST_CODE = 64
 _LONGEST_PROGRESS = 100_000

@@ -110,7 +110,7 @@ return (lambda number: number ** (other % 5 - 2))(one)
 """
 WITH_LISTS = """
 return next(iter({one % 50, other % 50, 17}))
-return sorted(range(40), key=lambda card: card * one % 3)[20]
+return sorted(range(40), key=lambda card: card % 3)[one % 40]
 return [1, 2, 3][one]
 return (TABLE * (one % 9)).max()
 return (np.arange(1, 4) ** (one % 3 - 1)).sum()

@@ -189,7 +189,7 @@ def test_two_browsers_share_a_room_and_neither_is_sent_the_others_cards(new_pers
 def test_friends_pass_one_device_whose_storage_is_damaged(person):
     person.page.add_init_script(DAMAGED_STORAGE)
     person.open("rules=golf4").click("Friends on this device").find("friend-1").fill("Sid")
-    person.click("Start match")
+    person.read().click("Start match")
     assert not person.shows(".hand")
     person.click("I am Player 1").press("s", "p")
     expect(person.find("curtain")).to_contain_text("Pass the device to Sid")

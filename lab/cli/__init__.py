@@ -30,6 +30,7 @@ COMMANDS = [
     "advise",
     "map",
     "card",
+    "learn",
     "train",
     "exploit",
     "sample",

@@ -16,7 +16,8 @@ from sim.strategies.mixes.mix import mix_of
 from sim.strategies.strategy import Player
 
 TOSSES = 32  # for the chance of one member's move on one deal
-DOUBT = 0.05  # The share that stays as it was, however much is seen: people change, and no member is them.
+PRIOR_ROUNDS = 0.5  # The mix as it was counts for as much as this many rounds.
+MOST_PASSES = 10  # More would fit the weights to the luck of the rounds.
 
 
 def rivals_in(log: Log, rivals: Mapping[int, Player]) -> dict[int, Player]:
@@ -32,13 +33,18 @@ def rivals_in(log: Log, rivals: Mapping[int, Player]) -> dict[int, Player]:
 
 
 def judged_by(player: Player, evidence: Iterable[Weights]) -> Player:
-    """The mix, under its own label, once the `support` of some rounds has been counted."""
+    """The mix, under its own label, once the `support` of some rounds has been counted.
+
+    Each round is shared among the members that explain it. Nobody is quite like any one member, so this
+    predicts later rounds much better than to look for the one who explains them all.
+    """
     members, before = zip(*player.members, strict=True)
     if len(members) == 1 or not (rounds := list(evidence)):
         return player
-    scores = np.log(before) + np.log(rounds).sum(axis=0)
-    after = np.exp(scores - scores.max())
-    weights = (1 - DOUBT) * after / after.sum() + DOUBT * np.array(before)
+    weights = prior = np.array(before)
+    for _ in range(min(len(rounds), MOST_PASSES)):
+        shares = np.array(rounds) * weights
+        weights = (shares / shares.sum(axis=1, keepdims=True)).sum(axis=0) + PRIOR_ROUNDS * prior
     return mix_of(zip(members, weights.tolist(), strict=True), player.label)
 
 

@@ -1,0 +1,1 @@
+"""Learns how a person plays from the rounds that they have played."""

@@ -5,8 +5,9 @@ import shutil
 import lab
 from lab.dashboard import stored_runs
 from lab.dashboard.tournament.result_source import SHIPPED_REQUEST
-from lab.dashboard.when_to_knock import knock_map
-from sim.core.files import OWN_FILE, write_file
+from lab.rule_cards.maps import ship_map
+
+MAP_EFFORT = 25
 
 
 def main() -> None:
@@ -14,9 +15,7 @@ def main() -> None:
     if stored_runs.SHIPPED.exists():
         shutil.rmtree(stored_runs.SHIPPED)
     lab.tournament("scat", request.strategies, rounds=request.count, seed=seed, out=stored_runs.SHIPPED)
-    found = lab.card_map(lab.rule_card("scat"), effort=knock_map.FINEST, seed=seed)
-    found.tally.attrs = {name: getattr(found, name) for name in ("against", "plays_on", "condition")}
-    write_file(knock_map.SHIPPED, found.tally.to_parquet(compression="zstd"), OWN_FILE)
+    ship_map(lab.card_map(lab.rule_card("scat"), effort=MAP_EFFORT, seed=seed))
 
 
 if __name__ == "__main__":

@@ -1,42 +1,40 @@
-"""The knock map: what knocking gains over playing on, by score and turn."""
+"""The knock map of any player: what knocking gains over playing on, by score and turn."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
-from math import ceil, inf
-from numbers import Real
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lab.advice.advisor import PLAYS_ON, in_match
-from lab.advice.bands import Band, band_words, common_bands, gaining_band, listed, span_of, turn_words
+from lab.advice.bands import Band, band_words, common_bands, gaining_band, span_of, turn_words
 from lab.advice.game_advice import knocks_of, positions_of
-from lab.advice.match_chances import match_chances
-from lab.advice.probing import Probe, probe
-from lab.advice.query import GROUPS, STUDENTS_T
-from lab.advice.words import counted
+from lab.advice.probing import FEWEST_POSITIONS, Positions, cells_of, groups_of, joined, own_turns
+from lab.advice.query import GROUPS
+from lab.advice.standings import standings_of
 from lab.tournaments.summary import Listing, Summary
 from lab.tournaments.workers import side_by_side
+from sim.core.amounts import counted
 from sim.core.errors import InputError, unknown
+from sim.core.moves import FLIP
 from sim.formats.parsing import whole_number
 from sim.games.registry import game_of
 from sim.jit import kernels
 from sim.jit.lanes import LANES
-from sim.play.log import Log
 from sim.play.open_block import OpenBlock, Outcome
-from sim.play.position import check_seed
+from sim.play.position import check_seed, check_standing
 from sim.rules import Rules, RulesSpec, load_rules
-from sim.strategies.roster import StrategySpec as Rival
-from sim.strategies.roster import find_strategy
+from sim.strategies.rivals import USUAL_RIVAL, Against, find_rivals
+from sim.strategies.roster import StrategySpec, find_strategy
 from sim.strategies.strategy import Player
 
-FEWEST_POSITIONS = 100
 RESAMPLINGS = 400
 MOST_EFFORT = 1000
+BLOCKS_AN_EFFORT = 32
 KEYS = ["seat", "turn", "clue", "score", "lead", "group"]
 
 
@@ -56,9 +54,7 @@ class KnockMap:
     seed: int
     tally: pd.DataFrame
     notice: str | None = None
-    plays_on: str = PLAYS_ON
-    condition: str = ""
-    """In words, what all the positions have in common."""
+    plays_on: str = "expert"
 
     @property
     def unit(self) -> str:
@@ -72,25 +68,8 @@ class KnockMap:
         return game_of(self.rules).high_scores_win or by == "lead"
 
     def cells(self, *, seat: int | None = None, clue: int | None = None, by: str = "score") -> pd.DataFrame:
-        """The gain from knocking in each cell with enough positions, with its 95% interval.
-
-        A map with an `outline` adds `outlined`, the share of the cell in which that strategy would knock.
-        """
-        totals = list(self.tally.columns.drop(KEYS))
-        groups = self._chosen(seat, clue, by).groupby(["turn", by, "group"])[totals].sum()
-        cells = groups.groupby(["turn", by]).sum()
-        value = cells["gain"] / cells["reach"]
-        strays = groups["gain"] - groups["reach"] * value.reindex(groups.droplevel("group").index).to_numpy()
-        spread = np.sqrt((strays**2).groupby(["turn", by]).sum() * GROUPS / (GROUPS - 1))
-        # Positions that all agree do not prove certainty: the rule of three bounds what they may have missed.
-        margin = STUDENTS_T * spread / cells["reach"]
-        margin = margin.where(margin > 1e-9, 3 / cells["positions"])
-        found = pd.DataFrame({"value": value, "low": value - margin, "high": value + margin})
-        found["positions"] = cells["positions"]
-        if "outlined" in cells:
-            found["outlined"] = cells["outlined"] / cells["reach"]
-        widely_seen = groups.groupby(["turn", by]).size() >= GROUPS * 3 // 4
-        return found[widely_seen & (cells["positions"] >= FEWEST_POSITIONS)].reset_index()
+        """The gain from knocking in each cell with enough positions, with its 95% interval."""
+        return cells_of(self._chosen(seat, clue, by), ["turn", by]).reset_index()
 
     def break_even(
         self, *, seat: int | None = None, clue: int | None = None, by: str = "score"
@@ -146,8 +125,6 @@ class KnockMap:
         opening = f"Against {self.against}" + ("" if seat is None else f", from seat {seat}")
         if clue is not None:
             opening += f", while {self.clue_words(clue)}"
-        if self.condition:
-            opening += f", {self.condition}"
         if not bands:
             return (
                 f"{opening}, {game.end_gerund} gains on no turn of this map by more than luck could explain."
@@ -171,10 +148,21 @@ class KnockMap:
         if rows:
             parts += [Listing("Turn by turn", header, rows, names=0)]
             parts += ["On a turn that is missing, nothing clearly gains."]
+        elif clue is None:
+            parts += ["Try one clue at a time, as the answer depends on what rivals show."]
         parts += [
             f"From {self.positions:,} positions, with {self.plays_on} playing on for you. Seed {self.seed}."
         ]
         return Summary(self.sentence(seat=seat, clue=clue, by=by), [*parts, *filter(None, [self.notice])])
+
+    def to_json(self, **filters: Any) -> dict[str, Any]:
+        return {
+            **{key: getattr(self, key) for key in ("unit", "positions", "seed", "notice", "plays_on")},
+            "sentence": self.sentence(**filters),
+            "bands": [band._asdict() for band in self.bands(**filters)],
+            "break_even": self.break_even(**filters).to_dict("records"),
+            "cells": self.cells(**filters).to_dict("records"),
+        }
 
     def __repr__(self) -> str:
         return self.summary().to_text()
@@ -183,7 +171,7 @@ class KnockMap:
         return self.summary().to_html()
 
     def clue_words(self, clue: int) -> str:
-        cards = counted(clue) + " or more" * (clue == knocks_of(self.rules).clues[-1])
+        cards = counted(clue, "card") + " or more" * (clue == knocks_of(self.rules).clues[-1])
         if game_of(self.rules).face_up:
             return f"the rival {'nearest to going out ' * (self.players > 2)}has {cards} face down"
         if self.players == 2:
@@ -219,99 +207,78 @@ def check_filters(rules: Rules, players: int, seat: int | None, clue: int | None
         whole_number(clue, "The clue", game.clues[0], game.clues[-1])
 
 
+def read_lives(rules: Rules, players: int, lives: Sequence[int] | str | None) -> tuple[int, ...] | None:
+    """The player's, and then the rivals' in order of play."""
+    if lives is None:
+        return None
+    if rules.rounds_in_match:
+        raise InputError(f"{rules.game_title} has no lives. Leave them out.")
+    parts = re.split(r"[\s,;]+", lives.strip()) if isinstance(lives, str) else lives
+    found = [
+        whole_number(one, "Each of the lives", rules.standing_range[0], rules.starting_standing)
+        for one in parts
+    ]
+    check_standing(rules, players, found)
+    return tuple(found)
+
+
+def _probe(
+    rules: Rules,
+    seats_around: Callable[[int], list[Player]],
+    lives: tuple[int, ...] | None,
+    worth: Callable[[Outcome, int], Any],
+    place: tuple[int, int, int],
+) -> list[Positions]:
+    """One block's positions. The seat never knocks, but at each of its turns a copy of the round does."""
+    (_, seat, _), random, game, found = place, np.random.default_rng(place), knocks_of(rules), []
+    seats, standing = seats_around(seat), lives and np.roll(lives, seat)
+    dealt = OpenBlock(rules, len(seats), int(random.integers(2**63)), LANES, standing=standing)
+    holding_back = partial(game.holding_back, player=seats[seat])
+    for turn, block, going, reach in islice(
+        own_turns(dealt, seats, seat, holding_back, random, game.last_turn), game.last_turn
+    ):
+        if choices := game.choices(block.select(going)):
+            score, lead, clue, knocking, playing_on = choices
+            playing_on.play(holding_back(playing_on))
+            if playing_on.decision == FLIP:
+                playing_on.play(holding_back(playing_on))
+            gain = worth(knocking.play_out(seats), seat) - worth(playing_on.play_out(seats), seat)
+            keys = dict(zip(KEYS, (seat, turn, clue, score, lead, groups_of(knocking)), strict=True))
+            found.append(keys | {"reach": reach, "gain": gain})
+    return found
+
+
 def knock_map(
     rules: RulesSpec,
-    against: Rival | Mapping[Rival, float] = PLAYS_ON,
+    against: Against = USUAL_RIVAL,
     *,
     players: int = 2,
     lives: Sequence[int] | str | None = None,
     effort: int = 1,
     seed: int = 0,
     progress: Callable[[float], None] | None = None,
-    plays_on: Rival = PLAYS_ON,
-    outline: Rival | None = None,
-    among: Rival | None = None,
+    plays_on: StrategySpec = "expert",
 ) -> KnockMap:
     """Compare knocking with playing on from the same positions, with `plays_on` in the player's seat.
 
     Each unit of `effort` deals about 65,000 rounds. With Scat `lives`, the player's first, the gain is in the
-    chance of winning the match. `outline` is a strategy to ask, in each position, whether it would knock.
-    With a strategy as `among`, only the positions in which it would are mapped. `against` may also give
-    a weight to each of several kinds of table.
+    chance of winning the match.
     """
     rules = load_rules(rules)
     players, seed = rules.check_players(players), check_seed(seed)
-    effort = whole_number(effort, "The effort", 1, MOST_EFFORT)
-    knocks_of(rules)
-    dealt = Log.of_deal(rules, [0] * (players * rules.hand_size + 1))
-    standings = [in_match(dealt.as_seen_by(seat), lives=lives).standing for seat in range(players)]
-    mix = [
-        ([find_strategy(rules, each, players) for each in (plays_on, rival)], share)
-        for rival, share in _shares(against).items()
-    ]
-    kernels.prepare(OpenBlock.kernels(rules, [each for pair, _ in mix for each in pair]))
-    outlined, only = (find_strategy(rules, spec, players) if spec else None for spec in (outline, among))
-    kernels.prepare([kernel for each in (outlined, only) if each for kernel in each.kernels()])
-    blocks_a_group, parts, done = -(-2 * effort // players), [], 0.0
-    for (pairs, share), (seat, standing) in product(mix, enumerate(standings)):
-        # The rivals of a mix share out the lanes that a single one would get.
-        repeats = ceil(share * blocks_a_group)
-        lanes = max(round(LANES * share * blocks_a_group / repeats), 1)
-        waiting: list[tuple[int, Probe]] = []
-        blocks = [[seed, seat, group, repeat] for group, repeat in product(range(GROUPS), range(repeats))]
-        seats = [pairs[other != seat] for other in range(players)]
-        table = (rules, seats, seat, standing and standing.by_seat)
-        probed = side_by_side(partial(probe, *table, lanes=lanes, outline=outlined, among=only), blocks)
-        for probes, (_, _, group, _) in zip(probed, blocks, strict=True):
-            for found in probes:
-                if standing:
-                    waiting.append((group, found))
-                else:
-                    gains = found.knocking.edges(seat) - found.playing_on.edges(seat)
-                    parts.append(_rows(found, seat, group, gains))
-            done += share / len(blocks) / players
-            if progress:
-                progress(round(done, 6))
-        if waiting:
-            parts += _match_rows(rules, waiting, seat, seats, seed)
-    own, rivals = mix[0][0][0], [pairs[1] for pairs, _ in mix]
-    label = "a mix of " * (len(mix) > 1) + listed([rival.label for rival in rivals])
-    if not parts:
-        raise InputError(f"Against {label} the choice never comes up. Try a rival who knocks later.")
-    rows = pd.DataFrame(np.concatenate(parts), columns=[*KEYS, "positions", "reach", "gain", "outlined"])
-    rows = rows if outlined else rows.drop(columns="outlined")
-    tally = rows.astype(dict.fromkeys([*KEYS, "positions"], int)).groupby(KEYS, as_index=False).sum()
-    notice = " ".join(dict.fromkeys(player.notice for player in (own, *rivals) if player.notice)) or None
-    by_seat = standings[0] and standings[0].by_seat
-    return KnockMap(rules, players, label, by_seat, seed, tally, notice, own.label)
-
-
-def _shares(against: Rival | Mapping[Rival, float]) -> dict[Rival, float]:
-    weights = against if isinstance(against, Mapping) else {against: 1}
-    if not weights or not all(isinstance(each, Real) and 0 < each < inf for each in weights.values()):
-        raise InputError("A mix of rivals needs a weight above 0 for each, as in {'casual': 2, 'expert': 1}.")
-    return {rival: weight / sum(weights.values()) for rival, weight in weights.items()}
-
-
-def _match_rows(
-    rules: Rules, probes: list[tuple[int, Probe]], seat: int, pairs: list[Player], seed: int
-) -> Iterator[NDArray[np.float64]]:
-    """`_rows` in which the gain is in the chance of winning the match."""
-    ends = Outcome.joined([end for _, found in probes for end in (found.knocking, found.playing_on)])
-    chances, which = match_chances(rules, ends, seat, 0, pairs, seed)
-    edges = np.cumsum([2 * len(found.score) for _, found in probes])
-    for (group, found), lanes in zip(probes, np.split(which, edges[:-1]), strict=True):
-        knocking, playing_on = chances[group, lanes].reshape(2, -1)
-        yield _rows(found, seat, group, knocking - playing_on)
-
-
-def _rows(found: Probe, seat: int, group: int, gains: NDArray[Any]) -> NDArray[np.float64]:
-    """KEYS, then the positions with those keys, their reach, and weighted by it their gain and outline."""
-    keys = (found.clue.astype(np.int64) << 16) + found.score << 16
-    _, first, which, counts = np.unique(
-        keys + found.lead, return_index=True, return_inverse=True, return_counts=True
-    )
-    columns: list[Any] = [seat, found.turn, found.clue[first], found.score[first], found.lead[first], group]
-    sums = counts, np.bincount(which, gains), np.bincount(which, found.outlined)
-    totals = [counts, *(each * found.reach for each in sums)]
-    return np.column_stack(np.broadcast_arrays(*columns, *totals))
+    knocks_of(rules)  # which refuses a game that has no map
+    effort, lives = whole_number(effort, "The effort", 1, MOST_EFFORT), read_lives(rules, players, lives)
+    own, rivals = find_strategy(rules, plays_on, players), find_rivals(rules, against, players)
+    kernels.prepare(OpenBlock.kernels(rules, [own, *rivals.given]))
+    worth = standings_of(rules, own, rivals, seed).chances if lives else Outcome.edges
+    places = list(product([seed], range(players), range(-(-BLOCKS_AN_EFFORT * effort // players))))
+    probing, tallies = partial(_probe, rules, partial(rivals.around, own=own), lives, worth), []
+    for done, parts in enumerate(side_by_side(probing, places), 1):
+        tallies += [joined(parts).groupby(KEYS, as_index=False).sum()] if parts else []
+        if progress:
+            progress(done / len(places))
+    if not tallies:
+        raise InputError(f"Against {rivals.label} the choice never comes up. Try a rival who knocks later.")
+    tally = pd.concat(tallies).astype(dict.fromkeys(KEYS, int)).groupby(KEYS, as_index=False).sum()
+    notice = " ".join(dict.fromkeys(filter(None, [own.notice, *rivals.notices]))) or None
+    return KnockMap(rules, players, rivals.label, lives, seed, tally, notice, own.label)

@@ -1,90 +1,85 @@
-"""Plays rounds in which one seat never knocks, and at each of its turns tries knocking and playing on."""
+"""Plays rounds from the deal, and stops at each of one seat's turns for a map to try both choices."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
+from numpy.random import Generator
+from numpy.typing import ArrayLike, NDArray
 
-from lab.advice.game_advice import Choices, knocks_of
-from sim.core.moves import DRAW, FLIP, NOBODY
-from sim.jit.lanes import LANES
-from sim.play.open_block import OpenBlock, Outcome
-from sim.rules import Rules
+from lab.advice.query import GROUPS, STUDENTS_T
+from sim.core.moves import DRAW, NOBODY
+from sim.play.open_block import OpenBlock
 from sim.strategies.strategy import Player
 
+FEWEST_POSITIONS = 100
 # With fewer rounds still going than this, their copies would say more about them than about the turn.
 FEWEST_SURVIVORS = 16
+FULL_ENOUGH = 0.6  # as copying a block takes longer than playing it
 
-Numbers = NDArray[np.int16]
-
-
-class Probe(NamedTuple):
-    """Positions at one of the seat's own turns, and how each ends either way.
-
-    `reach` is the share of rounds that each position stands for. `outlined` says in which of them another
-    strategy would end the round.
-    """
-
-    turn: int
-    score: Numbers
-    lead: Numbers
-    clue: Numbers
-    reach: float
-    knocking: Outcome
-    playing_on: Outcome
-    outlined: NDArray[np.bool_]
+Positions = dict[str, Any]
+"""An array, or one value for them all, under each of a tally's keys, and under `reach` and `gain`."""
 
 
-def probe(
-    rules: Rules,
+def own_turns(
+    block: OpenBlock,
     seats: Sequence[Player],
     seat: int,
-    lives: Sequence[int] | None,
-    seed: Sequence[int],
-    lanes: int = LANES,
-    outline: Player | None = None,
-    among: Player | None = None,
-) -> list[Probe]:
-    """One block's positions. As rounds end, copies of the others take their lanes.
+    own_moves: Callable[[OpenBlock], ArrayLike | Player],
+    random: Generator,
+    filled_turns: int,
+) -> Iterator[tuple[int, OpenBlock, NDArray[np.intp], float]]:
+    """Each turn, the block, its lanes with no knock yet, and the share of rounds that each stands for.
 
-    A block of fewer `lanes` counts for that much less.
+    For the first `filled_turns`, copies of those lanes fill the block up. The caller may play the turn.
     """
-    random = np.random.default_rng(seed)
-    block = OpenBlock(rules, len(seats), int(random.integers(2**63)), lanes, standing=lives)
-    reach, game, probes = 1 / LANES, knocks_of(rules), []
-    for turn in range(1, game.last_turn + 1):
-        while not block.over and not (block.seat == seat and block.decision == DRAW):
-            block.play(game.holding_back(block, seats[seat]) if block.seat == seat else seats[block.seat])
+    lanes, turn, reach = block.lanes, 0, 1 / block.lanes
+    while True:
+        while not block.over and not (
+            block.seat == seat and block.decision == DRAW and block.turn > turn * block.players
+        ):
+            block.play(own_moves(block) if block.seat == seat else seats[block.seat])
         going = np.flatnonzero(block.moving & (block.row("knocker") == NOBODY) & ~block.finished)
-        if len(going) < FEWEST_SURVIVORS:
-            break
-        reach *= len(going) / lanes
-        block = block.select(np.resize(random.permutation(going), lanes))
-        block.reseed(int(random.integers(2**63)))
-        choices = game.choices(block)
-        if choices := _where_it_ends(choices, among) if choices and among else choices:
-            score, lead, clue, knocking, playing_on = choices
-            outlined = _ends_round(playing_on.copy(), outline) if outline else np.zeros(len(score), bool)
-            playing_on.play(game.holding_back(playing_on, seats[seat]))
-            if playing_on.decision == FLIP:
-                playing_on.play(game.holding_back(playing_on, seats[seat]))
-            ends = knocking.play_out(seats), playing_on.play_out(seats)
-            probes.append(Probe(turn, score, lead, clue, reach, *ends, outlined))
-        block.play(game.holding_back(block, seats[seat]))
-    return probes
+        if len(going) < min(FEWEST_SURVIVORS, lanes):
+            return
+        turn += 1
+        if len(going) < FULL_ENOUGH * block.lanes:
+            chosen = np.resize(random.permutation(going), lanes) if turn <= filled_turns else going
+            reach *= len(going) / len(chosen)
+            block, going = block.select(chosen), np.arange(len(chosen))
+            block.reseed(int(random.integers(2**63)))
+        yield turn, block, going, reach
 
 
-def _where_it_ends(choices: Choices, player: Player) -> Choices | None:
-    score, lead, clue, knocking, playing_on = choices
-    if not len(lanes := np.flatnonzero(_ends_round(playing_on.copy(), player))):
-        return None
-    return score[lanes], lead[lanes], clue[lanes], knocking.select(lanes), playing_on.select(lanes)
+def groups_of(block: OpenBlock) -> Any:
+    """By lane. Copies of a round stay in its group."""
+    return (block.state["deal"][: block.lanes] % GROUPS).astype(np.int8)
 
 
-def _ends_round(block: OpenBlock, player: Player) -> NDArray[np.bool_]:
-    seat = block.seat
-    block.play(player)
-    if block.decision == FLIP and not block.over:
-        block.play(player)
-    return np.asarray(block.row("knocker") == seat)
+def joined(parts: Sequence[Positions]) -> pd.DataFrame:
+    """A row for each position. Its `gain` is weighted by its `reach`."""
+    columns = {
+        name: np.concatenate([np.broadcast_to(part[name], len(part["gain"])) for part in parts])
+        for name in parts[0]
+    }
+    return pd.DataFrame(columns | {"gain": columns["gain"] * columns["reach"], "positions": 1}, copy=False)
+
+
+def cells_of(tally: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """Indexed by the `keys`: the mean gain and its 95% interval, where there are enough positions."""
+    totals = [name for name in ("positions", "reach", "gain", "outlined") if name in tally]
+    groups = tally.groupby([*keys, "group"])[totals].sum()
+    cells = groups.groupby(keys).sum()
+    value = cells["gain"] / cells["reach"]
+    strays = groups["gain"] - groups["reach"] * value.reindex(groups.droplevel("group").index).to_numpy()
+    spread = np.sqrt((strays**2).groupby(keys).sum() * GROUPS / (GROUPS - 1))
+    # Positions that all agree do not prove certainty: the rule of three bounds what they may have missed.
+    margin = STUDENTS_T * spread / cells["reach"]
+    margin = margin.where(margin > 1e-9, 3 / cells["positions"])
+    found = pd.DataFrame({"value": value, "low": value - margin, "high": value + margin})
+    found["positions"] = cells["positions"]
+    if "outlined" in cells:
+        found["outlined"] = cells["outlined"] / cells["reach"]
+    widely_seen = groups.groupby(keys).size() >= GROUPS * 3 // 4
+    return found[widely_seen & (cells["positions"] >= FEWEST_POSITIONS)]

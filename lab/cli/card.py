@@ -8,9 +8,11 @@ import typer
 
 from lab.cli import common
 from lab.cli.common import option
-from lab.rule_cards.page import card_text
+from lab.cli.rivals import AgainstOption
+from lab.rule_cards.page import PRINTED_CARD, card_text
 from lab.tournaments.setup import seed_or_fresh
 from sim.core.errors import InputError
+from sim.core.files import check_writable, write_file
 
 WIDEST = 100
 
@@ -18,10 +20,16 @@ WIDEST = 100
 def command(
     rules: common.RulesArgument,
     players: common.PlayersOption = 2,
-    against: Annotated[
-        str, option("STRATEGY", "The rivals: casual, good, expert or any strategy.")
-    ] = "casual",
-    out: Annotated[Path | None, option("FILE", "Write the printable page, in HTML.")] = None,
+    against: AgainstOption = None,
+    out: Annotated[
+        Path | None, option("FILE", "Write the card: a .toml file to edit, or else a page of HTML to print.")
+    ] = None,
+    tried: Annotated[
+        str | None,
+        typer.Option(
+            "--try", metavar="FILE.toml", help="Try your own card beside the lab's, and find its best change."
+        ),
+    ] = None,
     derive: Annotated[bool, typer.Option("--derive", help="Fit it afresh, even if one is ready.")] = False,
     store: Annotated[Path | None, option("FILE", "Keep it in this file of cards too.")] = None,
     seed: Annotated[
@@ -33,29 +41,34 @@ def command(
     settings: common.SetOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
-    """Show the rule card for your table: when to knock, and what to draw and discard."""
-    from lab.rule_cards.finding import fresh_card, ready_card
+    """Show the rule card for your table, or try your own: when to knock, and what to draw and discard."""
+    from lab.rule_cards.files import FILE_OF_CARDS, store_card
+    from lab.rule_cards.finding import card_rivals, fresh_card, read_card, ready_card, tried_card
+    from sim.strategies.cards.files import CARD_FILE, card_toml
+    from sim.strategies.rivals import USUAL_RIVAL
 
     rule_set = common.read_rules(rules, settings)
-    for path in (out, store):
-        if path and not path.parent.is_dir():
-            raise InputError(f"Cannot write {path}, as there is no folder {path.parent}.")
-    if store:
-        from lab.rule_cards.files import read_cards, store_card
-
-        read_cards(store)  # so that a wrong file is refused before the wait
+    rivals = against or USUAL_RIVAL
+    own = None if tried is None else read_card(rule_set, card_rivals(rule_set, players, rivals), tried)
+    kind = CARD_FILE if out and out.suffix.lower() == ".toml" else PRINTED_CARD
+    out, store = out and check_writable(out, kind), store and check_writable(store, FILE_OF_CARDS)
+    if out and store and out.resolve() == store.resolve():
+        raise InputError(f"--out and --store both name {out}. Give each a file of its own.")
     seed = seed_or_fresh(seed) if derive else seed or 0
-    card = None if derive else ready_card(rule_set, players, against, seed)
+    card = None if derive else ready_card(rule_set, players, rivals, seed)
     if card is None:
         with common.progress_bar("Fitting the card") as report:
             card = fresh_card(
                 rule_set,
                 players,
-                against=against,
+                against=rivals,
                 seed=seed,
                 progress=lambda done: report(int(100 * done), 100),
             )
         common.notice(f"Fitted with seed {seed}.")
+    if own:
+        with common.progress_bar("Trying your card"):
+            card = tried_card(card, own)
     for notice in card.notices:
         common.notice(notice)
     if as_json:
@@ -65,7 +78,4 @@ def command(
     if store:
         store_card(card, store)
     if out:
-        try:
-            out.write_text(card.page(), encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"Cannot write {out}: {error.strerror}.") from None
+        write_file(out, card_toml(card.words.card) if kind is CARD_FILE else card.page(), kind)

@@ -1,182 +1,216 @@
-"""A rule card for one table: its words, and what it is worth."""
+"""A rule card at one table: its words, and what it is worth there."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from lab.house_rules import in_words
-from lab.rule_cards.game_cards import Settings, Wording, fitting_of, wording_of
 from lab.rule_cards.page import card_html, card_page, card_text
-from sim.core.errors import InputError
-from sim.games.registry import game_of
-from sim.games.turns_and_rivals import own_turns
+from lab.rule_cards.phrases import joined
+from lab.rule_cards.words import CardWords, card_words
+from lab.strategy_names import rivals_in_words
+from sim.core.moves import Move
 from sim.play.round import Round
 from sim.rules import Rules, load_rules
+from sim.strategies.cards.card import Card
+from sim.strategies.cards.names import name_of
+from sim.strategies.rivals import USUAL_RIVAL, Rivals, find_rivals
 from sim.strategies.roster import find_strategy
-from sim.strategies.strategy import Player
 
-RIVALS = {"casual": "casual", "good": "lookahead", "expert": "expert"}
-"""The kinds of rivals, and the strategies that stand for them."""
-LONG_ROUND = 30
-EXAMPLE_DEALS, EXAMPLE_TURNS = 12, 10
-WORDS = "strategy title made_for headline heading clue steps bars rules example worth notices"
+Interval = tuple[float, float]
+WORDS = "strategy title made_for headline heading clue steps bars rules notes example worth notices"
+FIGURES = (
+    "match_share match_share_ci matches toughest_threshold threshold_share threshold_share_ci "
+    "gives_up ci rounds"
+)
+
+
+class Misjudged(NamedTuple):
+    """What the card wins if the rivals are really of this kind."""
+
+    against: str
+    match_share: float
+    match_share_ci: Interval
+
+
+class Change(NamedTuple):
+    """The one change that gains most, and what it wins. There is no `card` if none clearly gains."""
+
+    words: str
+    match_share: float
+    match_share_ci: Interval
+    card: Card | None
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(zip(self._fields[:-1], self, strict=False), strategy=self.card and name_of(self.card))
+
+
+class Comparison(NamedTuple):
+    """With the lab's card, on the same deals. `difference` is this card's share less the lab's."""
+
+    lab_share: float
+    lab_share_ci: Interval
+    difference: float
+    difference_ci: Interval
+    sentence: str
 
 
 def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+    return tuple(value) if isinstance(value, list) else value
 
 
 @dataclass(frozen=True, repr=False)
 class RuleCard:
-    """The card for a table of `players`, with the strategy `against` in the other seats.
+    """The `card` at a table of `players`, with `against` in the other seats.
 
     It wins `match_share` of the matches there, and `threshold_share` at a table of the toughest fixed
     threshold. `gives_up` is the edge that a table of `expert` has over it. Intervals are 95%.
     """
 
     rule_set: Rules
+    card: Card
     players: int
-    against: str
+    against: str | tuple[str, ...]
     seed: int
-    arguments: tuple[int, ...]
+    misjudged: tuple[Misjudged, ...]
     match_share: float
-    match_share_ci: tuple[float, float]
+    match_share_ci: Interval
     matches: int
     toughest_threshold: int
     threshold_share: float
-    threshold_share_ci: tuple[float, float]
+    threshold_share_ci: Interval
     gives_up: float
-    ci: tuple[float, float]
+    ci: Interval
     rounds: int
-    thresholds: tuple[Any, ...] = ()
-    """The limit and the weight of each fixed threshold that the fit played too. `against` weighs 1."""
+    comparison: Comparison | None = None
+    """This and the next are for a card that was tried, and not fitted."""
+    best_change: Change | None = None
+    _rivals: Rivals | None = field(default=None, compare=False)
 
     @classmethod
-    def from_stored(cls, stored: dict[str, Any]) -> "RuleCard":
-        figures = {field.name: _frozen(stored[field.name]) for field in fields(cls) if field.name in stored}
-        return cls(load_rules(stored["rules"]), **figures)
+    def from_stored(cls, stored: Mapping[str, Any], rivals: Rivals | None = None) -> "RuleCard":
+        """Without `rivals`, they are found by their names when they are first needed."""
+        numbers = {name: _frozen(stored[name]) for name in ("players", "against", "seed", *FIGURES.split())}
+        others = tuple(
+            Misjudged(*(_frozen(each[name]) for name in Misjudged._fields))
+            for each in stored.get("misjudged", ())
+        )
+        return cls(
+            load_rules(stored["rules"]),
+            Card.from_json(stored["card"]),
+            misjudged=others,
+            _rivals=rivals,
+            **numbers,
+        )
 
     def _figures(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+        against = list(self.against) if isinstance(self.against, tuple) else self.against
+        return {
+            **{"players": self.players, "against": against, "seed": self.seed, "card": self.card.to_json()},
+            **{name: getattr(self, name) for name in FIGURES.split()},
+            "misjudged": [each._asdict() for each in self.misjudged],
+        }
 
     def to_stored(self) -> dict[str, Any]:
         return {"rules": self.rule_set.to_json(), **self._figures()}
 
     def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in WORDS.split()} | self._figures()
+        found = {name: getattr(self, name) for name in WORDS.split()} | self._figures()
+        if self.comparison and self.best_change:
+            found |= {"comparison": self.comparison._asdict(), "best_change": self.best_change.to_json()}
+        return found
+
+    @cached_property
+    def rivals(self) -> Rivals:
+        return self._rivals or find_rivals(self.rule_set, self.against, self.players)
+
+    @cached_property
+    def words(self) -> CardWords:
+        return card_words(self.card, self.rule_set, self.players)
 
     @property
     def strategy(self) -> str:
         """A name for the card that any command accepts."""
-        return "card:" + ",".join(map(str, self.arguments))
-
-    @cached_property
-    def _player(self) -> Player:
-        return find_strategy(self.rule_set, self.strategy, self.players)
-
-    @property
-    def _settings(self) -> Settings:
-        names = [parameter.name for parameter in self._player.strategy.parameters]
-        return dict(zip(names, self.arguments, strict=True))
-
-    @cached_property
-    def _words(self) -> Wording:
-        return wording_of(self.rule_set, self.players, self._settings)
-
-    @property
-    def on_any_score(self) -> Player:
-        """The card as it would play if every score were in its table."""
-        opened = self._settings | fitting_of(self.rule_set, self.players).any_score()
-        return self._player.with_arguments(list(opened.values()))
+        return self.words.player.spec
 
     @property
     def title(self) -> str:
-        return f"{self.rule_set.title}: when to {game_of(self.rule_set).end_verb}"
+        return f"{self.rule_set.title}: when to {self.words.verb}"
 
     @property
     def made_for(self) -> str:
-        kind = next((kind for kind, strategy in RIVALS.items() if strategy == self.against), None)
-        rivals = f"{kind} rivals" if kind else f"rivals who play {self.against}"
+        seats = (self.against,) if isinstance(self.against, str) else self.against
+        rivals = rivals_in_words(self.rule_set, seats * ((self.players - 1) // len(seats)))
         return f"For {self.players} players, against {rivals}. {in_words(self.rule_set)}"
 
     @property
     def headline(self) -> str:
-        return self._words.headline()
+        return self.words.headline
 
     @property
     def heading(self) -> str:
-        return self._words.heading
+        return self.words.heading
 
     @property
     def clue(self) -> str:
-        return self._words.clue
+        return self.words.clue
 
     @property
     def steps(self) -> tuple[str, ...]:
-        return self._words.steps
+        return self.words.steps
 
     @property
     def bars(self) -> dict[str, list[str]]:
-        """A row for each span of one's own turns, with a cell for each of the `steps` of the `clue`."""
-        rows = {}
-        for cells, run in groupby(range(1, LONG_ROUND + 1), self._words.cells):
-            first, *_, last = [*run] * 2
-            if last == LONG_ROUND:
-                rows["Any turn" if first == 1 else f"Turn {first} on"] = cells
-            else:
-                rows[f"Turn {first}" if first == last else f"Turns {first}–{last}"] = cells
-        return rows
+        return self.words.bars
 
     @property
     def rules(self) -> list[str]:
-        return self._words.rules()
+        return self.words.rules
+
+    @property
+    def notes(self) -> list[str]:
+        return self.words.notes
+
+    @property
+    def example(self) -> str:
+        return self.words.example
 
     @property
     def worth(self) -> str:
-        own, least = round(100 * self.match_share), round(100 * self.threshold_share)
-        toughest = self._words.threshold(self.toughest_threshold)
-        intervals = ((own, self.match_share_ci), (least, self.threshold_share_ci))
-        margin = max(abs(100 * end - shown) for shown, ends in intervals for end in ends)
+        shares = [(self.match_share, self.match_share_ci), (self.threshold_share, self.threshold_share_ci)]
+        shares += [(each.match_share, each.match_share_ci) for each in self.misjudged]
+        own, least, *others = shown = [round(100 * share) for share, _ in shares]
+        margin = max(
+            abs(100 * end - figure) for figure, (_, ends) in zip(shown, shares, strict=True) for end in ends
+        )
+        wins = [
+            f"{figure} against {rivals_in_words(self.rule_set, [each.against] * (self.players - 1))}"
+            for figure, each in zip(others, self.misjudged, strict=True)
+        ]
+        toughest = self.words.threshold(self.toughest_threshold)
         return (
             f"It wins {own} matches in 100 at this table, where {100 / self.players:.0f} is an even share. "
-            f"Against the toughest one-number rule found, “{toughest}”, it wins {least}. "
-            f"Both figures are give or take {max(round(margin), 1)} (95% sure)."
+            + (f"If you have misjudged your rivals, it wins {joined(wins, 'and')}. " if wins else "")
+            + f"Against the toughest one-number rule found, “{toughest}”, "
+            f"it wins {least}. Each figure is give or take {max(round(margin), 1)} (95% sure)."
         )
 
     @property
     def notices(self) -> list[str]:
-        """Where `expert`, which the card was measured against, plays outside its training."""
-        if not self.rule_set.changes():
+        """Where a rival, or `expert`, which the card was measured against too, is out of its element."""
+        if self.against == USUAL_RIVAL and not self.rule_set.changes():
             return []  # Loading the expert would take longer than all the rest.
-        notice = find_strategy(self.rule_set, "expert", self.players).notice
-        return [notice] if notice else []
+        notices = [find_strategy(self.rule_set, "expert", self.players).notice, *self.rivals.notices]
+        return list(dict.fromkeys(filter(None, notices)))
 
-    @cached_property
-    def example(self) -> str:
-        position = self._example_position()
-        return f"{self._words.scene(position)} {self.says(position)}"
-
-    def _example_position(self) -> Round:
-        """The first in which the card ends a round by choice, or failing that an opening turn."""
-        for deal in range(EXAMPLE_DEALS):
-            played = Round(self.rule_set, self.players, seed=0, deal=deal)
-            while played.knocker is None and not played.over and own_turns(played.view()) < EXAMPLE_TURNS:
-                before = played.copy()
-                played.play(self.move(played))
-                if played.knocker is not None:
-                    return before
-        return Round(self.rule_set, self.players, seed=0)
-
-    def move(self, position: Round) -> str:
+    def move(self, position: Round) -> Move:
         """The card's move, in the words of a record."""
-        if position.rules.game != self.rule_set.game:
-            raise InputError(f"This card is for {self.rule_set.game}, not {position.rules.game}.")
-        return self._player.move(position)
+        return self.words.move(position)
 
     def says(self, position: Round) -> str:
         """What the card tells the player to move, and why."""
-        return self._words.reason(position, self.move(position))
+        return self.words.says(position)
 
     def page(self) -> str:
         """One page of HTML to print, which needs no other file."""

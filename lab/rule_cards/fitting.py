@@ -1,215 +1,119 @@
-"""Fits a card to a table, and measures on fresh deals what it is worth there.
+"""Fits a card to a table, for one goal: matches won against that table's rivals.
 
-The card plays a mix: the table's rivals, and the fixed thresholds that have troubled it most so far. Single
-rounds find its numbers, as they tell most for the time. Whole matches have the last word.
+The rules and the knock table take turns. Each number in the rules is changed for as long as that clearly
+gains, and the table is read off the card's own map.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import count, groupby
-from typing import Any
+from collections.abc import Callable
+from itertools import count
 
-from lab.rule_cards.game_cards import Dial, Settings, fitting_of
-from lab.rule_cards.trials import Bout, Contest, gain_of, other_seed, sets_for
-from lab.sweeps.trials import Trial
-from lab.tournaments.intervals import Estimate
-from lab.tournaments.runner import play_schedule
-from sim.games.registry import game_of
-from sim.jit.kernels import prepare
-from sim.play.schedule import Schedule
+import pandas as pd
+
+from lab.rule_cards.game_cards import Choice, Settings, recipe_of
+from lab.rule_cards.probing import card_positions
+from lab.rule_cards.table_fit import improved_table
+from lab.rule_cards.trials import Rounds, deals_for, match_standings, rounds_in, small_amount
+from lab.rule_cards.words import card_words
+from lab.sweeps.search import Point, walk
+from lab.sweeps.trials import other_seed
 from sim.rules import Rules
-from sim.strategies.roster import find_strategy
-from sim.strategies.strategy import Player
+from sim.strategies.cards.card import Card
+from sim.strategies.rivals import Rivals
 
-# Sizes are in turns played, for each candidate.
-SWEEPS = (500_000, 1_000_000, 2_000_000)
-MATCH_TURNS = 3_000_000
-SURVEY_TURNS = 250_000
-WORTH_TURNS = 8_000_000
-EXPERT_TURNS = 300_000
-# Slower rivals play only a share of those turns.
-LOOKAHEAD_SHARE, NETWORK_SHARE, PYTHON_SHARE = 0.7, 0.08, 0.001
-
-FIRST_STRIDES = (-4, -1, 1, 4)  # the long ones cross flat ground
-THRESHOLD_WEIGHT = 0.15  # beside 1 for the table's rivals; the toughest gains this much at each sweep
-REPAIRS = (0.6, 1.5, 4.0)  # what it gains instead, while it holds the card to an even share
-REPAIR_STRIDES = range(-10, 11)  # as one number alone may mend it, like the 0 of two pairs
-TOUGHEST = 3
-# How many standard errors a gain must reach.
-IN_ROUNDS, IN_MATCHES, OVER_EVEN = 1, 2.5, 3
-MATCH_TRIFLE = 0.002
-
-
-def _share(rival: Player) -> float:
-    if not rival.strategy.compiled:
-        return PYTHON_SHARE
-    if rival.source_hash:
-        return NETWORK_SHARE
-    return LOOKAHEAD_SHARE if rival.strategy.name == "lookahead" else 1
+MOST_RULES = 6
+# Sizes are in turns played: by the rounds of a map, and by each candidate for the rules.
+OPENING_MAPS, SWEEPS, CLOSING_MAPS = (150_000, 250_000), (400_000, 1_200_000), (400_000, 800_000, 900_000)
+LONG_STEP = 3  # through a setting's values, to cross flat ground
+CLEAR_ERRORS = 1.2  # how many standard errors a gain must reach
+WORDS_COST = 0.3  # what a clause must gain to be worth its words, as a share of the small amount
 
 
 class _Fit:
-    def __init__(self, rules: Rules, players: int, rival: Player, seed: int, scale: float) -> None:
-        self.rules, self.players, self.rival, self.scale = rules, players, rival, scale
-        self.game, self.seeds = fitting_of(rules, players), (other_seed(seed, use) for use in count())
-        self.thresholds = {
-            limit: find_strategy(rules, f"threshold:{limit}") for limit in self.game.thresholds
-        }
-        self.weights = defaultdict[int, float](float)
-        declared = next(strategy for strategy in game_of(rules).strategies if strategy.name == "card")
-        usual = {parameter.name: parameter.default for parameter in declared.parameters}
-        self.settings = self.game.tidied(usual | self.game.start())
-        self._player = find_strategy(rules, "card", players)
+    def __init__(self, rules: Rules, rivals: Rivals, seed: int, scale: float) -> None:
+        self.rules, self.rivals, self.players, self.scale = rules, rivals, rivals.count + 1, scale
+        self.recipe, self.seeds = recipe_of(rules, self.players), (other_seed(seed, use) for use in count())
+        self.settings, self.words_cost = self.recipe.start, WORDS_COST * small_amount(self.players)
+        self.table = Card(rules.game).with_cases("knock", self.recipe.start_table)
+        self.value_standings()
 
-    def card(self, settings: Settings | None = None) -> Player:
-        return self._player.with_arguments(list((settings or self.settings).values()))
+    def card(self, settings: Settings | None = None) -> Card:
+        return self.table.with_lists(self.recipe.lists(settings or self.settings))
 
-    def bout(self, rival: Player, turns: float, size: int, by_matches: bool, weight: float = 1) -> Bout:
-        rules = self.rules if by_matches else self.game.round_rules
-        return Bout(rules, rival, size, by_matches, turns * _share(rival) * self.scale, weight)
+    def value_standings(self) -> None:
+        self.standings = match_standings(self.rules, self.card(), self.rivals, next(self.seeds))
 
-    def matches(self, rival: Player, turns: float) -> Bout:
-        return self.bout(rival, turns, self.players, True)
-
-    def contest(self, bouts: Sequence[Bout]) -> Contest:
-        return Contest(self.card(), bouts, next(self.seeds))
-
-    def mix(self, turns: int, sizes: dict[int, int], by_matches: bool) -> Contest:
-        """The turns are shared out by weight, at each size of table."""
-        rivals = [(self.rival, 1.0), *((self.thresholds[limit], own) for limit, own in self.weights.items())]
-        whole = sum(weight for _, weight in rivals) * max(len(sizes) - 1, 1)
-        return self.contest(
-            [
-                self.bout(rival, turns * weight / whole, size, by_matches, weight * share)
-                for size, share in sizes.items()
-                for rival, weight in rivals
-            ]
+    def improve_table(self, turns: int, earlier: pd.DataFrame | None = None) -> pd.DataFrame | None:
+        """Returns the positions that it went by. The `earlier` ones, of a card much like this, count half."""
+        words = card_words(self.card(), self.rules, self.players)
+        deals = deals_for(
+            self.standings,
+            rounds_in(self.standings, turns * self.scale * self.recipe.map_scale),
+            next(self.seeds),
+            True,
         )
+        if (positions := card_positions(words, self.standings, deals)) is None:
+            return None
+        if earlier is not None:
+            positions = pd.concat([positions, earlier], ignore_index=True)
+            positions[["reach", "gain"]] /= 2
+        self.table = improved_table(words, positions, self.recipe)
+        return positions
 
-    def toughest(self) -> list[int]:
-        """The thresholds' limits, from the one over which the card has the least edge."""
-        sizes = self.game.sizes
-        turns = SURVEY_TURNS / len(sizes)
-        bouts = [
-            self.bout(one, turns, size, False, share)
-            for one in self.thresholds.values()
-            for size, share in sizes.items()
-        ]
-        edges = self.contest(bouts).leads([self.card()]).reshape(len(self.thresholds), -1).sum(axis=1)
-        return [limit for _, limit in sorted(zip(edges.tolist(), self.thresholds, strict=True))]
+    def change(self, choice: Choice, rounds: Rounds, step: int) -> None:
+        """Walk through its values for as long as that clearly gains."""
 
-    def turn(
-        self, dial: Dial, contest: Contest, strides: Sequence[int], errors: float, trifle: float
-    ) -> None:
-        """Turn it for as long as that clearly gains."""
-        while strides:
-            tried = {by: self.game.tidied(dial.turned(self.settings, by)) for by in strides}
-            gains = contest.gains(self.card(), [self.card(each) for each in tried.values()], dial.sizes)
+        def card_at(point: Point) -> Card:
+            return self.card(self.settings | {choice.name: point[0]})
+
+        def choose(point: Point, others: list[Point]) -> Point:
+            least = self.words_cost if point == (choice.plain,) else 0
+            gains = zip(others, rounds.gains(card_at(point), list(map(card_at, others))), strict=True)
             clear = {
-                by: gain.value
-                for by, gain in zip(tried, gains, strict=True)
-                if gain.value > max(errors * gain.error, trifle)
+                one: gain.value for one, gain in gains if gain.value > max(CLEAR_ERRORS * gain.error, least)
             }
-            if not clear:
-                return
-            best = max(clear, key=clear.__getitem__)
-            self.settings = tried[best]
-            strides = (best,) if abs(best) == 1 else (-1, 1, best)
+            return max(clear, key=clear.__getitem__, default=point)
 
-    def turn_for_matches(self, turns: int, strides: Sequence[int]) -> None:
-        """The `strides` are for the table's rows."""
-        for size, alike in groupby(self.game.match_dials(), lambda dial: min(dial.sizes or [self.players])):
-            contest = self.mix(turns, {size: 1}, True)
-            for dial in alike:
-                self.turn(dial, contest, strides if dial.names[1:] else (-1, 1), IN_MATCHES, MATCH_TRIFLE)
+        now = self.settings[choice.name]
+        (value,) = walk([choice.values], (now,), [LONG_STEP if now == choice.plain else step], choose)
+        self.settings = self.settings | {choice.name: value}
 
-    def shorten(self, contest: Contest) -> None:
-        """Drop each rule, row and column that is worth no more than a trifle."""
-        for change, sizes in self.game.plainer(self.settings):
-            plainer = self.game.tidied(self.settings | change)
-            if contest.gains(self.card(), [self.card(plainer)], sizes)[0].value > -self.game.trifle:
-                self.settings.update(plainer)
+    def _rule_count(self, settings: Settings) -> int:
+        return len(card_words(self.card(settings), self.rules, self.players).rules)
 
-    def weakest_spot(self) -> tuple[float, int]:
-        """How far above an even share the card surely is against the toughest threshold, and its limit."""
-        limits = self.toughest()[:TOUGHEST]
-        contest = self.contest([self.matches(self.thresholds[limit], MATCH_TURNS / 2) for limit in limits])
-        leads = [gain_of(lead) for lead in contest.leads([self.card()])[0]]
-        return min(
-            (lead.value - OVER_EVEN * lead.error, one) for lead, one in zip(leads, limits, strict=True)
-        )
-
-    def measure(self, bout: Bout) -> tuple[Estimate, int]:
-        """The card's edge or share of matches, and how many rounds or matches that took."""
-        card, seed = self.card(), next(self.seeds)
-        sets, entrants = sets_for(card, bout, seed), [card, *[bout.rival] * (self.players - 1)]
-        result = play_schedule(Schedule(self.rules, entrants, self.players, seed, bout.by_matches), sets)
-        if result.partial:
-            raise KeyboardInterrupt
-        return Trial.of(result).estimate, sets * self.players
+    def shorten(self, rounds: Rounds) -> None:
+        """Drop each clause that is not worth its words, and then the least useful of too many rules."""
+        plainer = [{choice.name: choice.plain} for choice in self.recipe.choices if choice.plain is not None]
+        for change in plainer:
+            if rounds.gains(self.card(), [self.card(self.settings | change)])[0].value > -self.words_cost:
+                self.settings = self.settings | change
+        while (rules := self._rule_count(self.settings)) > MOST_RULES:
+            shorter = [
+                self.settings | change
+                for change in plainer
+                if self._rule_count(self.settings | change) < rules
+            ]
+            gains = rounds.gains(self.card(), list(map(self.card, shorter)))
+            self.settings = shorter[gains.index(max(gains))]
 
 
 def fit_card(
-    rules: Rules,
-    players: int,
-    rival: Player,
-    seed: int,
-    progress: Callable[[float], object],
-    scale: float = 1,
-) -> dict[str, Any]:
-    """The card as a file of cards holds it. `scale` multiplies the size of every trial."""
-    fit, expert = _Fit(rules, players, rival, seed, scale), find_strategy(rules, "expert", players)
-    everyone = [fit.card(), rival, expert, *list(fit.thresholds.values())[:1]]
-    prepare([kernel for kind in (False, True) for kernel in Schedule(rules, everyone, 2, 0, kind).kernels()])
-    dials, trifle = fit.game.dials(), fit.game.trifle / 4
-
-    def sweep(turns: int, strides: Sequence[int], start: float, end: float) -> Contest:
-        contest = fit.mix(turns, fit.game.sizes, False)
-        for done, dial in enumerate(dials):
-            progress(start + (end - start) * done / len(dials))
-            fit.turn(dial, contest, strides, IN_ROUNDS, trifle)
-        return contest
-
-    for number, turns in enumerate(SWEEPS):
-        fit.weights[fit.toughest()[0]] += THRESHOLD_WEIGHT
-        contest = sweep(turns, (-1, 1) if number else FIRST_STRIDES, number / 5, (number + 1) / 5)
-    fit.shorten(contest)
-    progress(0.65)
-    fit.turn_for_matches(MATCH_TURNS, (-1, 1))
-    lead, limit = fit.weakest_spot()
-    tried = [(lead, limit, fit.settings.copy(), fit.weights.copy())]
-    for number, weight in enumerate(REPAIRS):
-        if lead > 0:
-            break
-        fit.weights[limit] += weight
-        fit.shorten(sweep(SWEEPS[1], (-1, 1), 0.75 + number / 20, 0.8 + number / 20))
-        fit.turn_for_matches(MATCH_TURNS // 4, REPAIR_STRIDES)
-        lead, limit = fit.weakest_spot()
-        tried.append((lead, limit, fit.settings.copy(), fit.weights.copy()))
-    # Mending one weak spot can open a worse one.
-    _, limit, fit.settings, fit.weights = max(tried, key=lambda each: each[0])
-
-    progress(0.9)
-    share, matches = fit.measure(fit.matches(rival, WORTH_TURNS))
-    least, _ = fit.measure(fit.matches(fit.thresholds[limit], MATCH_TURNS))
-    edge, rounds = fit.measure(Bout(rules, expert, players, False, EXPERT_TURNS * scale))
-    progress(1)
-    return {
-        "rules": rules.to_json(),
-        "players": players,
-        "against": rival.label,
-        "seed": seed,
-        "arguments": list(fit.settings.values()),
-        "thresholds": [[limit, round(weight, 2)] for limit, weight in sorted(fit.weights.items())],
-        **_figures("match_share", "match_share_ci", share.value, share.low, share.high),
-        "matches": matches,
-        "toughest_threshold": limit,
-        **_figures("threshold_share", "threshold_share_ci", least.value, least.low, least.high),
-        **_figures("gives_up", "ci", -edge.value, -edge.high, -edge.low),
-        "rounds": rounds,
-    }
-
-
-def _figures(name: str, interval: str, *figures: float) -> dict[str, Any]:
-    value, *ends = (round(float(figure), 4) for figure in figures)
-    return {name: value, interval: ends}
+    rules: Rules, rivals: Rivals, seed: int, progress: Callable[[float], object], scale: float = 1
+) -> Card:
+    """`scale` multiplies the size of every trial."""
+    fit = _Fit(rules, rivals, seed, scale)
+    steps = len(SWEEPS) * (1 + len(fit.recipe.choices)) + len(CLOSING_MAPS)
+    done = (step / steps for step in count())
+    for sweep, (map_turns, turns) in enumerate(zip(OPENING_MAPS, SWEEPS, strict=True)):
+        progress(next(done))
+        fit.improve_table(map_turns)
+        rounds = Rounds(rules, fit.standings, turns * scale, next(fit.seeds))
+        for choice in fit.recipe.choices:
+            progress(next(done))
+            fit.change(choice, rounds, 1 if sweep else LONG_STEP)
+    fit.shorten(rounds)
+    fit.value_standings()
+    positions = None
+    for number, turns in enumerate(CLOSING_MAPS):
+        progress(next(done))
+        positions = fit.improve_table(turns, positions if number > 1 else None)
+    return fit.card()

@@ -5,6 +5,10 @@ from functools import partial
 from html import escape
 from typing import Any
 
+from sim.core.files import opening_with
+
+PRINTED_CARD = opening_with("printed card", rb"<!doctype html>.*<p>Knock Lab plays it as ")
+
 _STYLE = """
 @page { margin: 15mm }
 body { font: 12.5pt/1.35 Georgia, serif; color: #111; background: #fff; max-width: 170mm; margin: 1.2em auto;
@@ -17,6 +21,7 @@ th, td { border: 1px solid #555; padding: .25em }
 td { font-size: 1.3em; font-weight: bold }
 ol { padding-left: 1.4em }
 li { margin: .35em 0 }
+.notes { font-size: .85em }
 footer { margin-top: 1em; font-size: .8em; color: #333; overflow-wrap: anywhere }
 """
 
@@ -30,6 +35,16 @@ def _rows(card: dict[str, Any]) -> list[list[str]]:
     return [heads, *([turns, *cells] for turns, cells in card["bars"].items())]
 
 
+def _tried(card: dict[str, Any]) -> list[str]:
+    if "best_change" not in card:
+        return []
+    change = card["best_change"]
+    if not change["strategy"]:
+        return [card["comparison"]["sentence"], change["words"]]
+    wins = f"The one change that gains most would win {100 * change['match_share']:.1f}."
+    return [card["comparison"]["sentence"], f"{wins} {change['words']}"]
+
+
 def card_text(card: dict[str, Any], width: int = 100) -> str:
     wrapped, rows = partial(textwrap.fill, width=width), _rows(card)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -41,10 +56,13 @@ def card_text(card: dict[str, Any], width: int = 100) -> str:
         [card["title"], wrapped(card["made_for"])],
         [card["heading"], *(f"   {row}" for row in table)],
         rules,
+        [wrapped(" ".join(card["notes"]))],
         [wrapped(f"Example. {card['example']}")],
-        [wrapped(card["worth"]), f"As a strategy it is {card['strategy']}"],
+        [wrapped(card["worth"])],
+        list(map(wrapped, _tried(card))),
+        [f"As a strategy it is {card['strategy']}"],
     ]
-    return "\n\n".join("\n".join(lines) for lines in parts)
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 
 def card_html(card: dict[str, Any]) -> str:
@@ -55,8 +73,9 @@ def card_html(card: dict[str, Any]) -> str:
     return (
         f"{_each('p', [card['made_for']])}\n<p><b>{escape(card['headline'])}</b></p>\n"
         f"<table>{table}</table>\n"
-        f"<ol>{_each('li', card['rules'])}</ol>\n<p><b>Example.</b> {escape(card['example'])}</p>\n"
-        f"<footer>{_each('p', [card['worth'], *card['notices']])}"
+        f'<ol>{_each("li", card["rules"])}</ol>\n<p class="notes">{escape(" ".join(card["notes"]))}</p>\n'
+        f"<p><b>Example.</b> {escape(card['example'])}</p>\n"
+        f"<footer>{_each('p', [card['worth'], *_tried(card), *card['notices']])}"
         f"<p>Knock Lab plays it as {_each('code', [card['strategy']])}.</p></footer>\n"
     )
 

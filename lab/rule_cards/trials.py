@@ -1,110 +1,150 @@
-"""Plays candidate cards against a mix of rivals, all candidates on the same deals."""
+"""Plays cards at one table, all on the same deals: in rounds to tell them apart, and in whole matches."""
 
-import hashlib
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lab.tournaments.intervals import Floats
+from lab.advice.standings import Stage, Standings, standings_of
+from lab.sweeps.trials import Trial
+from lab.tournaments.runner import play_schedule
 from lab.tournaments.workers import side_by_side
-from sim.engine.job import COST, GROUPS, ROUNDS, WINS
+from sim.engine.job import GROUPS
+from sim.jit.lanes import LANES
+from sim.play.open_block import OpenBlock
 from sim.play.schedule import Schedule
-from sim.play.tally import Tally
 from sim.rules import Rules
+from sim.strategies.cards.card import Card
+from sim.strategies.cards.player import card_player
+from sim.strategies.expert.player import PolicyPlayer
+from sim.strategies.rivals import Rivals
 from sim.strategies.strategy import Player
 
-PILOT_SETS = 62
-
-
-class Bout(NamedTuple):
-    """The card against a table of one rival, for about this many `turns`. It counts `weight` times."""
-
-    rules: Rules
-    rival: Player
-    players: int
-    by_matches: bool
-    turns: float
-    weight: float = 1
+# What a rival's turn costs, where that of a built-in one costs 1 and the rest of the work 3.
+NETWORK_COST, PYTHON_COST, OTHER_COST = 12, 1000, 3
+FEWEST_LANES = 64
 
 
 class Gain(NamedTuple):
+    """In the share of matches won, with its standard error."""
+
     value: float
     error: float
 
 
-class LoneSchedule(Schedule):
-    """The first entrant's rivals are all alike, so one order of seating will do, and it fills the blocks."""
-
-    def _orders(self) -> tuple[tuple[int, ...], ...]:
-        return super()._orders()[:1]
-
-    def _pace(self, sets: int, seconds: float) -> None:
-        """Each trial is short, and is played in one call."""
+def small_amount(players: int) -> float:
+    """A change in the chance of the match that is not worth a word: a hundredth of an even share."""
+    return 0.01 / players
 
 
-def other_seed(seed: int, purpose: object) -> int:
-    """For deals that have nothing to do with those for any other purpose."""
-    return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:6])
+def _cost(player: Player) -> int:
+    return (
+        PYTHON_COST
+        if not player.strategy.compiled
+        else NETWORK_COST
+        if isinstance(player, PolicyPlayer)
+        else 1
+    )
 
 
-def _play(card: Player, bout: Bout, seed: int, sets: int) -> Tally:
-    entrants = [card, *[bout.rival] * (bout.players - 1)]
-    schedule = LoneSchedule(bout.rules, entrants, bout.players, seed, bout.by_matches)
-    schedule._sets_a_call = sets
-    return schedule.play(0, sets)
+def pace_of(rivals: Rivals) -> float:
+    """Slower rivals play only this share of the turns. It is not timed, so that a seed decides a card."""
+    cost = (
+        sum(_cost(player) * weight for seat in rivals.seats for player, weight in seat.members) / rivals.count
+    )
+    return (OTHER_COST + 1) / (OTHER_COST + cost)
 
 
-def sets_for(card: Player, bout: Bout, seed: int) -> int:
-    """Sizes are in turns, as house rules and rivals can make a match many times longer."""
-    lengths = _play(card, bout, seed, PILOT_SETS).lengths.sum(axis=(0, 2))
-    turns = max(int(lengths @ np.arange(len(lengths))), 1)
-    return GROUPS * max(round(bout.turns * PILOT_SETS / turns / GROUPS), 1)
+def match_standings(rules: Rules, card: Card, rivals: Rivals, seed: int) -> Standings:
+    lanes = max(min(round(8 * pace_of(rivals) * LANES), LANES), FEWEST_LANES)
+    return standings_of(rules, card_player(card, rules), rivals, seed, lanes)
 
 
-def _lead_by_group(card: Player, bout: Bout, seed: int, sets: int) -> Floats:
-    """The card's edge, or its share of matches beyond an even one."""
-    tally, players = _play(card, bout, seed, sets), bout.players
-    leads = tally.pair_groups[0, 1:].sum(axis=0)
-    if bout.by_matches:
-        return np.asarray(leads[WINS] / (tally.group_sets * players**2 * tally.win_unit))
-    return np.asarray(leads[COST] / leads[ROUNDS])
+class Deal(NamedTuple):
+    """A block of rounds from the middle of matches. Each lane stands for `weight` rounds of one match."""
+
+    stage: Stage
+    seat: int
+    seed: int
+    lanes: int
+    standing: NDArray[np.int64] | None
+    weight: float
+
+    def block(self, rules: Rules) -> OpenBlock:
+        return OpenBlock(rules, self.stage.players, self.seed, self.lanes, standing=self.standing)
 
 
-def gain_of(by_group: Floats) -> Gain:
-    return Gain(float(by_group.mean()), float(by_group.std(ddof=1)) / math.sqrt(len(by_group)))
+def deals_for(standings: Standings, rounds: float, seed: int, every_seat: bool = False) -> list[Deal]:
+    """About so many rounds, shared among the stages of a match. The short duel at its end counts double."""
+    random, found = np.random.default_rng(seed), []
+    shares = np.array([math.sqrt(stage.rounds) / stage.players for stage in standings.stages])
+    for stage, share in zip(standings.stages, shares / shares.sum(), strict=True):
+        step = stage.players if every_seat else 1
+        blocks = step * max(round(rounds * share / LANES / step), 1)
+        lanes = min(max(round(rounds * share / blocks), FEWEST_LANES), LANES)
+        for seat in ((np.arange(blocks) + random.integers(stage.players)) % stage.players).tolist():
+            standing = standings.sample(stage.players, lanes, random)
+            standing = None if standing is None else np.roll(standing, seat, axis=1)
+            found.append(
+                Deal(stage, seat, int(random.integers(2**63)), lanes, standing, stage.rounds / blocks / lanes)
+            )
+    return found
 
 
-class Contest:
-    """Some bouts on one seed's deals. It remembers what it has played."""
+def rounds_in(standings: Standings, turns: float) -> float:
+    """Sizes are given in turns, as house rules and rivals can make a round many times longer."""
+    full = standings.stages[0]
+    return turns * pace_of(full.rivals) / max(float(np.mean([stage.turns for stage in standings.stages])), 4)
 
-    def __init__(self, card: Player, bouts: Sequence[Bout], seed: int) -> None:
-        self.bouts, self.seeds = list(bouts), [other_seed(seed, place) for place in range(len(bouts))]
-        places = range(len(bouts))
-        self.sets = list(side_by_side(lambda place: sets_for(card, bouts[place], self.seeds[place]), places))
-        self._played: dict[tuple[tuple[int, ...], int], Floats] = {}
 
-    def leads(self, cards: Sequence[Player], sizes: Sequence[int] = ()) -> Floats:
-        """By card, bout and group of deals. With `sizes`, only the bouts at tables of those are played."""
-        places = [place for place, bout in enumerate(self.bouts) if not sizes or bout.players in sizes]
-        wanted = {(card.arguments, place): card for card in cards for place in places}
-        new = [key for key in wanted if key not in self._played]
+class Rounds:
+    """Each round counts for what it does to the chance of the match. It remembers what it has played."""
 
-        def play(key: tuple[tuple[int, ...], int]) -> Floats:
-            place = key[1]
-            return _lead_by_group(wanted[key], self.bouts[place], self.seeds[place], self.sets[place])
+    def __init__(self, rules: Rules, standings: Standings, turns: float, seed: int) -> None:
+        self.rules, self.standings = rules, standings
+        self.deals = deals_for(standings, rounds_in(standings, turns), seed)
+        self._played: dict[Card, NDArray[np.float32]] = {}
 
-        self._played |= zip(new, side_by_side(play, new), strict=True)
-        return np.array(
-            [
-                [self.bouts[place].weight * self._played[card.arguments, place] for place in places]
-                for card in cards
-            ]
-        )
+    def _play(self, task: tuple[Player, Deal]) -> NDArray[np.float32]:
+        own, deal = task
+        outcome = deal.block(self.rules).play_out(deal.stage.rivals.around(deal.seat, own))
+        return (deal.weight * self.standings.chances(outcome, deal.seat)).astype(np.float32)
 
-    def gains(self, card: Player, others: Sequence[Player], sizes: Sequence[int] = ()) -> list[Gain]:
-        """What each of the others gains over the card, in the weighted mean of the bouts."""
-        own, *theirs = self.leads([card, *others], sizes).sum(axis=1)
-        weight = sum(bout.weight for bout in self.bouts if not sizes or bout.players in sizes)
-        return [gain_of((lead - own) / weight) for lead in theirs]
+    def gains(self, card: Card, others: Sequence[Card]) -> list[Gain]:
+        """What each of the others gains over the card."""
+        new = [one for one in dict.fromkeys([card, *others]) if one not in self._played]
+        players = [card_player(one, self.rules) for one in new]
+        blocks = list(side_by_side(self._play, [(own, deal) for own in players for deal in self.deals]))
+        for place, one in enumerate(new):
+            self._played[one] = np.concatenate(blocks[place * len(self.deals) :][: len(self.deals)])
+        differences = (self._played[other] - self._played[card] for other in others)
+        return [Gain(float(each.sum()), float(each.std()) * math.sqrt(len(each))) for each in differences]
+
+
+class Matches:
+    """Whole matches, with every card in every seat of the same deals. `card` sets how many `turns` hold."""
+
+    def __init__(
+        self, rules: Rules, rivals: Rivals, card: Card, turns: float, seed: int, by_matches: bool = True
+    ) -> None:
+        self.rules, self.rivals, self.seed, self.by_matches = rules, rivals, seed, by_matches
+        pilot = GROUPS if pace_of(rivals) > 1 / NETWORK_COST else 2
+        lengths = self._schedule(card).play(0, pilot).lengths.sum(axis=(0, 2))
+        turns_a_set = max(int(lengths @ np.arange(len(lengths))), 1) / pilot
+        self.sets = GROUPS * max(round(turns * pace_of(rivals) / turns_a_set / GROUPS), 1)
+
+    @property
+    def count(self) -> int:
+        return self.sets * (self.rivals.count + 1)
+
+    def _schedule(self, card: Card) -> Schedule:
+        entrants = self.rivals.around(0, card_player(card, self.rules))
+        return Schedule(self.rules, entrants, len(entrants), self.seed, self.by_matches, in_order=True)
+
+    def play(self, card: Card) -> Trial:
+        result = play_schedule(self._schedule(card), self.sets)
+        if result.partial:
+            raise KeyboardInterrupt
+        return Trial.of(result)

@@ -10,7 +10,6 @@ from sim.core.errors import InputError, quoted, unknown
 from sim.formats.parsing import key_name, whole_number, word
 from sim.games.decisions import Parameter
 from sim.games.registry import game_of
-from sim.games.shipped_cards import STAGES
 from sim.rules import Rules
 from sim.strategies.strategy import Player
 
@@ -18,7 +17,7 @@ Over = Mapping[str, Iterable[int] | int | str | None]
 
 MOST_POINTS = 10_000
 _MOST_THRESHOLDS = 32
-_KNOCK_SCORES = ("limit", "start", *STAGES)
+_KNOCK_SCORES = ("limit", "start")
 _SPAN = re.compile(r"(-?[0-9]{1,9})\s*\.\.\s*(-?[0-9]{1,9})(?:\s*:\s*([0-9]{1,9}))?")
 
 

@@ -6,10 +6,8 @@ from lab.sweeps.trials import Plan, Progress
 from lab.sweeps.tuning import tune
 from lab.tournaments.entry import read_length
 from lab.tournaments.setup import seed_or_fresh
-from sim.formats.parsing import key_name
 from sim.rules import Rules, RulesSpec, load_rules
-from sim.strategies.roster import StrategySpec, find_strategy, player_of
-from sim.strategies.strategy import Player, Strategy
+from sim.strategies.roster import StrategySpec, find_strategy
 
 USUAL_RIVAL = "lookahead"
 
@@ -44,16 +42,6 @@ def sweep(
     return SweepResult(plan, tune(plan, progress))
 
 
-def _form_with(over: Over | None, player: Player, rules: Rules, players: int) -> Player:
-    """The earlier form of the rule card, where `over` names its parameters."""
-    earlier = player.strategy.earlier
-    if isinstance(earlier, Strategy) and any(
-        each.name in map(key_name, over or ()) for each in earlier.parameters
-    ):
-        return player_of(earlier.for_rules(rules), rules, players, player.strategy.name)
-    return player
-
-
 def plan_sweep(
     rules: RulesSpec,
     strategy: StrategySpec,
@@ -72,7 +60,7 @@ def plan_sweep(
         rounds = usual_rounds(loaded)
     return Plan(
         rules=loaded,
-        player=_form_with(over, find_strategy(loaded, strategy, players, compiled=compiled), loaded, players),
+        player=find_strategy(loaded, strategy, players, compiled=compiled),
         rival=find_strategy(loaded, against, players, compiled=compiled),
         over=over,
         players=players,

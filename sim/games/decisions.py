@@ -46,8 +46,6 @@ class Decisions:
         """By game and parameter, the values of the people in `stranger`, each as common as the next."""
         self.rare_moves = False
         """Whether chance makes some moves so seldom that it takes many tosses of the coin to see them."""
-        self.earlier: Decisions | None = None
-        """An earlier form of the rule card, which still plays the arguments that were written for it."""
 
     @property
     def main_parameters(self) -> tuple[Parameter, ...]:

@@ -1,6 +1,8 @@
 """Hands the driver the kernels of a game and its players, and explains a move that it refused."""
 
+import threading
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,8 +30,18 @@ def kernels_of(game: Game, players: Sequence[Player]) -> list[Kernel]:
     ]
 
 
+@lru_cache(maxsize=32)
+def _bound_for_thread(player: Player, thread: int) -> Bound:
+    """Its working space takes longer to set up than a block to play, and holds nothing between calls."""
+    if isinstance(player, MixPlayer):
+        return player.bound(lambda member: _bound_for_thread(member, thread))
+    return Bound(player.kernel(), player.kernel_arguments(), player)
+
+
 def bind(player: Player, diary: Diary, relay: Relay | None = None) -> Bound:
     """The player's kernel and its arguments, for the block that has this diary."""
+    if player.strategy.compiled and not player.strategy.needs_history:
+        return _bound_for_thread(player, threading.get_ident())
     if isinstance(player, MixPlayer):
         return player.bound(lambda member: bind(member, diary, relay))
     kernel = player.kernel()

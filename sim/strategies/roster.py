@@ -14,7 +14,9 @@ from sim.games.decisions import Decisions
 from sim.games.game import Game
 from sim.games.registry import game_of, games_called
 from sim.rules import Rules, RulesSpec, load_rules
-from sim.strategies.card import Card
+from sim.strategies.cards.files import parse_card
+from sim.strategies.cards.names import card_named
+from sim.strategies.cards.player import CardStrategy, card_player
 from sim.strategies.habits import WithHabits
 from sim.strategies.mixes import notation
 from sim.strategies.mixes.shipped import ShippedMix, shipped_mixes
@@ -32,16 +34,15 @@ _IN_FILE = re.compile(
 def _makers(game: Game) -> dict[str, Callable[[], Strategy]]:
     """The expert waits until it is asked for, as importing it reads the processor's features."""
     makers = {declared.name: partial(_declared, game, declared) for declared in game.strategies}
+    cards = {"card": partial(CardStrategy, game.family)} if game.card_language else {}
     mixes = {name: partial(ShippedMix, name, game, find_strategy) for name in shipped_mixes(game)}
-    return {**makers, **({"expert": _expert} if game.features else {}), **mixes}
+    return {**makers, **cards, **({"expert": _expert} if game.features else {}), **mixes}
 
 
 def _declared(game: Game, declared: Decisions) -> Strategy:
     kind = BuiltIn if declared.main_parameters == declared.parameters else WithHabits
-    found = (Card if declared.earlier else kind)(declared.draw, games_called(game.family))
+    found = kind(declared.draw, games_called(game.family))
     vars(found).update(vars(declared))
-    if declared.earlier:
-        found.earlier = _declared(game, declared.earlier)
     return found
 
 
@@ -84,7 +85,8 @@ def read_arguments(found: Strategy, text: str) -> list[int]:
 
 def player_of(found: Strategy, rules: Rules, players: int, name: str, text: str = "") -> Player:
     """A strategy with the arguments in `text`, labelled with them if any are given."""
-    found = found.meant_by(text, rules, players)
+    if isinstance(found, CardStrategy) and text.strip():
+        return card_player(card_named(text), rules)
     arguments = read_arguments(found, text)
     label = f"{name}:{found.listed(arguments)}" if text.strip() else name
     return found.player(rules, players, arguments, label)
@@ -121,7 +123,7 @@ def _is_toml(spec: str) -> bool:
 
 
 class _WrittenDown:
-    """Finds a mix with all that is in it. A file is read once, however many mixes name it."""
+    """Finds a card, or a mix with all that is in it. A file is read once, however many mixes name it."""
 
     def __init__(
         self, rules: Rules, players: int, folder: str | os.PathLike[str] | None, compiled: bool
@@ -148,7 +150,12 @@ class _WrittenDown:
         self._files[key] = None
         with located(name):
             stored = notation.parse_strategy_file(text)
-            found = notation.read_mix(stored, self._rules, partial(self.find, home=Path(name).parent), name)
+            if notation.TABLE in stored:
+                found = notation.read_mix(
+                    stored, self._rules, partial(self.find, home=Path(name).parent), name
+                )
+            else:
+                found = card_player(parse_card(text), self._rules, name)
         self._files[key] = found
         return found
 

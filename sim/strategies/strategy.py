@@ -70,10 +70,6 @@ class Strategy(Decisions):
             suited.parameters = tuple(replace(parameter, default=value) for parameter, value in pairs)
         return suited
 
-    def meant_by(self, text: str, rules: Rules, players: int) -> "Strategy":
-        """The form of this strategy that reads the arguments in `text`, with its defaults at this table."""
-        return self
-
     def listed(self, arguments: Sequence[int]) -> str:
         """As they follow its name, such as `-3,4,watch=2`."""
         main = len(self.main_parameters) or len(arguments)

@@ -12,12 +12,10 @@ from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.when_to_knock import further_sweeps, knock_map, threshold_curve
 from lab.rule_cards.card import RuleCard
-from lab.rule_cards.finding import RIVALS, ready_card, rule_card
+from lab.rule_cards.finding import ready_card, rule_card
 
-_ABOUT_RIVALS = (
-    "Casual rivals go by feel and make the odd slip, as most people do. Good ones count cards and watch what "
-    "you pick up. Expert ones play like the trained computer."
-)
+RIVALS = ("stranger", "hasty", "patient")
+_ABOUT_RIVALS = "Hasty rivals end a round early, and patient ones late. A stranger could be either."
 
 
 def render(settings: Settings) -> None:

@@ -1,10 +1,8 @@
 """The knock map, as the reason for the card: its region is framed, and its own player plays on."""
 
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -19,16 +17,14 @@ from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
 from lab.dashboard.strategy_picker import pick_in_address
-from lab.rule_cards.card import RIVALS, RuleCard
-from lab.rule_cards.maps import card_map
+from lab.rule_cards.card import RuleCard
+from lab.rule_cards.maps import card_map, shipped_map
 from lab.strategy_names import plain_name
 from lab.tournaments.setup import seat_name
-from sim.core.paths import data_folder
 from sim.games.registry import game_of
 from sim.rules import PRESETS
 
 ANY = "any"
-SHIPPED = data_folder() / "first-map.parquet"
 FIRST = Settings(PRESETS["scat"])
 FINEST = 25
 _EFFORTS = {1: "Quick", 5: "Finer", FINEST: "Finest"}
@@ -60,7 +56,7 @@ class Question:
 
     def command(self, filters: dict[str, Any]) -> str:
         flags = {
-            "card": _kind(self.card),
+            "card": self.card.against,
             "against": self.against,
             "plays-on": PLAYS_ON if self.expert else None,
             "lives": self.lives and ",".join(map(str, self.lives)),
@@ -74,23 +70,11 @@ class Question:
     def rivals(self) -> str:
         if self.against:
             return f"“{plain_name(self.settings.rules, self.against)}”"
-        return f"{_kind(self.card)} rivals" + " and some who keep to one number" * bool(self.card.thresholds)
-
-
-def _kind(card: RuleCard) -> str:
-    return next(kind for kind, strategy in RIVALS.items() if strategy == card.against)
-
-
-@cache
-def shipped_map() -> KnockMap:
-    """The answer to the tab's first question, which would otherwise wait for the engine to compile."""
-    tally = pd.read_parquet(SHIPPED)
-    words: dict[str, Any] = {str(name): text for name, text in tally.attrs.items()}
-    return KnockMap(FIRST.rules, FIRST.players, lives=None, seed=FIRST.seed, tally=tally, **words)
+        return f"{self.card.against} rivals"
 
 
 def _is_shipped(question: Question) -> bool:
-    return question == Question(FIRST, question.card) and shipped_map().plays_on == question.card.strategy
+    return question == Question(FIRST, question.card) and shipped_map(question.card) is not None
 
 
 def render(settings: Settings, card: RuleCard) -> None:
@@ -112,7 +96,9 @@ def render(settings: Settings, card: RuleCard) -> None:
     question = replace(question, effort=chosen)
     with drawn:
         doing, shipped = "Trying both choices in each position", _is_shipped(question)
-        found = shipped_map() if shipped else jobs.result_of("knock-map", question, question.answer, doing)
+        found = (
+            shipped_map(card) if shipped else jobs.result_of("knock-map", question, question.answer, doing)
+        )
         if found is None:
             return
         _show_map(question, found, filters)
@@ -146,7 +132,7 @@ def _show_map(question: Question, found: KnockMap, filters: dict[str, Any]) -> N
     if filters.get("by", "score") == "score" and positions_of(found.rules).blanks:
         chart.update_yaxes(title="Your count")
     show_chart(chart, cells, "knock-map")
-    remarks = [f"Played against {question.rivals}, in positions {found.condition}."]
+    remarks = [f"Played against {question.rivals}."]
     if question.expert:
         remarks.append("The expert makes more of a further turn than the card, and so has more to wait for.")
     elif (cells[framed]["high"] < 0).any():

@@ -1,81 +1,134 @@
-"""What a fit may change on a Golf card."""
+"""The form of the lab's Golf cards, and what a fit may change in it."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Sequence
 
-from lab.rule_cards.game_cards import Dial, Fitting, Settings
+from lab.rule_cards.game_cards import CardRecipe, Choice, Conditions, Settings
+from sim.games.card_language import LARGEST
 from sim.games.golf.rules import GolfRules
-from sim.games.golf.strategies.rule_card import NO_CARD_IS, ROWS
+from sim.games.golf.strategies.card_facts import HIGHEST_CARD, LOWEST_CARD
+from sim.games.golf.strategies.simple import threshold
 from sim.games.registry import game_of
+from sim.strategies.cards.card import Card
 
-BARS = tuple(f"bar{row + 1}" for row in range(ROWS))
-ANY_COUNT = range(-60, 151)
+NO_CARD_IS = HIGHEST_CARD + 1  # as the points from which a rule holds
+NONE_UP_TO = LOWEST_CARD - 1  # as the points up to which one holds
+ANY_LEAD = -LARGEST
 THRESHOLD_SHARES = (0, 0.15, 0.3, 0.5, 0.75, 1)  # of an average deal
+FORMAT_2_NAMES = "step pair_from swap_with swap_for cover_with tidy guard hurry low_card"
 
 
 def points_in_deck(rules: GolfRules) -> list[int]:
     return sorted(set(rules.points if rules.jokers else rules.points[:-1]))
 
 
-class Fit(Fitting):
-    trifle = 0.025
+def _up_to(name: str, points: int) -> list[Conditions]:
+    """The one case for cards worth so much or less, if there can be any."""
+    return [{name: f"{points} or less"}] * (points >= LOWEST_CARD)
+
+
+class Recipe(CardRecipe):
+    top_cost, map_scale = 0.8, 1
 
     def __init__(self, rules: GolfRules, players: int) -> None:
-        self.rules = self.round_rules = rules
-        self.sizes, self.six_cards, self.points = {players: 1}, game_of(rules).face_up, points_in_deck(rules)
-        self.deal = max(rules.mean_card, 2) * rules.hand_size
-        self.thresholds = [
-            ANY_COUNT[0],
-            *(round(share * self.deal) for share in THRESHOLD_SHARES),
-            ANY_COUNT[-1],
+        self.rules, self.face_up, self.pairs = rules, game_of(rules).face_up, rules.pairs != "none"
+        points, mean, (limit,) = points_in_deck(rules), rules.mean_card, threshold.parameters
+        self.spoils = self.pairs and points[0] < 0 and rules.negative_pairs == "zero"
+        deal = max(mean, 2) * rules.hand_size
+        self.thresholds = [limit.low, *(round(share * deal) for share in THRESHOLD_SHARES), limit.high]
+        # From the rival who has shown least to the one who has shown most.
+        clue, (one, two, three), first_two, last_two = (
+            ("rival_hidden", ("3+", 2, "1 or less"), "2+", "2 or less")
+            if self.face_up
+            else ("rival_took", (0, 1, "2+"), "0-1", "1+")
+        )
+        self.columns: list[Conditions] = [{clue: span} for span in (one, two, three)]
+        self.layouts = [
+            [{}],
+            [{clue: one}, {clue: last_two}],
+            [{clue: first_two}, {clue: three}],
+            self.columns,
         ]
-
-    def start(self) -> Settings:
-        rules, mean = self.rules, self.rules.mean_card
         risky = rules.failed_knock_points > 0 or rules.failed_knock != "add"
-        bar = self.deal * (2 if self.six_cards and not rules.last_turn else 1) // 3 // (1 + risky)
-        found = {name: bar - row * (1 + self.six_cards) for row, name in enumerate(BARS)}
-        found |= {"step": -2, "low_card": mean // 2, "swap_with": mean // 2, "cover_with": 2 * mean}
-        if self.six_cards:
-            found |= {"pair_from": 5, "cover_with": mean, "guard": 1, "hurry": 1}
+        bar = deal * (3 if self.face_up and not rules.last_turn else 2) // 8 // (1 + risky)
+        self.start_table = [{"count": f"{min(bar, LARGEST)} or less"}]
+
+        self.start = {
+            **{"low_card": mean // 2, "take_gain": LARGEST, "hurry": int(self.face_up), "lead": ANY_LEAD},
+            **{"pair_from": 5 if self.face_up else 1, "swap_with": mean // 2, "swap_for": NO_CARD_IS},
+            **{"cover_with": mean + 2 * (not self.face_up), "tidy": 1, "guard": int(self.face_up), "flip": 0},
+        }
         if rules.flip_after_toss:  # A toss turns up a card too, so only good cards are worth keeping.
-            found |= {"step": 0, "swap_for": mean + 2, "cover_with": mean // 2, "tidy": 0}
-        return found
-
-    def any_score(self) -> Settings:
-        return dict.fromkeys(BARS, ANY_COUNT[-1]) | {"step": 0}
-
-    def dials(self) -> list[Dial]:
-        stride, up_to = max(self.deal // 15, 1), [self.points[0] - 1, *self.points]
-        found = [
-            Dial(("cover_with",), up_to),
-            Dial(("low_card",), up_to),
-            Dial(("swap_with",), self.points),
-            Dial(("swap_for",), [*self.points, NO_CARD_IS]),
-            Dial(BARS, ANY_COUNT, stride),
-            Dial(("step",), range(-30, 31), max(stride - 1, 1)),
-            *(Dial((bar,), ANY_COUNT, stride) for bar in BARS),
+            self.start |= {"swap_for": mean + 2, "cover_with": mean // 2, "tidy": 0}
+        up_to = [NONE_UP_TO, *points]
+        self.choices = [
+            Choice("cover_with", up_to),
+            Choice("low_card", up_to),
+            Choice("swap_for", [*(one for one in points if one >= mean), NO_CARD_IS], NO_CARD_IS),
+            Choice("swap_with", points),
+            Choice("tidy", (0, 1), 0),
+            Choice("take_gain", [*range(2, 2 * mean + 4, 2), LARGEST], LARGEST),
         ]
-        if self.six_cards:
-            found = [Dial(("hurry",), range(4)), Dial(("tidy",), range(2)), *found]
-        if self.six_cards and self.rules.pairs != "none":
-            found += [Dial(("pair_from",), range(1, NO_CARD_IS)), Dial(("guard",), range(2))]
-        return found
+        if self.face_up:
+            self.choices += [
+                Choice("hurry", range(4), 0),
+                Choice("lead", (ANY_LEAD, *range(-15, 7, 3)), ANY_LEAD),
+            ]
+            self.choices += [Choice("flip", (0, 1), 0)] * rules.flip_after_toss
+            self.choices += [
+                Choice("pair_from", range(1, NO_CARD_IS), 1),
+                Choice("guard", (0, 1), 0),
+            ] * self.pairs
 
-    def match_dials(self) -> list[Dial]:
-        return [dial for dial in self.dials() if dial.names in (BARS, ("cover_with",), ("low_card",))]
+    def lists(self, settings: Settings) -> dict[str, list[Conditions]]:
+        """A pair of minus cards would lose their points, so the cases for pairing and covering make none."""
+        pairing, covering = ({"card": "0+"}, {"pairs": False}) if self.spoils else ({}, {})
+        return self._lists(settings, pairing, covering)
 
-    def plainer(self, settings: Settings) -> Iterator[tuple[Settings, tuple[int, ...]]]:
-        for change in ({"swap_for": NO_CARD_IS}, {"guard": 0}, {"hurry": 0}, {"pair_from": 1}):
-            yield change, ()
-        yield {"step": 0}, ()
-        yield {BARS[0]: settings[BARS[1]]}, ()
-        for earlier, later in pairwise(BARS):
-            yield {later: settings[earlier]}, ()
+    def _lists(
+        self, settings: Settings, pairing: Conditions, covering: Conditions
+    ) -> dict[str, list[Conditions]]:
+        take = _up_to("top", settings["low_card"])
+        take += [{"gain": f"{settings['take_gain']}+"}] * (settings["take_gain"] < LARGEST)
+        hurry: list[Conditions] = [{"knocked": True}] * (self.rules.last_turn or not self.face_up)
+        if self.face_up and settings["hurry"]:
+            hurry = [{"rival_hidden": f"{settings['hurry']} or less"}]
+        lists = {
+            "wait": [{"lead": f"{settings['lead']} or less"}] * (settings["lead"] > ANY_LEAD),
+            "take": [*[{"pairs": True}] * self.pairs, *({**case, "kept": True} for case in take)],
+            "hurry": hurry,
+            "avoid": [],
+            "place": self._place(settings, pairing, covering),
+        }
+        return lists | ({"flip": [{"prefer": "high column"}] * settings["flip"]} if self.face_up else {})
 
-    def tidied(self, settings: Settings) -> Settings:
-        ranges = dict.fromkeys(("cover_with", "low_card"), (self.points[0] - 1, self.points[-1]))
-        ranges |= {"swap_with": (self.points[0], self.points[-1]), "swap_for": (self.points[0], NO_CARD_IS)}
-        if settings["tidy"]:  # One rule for swapping is as much as a card has room for.
-            settings = settings | {"swap_for": NO_CARD_IS}
-        return settings | {name: min(max(settings[name], low), high) for name, (low, high) in ranges.items()}
+    def _place(self, settings: Settings, pairing: Conditions, covering: Conditions) -> list[Conditions]:
+        guards = bool(self.face_up and self.pairs and settings["guard"])
+        pair: Conditions = {"gain": "1+", "prefer": "gain" if self.face_up else "unseen"}
+        if self.face_up and settings["pair_from"] > 1:
+            pair = {"paired": False, "column": f"{settings['pair_from']}+"}
+        swap = {"unseen": False, "lower": True, "prefer": "highest"}
+        swap |= ({"paired": False} if self.pairs else {}) | ({"old_wanted": False} if guards else {})
+        high_cards = [{"old": f"{settings['swap_for']}+"}] * (settings["swap_for"] < NO_CARD_IS)
+        cover = {"unseen": True, "prefer": "low column" if self.face_up else "gain", **covering}
+        return [
+            *[{"pairs": True, **pair, **pairing}] * self.pairs,
+            *({**swap, **old, **new} for old in high_cards for new in _up_to("card", settings["swap_with"])),
+            *(
+                {**cover, **new}
+                for new in [*_up_to("card", settings["cover_with"]), *[{"wanted": True}] * guards]
+            ),
+            *[swap] * settings["tidy"],
+        ]
+
+    def from_numbers(self, numbers: Sequence[int]) -> Card:
+        rows = ("1-5", "6-7", "8-9", "10+") if self.face_up else (1, 2, 3, "4+")
+        settings = self.start | dict(zip(FORMAT_2_NAMES.split(), numbers[len(rows) :], strict=True))
+        columns = self.columns[::-1] if self.face_up else self.columns
+        knock = [
+            {"turn": turns, "count": f"{max(bar + settings['step'] * place, -LARGEST)} or less", **column}
+            for place, column in enumerate(columns)
+            for turns, bar in zip(rows, numbers, strict=False)
+        ]
+        lists = self._lists(settings | {"flip": int(self.rules.flip_after_toss)}, {}, {})
+        avoid = [{"pairs": True, "card": "-1 or less"}] * self.spoils
+        return Card(self.rules.game).with_lists(lists | {"knock": knock, "avoid": avoid})

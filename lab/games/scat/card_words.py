@@ -1,132 +1,209 @@
-"""A Scat card in words. `sim.games.scat.strategies.rule_card` plays the same rules."""
+"""A Scat card in words."""
 
-from lab.games.scat.card_fit import HIGHEST_KNOCK, bars_of
-from lab.rule_cards.game_cards import Settings, Wording
-from lab.rule_cards.phrases import any_of, the_card
-from sim.core.cards import with_symbol
+from collections.abc import Sequence
+
+from lab.rule_cards.knock_table import Column, Ranges
+from lab.rule_cards.phrases import Clause, cards, figure, the_card
+from lab.rule_cards.words import CardWords
+from sim.core.cards import card_name, with_symbol
+from sim.core.moves import Move
 from sim.games.scat.rules import ScatRules
-from sim.games.scat.scoring import card_points
-from sim.games.scat.strategies import rule_card
-from sim.games.scat.strategies.rule_card import ALWAYS, BEST_OF_TWO, IN_A_CROWD, NO_CARD_IS, ROWS
-from sim.games.scat.view import ScatView
+from sim.games.scat.scoring import BEST_SCORE
 from sim.games.turns_and_rivals import own_turns
 from sim.play.round import Round
+from sim.play.words import capital
+from sim.strategies.cards.card import Card, Case, Span
 
-ACE_POINTS = NO_CARD_IS - 1
+ACE_POINTS = 11
+LOWEST_SCORE = 2
+TOP = "the top discard"
+ALL_THREE = 3
+MAKES_31 = ("leaves", Span(BEST_SCORE, BEST_SCORE))
+_IN_WORDS = dict(
+    zip(b"23456789", ("two", "three", "four", "five", "six", "seven", "eight", "nine"), strict=True)
+)
+_SHORT_HEADS = {
+    "only ": "",
+    " players are": "",
+    "your rival": "rival",
+    " is on": " on",
+    " are on": " on",
+    "lives left": "lives",
+}
 
 
-def _from_points(points: int) -> str:
-    return "an ace" if points == ACE_POINTS else f"worth {points} or more"
+class Words(CardWords):
+    rule_set: ScatRules
+    heading, clue_name = "Knock with these scores", "rival_took"
 
+    def __init__(self, card: Card, rules: ScatRules, players: int) -> None:
+        super().__init__(card, rules, players)
+        self.least_gain = rules.three_of_a_kind % 1 or 1
+        if not rules.first_turn_knock:
+            self.table.squares[..., 0, :] = False
 
-def _span(band: range, dash: str = " to ") -> str:
-    if len(band) == 1:
-        return str(band[0])
-    return f"{band[0]} or more" if band[-1] == HIGHEST_KNOCK else f"{band[0]}{dash}{band[-1]}"
-
-
-def _turns(first: int, last: int) -> str:
-    if first == 1:
-        return f"first {('turn', 'two turns', 'three turns', 'four turns')[last - 1]}"
-    return (
-        f"turn {first}" if first == last else f"turns {first} {'and' if last == first + 1 else 'to'} {last}"
-    )
-
-
-class Words(Wording):
-    steps: tuple[str, ...]
-    heading = "Knock on these scores"
-
-    def __init__(self, rules: ScatRules, players: int, settings: Settings) -> None:
-        self.rule_set, self.settings, self.crowd = rules, settings, players > 2
-        self.columns = ("crowd", "duel") if self.crowd else ("duel",)
-        self.clue, self.steps = ("Players left", ("3 or more", "2")) if self.crowd else ("", ("Your score",))
-        self.rival = "the next player" if self.crowd else "your rival"
-
-    def _band(self, column: str, turn: int, shift: int = 0) -> range:
-        bar = self.settings[bars_of(column)[min(turn, ROWS) - 1]]
-        top = self.settings[f"{column}_top"] if turn < ROWS else HIGHEST_KNOCK
-        if bar > top or (turn == 1 and not self.rule_set.first_turn_knock):
-            return range(0)
-        return range(max(bar + shift, self.rule_set.min_knock), top + 1)
-
-    def cells(self, turn: int) -> list[str]:
-        bands = (self._band(column, turn) for column in self.columns)
-        return [_span(band, "–") if band else "never" for band in bands]
-
-    def headline(self) -> str:
-        bands = {turn: self._band(self.columns[0], turn) for turn in range(1, ROWS + 1)}
-        opening = "While three or more are in, knock" if self.crowd else "Knock"
-        if not (turns := [turn for turn, band in bands.items() if band]):
-            return f"{opening} on no score: let a rival knock and fail."
-        first = turns[0]
-        until = next((turn - 1 for turn in range(first, ROWS + 1) if bands[turn] != bands[first]), None)
-        if until is None:
-            when = f" from your turn {first} on" * (first > 1)
-        else:
-            when = f" on your {_turns(first, until)}"
-            later = {band for turn, band in bands.items() if turn > until}
-            if len(later) == 1:
-                when += f" and {f'on {_span(bands[ROWS])}' if bands[ROWS] else 'never'} after that"
-            elif all(not band or band[0] >= bands[first][0] for band in later):
-                when += " and on fewer hands later"
-            else:
-                when += " and on other scores later"
-        return f"{opening} on {_span(bands[first])}{when}, unless the card's rules say to wait."
-
-    def rules(self) -> list[str]:
-        found = [self._knocking(), self._waiting(), self._taking(), *self._discarding()]
-        if shift := self.settings["last_life"]:
-            way = f"{abs(shift)} lower" if shift < 0 else f"{shift} higher"
-            allowed = f", but not below {self.rule_set.min_knock}" * (shift < 0 < self.rule_set.min_knock)
-            last = "on the county (no lives left)" if self.rule_set.county else "on your last life"
-            found.append(f"When you are {last}, each range in the table starts {way}{allowed}.")
-        return found
-
-    def _knocking(self) -> str:
-        rule = "Knock when your score is in the table. Count only your own turns."
-        shift, needed = min(self.settings["last_life"], 0), self.settings["all_three"]
-        bands = {
-            column: [self._band(column, turn + 1, shift) for turn in range(ROWS)] for column in self.columns
+    def ranges(self, name: str) -> Ranges:
+        rules = self.rule_set
+        lowest = max(LOWEST_SCORE, rules.min_knock * (name in ("knock", "wait")))
+        lives = Span(rules.standing_range[0], rules.lives)
+        return {
+            "score": Span(lowest, BEST_SCORE - self.least_gain),
+            "players": Span(2, self.players),
+            "lives": lives,
+            "rival_lives": lives,
         }
-        low = [column for column in bands if any(band and band[0] <= BEST_OF_TWO for band in bands[column])]
-        held = [column for column in low if needed >= (ALWAYS if column == "duel" else IN_A_CROWD)]
-        if not held:
-            return rule
-        kind = " or of a kind" * bool(self.rule_set.three_of_a_kind)
-        who = "You" if needed == ALWAYS else "With three or more left, you"
-        return f"{rule} {who} need three cards of one suit{kind}."
 
-    def _waiting(self) -> str:
-        signs = ["would raise your score"]
-        if self.settings["wary"] < NO_CARD_IS:
-            signs.append(f"is {_from_points(self.settings['wary'])}")
-        if self.settings["wary_suit"]:
-            signs.append(f"is in a suit that {self.rival} has picked up and kept")
-        return f"But do not knock if the top discard {any_of(signs)}."
+    def _lives(self, span: Span, have: str, are: str) -> str:
+        if span.high == 0:
+            return f"{are} on the county"
+        if span.low == 1 and span.high >= self.rule_set.lives and self.rule_set.county:
+            return f"{have} lives left"
+        count = self.amount("knock", "lives", span, "fewer")
+        return f"{have} {count} {'life' if count == '1' else 'lives'}"
+
+    def _rival_lives(self, span: Span, crowd: bool) -> Clause:
+        whose = "the rival with the fewest lives"
+        if span.high >= self.rule_set.lives or span.low <= self.rule_set.standing_range[0]:
+            whose = "every rival" if span.high >= self.rule_set.lives else "a rival"
+        return Clause(whose if crowd else "your rival", self._lives(span, "has", "is"))
+
+    def clause(self, name: str, fact: str, span: Span) -> Clause:
+        words, holds = self.amount(name, fact, span), span.low > 0
+        counted = self.amount(name, fact, span, "fewer")
+        card = {"keep": "it", "take": "it", "leave": "it"}.get(name, TOP)
+        match fact:
+            case "turn":
+                return self.turn_clause(span)
+            case "score":
+                return Clause("you", f"{'already have' if name in ('keep', 'leave') else 'have'} {words}")
+            case "players":
+                return Clause(
+                    f"{'only ' * (span.high == 2)}{counted.translate(_IN_WORDS)} players", "are left"
+                )
+            case "lives":
+                return Clause("you", self._lives(span, "have", "are"))
+            case "rival_lives":
+                return self._rival_lives(span, self.players > 2)
+            case "rival_took":
+                whose = "the rival with the most pick-ups" if self.players > 2 else "your rival"
+                return Clause(whose, f"holds {cards(counted)} from the pile")
+            case "suited":
+                count = (
+                    "fewer than three"
+                    if span == (1, 2)
+                    else "all three"
+                    if span.low == ALL_THREE
+                    else counted
+                )
+                return Clause("you", f"have {count} cards that go together")
+            case "stock":
+                return Clause("the stock", f"has {cards(counted)}")
+            case "knocked":
+                return Clause(self.rival if holds else "nobody", "has knocked")
+            case "top" | "card":
+                return Clause(card, "is an ace" if span.low == ACE_POINTS else f"is worth {words}")
+            case "gain" if span.high == 0:
+                return Clause(card, "would not raise your score")
+            case "gain":
+                return Clause(card, "would raise your score" + f" by {words}" * (not self._any_gain(span)))
+            case "new_score":
+                return Clause(card, f"would make your score {words}")
+            case "rival_suit":
+                return Clause(card, f"is {'in a' if holds else 'in no'} suit that {self.next} is collecting")
+            case "leaves":
+                return Clause("throwing it", f"would leave you {words}")
+        return Clause("your best discard", f"would leave you {words}")
+
+    def _any_gain(self, span: Span) -> bool:
+        return 0 < span.low <= self.least_gain and span.high == BEST_SCORE
+
+    def clauses(self, name: str, case: Case) -> list[Clause]:
+        """What is said of the card comes first. A gain and a new score make one clause."""
+        spans = dict(case.conditions)
+        said = {fact: self.clause(name, fact, span) for fact, span in spans.items()}
+        if "new_score" in said and "gain" in said and self._any_gain(spans["gain"]):
+            subject = said.pop("gain").subject
+            raised = self.amount(name, "new_score", spans["new_score"])
+            said["new_score"] = Clause(subject, f"would raise your score to {raised}")
+        if spans.get("players") == (2, 2):
+            if "rival_lives" in said:
+                said["rival_lives"] = self._rival_lives(spans["rival_lives"], crowd=False)
+            said = {
+                fact: Clause(one, rest.replace(self.next, "your rival")) for fact, (one, rest) in said.items()
+            }
+        first = ("top", "card", "rival_suit", "gain", "new_score", "leaves", "best")
+        return [
+            said[fact] for fact in (*first, *(fact for fact in said if fact not in first)) if fact in said
+        ]
+
+    def column_words(self, columns: Sequence[Column]) -> tuple[str, tuple[str, ...]]:
+        def head(column: Column) -> str:
+            words = ", ".join(" ".join(clause) for clause in self.clauses("knock", Case(column)))
+            for long, short in _SHORT_HEADS.items():
+                words = words.replace(long, short)
+            return capital(words) or "Your score"
+
+        return "", tuple(map(head, columns))
+
+    @property
+    def rules(self) -> list[str]:
+        discarding = "Discard the card that leaves your best score. If several do, throw the lowest."
+        keeping = [
+            f"{'And' if place else 'But'} {self._keeping(case)}."
+            for place, case in enumerate(case for case in self.cases("keep") if case.conditions)
+        ]
+        return [
+            *self.knock_rules("Knock when your score is in the table"),
+            self._taking(),
+            discarding,
+            *keeping,
+        ]
+
+    def _keeping(self, case: Case) -> str:
+        rest = Case(tuple(each for each in case.conditions if each != MAKES_31))
+        if rest == case or not dict(rest.conditions).keys().isdisjoint(("card", "rival_suit")):
+            return f"do not throw a card{self.if_any('keep', [case])}"
+        return f"do not make 31{self.if_any('keep', [rest])}"
 
     def _taking(self) -> str:
-        first, last = (self.settings[f"{column}_take"] for column in (self.columns[0], "duel"))
-        rule = f"Take the top discard if it raises your score to {first} or more"
-        rule += f" ({last} with two left)" * (last != first)
-        high, enough = self.settings["high_card"], self.settings["high_take"]
-        if high < NO_CARD_IS and enough < max(first, last):
-            rule += f", or if it is {_from_points(high)} and raises your score"
-            rule += f" to {enough} or more" * (enough > high)
-        return f"{rule}. If not, draw."
+        take, leave = self.cases("take"), self.cases("leave")
+        if not take or Case(()) in leave:
+            return "Never take the top discard: draw from the stock."
+        taking = (
+            f"Take the top discard{when}"
+            if (when := self.if_any("take", take))
+            else "Always take the top discard"
+        )
+        leaving = f" But leave it{self.if_any('leave', leave)}." if leave else ""
+        return f"{taking}.{leaving}" + " If you do not take it, draw." * bool(when or leaving)
 
-    def _discarding(self) -> list[str]:
-        found = ["Discard the card that leaves your best score. If several do, throw the lowest."]
-        if (guard := self.settings["guard"]) < NO_CARD_IS:
-            high = "an ace" if guard == ACE_POINTS else f"a card {_from_points(guard)}"
+    @property
+    def notes(self) -> list[str]:
+        rules, said = self.rule_set, " ".join([*self.rules, *self.steps])
+        found = ["Count only your own turns."]
+        highest = self.possible("knock", "score").high
+        if any(bands and bands[-1].high < highest for cells in self.rows.values() for bands in cells):
+            trap = "your knock costs a rival one life, but a knock of theirs that fails costs two"
+            why = trap if rules.failed_knock_lives > 1 else "they are seldom beaten, and may yet make 31"
+            found.append(f"Hands above the table's scores wait: {why}.")
+        if any(MAKES_31 in case.conditions for case in self.cases("keep")) and rules.failed_knock_lives > 1:
             found.append(
-                f"But {'with two left, ' * self.crowd}do not throw {high} in a suit that your rival has "
-                "picked up and kept, unless that leaves you 31 or they have knocked."
+                "Your 31 would cost your rival one life, but a knock of theirs that fails costs two."
             )
+        if "on the county" in said:
+            found.append("On the county means with no lives left.")
+        if "is collecting" in said:
+            found.append("Players are collecting the suits of the cards that they have picked up and kept.")
+        if "go together" in said:
+            alike = ", or three of a kind" * bool(rules.three_of_a_kind)
+            found.append(f"Cards go together if they are of one suit{alike}.")
+        found.append("The lowest card goes by rank, from 2 up to the ace, and then by suit: ♣ ♦ ♥ ♠.")
+        if self.cases("keep"):
+            found.append("If the rules forbid every discard, throw the one that leaves your best score.")
         return found
 
     def threshold(self, limit: int) -> str:
-        return "never knock" if limit > HIGHEST_KNOCK else f"knock on {limit} or more"
+        return "never knock" if limit >= BEST_SCORE else f"knock on {limit} or more"
 
     def scene(self, position: Round) -> str:
         view, hand = position.view(), " ".join(map(with_symbol, position.hands[position.seat]))
@@ -134,33 +211,27 @@ class Words(Wording):
             f"On your turn {own_turns(view) + 1} you hold {hand}, and {the_card(position.top)} tops the pile."
         )
 
-    def reason(self, position: Round, move: str) -> str:
-        view: ScatView = position.view()
-        if position.drawn:
-            left = view.scores_after[[*position.hands[position.seat], position.drawn].index(move.split()[1])]
-            why = f"that leaves your best score, {left}"
-            if left < max(view.scores_after):
-                why = "keep high cards of your rival's suit, though it costs you points"
-            return f"Discard {the_card(move.split()[1])}: {why}."
-        column, turn = "crowd" if view.players > 2 else "duel", own_turns(view) + 1
-        band = self._band(column, turn, self.settings["last_life"] * rule_card.on_last_life(view))
+    def reason(self, position: Round, move: Move) -> str:
+        if move.card is not None:
+            return self._why_discard(position, card_name(move.card))
+        facts, top = self.facts(position, "take"), the_card(position.top)
         if move == "knock":
-            return f"Knock: you have {view.score}, and on turn {turn} the card knocks on {_span(band)}."
-        top = the_card(position.top)
+            return f"Knock: you have {figure(facts['score'])}, and {self.why_end(position)}."
         if move == "take":
-            draw = f"Take {top}: it raises your score to {view.score_with_top}."
+            draw = f"Take {top}: {self.fitting(position, 'take')}."
         else:
-            helps = "too little" if view.top_helps else "nothing"
-            draw = f"{'Draw' if move == 'stock' else 'Keep your hand'}: {top} adds {helps} to your score."
-        return draw + f" Do not knock, as {self._why_wait(view, band, turn)}." * view.can_knock
+            left = self.fitting(position, "take") and self.fitting(position, "leave")
+            adds = f"{top} adds {'too little' if facts['gain'] else 'nothing'} to your score"
+            why = f"leave {top}, as {left}" if left else adds
+            draw = f"{'Draw' if move == 'stock' else 'Keep your hand'}: {why}."
+        if position.view().can_knock:
+            draw += f" Do not knock with {figure(facts['score'])}: {self.why_wait(position)}."
+        return draw
 
-    def _why_wait(self, view: ScatView, band: range, turn: int) -> str:
-        if view.score not in band:
-            return f"on turn {turn} the card " + (f"knocks on {_span(band)}" if band else "never does")
-        if view.top_helps:
-            return "the top discard would raise your score"
-        if card_points(view.top) >= self.settings["wary"]:
-            return f"the top discard is {_from_points(self.settings['wary'])}"
-        if self.settings["wary_suit"] and rule_card.in_rivals_suit(view.top, view):
-            return f"the top discard is in a suit that {self.rival} has picked up"
-        return "your three cards are not of one suit"
+    def _why_discard(self, position: Round, thrown: str) -> str:
+        held = [*position.hands[position.seat], str(position.drawn)]
+        facts, best = self.facts(position, "keep", held.index(thrown)), position.view().best_discard
+        if facts["leaves"] == facts["best"]:
+            return f"Discard {the_card(thrown)}: that leaves your best score, {figure(facts['leaves'])}."
+        kept = f"Keep {the_card(held[best])}, as {self.fitting(position, 'keep', best)}."
+        return f"Discard {the_card(thrown)}, which leaves {figure(facts['leaves'])}. {kept}"

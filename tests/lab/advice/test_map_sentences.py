@@ -11,8 +11,6 @@ from hypothesis import strategies as st
 
 from lab.advice.game_advice import knocks_of
 from lab.advice.maps import KnockMap, knock_map
-from lab.charts.advice import knock_map_chart
-from sim.core.errors import InputError
 from sim.rules import load_rules
 from tests.sim.variants import VARIANTS
 
@@ -123,19 +121,8 @@ def test_a_bar_in_doubt_is_given_with_its_doubt():
     assert re.search(r"with 2[3-6] or more \(perhaps down to (1\d|20)\) on your turn 1", found.sentence())
 
 
-def test_the_outline_is_where_a_strategy_knocks_and_who_plays_on_matters():
-    found = knock_map("scat", "threshold:28", plays_on="random", outline="threshold:24")
-    cells = found.cells()
-    assert (cells["outlined"] == (cells["score"] >= 24)).all()
-    frame = (
-        knock_map_chart(cells.query("turn == 1 and score < 30"), None, found.unit, "scat")
-        .layout.shapes[0]
-        .path
-    )
-    assert set(re.findall(r"M1.5,([\d.]+)L0.5,\1|M0.5,([\d.]+)L1.5,\2", frame)) == {
-        ("23.5", ""),
-        ("", "29.5"),
-    }
+def test_who_plays_on_matters():
+    cells = knock_map("scat", "threshold:28", plays_on="random").cells()
     # Someone who would go on at random does well to knock on hands that a sound player would improve.
     sound = knock_map("scat", "threshold:28", plays_on="threshold:24").cells()
     assert [each.query("turn == 1 and score == 18")["value"].item() > 0 for each in (cells, sound)] == [
@@ -153,16 +140,11 @@ def test_the_command_takes_the_player_who_plays_on(knocklab):
     assert not re.search(r"\b(\d+) to \1\b", text)
 
 
-def test_a_mix_weighs_its_rivals_and_among_narrows_the_positions():
+def test_a_mix_weighs_its_rivals():
     def gain(against):
-        found = knock_map("scat", against, plays_on="threshold:31", among="threshold:22")
-        assert found.tally["score"].min() == 22
-        first = found.tally.query("turn == 1 and seat == 0")
-        return first["gain"].sum() / first["reach"].sum()
+        first = knock_map("scat", against, plays_on="threshold:31").tally.query("turn == 1 and seat == 0")
+        return first.query("score >= 22")["gain"].sum() / first.query("score >= 22")["reach"].sum()
 
     rash, patient = gain("threshold:0"), gain("threshold:31")
     assert patient - rash > 1
-    mixed = gain({"threshold:0": 3, "threshold:31": 1})
-    assert mixed == pytest.approx(0.75 * rash + 0.25 * patient, abs=0.12)
-    with pytest.raises(InputError, match="weight above 0"):
-        knock_map("scat", {"casual": 0})
+    assert gain("mix:threshold:0@3+threshold:31@1") == pytest.approx(0.75 * rash + 0.25 * patient, abs=0.12)

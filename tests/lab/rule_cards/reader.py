@@ -1,289 +1,372 @@
-"""A player who has only a card's table and sentences, and the cards in view. It never sees the strategy.
+"""A player who has only a card's table and sentences, and the cards in view. It never sees the card's data.
 
-Each reader refuses a sentence that it does not know, and gives every move that the words allow.
+It refuses a sentence that it does not know, and a condition that mixes "and" with "or".
 """
 
+import math
 import re
+from types import SimpleNamespace
 
 from tests.reference import golf, scat
 from tests.reference.rules import read_rules
 from tests.reference.table import RANKS, rank_of
 
-NUMBER = r"(-?\d+)"
-RIVAL, NEXT = "(?:your|a) rival", "(?:your rival|the next player)"
-NAMES = "twos threes fours fives sixes sevens eights nines tens jacks queens kings aces jokers"
-RANK_CALLED = dict(zip(NAMES.split(), [*RANKS, "JK"], strict=True))
+NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine"]
+NUMBER = r"-?[\d.]+"
+AMOUNT = rf"({NUMBER}(?: or (?:more|less|fewer|later|earlier)|(?: to |–){NUMBER})?)"
+NEXT = "(?:your rival|the next player)"
+SUBJECT = (
+    r"(the top discard|throwing it|it|your best discard|your count|your rival|you|a rival|every rival|nobody"
+    r"|the next player|the rules below|the column's cards|(?:only )?\d(?: or more)? players) "
+)
 
 
-def best(choices, key):
-    return [choice for choice in choices if key(choice) == max(map(key, choices))]
+def plain(text):
+    text = text.replace("−", "-").replace("½", ".5").replace("no cards", "0 cards").replace("none", "0")
+    return re.sub(
+        rf"\b({'|'.join(NUMBERS)})\b(?! cards)", lambda found: str(NUMBERS.index(found[1]) + 2), text
+    )
+
+
+def within(value, amount):
+    ends = [float(number) for number in re.findall(NUMBER, amount)]
+    low = -math.inf if amount.endswith(("less", "fewer", "earlier")) else ends[0]
+    return low <= value <= (math.inf if amount.endswith(("more", "later")) else ends[-1])
+
+
+def first_best(choices, key):
+    return max(choices, key=key) if choices else None
 
 
 class Reader:
-    def __init__(self, card, rules):
-        self.card, self.rules = card, read_rules(rules)
-        self.unread = " ".join(card["rules"]).replace("−", "-")
+    def __init__(self, words, rules):
+        self.rules, self.words = read_rules(rules), words
+        self.sentences = [plain(each) for rule in words.rules for each in re.split(r"(?<=\.) ", rule)]
+        self.notes = plain(" ".join(words.notes))
+        for sentence in self.sentences:
+            assert any(re.fullmatch(pattern, sentence) for pattern in self.SENTENCES), sentence
 
-    def read(self, pattern):
-        """The first words that fit, which are then struck out."""
-        found = re.search(pattern, self.unread)
-        if found:
-            self.unread = self.unread[: found.start()] + " " * len(found[0]) + self.unread[found.end() :]
-        return found
+    def said(self, pattern):
+        return [found for sentence in self.sentences if (found := re.fullmatch(pattern, sentence))]
 
-    def finish(self):
-        assert not self.unread.strip(), f"not understood: {self.unread.strip()}"
+    def holds(self, text, card=None, slot=None):
+        """Such as "a or b, or if c and d", where "it" is the `card`."""
+        return text is None or True in [self._case(case, card, slot) for case in text.split(", or if ")]
 
-    def cell(self, position, column):
-        begun = position.turns + ("stock" in position.legal_moves() or "end" in position.legal_moves())
-        turn = max(begun - 1, 0) // position.players + 1
-        for label, cells in self.card["bars"].items():
-            ends = [int(number) for number in re.findall(r"\d+", label)] or [1]
-            if ends[0] <= turn and (turn <= ends[-1] or label.endswith((" on", "Any turn"))):
-                return cells[column].replace("−", "-")
-        raise AssertionError(f"the table has no row for turn {turn}")
+    def _case(self, text, card, slot):
+        truths, links, subject = [], set(), None
+        while text:
+            if found := re.match(SUBJECT, text):
+                subject, text = found[1], text[found.end() :]
+            meanings = self.meanings(subject, card, slot)
+            matches = [
+                found for words in meanings if (found := re.match(rf"{words}(,? and |,? or |, |$)", text))
+            ]
+            assert matches, f"not understood: {subject} {text}"
+            found = max(matches, key=lambda each: each.end())
+            *amounts, link = found.groups()
+            truths.append(meanings[found.re.pattern.rpartition("(,? and")[0]](*amounts))
+            links |= {link.strip(", ")} - {""}
+            text = text[found.end() :]
+        assert len(links) < 2, "and with or"
+        return any(truths) if "or" in links else all(truths)
 
+    def in_table(self, score):
+        (column,) = [
+            place for place, head in enumerate(self.words.steps) if self.is_column(plain(head.lower()))
+        ]
+        rows = {
+            re.sub(r"Any turn", "1 on", label).replace(" on", " or more"): cells
+            for label, cells in self.words.bars.items()
+        }
+        (cell,) = [plain(cells[column]) for label, cells in rows.items() if within(self.turn, label)]
+        return cell.startswith("any") or any(within(score, band) for band in re.findall(AMOUNT, cell))
 
-def least_points(words):
-    return 11 if "ace" in words else int(re.search(r"\d+", words)[0])
+    def may_end(self, score, card=None):
+        waits = self.said(r"But do not (?:knock|go out) if (.*)\.")
+        never = self.said(r"Never (knock|go out first)\.")
+        return not never and self.in_table(score) and not any(self.holds(wait[1], card) for wait in waits)
+
+    def takes(self, top):
+        wanted = self.said(r"(?:Always take the top discard|Take the top discard if (.*))\.")
+        left = self.said(r"But leave it if (.*)\.")
+        return any(self.holds(each[1], top) for each in wanted) and not any(
+            self.holds(each[1], top) for each in left
+        )
+
+    def move(self, position, lives):
+        legal = position.legal_moves()
+        begun = position.turns + ("take" in legal)
+        self.position, self.lives, self.turn = position, lives, max(begun - 1, 0) // position.players + 1
+        self.after = [(position.seat + step) % position.players for step in range(1, position.players)]
+        return self.decide(position, legal)
 
 
 class ScatReader(Reader):
-    HIGH = r"(an ace|(?:a card )?worth \d+ or more)"
+    SENTENCES = (
+        r"Knock when your score is in the table\.|Never knock\.|But do not knock if .*",
+        r"Take the top discard if .*|But leave it if .*|If you do not take it, draw\.",
+        r"Discard the card that leaves your best score\.|If several do, throw the lowest\.",
+        r"(But|And) do not (throw a card|make 31) if .*",
+    )
 
-    def __init__(self, card, rules):
-        super().__init__(card, rules)
-        read = self.read
-        assert read(r"Knock when your score is in the table\. Count only your own turns\.")
-        self.three = read(
-            r"(You|With three or more left, you) need three cards of one suit( or of a kind)?\."
-        )
-        self.wait = read(
-            rf"But do not knock if the top discard would raise your score(?:,? (?:or )?is {self.HIGH})?"
-            rf"(,? or is in a suit that {NEXT} has picked up and kept)?\."
-        )
-        self.take = read(
-            r"Take the top discard if it raises your score to (\d+) or more(?: \((\d+) with two left\))?"
-            rf"(?:, or if it is {self.HIGH} and raises your score(?: to (\d+) or more)?)?\. If not, draw\."
-        )
-        assert read(r"Discard the card that leaves your best score\. If several do, throw the lowest\.")
-        self.guard = read(
-            rf"But (?:with two left, )?do not throw {self.HIGH} in a suit that your rival has picked up and "
-            r"kept, unless that leaves you 31 or they have knocked\."
-        )
-        self.last = read(
-            r"When you are on (the county \(no lives left\)|your last life), each range in the table "
-            r"starts (\d+) (lower|higher)(?:, but not below \d+)?\."
-        )
-        self.finish()
+    def left_by(self, card):
+        held = [*self.hand, self.position.drawn]
+        return scat.score(self.rules, [one for one in held if one != card])
 
-    def moves(self, position, lives):
-        hand, following = position.hands[position.seat], (position.seat + 1) % position.players
-        held = zip(position.hands[following], position.shown[following], strict=True)
-        suits = {card[-1] for card, shown in held if shown}
-        if position.drawn:
-            return self.discards(position, [*hand, position.drawn], suits)
-        top, two_left = position.top, position.players == 2
-        score, points = scat.score(self.rules, hand), scat.VALUES[rank_of(top)]
-        raised = max(self.score_without([*hand, top], card) for card in hand)
-        waits = raised > score or (self.wait[1] and points >= least_points(self.wait[1]))
-        waits = waits or (self.wait[2] and top[-1] in suits)
-        if self.three and not (two_left and self.three[1] != "You"):
-            alike = self.three[2] and len({rank_of(card) for card in hand}) == 1
-            waits = waits or not (alike or len({card[-1] for card in hand}) == 1)
-        if "knock" in position.legal_moves() and not waits and self.in_table(position, int(score), lives):
-            return {"knock"}
-        enough = raised >= int((two_left and self.take[2]) or self.take[1])
-        high = self.take[3] and points >= least_points(self.take[3]) and raised >= int(self.take[4] or 0)
-        return {"take"} if raised > score and (enough or high) else {"stock", "end"}
+    def meanings(self, subject, card, slot):
+        position, score = self.position, scat.score(self.rules, self.hand)
+        if "players" in subject:
+            return {"are left": lambda: within(position.players, subject.removesuffix(" players"))}
+        if subject in ("your best discard", "throwing it"):
+            left = self.left_by(card) if subject == "throwing it" else max(map(self.left_by, self.throws))
+            return {f"would leave you {AMOUNT}": lambda amount: within(left, amount)}
+        if subject in ("it", "the top discard"):
+            shown = zip(position.hands[self.after[0]], position.shown[self.after[0]], strict=True)
+            suits = {one[-1] for one, is_shown in shown if is_shown}
+            kept = max(scat.score(self.rules, [card, *set(self.hand) - {out}]) for out in self.hand)
+            return {
+                "is an ace": lambda: rank_of(card) == "A",
+                f"is worth {AMOUNT}": lambda amount: within(scat.VALUES[rank_of(card)], amount),
+                f"is in a suit that {NEXT} is collecting": lambda: card[-1] in suits,
+                "would raise your score": lambda: kept > score,
+                f"would raise your score by {AMOUNT}": lambda amount: within(kept - score, amount),
+                f"would raise your score to {AMOUNT}": lambda amount: kept > score and within(kept, amount),
+                f"would make your score {AMOUNT}": lambda amount: within(kept, amount),
+            }
+        lives = [self.lives[seat] for seat in ([position.seat] if subject == "you" else self.after)]
+        some = all if subject == "every rival" else any
+        alike = len({rank_of(one) for one in self.hand}) == 1 and "of a kind" in self.notes
+        together = alike or len({one[-1] for one in self.hand}) == 1
+        return {
+            f"(?:already )?have {AMOUNT}": lambda amount: within(score, amount),
+            "have fewer than three cards that go together": lambda: not together,
+            "(?:is |are )?on the county": lambda: some(each == 0 for each in lives),
+            "ha(?:s|ve) lives(?: left)?": lambda: some(each > 0 for each in lives),
+            f"ha(?:s|ve) {AMOUNT} li(?:fe|ves)": lambda amount: some(within(each, amount) for each in lives),
+            "has knocked": lambda: (position.knocker is None) == (subject == "nobody"),
+        }
 
-    def score_without(self, cards, thrown):
-        return scat.score(self.rules, [card for card in cards if card != thrown])
+    def is_column(self, head):
+        head = re.sub(r"(^|, )rival", r"\1your rival", head)
+        return head == "your score" or self.holds(re.sub(r"(\d|more) left", r"\1 players are left", head))
 
-    def in_table(self, position, score, lives):
-        cell = self.cell(position, -1 if position.players == 2 else 0)
-        if cell == "never":
-            return False
-        ends = [int(number) for number in re.findall(r"\d+", cell)]
-        low, high = ends[0], 31 if "more" in cell else ends[-1]
-        if self.last and lives == (0 if "county" in self.last[1] else 1):
-            low += int(self.last[2]) * (1 if self.last[3] == "higher" else -1)
-        return low <= score <= high
+    def decide(self, position, legal):
+        self.hand = list(position.hands[position.seat])
+        if not position.drawn:
+            if "knock" in legal and self.may_end(scat.score(self.rules, self.hand), position.top):
+                return "knock"
+            return "take" if self.takes(position.top) else legal[0]
+        self.throws = [move.split()[1] for move in legal]
 
-    def discards(self, position, cards, suits):
-        def kept(card):
-            guarding = self.guard and position.players == 2 and position.knocker is None
-            high = guarding and scat.VALUES[rank_of(card)] >= least_points(self.guard[1])
-            return bool(high and card[-1] in suits and self.score_without(cards, card) < 31)
+        def forbidden(card):
+            rules = self.said(r"(?:But|And) do not (throw a card|make 31) if (.*)\.")
+            return any(
+                self.holds(rule[2], card) and (rule[1] != "make 31" or self.left_by(card) == 31)
+                for rule in rules
+            )
 
-        choices = best([move.split()[1] for move in position.legal_moves()], lambda card: not kept(card))
-        choices = best(choices, lambda card: self.score_without(cards, card))
-        return {f"discard {card}" for card in best(choices, lambda card: -RANKS.index(rank_of(card)))}
+        allowed = [card for card in self.throws if not forbidden(card)]
+        assert allowed or "If the rules forbid every discard" in self.notes
+        lowest_first = sorted(allowed or self.throws, key=lambda card: (RANKS.index(rank_of(card)), card[-1]))
+        return f"discard {first_best(lowest_first, self.left_by)}"
 
 
 class GolfReader(Reader):
-    IT, HIDDEN = "(?:Otherwise |)(?i:{}) (?:it|your new card)", "(?:a face-down|an unseen) card"
+    PUT = (
+        r"(?:Put your new card|Otherwise put it|(?:At other times, n|N)ever put your new card)"
+        r"(?: over (an?|your highest) ((?:unpaired |known |face-up |unseen |face-down )*)card)?"
+        r"(?: that (.*?))?(?: where (.*?))?(?:, if (.*))?\."
+    )
+    HURRY = r"If (.*), just put your new card where it lowers your count most, or else toss it\."
+    COLUMN = (
+        r".*[Cc]hoose the first column with nothing showing, or else the first whose other card is (\w+)\."
+    )
+    STUCK = r"If a toss would put you out too soon, put it over the face-up card where it costs least\."
+    SENTENCES = (
+        r"Knock when your count is in the table\.",
+        r"Go out( first)? only if your count would then be in the table\.",
+        r"Never (knock|go out first)\.|But do not (knock|go out) if .*",
+        r"Take the top discard if .*|If not, draw\.|Never take the top discard: draw from the stock\.",
+        r"Choose an unseen card if you can\.|(Failing that, toss it|(Otherwise t|T)oss your new card)\.",
+        *(PUT, HURRY, COLUMN, STUCK),
+    )
 
-    def __init__(self, card, rules):
-        super().__init__(card, rules)
-        read, it = self.read, self.IT.format
-        assert read(
-            r"(Knock when your hand|Go out( first)? only if your hand then) "
-            r"counts no more than the table says\."
-        )
-        self.guess = int(read(rf"Count {NUMBER} for {self.HIDDEN}\.")[1])
-        self.stays_in = read(r"If a toss would put you out too soon, make the cheapest face-up swap\.")
-        self.take = read(
-            rf"Take the top discard if (it( makes a pair)?(?: or)?(?: is worth {NUMBER} or less)?, and )?"
-            r"the rules below would keep it\. If not, draw\."
-        )
-        assert self.take or read(r"Always draw from the stock\.")
-        pair = read(
-            rf"{it('pair')} if that (?:lowers your count(, over an unseen card if you can)?"
-            rf"|clears a column that counts {NUMBER} or more)\."
-        )
-        swap = read(
-            rf"{it('swap')} for your highest (?:unpaired )?(?:face-up|known) card"
-            rf"( that {NEXT} cannot pair)?, "
-            rf"if that is (?:higher|worth {NUMBER} or more and the new one is (?:lower)?(?: and )?"
-            rf"(?:worth {NUMBER} or less)?)\."
-        )
-        cover = read(
-            rf"{it('put')} over {self.HIDDEN}( if (?:it is worth {NUMBER} or less)?(?: or )?"
-            rf"({NEXT} could pair it)?)?(?:, if you have one)?\."
-        )
-        steps = [(pair, self.pairing), (swap, self.swapping), (cover, self.covering)]
-        self.steps = sorted((step for step in steps if step[0]), key=lambda step: step[0].start())
-        assert read(r"(Otherwise toss it|If not, toss it|Toss your new card)\.")
-        self.never = read(r"Never pair ([a-z, ]+0?)\.")
-        self.columns = read(
-            r"(Cover|Turn up|Cover or turn up) in a column with nothing showing(?:; failing that, )?"
-            r"(cover in your lowest-scoring column)?(?: and )?"
-            r"(turn up in your highest(?:-scoring column)?)?\."
-        )
-        self.hurry = read(
-            rf"Once {RIVAL} (?:has knocked|has gone out|is down to (one|two|three) face-down cards?), "
-            r"just put your new card where it lowers your count most, or toss it\."
-        )
-        self.finish()
+    def __init__(self, words, rules):
+        super().__init__(words, rules)
+        self.guess = int(re.search(rf"Count ({NUMBER}) for", self.notes)[1])
+        named = {"ace": "A", "jack": "J", "queen": "Q", "king": "K", "joker": "JK"}
+        self.values = {
+            named.get(rank, rank): int(points) for rank, points in re.findall(r"(\w+) = (-?\d+)", self.notes)
+        }
 
-    def moves(self, position, lives):
+    def worth(self, card):
+        return (
+            self.guess
+            if card is None
+            else self.values[rank]
+            if (rank := rank_of(card)) in self.values
+            else int(rank)
+        )
+
+    def count(self, card=None, slot=None, layout=None):
+        layout = [card if place == slot else old for place, old in enumerate(layout or self.layout)]
+        return golf.score(self.rules, layout, self.guess)
+
+    def beside(self, slot):
+        pairs = golf.NEIGHBOURS[len(self.layout), self.rules["pairs"]]
+        return [self.layout[sum(pair) - slot - 2] for pair in pairs if slot + 1 in pair]
+
+    def pairs(self, card, slot):
+        return card is not None and rank_of(card) in [rank_of(other) for other in self.beside(slot) if other]
+
+    def other(self, slot):
+        return self.layout[(slot + len(self.layout) // 2) % len(self.layout)]
+
+    def wanted(self, card):
+        ranks, width = [one and rank_of(one) for one in self.rivals[0]], len(self.layout) // 2
+        return any(ranks[column::width].count(rank_of(card)) == 1 for column in range(width))
+
+    def meanings(self, subject, card, slot):
+        if subject == "the rules below":
+            place = self.place(card)
+            return {
+                "would keep it": lambda: place is not None,
+                "would pair it": lambda: place is not None and self.pairs(card, place),
+            }
+        if subject == "the column's cards":
+            both = self.worth(self.layout[slot]) + self.worth(self.other(slot))
+            return {f"add up to {AMOUNT}": lambda amount: within(both, amount)}
+        if subject == "your count":
+            above = self.ending_count - min(self.count(layout=layout) for layout in self.rivals)
+            whose = "(?:your|the best) rival's"
+            return {
+                f"would be {AMOUNT} above {whose}": lambda amount: within(above, amount),
+                f"would be {AMOUNT} below {whose}": lambda amount: within(-above, amount),
+                f"would not be below {whose}": lambda: above >= 0,
+            }
+        if subject == "it":
+            gain = max(
+                self.count() - self.count(card, one)
+                for one in ([slot] if slot is not None else self.open(card))
+            )
+            return {
+                f"is worth {AMOUNT}": lambda amount: within(self.worth(card), amount),
+                "is not a minus card": lambda: self.worth(card) >= 0,
+                "would lower your count": lambda: gain > 0,
+                f"would lower your count by {AMOUNT}": lambda amount: within(gain, amount),
+                "would make a pair": lambda: self.pairs(card, slot),
+                "would make no pair": lambda: not self.pairs(card, slot),
+                "would make a new pair": lambda: (
+                    self.pairs(card, slot) and not self.pairs(self.layout[slot], slot)
+                ),
+            }
+        return {
+            "has (?:knocked|gone out)": lambda: self.position.knocker is not None,
+            f"has {AMOUNT} cards? face down": lambda amount: any(
+                within(one.count(None), amount) for one in self.rivals
+            ),
+            "could pair it": lambda: self.wanted(card),
+        }
+
+    def is_column(self, head):
+        hidden = min(layout.count(None) for layout in self.rivals)
+        return head == "your count" or within(hidden if "face down" in self.words.clue else 4 - hidden, head)
+
+    def may_go_out(self, count):
+        self.ending_count = count
+        last_card = len(self.layout) > 4 and self.layout.count(None) == 1 and self.position.knocker is None
+        return not last_card or self.may_end(count)
+
+    def open(self, card):
+        return [
+            slot for slot, old in enumerate(self.layout) if old or self.may_go_out(self.count(card, slot))
+        ]
+
+    def fits(self, rule, card, slot):
+        old, kinds = self.layout[slot], (rule[2] or "").split()
+        tests = {
+            "unpaired": not self.pairs(old, slot),
+            "known": old,
+            "face-up": old,
+            "unseen": not old,
+            "face-down": not old,
+        }
+        if not all(tests[kind] for kind in kinds):
+            return False
+        for clause in re.split(",? and that |, that ", rule[3]) if rule[3] else ():
+            if clause == "is worth more than it":
+                holds = self.worth(old) > self.worth(card)
+            else:
+                holds = (
+                    not self.wanted(old)
+                    if re.fullmatch(f"{NEXT} could not pair", clause)
+                    else self.holds(f"it {clause}", old, slot)
+                )
+            if not holds:
+                return False
+        return self.holds(rule[4], card, slot) and self.holds(rule[5], card, slot)
+
+    def by_column(self, slots, sentence):
+        sign = -1 if re.fullmatch(self.COLUMN, sentence)[1] == "lowest" else 1
+        return first_best(
+            slots, lambda slot: math.inf if not self.other(slot) else sign * self.worth(self.other(slot))
+        )
+
+    def place(self, card):
+        slots = sorted(self.open(card), key=lambda slot: self.count(card, slot))
+        if any(self.holds(rule[1]) for rule in self.said(self.HURRY)):
+            return slots[0] if self.count(card, slots[0]) < self.count() else None
+        for sentence, following in zip(self.sentences, [*self.sentences[1:], ""], strict=True):
+            if not (rule := re.fullmatch(self.PUT, sentence)):
+                continue
+            fitting = [slot for slot in slots if self.fits(rule, card, slot)]
+            if "ever put" in sentence:
+                slots = [slot for slot in slots if slot not in fitting]
+            elif fitting and following.startswith("Choose the first column"):
+                return self.by_column(sorted(fitting), following)
+            elif fitting and following.startswith("Choose an unseen"):
+                return first_best(fitting, lambda slot: not self.layout[slot])
+            elif fitting:
+                return first_best(
+                    fitting, lambda slot: rule[1] == "your highest" and self.worth(self.layout[slot])
+                )
+        return None
+
+    def decide(self, position, legal):
         def in_view(seat, mask):
             return [
                 card if seen else None for card, seen in zip(position.hands[seat], mask[seat], strict=True)
             ]
 
-        self.layout, legal = in_view(position.seat, position.known), position.legal_moves()
-        self.slots, self.six = range(len(self.layout)), len(self.layout) == 6
-        after = [(position.seat + step) % position.players for step in range(1, position.players)]
-        self.rivals = [in_view(seat, position.shown) for seat in after]
-        self.hidden = min(layout.count(None) for layout in self.rivals)
-        column = min(max(self.hidden, 1), 3) - 1 if self.six else min(4 - self.hidden, 2)
-        self.limit = int(self.cell(position, column if self.card["clue"] else 0))
-        self.ended = position.knocker is not None
-        self.last_card = self.six and self.layout.count(None) == 1 and not self.ended
-        too_soon = self.last_card and self.count() > self.limit
+        self.layout = in_view(position.seat, position.known)
+        self.rivals = [in_view(seat, position.shown) for seat in self.after]
+        if "take" in legal:
+            return (
+                "knock"
+                if "knock" in legal and self.may_end(self.count())
+                else "take"
+                if self.takes(position.top)
+                else "stock"
+            )
+        stays_in = not self.may_go_out(self.count())
         if position.drawn:
-            slots = self.places(position.drawn)
-            if not slots and too_soon and self.stays_in:
-                shown = [slot for slot in self.slots if self.layout[slot]]
-                slots = best(shown, lambda slot: -self.count(position.drawn, slot))
-            return {f"swap {slot + 1}" for slot in slots} or {"toss"}
-        if "stock" not in legal:
-            return {"pass"} if too_soon and "pass" in legal else self.flips()
-        if "knock" in legal and self.count() <= self.limit:
-            return {"knock"}
-        return {self.draw(position.top, slot) for slot in self.places(position.top)} or {"stock"}
-
-    def draw(self, top, slot):
-        if not self.take:
-            return "stock"
-        pairs = self.take[2] and self.pairs(top, slot, self.layout)
-        low = self.take[3] and self.points(top) <= int(self.take[3])
-        return "take" if pairs or low or not self.take[1] else "stock"
-
-    def points(self, card):
-        return self.rules["points"][rank_of(card)] if card else self.guess
-
-    def count(self, card=None, into=None):
-        layout = [card if slot == into else own for slot, own in enumerate(self.layout)]
-        return golf.score(self.rules, layout, self.guess)
-
-    def pairs(self, card, slot, layout):
-        neighbours = [
-            sum(two) - slot - 2
-            for two in golf.NEIGHBOURS[len(layout), self.rules["pairs"]]
-            if slot + 1 in two
-        ]
-        return any(layout[other] and rank_of(layout[other]) == rank_of(card) for other in neighbours)
-
-    def next_could_pair(self, card):
-        layout = self.rivals[0]
-        alike = [slot for slot in self.slots if layout[slot] and rank_of(layout[slot]) == rank_of(card)]
-        return any(not self.pairs(card, slot, layout) for slot in alike)
-
-    def never_pairs(self, card):
-        if not self.never or "less than 0" in self.never[1]:
-            return self.never and self.points(card) < 0
-        return rank_of(card) in [RANK_CALLED[name] for name in re.split(r",? or |, ", self.never[1])]
-
-    def places(self, card):
-        """The slots in which the rules would keep a card."""
-        slots = [
-            slot
-            for slot in self.slots
-            if self.layout[slot] or not self.last_card or self.count(card, slot) <= self.limit
-        ]
-        down_to = self.hurry and self.hurry[1] and ["one", "two", "three"].index(self.hurry[1]) + 1
-        if self.hurry and (self.ended or (down_to and self.hidden <= down_to)):
-            lower = [slot for slot in slots if self.count(card, slot) < self.count()]
-            return best(lower, lambda slot: -self.count(card, slot))
-        slots = [
-            slot for slot in slots if not (self.never_pairs(card) and self.pairs(card, slot, self.layout))
-        ]
-        return next(filter(None, (step(words, card, slots) for words, step in self.steps)), [])
-
-    def pairing(self, words, card, slots):
-        slots = [slot for slot in slots if self.pairs(card, slot, self.layout)]
-        if words[2]:
-            columns = {slot: (self.layout[slot], self.layout[slot - 3]) for slot in slots}
-            return [
-                slot
-                for slot, (own, other) in columns.items()
-                if not (own and rank_of(own) == rank_of(other))
-                and self.points(own) + self.points(other) >= int(words[2])
-            ]
-        slots = [slot for slot in slots if self.count(card, slot) < self.count()]
-        return best(slots, lambda slot: bool(words[1] and not self.layout[slot]))
-
-    def swapping(self, words, card, slots):
-        own = self.layout
-        slots = [slot for slot in slots if own[slot] and not self.pairs(own[slot], slot, own)]
-        slots = [slot for slot in slots if not (words[1] and self.next_could_pair(own[slot]))]
-        return [
-            slot
-            for slot in best(slots, lambda slot: self.points(own[slot]))
-            if self.points(card) < self.points(own[slot]) >= int(words[2] or -99)
-            and self.points(card) <= int(words[3] or 99)
-        ]
-
-    def covering(self, words, card, slots):
-        low = words[2] and self.points(card) <= int(words[2])
-        if words[1] and not (low or (words[3] and self.next_could_pair(card))):
-            return []
-        return self.by_column([slot for slot in slots if not self.layout[slot]], "cover", -1, 2)
-
-    def flips(self):
-        hidden = [slot for slot in self.slots if not self.layout[slot]]
-        return {f"flip {slot + 1}" for slot in self.by_column(hidden, "turn up", 1, 3)}
-
-    def by_column(self, slots, act, sign, clause):
-        if not self.columns or act not in self.columns[1].lower():
-            return slots
-        slots = best(slots, lambda slot: not self.layout[slot - 3])
-        return best(
-            slots, lambda slot: sign * self.points(self.layout[slot - 3]) if self.columns[clause] else 0
-        )
+            slot = self.place(position.drawn)
+            if slot is None and stays_in and self.said(self.STUCK):
+                shown = [slot for slot, card in enumerate(self.layout) if card]
+                slot = first_best(shown, lambda slot: -self.count(position.drawn, slot))
+            return "toss" if slot is None else f"swap {slot + 1}"
+        if stays_in and "pass" in legal:
+            assert "do not turn it up" in self.notes
+            return "pass"
+        hidden = [slot for slot, card in enumerate(self.layout) if not card]
+        if rules := self.said(r"To turn up a card, .*"):
+            return f"flip {self.by_column(hidden, rules[0][0]) + 1}"
+        assert "turn up the first face-down card" in self.notes
+        return f"flip {hidden[0] + 1}"
 
 
-READERS = {"scat": ScatReader, "golf4": GolfReader, "golf6": GolfReader}
+def reader_of(words, variant, **changed):
+    """`changed` replaces some of what the card says."""
+    said = {name: getattr(words, name) for name in ("rules", "notes", "bars", "steps", "clue")} | changed
+    return (ScatReader if words.card.game == "scat" else GolfReader)(SimpleNamespace(**said), variant)

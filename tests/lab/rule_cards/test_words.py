@@ -1,51 +1,57 @@
-"""The strategy `card` plays exactly what the card's words say."""
+"""A card plays exactly what its words say, and the words decide every position once."""
 
 import random
 import re
-from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import lab
-from lab.rule_cards.game_cards import fitting_of
+from lab.rule_cards.editing import blank_card, toggled, vocabulary
+from lab.rule_cards.files import stored_cards
+from lab.rule_cards.game_cards import recipe_of
+from lab.rule_cards.words import card_words
 from sim.play.round import Round
 from sim.rules import PRESETS, load_rules
-from sim.strategies.roster import find_strategy
-from tests.lab.rule_cards.reader import READERS
+from sim.strategies.cards.card import Card
+from tests.lab.rule_cards.reader import reader_of
 from tests.sim.variants import VARIANTS, label
 
 MOVES = 40
+RELEASED = Path(__file__).parents[2] / "fixtures" / "rule-cards-format-2.json"
 
 
 def some_card(rules, players, chance):
-    """With its dials turned at random, as a fit might have left them."""
-    fit, usual = fitting_of(rules, players), find_strategy(rules, "card", players).strategy.parameters
-    settings = fit.tidied({each.name: each.default for each in usual} | fit.start())
-    for dial in fit.dials() + fit.match_dials():
-        settings = fit.tidied(dial.turned(settings, chance.choice([-9, -2, -1, 0, 0, 1, 2, 9])))
-    shipped = lab.rule_card(rules.preset)
-    return replace(shipped, rule_set=rules, players=players, arguments=tuple(settings.values()))
+    """With settings and columns at random, as a fit might have left them."""
+    recipe, score = recipe_of(rules, players), "score" if rules.game == "scat" else "count"
+    settings = recipe.start | {
+        each.name: chance.choice(each.values) for each in recipe.choices if chance.random() < 0.6
+    }
+    lows = range(12, 28) if rules.game == "scat" else range(-12, 8)
+    knock = [
+        {"turn": turns, score: f"{low} to {low + chance.choice([3, 12, 99])}", **column}
+        for column in chance.choice(recipe.layouts)
+        for turns, low in zip(("1-2", "3-6", "7+"), chance.sample(lows, 3), strict=True)
+    ]
+    return Card(rules.game).with_lists(recipe.lists(settings) | {"knock": knock})
 
 
-def follow(card, variant, chance, moves=MOVES):
+def follow(words, variant, chance, moves=MOVES, **changed):
     """A Scat table shrinks and its lives run out, so those vary. Stray moves reach stranger positions."""
-    rules = card.rule_set
-    words = {"rules": card.rules, "bars": card.bars, "clue": card.clue}
-    reader = READERS[rules.game](words, variant)
-    assert len(card.rules) <= 6
+    rules, reader = words.rule_set, reader_of(words, variant, **changed)
     while moves > 0:
-        players, lives, standing = card.players, None, None
+        players, lives = words.players, None
         if rules.game == "scat":
-            players, lives = (
-                chance.choice([2, players]),
-                chance.choice([rules.standing_range[0], rules.lives]),
-            )
-            standing = [lives] * players
-        position, strayed = Round(rules, players, seed=chance.randrange(10**6), standing=standing), False
+            players = chance.randint(2, players)
+            lives = [chance.choice([rules.standing_range[0], rules.lives]) for _ in range(players)]
+        position, strayed = Round(rules, players, seed=chance.randrange(10**6), standing=lives), False
         while not position.over and (moves := moves - 1) > 0:
-            move = card.move(position)
+            move = words.move(position)
             if not (strayed and position.taken):  # The words are for cards that the player chose to take.
-                assert move in reader.moves(position, lives), f"{card}\n{position.position()}"
+                assert move == reader.move(position, lives), (
+                    f"{words.rules}\n{words.bars}\n{position.position()}"
+                )
+                assert moves % 4 or "None" not in words.says(position)
             strayed = chance.random() < 0.1
             others = [other for other in position.legal_moves() if other != "knock"]
             position.play(chance.choice(others) if strayed else move)
@@ -53,26 +59,76 @@ def follow(card, variant, chance, moves=MOVES):
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=label)
 def test_any_card_plays_by_its_words_under_any_rules(variant):
-    chance = random.Random(label(variant))
-    follow(some_card(load_rules(variant), chance.choice([2, 2, 3]), chance), variant, chance)
+    chance, rules = random.Random(label(variant)), load_rules(variant)
+    players = chance.choice([2, 2, 4])
+    follow(card_words(some_card(rules, players, chance), rules, players), variant, chance)
 
 
 @pytest.mark.parametrize("players", [2, 4])
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_shipped_card_plays_by_its_words(preset, players):
-    follow(lab.rule_card(preset, players), preset, random.Random(players), 2 * MOVES)
+    follow(lab.rule_card(preset, players).words, preset, random.Random(players), 4 * MOVES)
+
+
+def test_a_released_card_plays_by_its_words():
+    for card in stored_cards(RELEASED):
+        follow(card.words, card.rule_set.to_json(), random.Random(1))
 
 
 @pytest.mark.parametrize(
     ("preset", "said", "instead"),
     [
         ("scat", r"your score to \d+", "your score to 30"),
-        ("golf4", r"is worth \d+ or less, and", "is worth 9 or less, and"),
+        ("golf4", r"is worth \d+ or less", "is worth 9 or less"),
     ],
 )
-def test_the_reader_notices_words_that_are_not_the_strategys(monkeypatch, preset, said, instead):
-    card = lab.rule_card(preset)
-    rules = [re.sub(said, instead, rule) for rule in card.rules]
-    monkeypatch.setattr(type(card), "rules", rules)
+def test_the_reader_notices_words_that_are_not_the_cards(preset, said, instead):
+    words = lab.rule_card(preset).words
+    rules = [re.sub(said, instead, rule) for rule in words.rules]
     with pytest.raises(AssertionError, match="Legal: "):
-        follow(card, preset, random.Random(0), 10 * MOVES)
+        follow(words, preset, random.Random(0), 10 * MOVES, rules=rules)
+
+
+@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6-flip"])
+def test_every_condition_changes_the_words(preset):
+    rules = load_rules(preset)
+    for name, kind in vocabulary(rules).items():
+        said = []
+        for each in kind.conditions:
+            for value in (True, False) if each.is_truth else ("3+", 2):
+                card = blank_card(rules).with_cases("knock", [{}]).with_cases(name, [{each.name: value}])
+                words = card_words(card, rules, 4)
+                if any(case.conditions for case in words.cases(name)):
+                    said.append(str([words.rules, words.bars, words.steps]))
+        assert len(set(said)) == len(said) > 4, name
+
+
+def test_the_words_of_a_card_as_a_person_would_write_it():
+    knock = [{"turn": "1-2", "score": "21+"}, {"turn": "3+", "score": "26-28"}, {"stock": "0-3"}]
+    card = Card("scat").with_lists({"knock": knock, "take": [{"top": 11}, {"gain": "1+"}]})
+    words = card_words(card, PRESETS["scat"], 2)
+    assert words.bars == {"Turns 1–2": ["21 or more"], "Turn 3 on": ["26–28"]}
+    assert words.rules[:2] == [
+        "Knock when your score is in the table, or if the stock has 3 or fewer cards.",
+        "Take the top discard if it is an ace or would raise your score. If you do not take it, draw.",
+    ]
+    assert "a knock of theirs that fails costs two" in words.notes[1]
+
+
+def test_a_table_tells_30_from_30_and_a_half_only_where_there_is_such_a_hand():
+    card, halves = (
+        Card("scat").with_cases("knock", [{"score": "28-30"}]),
+        load_rules("scat", {"three_of_a_kind": 30.5}),
+    )
+    assert card_words(card, PRESETS["scat"], 2).bars == {"Any turn": ["28 or more"]}
+    assert card_words(card, halves, 2).bars == {"Any turn": ["28–30"]}
+    with_half = card_words(toggled(card, halves, 2, 0, 1, 30.5), halves, 2)
+    assert with_half.bars == {"Turn 1": ["28 or more"], "Turn 2 on": ["28–30"]}
+
+
+def test_a_reason_gives_the_cell_of_the_table_that_it_rests_on():
+    position = Round("golf4", cards="9C 2D 9D 3D KH 4D AS 5D QC")
+    words = card_words(Card("golf4").with_cases("knock", [{"count": "0 or less"}]), PRESETS["golf4"], 2)
+    assert words.says(position).endswith(
+        "counts 11, but on your turn 1 the card says to knock with 0 or less."
+    )

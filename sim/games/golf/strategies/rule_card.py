@@ -1,221 +1,233 @@
-"""The printed Golf rule cards, as a strategy. `lab.games.golf.card_words` puts them into words."""
+"""How the cases of a Golf rule card become a move.
 
-from typing import NamedTuple
+Where cards lie face up, `knock` and `wait` say when the last face-down card may be covered or turned up.
+"""
 
-from sim.core.moves import KNOCK, NOBODY, PASS, STOCK, TAKE, TOSS
-from sim.games.decisions import Parameter, built_in
-from sim.games.golf.scoring import SMALL_LAYOUT, UNKNOWN, partner
-from sim.games.golf.strategies import earlier_card
-from sim.games.golf.strategies.lookahead import best_flip
-from sim.games.golf.view import GolfView
-from sim.games.turns_and_rivals import own_turns
-from sim.jit.arithmetic import clamp
-from sim.jit.marks import inlined
-from sim.jit.values import byte, each, indices, item, most, pick, position, short, total
+from dataclasses import replace
+from typing import Any
 
-MOST_PICKED_UP = 2
-MOST_FACE_DOWN = 3
-ROWS = 4
-NO_CARD_IS = 26  # as the points from which a rule holds
-
-# Why a card goes in a slot. The best reason wins, and what a slot has beyond its reason only breaks ties.
-PAIR, BIG_SWAP, COVER, SMALL_SWAP, LAST_RESORT, BARRED = 4, 3, 2, 1, -1, -2
-REASON = 4096
-PREFERRED = 1024
-SAVINGS = 64  # more than half of what a swap can save, which so only breaks ties between equal cards
-
-
-class Placing(NamedTuple):
-    """The card's numbers for where to put a card."""
-
-    limit: int
-    pair_from: int
-    swap_with: int
-    swap_for: int
-    cover_with: int
-    tidy: int
-    guard: int
-    hurry: int
-
-
-@inlined
-def row_of(turns: int, six_cards: bool) -> int:
-    """After this many own turns. Going out takes time, so with six cards the rows begin on 1, 6, 8 and 10."""
-    return clamp(pick(six_cards, short(turns - 3 >> 1), short(turns)), short(0), short(ROWS - 1))
-
-
-@inlined
-def _is_shown(rank: int) -> bool:
-    return rank >= 0
-
-
-@inlined
-def _shown(layout: tuple[int, ...]) -> int:
-    return total(each(_is_shown, layout))
-
-
-@inlined
-def _fewest_hidden(view: GolfView) -> int:
-    return byte(len(view.layout) - most(each(_shown, view.rival_layouts)))
-
-
-@inlined
-def column_of(view: GolfView) -> int:
-    """By the most cards that a rival holds from the pile, or with six cards the fewest face down."""
-    hidden = _fewest_hidden(view)
-    if len(view.layout) > SMALL_LAYOUT:
-        return byte(clamp(hidden, byte(1), byte(MOST_FACE_DOWN)) - 1)
-    return min(byte(SMALL_LAYOUT - hidden), byte(MOST_PICKED_UP))
-
-
-@inlined
-def limit_of(view: GolfView, bars: tuple[int, ...], step: int) -> int:
-    """The highest count on which to knock or go out."""
-    return short(
-        item(bars, row_of(own_turns(view), len(view.layout) > SMALL_LAYOUT)) + step * column_of(view)
-    )
-
-
-@inlined
-def holds_back(view: GolfView, change: int, limit: int) -> bool:
-    """Whether turning up a card would go out above the limit."""
-    last_card = (len(view.layout) > SMALL_LAYOUT) & (view.unknown == 1) & (view.knocker == NOBODY)
-    return last_card & (short(view.estimate + change) > limit)
-
-
-@inlined
-def _pairs_in(slot: int, rank: int, view: GolfView) -> bool:
-    in_column = view.column_pairs & (partner(slot, view.layout) == rank)
-    if len(view.layout) > SMALL_LAYOUT:
-        return in_column
-    beside, across = item(view.layout, slot ^ 1) == rank, item(view.layout, slot ^ 3) == rank
-    return in_column | (view.row_pairs & beside) | (view.diagonal_pairs & across)
-
-
-@inlined
-def _is_lone(slot: int, rank: int, layout: tuple[int, ...]) -> bool:
-    return (item(layout, slot) == rank) & (partner(slot, layout) != rank)
-
-
-@inlined
-def is_guarded(rank: int, view: GolfView, guard: int) -> bool:
-    """Whether the next player could pair it. With four cards too few of theirs show."""
-    wanted = most(each(_is_lone, indices(view.layout), rank, view.rival_layouts[0])) != 0
-    return (len(view.layout) > SMALL_LAYOUT) & view.column_pairs & (rank >= 0) & (guard != 0) & wanted
-
-
-@inlined
-def hurries(view: GolfView, hurry: int) -> bool:
-    """Whether the round is so near its end that only the count matters."""
-    return (view.knocker != NOBODY) | ((len(view.layout) > SMALL_LAYOUT) & (_fewest_hidden(view) <= hurry))
-
-
-@inlined
-def _because(reason: int, tie_break: int) -> int:
-    return short(REASON * reason + REASON // 2 + tie_break)
-
-
-@inlined
-def _column_order(slot: int, view: GolfView) -> int:
-    """Among face-down slots: a column with nothing showing comes first, and then the lowest card's."""
-    return pick(partner(slot, view.layout) == UNKNOWN, short(PREFERRED), short(-partner(slot, view.points)))
-
-
-@inlined
-def merit(slot: int, rank: int, points: int, view: GolfView, placing: Placing) -> int:
-    """Of putting a card in a slot. Above zero, the card has a reason to."""
-    own, worth, saves = item(view.layout, slot), item(view.points, slot), short(-item(view.changes, slot))
-    six_cards, hidden, pairs = len(view.layout) > SMALL_LAYOUT, own == UNKNOWN, _pairs_in(slot, rank, view)
-    spoils = pairs & (points < 0) & (not view.negative_pairs_kept)
-    stays = hidden | spoils | _pairs_in(slot, own, view) | is_guarded(own, view, placing.guard)
-    swaps, highest = (not stays) & (worth > points), short(SAVINGS * worth + (saves >> 1))
-    covers = hidden & (not spoils) & ((points <= placing.cover_with) | is_guarded(rank, view, placing.guard))
-    high_column = (own != rank) & (short(worth + partner(slot, view.points)) >= placing.pair_from)
-    pays = pick(six_cards & (placing.pair_from > 1), high_column, saves > 0)
-
-    unwanted = _because(pick(hidden, BARRED, LAST_RESORT), saves)
-    found = pick(swaps & (placing.tidy != 0), _because(SMALL_SWAP, highest), unwanted)
-    found = pick(covers, _because(COVER, pick(six_cards, _column_order(slot, view), saves)), found)
-    big = swaps & (points <= placing.swap_with) & (worth >= placing.swap_for)
-    found = pick(big, _because(BIG_SWAP, highest), found)
-    pairing = _because(PAIR, short(saves + pick(hidden & (not six_cards), short(PREFERRED), 0)))
-    found = pick(pairs & (not spoils) & pays, pairing, found)
-    found = pick(hurries(view, placing.hurry), pick(saves > 0, _because(SMALL_SWAP, saves), unwanted), found)
-    return pick(hidden & holds_back(view, short(-saves), placing.limit), unwanted, found)
-
-
-def _points(default: int) -> Parameter:
-    return Parameter(default, -11, NO_CARD_IS)
-
-
-@built_in(
-    name="card",
-    **{f"bar{row + 1}": Parameter(8 - row, -60, 150) for row in range(ROWS)},
-    step=Parameter(0, -30, 30),
-    pair_from=Parameter(1, 1, 2 * NO_CARD_IS),
-    swap_with=_points(2),
-    swap_for=_points(NO_CARD_IS),
-    cover_with=_points(10),
-    tidy=Parameter(1, 0, 1),
-    guard=Parameter(0, 0, 1),
-    hurry=Parameter(0, 0, MOST_FACE_DOWN),
-    low_card=_points(2),
+from sim.core.moves import DRAW, FLIP, KNOCK, NOBODY, PASS, PLACE, STOCK, TAKE, TOSS
+from sim.engine.state import SLOTS
+from sim.games.card_language import LARGEST, CardLanguage, CaseList
+from sim.games.card_sheet import KNOCK_LIST, PREFERENCES, WAIT_LIST, Sheet, fits_unless, mark_fits
+from sim.games.golf.scoring import SMALL_LAYOUT
+from sim.games.golf.strategies.card_facts import (
+    AS_IT_IS,
+    ENDING,
+    LAST_COVERED,
+    NEW_CARD,
+    OFFER,
+    SLOT,
+    TABLE,
+    note,
 )
-def card(
-    view: GolfView,
-    bar1: int,
-    bar2: int,
-    bar3: int,
-    bar4: int,
-    step: int,
-    pair_from: int,
-    swap_with: int,
-    swap_for: int,
-    cover_with: int,
-    tidy: int,
-    guard: int,
-    hurry: int,
-    low_card: int,
+from sim.games.golf.strategies.simple import TAKE_GAIN, threshold
+from sim.games.golf.view import GolfView
+from sim.games.rules import Rules
+from sim.jit.lanes import each_lane
+from sim.jit.marks import inlined
+from sim.jit.values import byte, each, item, most, pick, position, short
+
+TAKE_LIST, HURRY_LIST, AVOID_LIST, PLACE_LIST, FLIP_LIST = range(2, 7)
+# The rows of marks. The first two have a row for `wait` after them, and the last two a row for each slot.
+ENDS, ENDS_COVERED, TAKEN, HURRIED, AVOIDED, PLACED = 0, 2, 4, 5, 6, 6 + SLOTS
+
+SLOT_CHOICES = {
+    "gain": "where it lowers your count most",
+    "highest": "over the highest card, and then as gain",
+    "unseen": "over an unseen card if one fits, and then as gain",
+    "low column": "in a column with nothing seen, or else beside the lowest card",
+    "high column": "in a column with nothing seen, or else beside the highest card",
+}
+BY_GAIN, HIGHEST, UNSEEN_FIRST, LOW_COLUMN, HIGH_COLUMN, SEEN_FIRST = range(6)
+NEW_COLUMN = 64  # above the points of any card
+NO_SLOT = -(2**15)
+
+_SLOT_FACTS = len(SLOT.names)
+_UNSEEN, _OLD, _GAIN, _PAIRS, _PARTNER, _PARTNER_UNSEEN = map(
+    SLOT.row, ("unseen", "old", "gain", "pairs", "partner", "partner_unseen")
+)
+_HIDDEN, _KNOCKED = TABLE.row("hidden"), TABLE.row("knocked")
+_TOP_GAIN, _TOP_KEPT, _TOP_PAIRS = map(OFFER.row, ("gain", "kept", "pairs"))
+_COUNT, _ENDING_FACTS = ENDING.row("count"), len(ENDING.names)
+
+
+@inlined
+def _of_slot(slot: int, row: int, sheet: Sheet, lane: int) -> int:
+    return sheet.facts[row + slot * _SLOT_FACTS, lane]
+
+
+@inlined
+def _appeal(slot: int, marks: tuple[int, ...], preference: int, sheet: Sheet, lane: int) -> int:
+    """Of the slots that fit the first case that any does, the one with the most appeal is chosen."""
+    unseen, partner = _of_slot(slot, _UNSEEN, sheet, lane), _of_slot(slot, _PARTNER, sheet, lane)
+    new_column = _of_slot(slot, _PARTNER_UNSEEN, sheet, lane) != 0
+    by_preference = (
+        byte(0),
+        _of_slot(slot, _OLD, sheet, lane),
+        unseen,
+        pick(new_column, NEW_COLUMN, byte(-partner)),
+        pick(new_column, NEW_COLUMN, partner),
+        byte(-unseen),
+    )
+    by_column = (preference == LOW_COLUMN) | (preference == HIGH_COLUMN)
+    gain = pick(by_column, 0, _of_slot(slot, _GAIN, sheet, lane))
+    appeal = short(256 * item(by_preference, preference) + gain)
+    return pick(item(marks, slot) == most(marks), appeal, NO_SLOT)
+
+
+@inlined
+def _best_slot(
+    marks: tuple[int, ...], preference: int, slots: tuple[int, ...], sheet: Sheet, lane: int
 ) -> int:
-    """Follows the printed rule card for the table: a count to knock or go out on for each turn, and a few
-    rules for drawing and placing.
-    """
-    limit = limit_of(view, (bar1, bar2, bar3, bar4), step)
-    placing = Placing(limit, pair_from, swap_with, swap_for, cover_with, tidy, guard, hurry)
-    merits = each(merit, indices(view.layout), view.top, view.top_points, view, placing)
-    pairs = item(each(_pairs_in, indices(view.layout), view.top, view), position(merits, most(merits)))
-    takes = (most(merits) > 0) & (pairs | (view.top_points <= low_card))
-    return pick(view.can_knock & (view.estimate <= limit), KNOCK, pick(takes, TAKE, STOCK))
+    appeals = each(_appeal, slots, marks, preference, sheet, lane)
+    return position(appeals, most(appeals))
 
 
-@card.swap
-def _swap(
-    view: GolfView,
-    bar1: int,
-    bar2: int,
-    bar3: int,
-    bar4: int,
-    step: int,
-    pair_from: int,
-    swap_with: int,
-    swap_for: int,
-    cover_with: int,
-    tidy: int,
-    guard: int,
-    hurry: int,
-) -> int:
-    limit = limit_of(view, (bar1, bar2, bar3, bar4), step)
-    placing = Placing(limit, pair_from, swap_with, swap_for, cover_with, tidy, guard, hurry)
-    merits = each(merit, indices(view.layout), view.drawn, view.drawn_points, view, placing)
-    toss_goes_out = view.flip_after_toss & (not view.flip_optional) & holds_back(view, short(0), limit)
-    tosses = view.can_toss & (most(merits) < 0) & (not toss_goes_out)
-    return pick(tosses, TOSS, position(merits, most(merits)))
+@inlined
+def _goes_out_too_soon(slot: int, slots: tuple[int, ...], sheet: Sheet, lane: int) -> bool:
+    last_card = (sheet.facts[_HIDDEN, lane] == 1) & (sheet.facts[_KNOCKED, lane] == 0)
+    goes_out = (len(slots) > SMALL_LAYOUT) & last_card & (_of_slot(slot, _UNSEEN, sheet, lane) != 0)
+    return goes_out & (not fits_unless(sheet, ENDS_COVERED, lane))
 
 
-@card.flip
-def _flip(view: GolfView, bar1: int, bar2: int, bar3: int, bar4: int, step: int) -> int:
-    passes = view.can_pass & holds_back(view, short(0), limit_of(view, (bar1, bar2, bar3, bar4), step))
-    return pick(passes, PASS, best_flip(view))
+@inlined
+def _placing_mark(slot: int, slots: tuple[int, ...], sheet: Sheet, lane: int) -> int:
+    by_cases = pick(sheet.marks[AVOIDED + slot, lane] != 0, 0, sheet.marks[PLACED + slot, lane])
+    by_count = pick(_of_slot(slot, _GAIN, sheet, lane) > 0, byte(PREFERENCES + BY_GAIN), 0)
+    mark = pick(sheet.marks[HURRIED, lane] != 0, by_count, by_cases)
+    return pick(_goes_out_too_soon(slot, slots, sheet, lane), 0, mark)
 
 
-card.earlier = earlier_card.card
+@inlined
+def _open_gain(slot: int, slots: tuple[int, ...], sheet: Sheet, lane: int) -> int:
+    return pick(_goes_out_too_soon(slot, slots, sheet, lane), -LARGEST, _of_slot(slot, _GAIN, sheet, lane))
+
+
+@inlined
+def _place(sheet: Sheet, slots: tuple[int, ...], lane: int) -> None:
+    """Where no case fits and the card cannot be tossed, it goes over the seen card where it costs least."""
+    marks = each(_placing_mark, slots, slots, sheet, lane)
+    kept = most(marks) != 0
+    slot = _best_slot(marks, pick(kept, byte(most(marks) & PREFERENCES - 1), SEEN_FIRST), slots, sheet, lane)
+    sheet.slot[lane] = slot
+    sheet.facts[_TOP_KEPT, lane] = kept
+    sheet.facts[_TOP_PAIRS, lane] = pick(kept, item(each(_of_slot, slots, _PAIRS, sheet, lane), slot), 0)
+    sheet.facts[_TOP_GAIN, lane] = most(each(_open_gain, slots, slots, sheet, lane))
+
+
+@inlined
+def _flipping_mark(slot: int, sheet: Sheet, lane: int) -> int:
+    return pick(_of_slot(slot, _UNSEEN, sheet, lane) != 0, sheet.marks[PLACED + slot, lane], -1)
+
+
+@inlined
+def _flip(sheet: Sheet, slots: tuple[int, ...], lane: int) -> None:
+    """Where no case fits, the first face-down card is turned up."""
+    marks = each(_flipping_mark, slots, sheet, lane)
+    by_cases = _best_slot(marks, byte(LOW_COLUMN + (most(marks) & PREFERENCES - 1)), slots, sheet, lane)
+    sheet.slot[lane] = pick(most(marks) > 0, by_cases, position(marks, 0))
+
+
+@inlined
+def _mark_ending(sheet: Sheet, way: int, row: int, lanes: int) -> None:
+    mark_fits(sheet, KNOCK_LIST, way, row, lanes)
+    mark_fits(sheet, WAIT_LIST, way, row + 1, lanes)
+
+
+@inlined
+def _judge(sheet: Sheet, decision: int, slots: tuple[int, ...], lanes: int) -> None:
+    face_up = len(slots) > SMALL_LAYOUT
+    if decision == FLIP:
+        for slot in slots:
+            mark_fits(sheet, FLIP_LIST, slot, PLACED + slot, lanes)
+        each_lane(_flip, lanes, sheet, slots)
+    else:
+        if face_up:
+            _mark_ending(sheet, LAST_COVERED, ENDS_COVERED, lanes)
+        mark_fits(sheet, HURRY_LIST, 0, HURRIED, lanes)
+        for slot in slots:
+            mark_fits(sheet, AVOID_LIST, slot, AVOIDED + slot, lanes)
+            mark_fits(sheet, PLACE_LIST, slot, PLACED + slot, lanes)
+        each_lane(_place, lanes, sheet, slots)
+    if decision == DRAW:
+        mark_fits(sheet, TAKE_LIST, 0, TAKEN, lanes)
+    if face_up != (decision == DRAW):
+        _mark_ending(sheet, AS_IT_IS, ENDS, lanes)
+
+
+@inlined
+def _choose(view: GolfView, sheet: Sheet, decision: int, lane: int) -> int:
+    face_up, ends = len(view.layout) > SMALL_LAYOUT, fits_unless(sheet, ENDS, lane)
+    kept = (decision != FLIP) & (sheet.facts[_TOP_KEPT, lane] != 0)
+    covers = face_up & ((decision == DRAW) | kept)
+    sheet.ends_on[lane] = pick(covers, sheet.facts[_COUNT + _ENDING_FACTS, lane], sheet.facts[_COUNT, lane])
+    if decision == DRAW:
+        return byte(pick(view.can_knock & ends, KNOCK, pick(sheet.marks[TAKEN, lane] != 0, TAKE, STOCK)))
+    stays_in = face_up & (view.unknown == 1) & (view.knocker == NOBODY) & (not ends)
+    if decision == PLACE:
+        toss_goes_out = stays_in & view.flip_after_toss & (not view.flip_optional)
+        return pick(view.can_toss & (not (kept | toss_goes_out)), TOSS, sheet.slot[lane])
+    return pick(view.can_pass & stays_in, PASS, sheet.slot[lane])
+
+
+def _as_threshold(rules: Rules) -> dict[str, list[dict[str, Any]]]:
+    (limit,) = threshold.tuned.get(rules.preset, [threshold.parameters[0].default])
+    return {
+        "knock": [{"count": f"{limit} or less"}],
+        "take": [{"gain": f"{TAKE_GAIN}+"}],
+        "place": [{"gain": "1+"}],
+    }
+
+
+def _lists(face_up: bool) -> dict[str, CaseList]:
+    absent = ["rival_took"] if face_up else ["rival_hidden", "wanted", "old_wanted"]
+    ending = CaseList(
+        "", [TABLE, ENDING, *[OFFER] * (not face_up)], [*absent, "knocked", *["hidden"] * face_up]
+    )
+    verb, slots = "go out" if face_up else "knock", [TABLE, NEW_CARD, SLOT]
+    of_the_column = ("partner", "partner_unseen")
+    flips = CaseList(
+        "Turn up a card by the first of these cases that a face-down slot fits, or else the first one.",
+        [TABLE, SLOT],
+        [*absent, *(name for name in SLOT.names if name not in of_the_column)],
+        {name: SLOT_CHOICES[name] for name in ("low column", "high column")},
+    )
+    return {
+        "knock": replace(
+            ending, meaning=f"{verb.capitalize()}{' only' * face_up} if any of these cases fits."
+        ),
+        "wait": replace(ending, meaning=f"But do not {verb} if any of these fits."),
+        "take": CaseList(
+            "Take the top discard if any of these fits. Otherwise draw.", [TABLE, OFFER], absent
+        ),
+        "hurry": CaseList(
+            "If any of these fits, ignore avoid and place: just lower your count most, or toss.",
+            [TABLE],
+            absent,
+        ),
+        "avoid": CaseList("Never put the new card in a slot that fits any of these.", slots, absent),
+        "place": CaseList(
+            "Put the new card by the first of these cases that any slot fits. If none does, toss it.",
+            slots,
+            absent,
+            SLOT_CHOICES,
+        ),
+    } | ({"flip": flips} if face_up else {})
+
+
+FACE_DOWN_LANGUAGE = CardLanguage(
+    lists=_lists(face_up=False),
+    fact_names=(
+        *("turn", "count", "players", "hidden", "rival_took", "rival_hidden", "knocked", "lead", "top"),
+        *("card", "wanted", "unseen", "old", "paired", "old_wanted", "lower", "pairs", "gain", "kept"),
+        *("partner", "partner_unseen", "column"),
+    ),
+    note=note,
+    judge=_judge,
+    choose=_choose,
+    as_threshold=_as_threshold,
+    score_name="count",
+    column_names=("rival_took",),
+)
+FACE_UP_LANGUAGE = replace(FACE_DOWN_LANGUAGE, lists=_lists(face_up=True), column_names=("rival_hidden",))

@@ -1,0 +1,1 @@
+"""Rule cards: what one holds, its file, its name, and how it plays."""

@@ -1,5 +1,6 @@
 """numba's compiler, with the steps that hold a user's code to what it does in Python."""
 
+import dis
 import operator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,12 +13,16 @@ from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import build_definitions, get_definition, guard
 from numba.core.typed_passes import NativeLowering
-from numba.core.untyped_passes import InlineClosureLikes, MakeFunctionToJitFunction
+from numba.core.untyped_passes import InlineClosureLikes, IRProcessing, MakeFunctionToJitFunction
 from numba.extending import register_jitable
 
-from sim.jit.users.checks import CheckedLower, require_set
+from sim.jit.users.checks import CheckedLower
 
-register_jitable(forceinline=True)(require_set)
+
+@register_jitable(forceinline=True)  # type: ignore[untyped-decorator]
+def _require_set(is_set: bool) -> None:
+    if not is_set:
+        raise UnboundLocalError
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,8 @@ class Way:
 
     numpy_kinds: frozenset[np.dtype[Any]] = frozenset()
     """Those of numpy's types that any of its functions uses."""
+    reads_lists: bool = False
+    """Whether any reads a list that is defined outside it, which numba gets as a tuple."""
     fractions: bool = True
     """Whether `2 ** n` is a float, so that `n` can be negative. Such a power cannot serve as an index."""
     allocates: bool = False
@@ -53,6 +60,21 @@ class _Pass(FunctionPass):  # type: ignore[misc]
 
 def _assigned(block: Any, value: Any, place: Any) -> Any:
     return ir.Assign(value, block.scope.make_temp(place), place)
+
+
+@register_pass(mutates_CFG=False, analysis_only=True)
+class _RefuseMemory(_Pass):
+    """numba would take a `nonlocal` variable of a function that has returned for a local one."""
+
+    _name = "refuse_memory"
+
+    def run_pass(self, state: Any) -> bool:
+        code = state.func_id.code
+        for step in dis.get_instructions(code):
+            if step.opname == "STORE_DEREF" and step.argval in code.co_freevars and step.positions:
+                place = ir.Loc(code.co_filename, step.positions.lineno)
+                raise numba.UnsupportedError(f"{step.argval} cannot be kept from one call to the next", place)
+        return False
 
 
 def _maybe_unset(blocks: dict[int, Any]) -> set[str]:
@@ -91,7 +113,7 @@ class _CheckUnsetVariables(_Pass):
             if step.target.name in flags:
                 steps.append(ir.Assign(ir.Const(True, place), flags[step.target.name], place))
         for name in filter(flags.__contains__, read):
-            check = _assigned(block, ir.Global("require_set", require_set, place), place)
+            check = _assigned(block, ir.Global("require_set", _require_set, place), place)
             steps[:0] = check, _assigned(block, ir.Expr.call(check.target, [flags[name]], (), place), place)
         return steps
 
@@ -135,8 +157,9 @@ class _Pipeline(CompilerBase):  # type: ignore[misc]
     way: Way
 
     def define_pipelines(self) -> list[Any]:
-        self.state.metadata.update(way=self.way, numpy_kinds=self.way.numpy_kinds)
+        self.state.metadata["way"] = self.way
         steps = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        steps.add_pass_after(_RefuseMemory, IRProcessing)
         steps.add_pass_after(_CheckUnsetVariables, InlineClosureLikes)
         if self.way.fractions:
             steps.add_pass_after(_AllowFractions, InlineClosureLikes)

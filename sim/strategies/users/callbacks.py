@@ -86,7 +86,8 @@ class PythonKernel(Callback):
 
     def failure(self) -> BaseException | None:
         """What went wrong in this thread's last call. It is told once."""
-        return vars(self._local).pop("failure", None)
+        failure: BaseException | None = vars(self._local).pop("failure", None)
+        return failure
 
     def _fill(self, relay: Relay, recall: Recall | None, state_address: int, arguments_address: int) -> None:
         state = at_address(state_address, self.game.state.dtype())

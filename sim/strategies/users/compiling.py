@@ -102,6 +102,11 @@ def _loop(choose_moves: Callable[..., None], parameters: int, allocates: bool) -
     return choose_or_ask
 
 
+def first_way(*functions: Decide) -> Way:
+    read = Snapshot.of(functions)
+    return Way(read.numpy_kinds, read.reads_lists)
+
+
 class UsersKernel(Kernel):
     """`takes` has, for each decision, which of the parameters its function takes.
 
@@ -120,7 +125,7 @@ class UsersKernel(Kernel):
     ) -> None:
         users.start_runtime()
         self.stand_in, self._source = stand_in, (game, name, functions, takes, stand_in)
-        self._way = way or Way(Snapshot.of(list(functions.values())).numpy_kinds)
+        self._way = way or first_way(*functions.values())
         self._game, self._snapshot = game, Snapshot(self._way.jitted)
         choosers = {one: _chooser(game, one, self._snapshot(function)) for one, function in functions.items()}
         loop = choosing_loop(game, choosers, takes)

@@ -86,6 +86,8 @@ def _cause(text: str, fields: Collection[str]) -> str:
         return f"The name {missing[1]} is not defined.{mend}"
     if untyped := re.search(r"Untyped global name '(\w+)'", text):
         return f"numba cannot use {untyped[1]}. {_MEND}"
+    if kept := re.search(r"\w+ cannot be kept from one call to the next", text):
+        return f"In compiled code, {kept[0]}. {_MEND}"
     if "IMPORT_NAME" in text:
         return "numba cannot import inside a function. Move the import to the top."
     if calls := re.findall(r"No implementation of function.*\s+>>> ([\w.]+)\(", text):

@@ -111,6 +111,7 @@ class Snapshot:
         self.library_functions: list[Any] = []
         self.portable = True
         """Whether their machine code would hold in another process."""
+        self.reads_lists = False
         self._numpy_kinds: set[np.dtype[Any]] = set()
 
     @classmethod
@@ -154,6 +155,7 @@ class Snapshot:
             self._numpy_kinds.add(np.dtype(value))
         if type(value) in (tuple, list):
             self._note(len(value))
+            self.reads_lists |= type(value) is list
             # numba reads no global list, but a tuple serves as well.
             return (tuple if self._wrap else type(value))([self(item) for item in value])
         if type(value) is np.ndarray and not value.dtype.hasobject:

@@ -91,13 +91,14 @@ def test_a_damaged_file_is_compiled_again(adding, tmp_path):
 
 
 def test_kernels_that_nobody_has_used_for_long_are_cleared_out(adding, tmp_path):
-    for name in ("used", "unused"):
+    used, unused, somebody_elses = "a" * 24, "b" * 24, "model"
+    for name in (used, unused, somebody_elses):
         cache.write(name, b"code")
     for path in (tmp_path / "cache/kernels").iterdir():
         os.utime(path, (0, 0))
-    cache.read("used")
+    cache.read(used)
     run(adding())
-    assert (cache.read("used"), cache.read("unused")) == (b"code", None)
+    assert list(map(cache.read, (used, unused, somebody_elses))) == [b"code", None, b"code"]
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(adding, tmp_path):

@@ -5,15 +5,15 @@ import logging
 import math
 import random
 import warnings
+from dataclasses import replace
 
 import numba
 import numpy as np
 import pytest
 
-from sim import KNOCK, STOCK, TAKE, IllegalMove, find_strategy
+from sim import KNOCK, STOCK, TAKE, IllegalMove, InputError, find_strategy
 from sim.jit import users
 from sim.jit.processor import vector_lanes
-from sim.jit.users.pipeline import Way
 from sim.strategies.users import compiling
 from sim.strategies.users.snapshot import Snapshot
 from tests.sim.users.tables import tally
@@ -55,11 +55,13 @@ def share_compiled(bodies, table=(1, 3, 100, 127), fractions=True, allocates=Fal
     lines = ["def work_out(which, one, other, chance):"]
     for which, body in enumerate(bodies):
         lines += [f"    if which == {which}:", *(f"        {line}" for line in body.splitlines())]
-    names = {"__name__": "generated", "math": math, "np": np, "ROW": (4, -9, 0), "TABLE": table}
+    names = {"__name__": "generated", "math": math, "np": np, "ROW": [4, -9, 0], "TABLE": table}
     exec("\n".join([*lines, "    return 0.0"]), names)
     plain = names["work_out"]
     users.start_runtime()
-    jitted = Snapshot(Way(Snapshot.of(plain).numpy_kinds, fractions, allocates).jitted)(plain)
+    jitted = Snapshot(replace(compiling.first_way(plain), fractions=fractions, allocates=allocates).jitted)(
+        plain
+    )
     compiled = numba.njit("(i8, i8, i8, f8)")(
         lambda which, one, other, chance: jitted(which, one, other, chance)
     )
@@ -104,6 +106,8 @@ return int((one > 3) is True)
 return int((one if other else 0.5) is one)
 return round(2.675 + one, 2)
 return int(math.inf * chance)
+return int(ROW == (4, -9, 0))
+maybe = None if one < 0 else one\\nreturn maybe * 2**33 * 2**31 % 7
 return int(max(math.nan, chance) == chance) + 2 * int(min(chance, math.nan) == chance)
 return sum((chance, one * 1e18, -one * 1e18))
 return (lambda number: number ** (other % 5 - 2))(one)
@@ -116,7 +120,9 @@ return (TABLE * (one % 9)).max()
 return (np.arange(1, 4) ** (one % 3 - 1)).sum()
 return int(np.sqrt(TABLE[1]) > 1.732)
 return np.int8(one)
-return int(isinstance(one if other else 0.5, int))
+return np.power(one, other % 3 - 1)
+worth = [0, 0]\\nworth[one % 2] += chance\\nreturn worth[0]
+return int(isinstance(one > 3, int))
 """
 
 
@@ -196,6 +202,18 @@ def test_python_makes_the_moves_that_the_loop_is_not_sure_of(case, needs_python)
 def test_it_fails_where_python_does(case, message):
     with pytest.raises(IllegalMove, match=message):
         tally(find_strategy("scat", awkward).with_arguments([case]))
+
+
+def test_a_count_that_is_kept_between_calls_is_refused_with_its_line():
+    calls = 0
+
+    def counting(view):
+        nonlocal calls
+        calls += 1
+        return calls % 2
+
+    with pytest.raises(InputError, match=r"(?s)line \d+:\s+calls \+= 1.*cannot be kept.*--uncompiled"):
+        tally(counting)
 
 
 def test_a_strategy_that_leaves_many_moves_to_python_is_told_once(monkeypatch, caplog):

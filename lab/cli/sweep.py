@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from lab.cli import common, playing
+from lab.cli.rivals import against_option
 from sim.core.errors import InputError, quoted
 
 
@@ -13,9 +14,7 @@ def command(
     strategy: Annotated[
         str, typer.Argument(metavar="[STRATEGY]", help="The one to tune, such as rising or mine.py:cautious.")
     ] = "threshold",
-    against: Annotated[
-        str, typer.Option("--against", metavar="STRATEGY", help="Fills every other seat.")
-    ] = "lookahead",
+    against: Annotated[list[str] | None, against_option("lookahead")] = None,
     over: Annotated[
         list[str] | None,
         typer.Option(
@@ -55,12 +54,13 @@ def command(
     """
     from lab.sweeps import summary, surveys
     from lab.sweeps.result import SweepResult
-    from lab.sweeps.sweep import plan_sweep
+    from lab.sweeps.sweep import USUAL_RIVAL, plan_sweep
     from lab.sweeps.tuning import tune
 
     loaded = common.read_rules(rules, settings)
+    rivals, asked = against or USUAL_RIVAL, _read_over(over)
     plan = plan_sweep(
-        loaded, strategy, against, _read_over(over), players, rounds, matches, seed, threads, not uncompiled
+        loaded, strategy, rivals, asked, players, rounds, matches, seed, threads, not uncompiled
     )
     # Mistakes in the further questions should not wait for the sweep.
     varied = [surveys.check_surveyable(plan, what) for what in across or ()]
@@ -71,12 +71,12 @@ def command(
         def report(fraction: float) -> None:
             bar(round(100 * fraction), 100)
 
-        result = SweepResult(plan, tune(plan, report))
+        result = SweepResult(tune(plan, report))
         grid = result.replies(report) if replies else None
         held = result.knocks(report) if knocks else None
         trends = {what: result.across(what, progress=report) for what in varied}
     if not as_json:
-        common.print_rich(summary.summarise(result, grid, held, trends))
+        common.print_rich(summary.summarise(result.tuning, grid, held, trends))
         return
     found: dict[str, Any] = result.to_json()
     if grid:

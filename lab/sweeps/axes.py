@@ -41,7 +41,9 @@ def axes_for(rules: Rules, player: Player, over: Over | None) -> list[Axis]:
         )
     by_key = {key_name(name): name for name in declared}
     asked = {}
-    for name, values in (over or dict.fromkeys(declared)).items():
+    for name, values in (
+        over or dict.fromkeys(each.name for each in player.strategy.main_parameters)
+    ).items():
         if key_name(name) not in by_key:
             raise unknown(f"parameter of {player.label}", name, declared)
         asked[by_key[key_name(name)]] = values

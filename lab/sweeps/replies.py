@@ -1,14 +1,15 @@
 """Every value of one parameter against every other: best replies, and the mix that none of them beats."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import pandas as pd
 
-from lab.sweeps.trials import Plan, Progress, ProgressMeter, Trial
+from lab.sweeps.trials import Progress, ProgressMeter, Trial
 from lab.sweeps.tuning import Tuning
 from lab.tournaments.intervals import Estimate, told_apart
 from sim.play.schedule import Schedule
+from sim.strategies.rivals import Rivals
 from sim.strategies.strategy import Player
 
 GRID_SIZE = 16
@@ -53,18 +54,20 @@ class Replies:
         return f"When everyone's {self.parameter} is {values}, nobody did better with another on this grid."
 
 
-def grid_values(plan: Plan, tuning: Tuning, place: int) -> dict[int, Player]:
+def grid_values(tuning: Tuning, place: int) -> dict[int, Player]:
     """Evenly spaced values over the sweep's opening span, the winner among them, each with its player."""
+    plan = tuning.plan
     best, size = tuning.best, GRID_SIZE if plan.players == 2 else LARGE_TABLE_GRID_SIZE
     return {
-        value: tuning.player.with_arguments((*best[:place], value, *best[place + 1 :]))
+        value: plan.player.with_arguments((*best[:place], value, *best[place + 1 :]))
         for value in tuning.axes[place].through(best[place], size)
     }
 
 
-def play_replies(plan: Plan, tuning: Tuning, progress: Progress | None) -> Replies:
+def play_replies(tuning: Tuning, progress: Progress | None) -> Replies:
+    plan = tuning.plan
     place = plan.only_parameter()
-    players = grid_values(plan, tuning, place)
+    players = grid_values(tuning, place)
     sets, seed = max(1, plan.sets // GRID_SHARE), plan.other_seed("replies")
     even = 1 / plan.players if plan.by_matches else 0.0
     # Among copies of one strategy nobody is ahead, so the diagonal needs no play.
@@ -87,9 +90,8 @@ def play_replies(plan: Plan, tuning: Tuning, progress: Progress | None) -> Repli
         pairs = [(own, rival) for own, rival in product(players, players) if own != rival]
         meter = ProgressMeter(len(pairs) * sets, plan.threads, progress)
         for own, rival in pairs:
-            cells[own, rival] = Trial.of(
-                meter.play(plan.schedule(players[own], players[rival], seed), sets)
-            ).estimate
+            table = replace(plan, rivals=Rivals((players[rival],), plan.players - 1))
+            cells[own, rival] = Trial.of(meter.play(table.schedule(players[own], seed), sets)).estimate
         apart = told_apart(
             [cells[cell].value - even for cell in pairs], [cells[cell].error for cell in pairs], sets
         )

@@ -2,22 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
-from lab.sweeps.axes import is_threshold
+from lab.sweeps import summary, words
 from lab.sweeps.replies import Replies, play_replies
 from lab.sweeps.surveys import play_across, play_knocks
 from lab.sweeps.trials import Plan, Progress
 from lab.sweeps.tuning import CONFIRMATION_FACTOR, Tuning
 from lab.tournaments.intervals import Estimate
-from lab.tournaments.summary import figure
-from sim.games.registry import game_of
 from sim.rules import Rules
-
-_HARDLY_EVER = 0.02
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,8 +22,11 @@ class SweepResult:
     `replies`, `knocks` and `across` play further rounds each time they are called.
     """
 
-    plan: Plan
     tuning: Tuning
+
+    @property
+    def plan(self) -> Plan:
+        return self.tuning.plan
 
     @property
     def rules(self) -> Rules:
@@ -39,17 +37,14 @@ class SweepResult:
         return self.plan.seed
 
     @property
-    def against(self) -> str:
-        rival = self.tuning.rival
-        # A threshold means nothing to a reader without its number.
-        return rival.with_arguments(rival.arguments).label if is_threshold(rival) else rival.label
+    def against(self) -> str | list[str]:
+        """A name where one was given, and otherwise a list."""
+        return words.named_rivals(self.plan).to_json()
 
     @property
     def unit(self) -> str:
         """What a value counts: "lives", "points" or "matches"."""
-        if self.plan.by_matches:
-            return "matches"
-        return self.rules.cost_unit
+        return self.plan.unit
 
     @property
     def winner(self) -> str:
@@ -68,100 +63,37 @@ class SweepResult:
 
     @property
     def notices(self) -> list[str]:
-        tuning = self.tuning
-        notices = [tuning.player.notice, tuning.rival.notice, *(axis.notice for axis in tuning.axes)]
-        return list(dict.fromkeys(filter(None, notices)))
+        return self.tuning.notices
 
-    @cached_property
+    @property
     def curve(self) -> pd.DataFrame:
         """A row for each candidate: the swept parameters, strategy, value, low, high, best and contender."""
-        tuning = self.tuning
-        rows = [
-            (
-                *(point[place] for place in tuning.swept.values()),
-                tuning.label(point),
-                *tuning.trials[point].estimate[:3],
-                point == tuning.best,
-                point in tuning.contenders,
-            )
-            for point in sorted(tuning.trials)
-        ]
-        fixed = ["strategy", "value", "low", "high", "best", "contender"]
-        # A user's parameter may well be called `low` or `value`.
-        return pd.DataFrame(rows, columns=[name + "_" * (name in fixed) for name in tuning.swept] + fixed)
+        return self.tuning.curve
 
     @property
     def sentence(self) -> str:
         """The answer, for someone who will read nothing else."""
-        rivals = (
-            self.against if self.plan.players == 2 else f"{self.plan.players - 1} players of {self.against}"
-        )
-        first, *others = self.tuning.trials.values()
-        settings = ", ".join(f"{name} = {self.best[name]}" for name in self.tuning.swept)
-        if is_threshold(self.tuning.player):
-            advice = f"the best fixed rule is {self._rule()}"
-        elif others and all((trial.groups == first.groups).all() for trial in others):
-            advice = f"every setting tried did just as well as {settings}"
-        else:
-            advice = f"the best setting found is {settings}"
-        return f"Against {rivals}, {advice}: on fresh deals that {self.outcome}."
-
-    def _rule(self) -> str:
-        """The winning threshold as a rule that a player can follow."""
-        (limit,), (lowest, highest) = self.tuning.best, self.rules.score_range
-        game = game_of(self.rules)
-        if game.high_scores_win:
-            never, always, when = limit >= highest, limit <= lowest, f"your hand scores {limit} or more"
-        else:
-            never, always = limit < lowest, limit >= highest
-            reckoning = "you reckon" if game.end_measure == "estimate" else "it leaves"
-            when = f"{reckoning} your layout at {limit} points or fewer"
-        if self.tuning.knock_share < _HARDLY_EVER and (never or self.plan.sets >= 1 / _HARDLY_EVER):
-            return f"to wait for a rival to {game.end_verb} (threshold {limit})"
-        moment = f"at the first chance (threshold {limit})" if always else f"as soon as {when}"
-        return f"to {game.end_verb} {moment}"
+        return words.sentence(self.tuning)
 
     @property
     def outcome(self) -> str:
-        """How the winner did on the fresh deals, such as "breaks even"."""
-        found = self.confirmed
-        if self.plan.by_matches:
-            return f"wins {figure(found, scale=100, unit='%')} of matches"
-        if found.low == found.high == 0:
-            return "breaks even"
-        if found.low <= 0 <= found.high:
-            return f"about breaks even, at {figure(found, sign='+')} {self.unit} a round"
-        if found.value > 0:
-            return f"gains {figure(found)} {self.unit} a round"
-        return f"still loses by {figure(-found)} {self.unit} a round"
+        return words.outcome(self.tuning)
 
     @property
     def verdict(self) -> str:
         """Whether the fresh deals bore the winner out against the runner-up."""
-        return self.verdict_naming(str)
+        return words.verdict(self.tuning)
 
     def verdict_naming(self, name: Callable[[str], str]) -> str:
-        lead = self.tuning.lead
-        if lead is None:
-            return "There was only one candidate."
-        winner, second = (name(self.tuning.label(point)) for point in list(self.tuning.trials)[:2])
-        if self.plan.by_matches:
-            gap = f"{figure(lead, scale=100, sign='+')} percentage points"
-        else:
-            gap = f"{figure(lead, sign='+')} {self.unit} a round"
-        if lead.low > 0:
-            return f"The fresh deals confirm that {winner} does better than the runner-up, {second} ({gap})."
-        if lead.high < 0:
-            return f"On the fresh deals {winner} fell behind the runner-up, {second} ({gap}); play more."
-        return f"The fresh deals cannot tell {winner} from the runner-up, {second} ({gap})."
+        return words.verdict(self.tuning, name)
 
     def replies(self, progress: Progress | None = None) -> Replies:
         """Values near the winner against each other, with best replies and the equilibrium mix."""
-        return play_replies(self.plan, self.tuning, progress)
+        return play_replies(self.tuning, progress)
 
     def knocks(self, progress: Progress | None = None) -> pd.DataFrame:
         """How often the candidates' knocks held against the rivals, by turn and score."""
-        return play_knocks(self.plan, self.tuning, progress)
+        return play_knocks(self.tuning, progress)
 
     def across(
         self, what: str, settings: Sequence[Any] | None = None, progress: Progress | None = None
@@ -206,9 +138,7 @@ class SweepResult:
         return "\n".join([self.sentence, self.verdict, *self.notices])
 
     def _repr_html_(self) -> str:
-        from lab.sweeps.summary import answer_first
-
-        return answer_first(self).to_html()
+        return summary.answer_first(self.tuning).to_html()
 
 
 def _value(estimate: Estimate) -> dict[str, Any]:

@@ -23,20 +23,14 @@ MOST_KNOCKERS = 24
 SURVEY_SHARE = 4
 
 
-def play_knocks(plan: Plan, tuning: Tuning, progress: Progress | None) -> pd.DataFrame:
+def play_knocks(tuning: Tuning, progress: Progress | None) -> pd.DataFrame:
     """The knocks of a spread of the candidates, pooled. Each gets its own deals, so no knock counts twice."""
-    points = sorted(tuning.trials)
+    plan, points = tuning.plan, sorted(tuning.trials)
     points = [points[place] for place in spread(range(len(points)), MOST_KNOCKERS)]
     meter = ProgressMeter(len(points) * plan.sets, plan.threads, progress)
-    results = (
-        meter.play(
-            plan.schedule(
-                tuning.player.with_arguments(point), tuning.rival, plan.other_seed(f"knocks {point}")
-            ),
-            plan.sets,
-        )
-        for point in points
-    )
+    seeds = {point: plan.other_seed(f"knocks {point}") for point in points}
+    schedules = (plan.schedule(plan.player.with_arguments(point), seed) for point, seed in seeds.items())
+    results = (meter.play(schedule, plan.sets) for schedule in schedules)
     pooled = reduce(lambda total, more: replace(total, tally=total.tally + more.tally), results)
     knocks = pooled.knock_outcomes(("strategy", "turn", "score"))
     return knocks[knocks["strategy"] == pooled.labels[0]].drop(columns="strategy").reset_index(drop=True)
@@ -44,10 +38,7 @@ def play_knocks(plan: Plan, tuning: Tuning, progress: Progress | None) -> pd.Dat
 
 def play_beside(plan: Plan, player: Player, progress: Progress | None = None) -> Estimate:
     """Another strategy's value at the sweep's table, on the deals that confirmed the winner."""
-    sets, schedule = (
-        CONFIRMATION_FACTOR * plan.sets,
-        plan.schedule(player, plan.rival, plan.other_seed("confirm")),
-    )
+    sets, schedule = CONFIRMATION_FACTOR * plan.sets, plan.schedule(player, plan.other_seed("confirm"))
     return Trial.of(ProgressMeter(sets, plan.threads, progress).play(schedule, sets)).estimate
 
 
@@ -65,6 +56,8 @@ def check_surveyable(plan: Plan, what: str) -> str:
         )
     if name in plan.rules.options and name not in valid:
         raise InputError(f"{name} matters only in whole matches. Ask for matches in place of rounds.")
+    if name == "players" and len(plan.rivals.given) > 1:
+        raise InputError("A rival for each seat fits only this table. To vary the players, name one for all.")
     if name not in valid:
         raise unknown("thing to vary", what, valid)
     return name

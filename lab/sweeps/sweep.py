@@ -7,6 +7,7 @@ from lab.sweeps.tuning import tune
 from lab.tournaments.entry import read_length
 from lab.tournaments.setup import seed_or_fresh
 from sim.rules import Rules, RulesSpec, load_rules
+from sim.strategies.rivals import Against, find_rivals
 from sim.strategies.roster import StrategySpec, find_strategy
 
 USUAL_RIVAL = "lookahead"
@@ -21,7 +22,7 @@ def sweep(
     rules: RulesSpec,
     strategy: StrategySpec = "threshold",
     *,
-    against: StrategySpec = USUAL_RIVAL,
+    against: Against = USUAL_RIVAL,
     over: Over | None = None,
     players: int = 2,
     rounds: int | str | None = None,
@@ -33,19 +34,20 @@ def sweep(
 ) -> SweepResult:
     """Find the parameters with which `strategy` does best at a table of `against`, and confirm them.
 
-    `over` maps the parameters to tune to their values, or to None for a search of the declared range; by
-    default all are searched. `rounds` or `matches` count for each candidate, and all candidates get the
-    same deals. `progress` is told the fraction done. With `compiled` false, strategies that are not built
-    in run as plain Python.
+    `against` is one strategy for all the rivals, or a list with one for each. `over` maps the parameters to
+    tune to their values, or to None for a search of the declared range; by default all are searched, but
+    for `casual`'s habits. `rounds` or `matches` count for each candidate, and all candidates get the same
+    deals. `progress` is told the fraction done. With `compiled` false, strategies that are not built in run
+    as plain Python.
     """
     plan = plan_sweep(rules, strategy, against, over, players, rounds, matches, seed, threads, compiled)
-    return SweepResult(plan, tune(plan, progress))
+    return SweepResult(tune(plan, progress))
 
 
 def plan_sweep(
     rules: RulesSpec,
     strategy: StrategySpec,
-    against: StrategySpec,
+    against: Against,
     over: Over | None,
     players: int,
     rounds: int | str | None,
@@ -61,7 +63,7 @@ def plan_sweep(
     return Plan(
         rules=loaded,
         player=find_strategy(loaded, strategy, players, compiled=compiled),
-        rival=find_strategy(loaded, against, players, compiled=compiled),
+        rivals=find_rivals(loaded, against, players, compiled=compiled),
         over=over,
         players=players,
         sets=read_length(rounds, matches).size(players).sets,

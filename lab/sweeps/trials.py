@@ -14,6 +14,7 @@ from lab.tournaments.runner import play_schedule
 from sim.core.errors import InputError
 from sim.play.schedule import Schedule
 from sim.rules import Rules
+from sim.strategies.rivals import Rivals
 from sim.strategies.strategy import Player
 
 Progress = Callable[[float], object]
@@ -30,7 +31,7 @@ class Plan:
 
     rules: Rules
     player: Player
-    rival: Player
+    rivals: Rivals
     over: Over | None
     players: int
     sets: int
@@ -40,11 +41,17 @@ class Plan:
 
     def moved(self, rules: Rules, players: int, sets: int) -> "Plan":
         """The same question under other rules or at another table, to which a strategy may adapt."""
-        own, rival = (
+        own, *others = (
             each.strategy.player(rules, players, each.arguments, each.label)
-            for each in (self.player, self.rival)
+            for each in (self.player, *self.rivals.given)
         )
-        return replace(self, rules=rules, player=own, rival=rival, players=players, sets=sets)
+        rivals = Rivals(tuple(others), players - 1)
+        return replace(self, rules=rules, player=own, rivals=rivals, players=players, sets=sets)
+
+    @property
+    def unit(self) -> str:
+        """What a value counts: "lives", "points" or "matches"."""
+        return "matches" if self.by_matches else self.rules.cost_unit
 
     def only_parameter(self) -> int:
         """The place of the one parameter that is swept, for questions that need there to be just one."""
@@ -60,9 +67,9 @@ class Plan:
     def other_seed(self, purpose: str) -> int:
         return other_seed(self.seed, purpose)
 
-    def schedule(self, candidate: Player, rival: Player, seed: int) -> Schedule:
-        entrants = [candidate] + [rival] * (self.players - 1)
-        return Schedule(self.rules, entrants, self.players, seed, self.by_matches)
+    def schedule(self, candidate: Player, seed: int) -> Schedule:
+        entrants = self.rivals.around(0, candidate)
+        return Schedule(self.rules, entrants, self.players, seed, self.by_matches, in_order=True)
 
 
 class ProgressMeter:

@@ -1,12 +1,14 @@
 """Search for the best parameters, then play the winner again on deals that had no part in choosing it."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
 
 from lab.sweeps.axes import axes_for, is_threshold
 from lab.sweeps.search import Axis, Point, opening_size, search
 from lab.sweeps.trials import Plan, Progress, ProgressMeter, Trial, could_be_best
 from lab.tournaments.intervals import Estimate
-from sim.strategies.strategy import Player
 
 CONFIRMATION_FACTOR = 2
 
@@ -15,8 +17,7 @@ CONFIRMATION_FACTOR = 2
 class Tuning:
     """`trials` are best first. `confirmed` and `lead`, over the runner-up, come from the fresh deals."""
 
-    player: Player
-    rival: Player
+    plan: Plan
     axes: list[Axis]
     trials: dict[Point, Trial]
     contenders: list[Point]
@@ -37,25 +38,46 @@ class Tuning:
         return moving or {axis.name: place for place, axis in enumerate(self.axes)}
 
     def label(self, point: Point) -> str:
-        return self.player.with_arguments(point).label
+        return self.plan.player.with_arguments(point).label
 
     def title(self, parameter: str) -> str:
         """What to call a parameter in a sentence or on an axis."""
-        return "threshold" if is_threshold(self.player) else parameter
+        return "threshold" if is_threshold(self.plan.player) else parameter
+
+    @property
+    def notices(self) -> list[str]:
+        notices = [self.plan.player.notice, *self.plan.rivals.notices, *(axis.notice for axis in self.axes)]
+        return list(dict.fromkeys(filter(None, notices)))
+
+    @cached_property
+    def curve(self) -> pd.DataFrame:
+        rows = [
+            (
+                *(point[place] for place in self.swept.values()),
+                self.label(point),
+                *self.trials[point].estimate[:3],
+                point == self.best,
+                point in self.contenders,
+            )
+            for point in sorted(self.trials)
+        ]
+        fixed = ["strategy", "value", "low", "high", "best", "contender"]
+        # A user's parameter may well be called `low` or `value`.
+        return pd.DataFrame(rows, columns=[name + "_" * (name in fixed) for name in self.swept] + fixed)
 
 
 def tune(plan: Plan, progress: Progress | None = None) -> Tuning:
-    player, rival = plan.player, plan.rival
+    player = plan.player
     axes = axes_for(plan.rules, player, plan.over)
     # How far the search will walk is not known beforehand.
-    refining = 0 if all(len(axis.opening) == len(axis.values) for axis in axes) else 4 * len(axes) ** 2
+    refining = 4 * sum(len(axis.opening) < len(axis.values) for axis in axes) ** 2
     meter = ProgressMeter(
         (opening_size(axes) + refining + 2 * CONFIRMATION_FACTOR) * plan.sets, plan.threads, progress
     )
     trials: dict[Point, Trial] = {}
 
     def play(point: Point, seed: int, sets: int) -> Trial:
-        return Trial.of(meter.play(plan.schedule(player.with_arguments(point), rival, seed), sets))
+        return Trial.of(meter.play(plan.schedule(player.with_arguments(point), seed), sets))
 
     def merit(point: Point) -> float:
         trials[point] = play(point, plan.seed, plan.sets)
@@ -65,8 +87,7 @@ def tune(plan: Plan, progress: Progress | None = None) -> Tuning:
     standing = could_be_best([trials[point] for point in ranked])
     fresh = [play(point, plan.other_seed("confirm"), CONFIRMATION_FACTOR * plan.sets) for point in ranked[:2]]
     return Tuning(
-        player=player,
-        rival=rival,
+        plan=plan,
         axes=axes,
         trials={point: trials[point] for point in ranked},
         contenders=[point for point, stands in zip(ranked, standing, strict=True) if stands],

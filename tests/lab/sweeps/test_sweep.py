@@ -182,3 +182,32 @@ def test_bad_input_is_refused_with_its_cause(knocklab, flags, cause):
     done = knocklab("sweep", "scat", *flags)
     assert done.exit_code == 2
     assert cause in done.stderr
+
+
+def test_each_rival_keeps_the_seat_that_it_was_named_for(knocklab):
+    # A rival who throws at random feeds the next player, so it matters on which side it sits.
+    def swept(*rivals):
+        flags = [part for rival in rivals for part in ("--against", rival)]
+        size = ["--over", "limit=25", "--players", 3, "--rounds", "30k", "--seed", 1]
+        return knocklab("sweep", "scat", *flags, *size, "--json")
+
+    feeder = "casual:-10,50"
+    fed, unfed = (
+        json.loads(swept(*order).stdout) for order in (["threshold:25", feeder], [feeder, "threshold:25"])
+    )
+    assert fed["against"] == ["threshold:25", feeder]
+    assert fed["confirmation"]["ci"][0] > unfed["confirmation"]["ci"][1]
+    assert json.loads(swept("casual").stdout)["against"] == "casual"
+    assert "but 3 were named" in swept("casual", "casual", "casual").stderr
+
+
+def test_rivals_for_each_seat_cannot_move_to_another_table_but_a_mix_can():
+    asked = {"over": {"limit": [21, 25]}, "players": 3, "rounds": 300, "seed": 1}
+    with pytest.raises(lab.InputError, match="name one for all"):
+        lab.sweep("scat", against=["casual", "rising"], **asked).across("players")
+    assert list(lab.sweep("scat", against="hasty", **asked).across("players", [2, 4])["players"]) == [2, 4]
+
+
+def test_the_habits_of_casual_are_swept_only_when_named():
+    assert list(lab.sweep("scat", "casual", rounds=20, seed=1).tuning.swept) == ["nerve", "slips"]
+    assert len(lab.sweep("scat", "casual", over={"watch": None}, rounds=20, seed=1).curve) == 5

@@ -17,6 +17,7 @@ from sim.strategies.strategy import Player
 
 Habit = Literal["ends", "takes", "covers"]
 MOST_PEOPLE = 2 / 3
+CLEAR_ERRORS = 1.5
 
 
 @dataclass
@@ -36,7 +37,10 @@ class Count:
 
     def leaning(self, shares: Weights) -> int:
         """1 if they did it more than most would have, by more than luck gives; -1 if less; else 0."""
-        excess, luck = self.done - np.broadcast_to(self.expected, shares.shape), max(self.variance**0.5, 1)
+        excess, luck = (
+            self.done - np.broadcast_to(self.expected, shares.shape),
+            CLEAR_ERRORS * max(self.variance**0.5, 1),
+        )
         return int(shares @ (excess > luck) >= MOST_PEOPLE) - int(shares @ (excess < -luck) >= MOST_PEOPLE)
 
 
@@ -49,6 +53,7 @@ class Counts:
     """The scores on which they ended a round, where the log tells them."""
 
     def add_round(self, log: Log, seat: int, mix: Player) -> None:
+        """`mix` has those members. Its weights decide what the cards were that the log leaves open."""
         replay = Replay(log, {seat: mix})
         block, ending_chances = replay.block, []
 

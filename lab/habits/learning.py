@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -90,19 +91,26 @@ def learn_from(rounds: Iterable[tuple[Log, int]], name: str, progress: Progress 
             f"played {' and '.join(games)} here. Give the rounds of one game" if games else "has no rounds"
         )
         raise InputError(f"{name} {cause}.")
-    strangers = [find_strategy(log.rules, USUAL_RIVAL, log.players) for log, _ in latest]
-    counts, evidence = Counts(np.array([weight for _, weight in strangers[-1].members])), []
-    for done, ((log, seat), stranger) in enumerate(zip(latest, strangers, strict=True), 1):
-        if any(event.seat == seat for event in log.events):
-            evidence.append(support(log, {seat: stranger})[seat])
-            counts.add_round(log, seat, stranger)
-        if progress:
-            progress(done / len(latest))
-    mix, turns = _shortened(judged_by(strangers[-1], evidence), strangers[-1]), counts.of["ends"].chances
+    moved = [(log, seat) for log, seat in latest if any(event.seat == seat for event in log.events)]
+    evidence, report = [], progress or (lambda _: None)
+    for done, (log, seat) in enumerate(moved):
+        evidence.append(support(log, {seat: _stranger_at(log)})[seat])
+        report(done / len(moved) / 2)
+    stranger = _stranger_at(latest[-1][0])
+    counts = Counts(np.array([weight for _, weight in stranger.members]))
+    judged = cache(lambda at_table: judged_by(at_table, evidence))
+    for done, (log, seat) in enumerate(moved, len(moved) + 1):
+        counts.add_round(log, seat, judged(_stranger_at(log)))
+        report(done / len(moved) / 2)
+    mix, turns = _shortened(judged(stranger), stranger), counts.of["ends"].chances
     is_enough = turns >= ENOUGH_TURNS
     habits = words.habits(counts, mix) if is_enough else [words.too_little(turns, ENOUGH_TURNS)]
     as_mix = {field.name: getattr(mix, field.name) for field in fields(mix)} | {"label": name, "notice": None}
     return Learned(**as_mix, rounds=len(latest), habits=habits, is_enough=is_enough)
+
+
+def _stranger_at(log: Log) -> Player:
+    return find_strategy(log.rules, USUAL_RIVAL, log.players)
 
 
 def _shortened(judged: Player, stranger: Player) -> MixPlayer:

@@ -30,35 +30,43 @@ def mix_of(members: Iterable[tuple[Player, float]], label: str = "") -> "MixPlay
     Its own `members` keep their order, with nested mixes opened, repeats joined and weights of 0 dropped.
     """
     given = [Member(player, _checked(player, weight)) for player, weight in members]
-    entries = tuple(entry for entry in given if entry.weight)
+    named = _joined(part for entry in given if entry.weight for part in _opened(*entry))
+    # Rounded, so that its name and its file say the weights exactly.
+    entries = [Member(player, float(f"{weight:.6g}")) for player, weight in named]
     if not entries:
         raise InputError("A mix needs at least one member with a weight above 0.")
-    game = entries[0].player.game
+    game, whole = entries[0].player.game, math.fsum(weight for _, weight in entries)
     if others := [player for player, _ in entries if player.game.name != game.name]:
         raise InputError(f"{others[0].label} plays {others[0].game.name}, but the mix plays {game.name}.")
-    flat = _flat(entries)
+    flat = _joined((one, share * weight / whole) for entry, weight in entries for one, share in entry.members)
     if len(flat) > MOST_MEMBERS:
         raise InputError(f"A mix has at most {MOST_MEMBERS} members, with those of the mixes in it.")
-    notices = dict.fromkeys(player.notice for player, _ in flat if player.notice)
+    notices = dict.fromkeys(player.notice for player, _ in entries if player.notice)
     digest = hashlib.sha256(repr([(player.identity, weight) for player, weight in flat]).encode()).hexdigest()
     strategy = Mix(entries, flat)
     return MixPlayer(label or strategy.spelled, strategy, (), game, " ".join(notices) or None, digest)
 
 
 def _checked(player: Player, weight: Any) -> float:
-    """Rounded, so that the mix's name says its weights exactly."""
     if isinstance(weight, bool) or not hasattr(weight, "__float__") or not 0 <= weight < 1e300:
         raise InputError(f"The weight of {player.label} must be a number, 0 or more, not {quoted(weight)}.")
-    return float(f"{float(weight):.6g}")
+    return float(weight)
 
 
-def _flat(entries: Sequence[Member]) -> tuple[Member, ...]:
-    whole, joined = math.fsum(weight for _, weight in entries), dict[str, Member]()
-    for entry, weight in entries:
-        for player, share in entry.members:
-            first, so_far = joined.get(player.identity, (player, 0.0))
-            joined[player.identity] = Member(first, so_far + share * weight / whole)
-    return tuple(joined.values())
+def _opened(player: Player, weight: float) -> list[tuple[Player, float]]:
+    """A shipped mix stays whole, as its name is short."""
+    if not isinstance(player, MixPlayer) or player.strategy.is_shipped:
+        return [(player, weight)]
+    whole = math.fsum(part for _, part in player.strategy.entries)
+    return [(entry, weight * part / whole) for entry, part in player.strategy.entries]
+
+
+def _joined(members: Iterable[tuple[Player, float]]) -> list[Member]:
+    joined: dict[str, Member] = {}
+    for player, weight in members:
+        first, so_far = joined.get(identity := player.identity, (player, 0.0))
+        joined[identity] = Member(first, so_far + weight)
+    return list(joined.values())
 
 
 def _mix(view: Any) -> int:
@@ -67,7 +75,7 @@ def _mix(view: Any) -> int:
 
 
 class Mix(Strategy):
-    """Its `entries` are as they were given, and may be mixes themselves. Its `members` are not."""
+    """Its `entries` are what its name lists, and may be shipped mixes. Its `members` have those opened."""
 
     def __init__(self, entries: Sequence[Member], members: Sequence[Member]) -> None:
         super().__init__(_mix, [entries[0].player.game.name], name="mix")
@@ -82,7 +90,8 @@ class Mix(Strategy):
     @property
     def spelled(self) -> str:
         """A name that holds the whole mix, such as `mix:casual:-3@0.7+stranger@0.3`."""
-        return self.name if self.is_shipped else PREFIX + "+".join(_spelled(self.entries, 1))
+        listed = (f"{player.spec}@{weight:.6g}" for player, weight in self.entries)
+        return self.name if self.is_shipped else PREFIX + "+".join(listed)
 
     def _remade(self, change: Callable[[Player], Player], label: str) -> Player:
         remade = mix_of([(change(player), weight) for player, weight in self.entries], label)
@@ -95,15 +104,6 @@ class Mix(Strategy):
 
     def player(self, rules: Rules, players: int, arguments: Sequence[int], label: str) -> Player:
         return self._remade(lambda one: one.strategy.player(rules, players, one.arguments, one.label), label)
-
-
-def _spelled(entries: Sequence[Member], scale: float) -> Iterable[str]:
-    for player, weight in entries:
-        if isinstance(player, MixPlayer) and not player.strategy.is_shipped:  # Names do not nest.
-            inner = player.strategy.entries
-            yield from _spelled(inner, scale * weight / math.fsum(each.weight for each in inner))
-        else:
-            yield f"{player.spec}@{scale * weight:.6g}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

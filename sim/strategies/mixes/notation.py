@@ -15,7 +15,7 @@ from sim.games.registry import GAMES, PRESETS, games_called
 from sim.games.rules import Rules
 from sim.strategies.mixes.choosing import MOST_MEMBERS
 from sim.strategies.mixes.mix import PREFIX, MixPlayer, mix_of
-from sim.strategies.strategy import Member, Player
+from sim.strategies.strategy import Player
 
 MIX_FORMAT = 1
 TABLE = "mix"
@@ -117,18 +117,19 @@ def beside(name: str, folder: str | os.PathLike[str]) -> str:
 
 def mix_text(player: Player, notes: Sequence[str] = (), folder: str | os.PathLike[str] = "") -> str:
     """The file of a mix, with `notes` as its first comments. Files in it are named from `folder`."""
-    weights: dict[str, float] = {}
-    for member, weight in player.strategy.entries if isinstance(player, MixPlayer) else [Member(player, 1)]:
-        name = _from_folder(member.spec, folder)
-        weights[name] = weights.get(name, 0) + weight
+    entries = player.strategy.entries if isinstance(player, MixPlayer) else player.members
+    weights = [(_from_folder(member, folder), weight) for member, weight in entries]
     comments = ["# " + "".join(filter(str.isprintable, " ".join(note.split()))) for note in notes]
     head = [f"format = {MIX_FORMAT}", f'game = "{player.game.name}"', "", f"[{TABLE}]"]
-    lines = [f"{json.dumps(name, ensure_ascii=False)} = {weight:.6g}" for name, weight in weights.items()]
+    lines = [f"{json.dumps(name, ensure_ascii=False)} = {weight:.6g}" for name, weight in weights]
     return "\n".join([*comments, *head, *lines, ""])
 
 
-def _from_folder(name: str, folder: str | os.PathLike[str]) -> str:
-    if is_mix_name(name) or not _FILE.fullmatch(name) or name.startswith("~") or os.path.isabs(name):
+def _from_folder(member: Player, folder: str | os.PathLike[str]) -> str:
+    in_a_file = _FILE.fullmatch(name := member.spec)
+    if callable(member.strategy) and not in_a_file:  # Only a user's strategy is also a function.
+        raise InputError(f"A file cannot name {name}. Put it in a .py file, and mix mine.py:{name} instead.")
+    if not in_a_file or name.startswith("~") or os.path.isabs(name):
         return name
     return Path(os.path.relpath(name, Path(folder))).as_posix()
 

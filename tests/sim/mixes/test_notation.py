@@ -49,10 +49,23 @@ def test_files_in_a_mix_are_found_from_its_folder_and_stay_found_when_it_is_save
     club = sim.find_strategy("scat", "People/club.toml")
     assert [share for _, share in club.members] == [0.35, 0.15, 0.5]
     Path("other").mkdir()
-    sim.write_mix(club, "other/copy.toml")
+    sim.write_mix(sim.mix("scat", {club: 2}), "other/copy.toml")
     for same in ("other/copy.toml", club.spec):
         assert sim.find_strategy("scat", same).identity == club.identity
     assert sim.find_strategy("scat", "club.toml", folder="People").identity == club.identity
+
+
+def test_a_card_is_a_member_whose_name_needs_no_file():
+    Path("mine.toml").write_text('game = "scat"\nknock = [{ score = "21+" }]\n')
+    mixed = sim.find_strategy("scat", "mix:mine.toml@1+casual@2")
+    Path("mine.toml").unlink()
+    assert sim.find_strategy("scat", mixed.spec).identity == mixed.identity
+
+
+def test_a_function_without_a_file_cannot_be_saved():
+    with pytest.raises(sim.InputError, match=r"Put it in a \.py file"):
+        sim.write_mix(sim.mix("scat", {lambda view: sim.STOCK: 1}), "lost.toml")
+    assert not Path("lost.toml").exists()
 
 
 def test_an_edit_to_a_file_inside_it_makes_another_mix():

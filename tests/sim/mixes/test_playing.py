@@ -155,5 +155,5 @@ def test_nested_mixes_are_opened_and_repeats_are_joined():
     nested = mix_of([(mix_of([(one, 1), (two, 3)]), 2), (one, 1), (three, 1), (two, 0)])
     assert nested.members == ((one, 0.375), (two, 0.375), (three, 0.25))
     assert one.members == ((one, 1),)
-    assert nested.label == "mix:threshold:21@0.5+threshold:22@1.5+threshold:21@1+threshold:23@1"
+    assert nested.label == "mix:threshold:21@1.5+threshold:22@1.5+threshold:23@1"
     assert sim.find_strategy(SCAT, nested.label).identity == nested.identity

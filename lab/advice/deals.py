@@ -7,6 +7,7 @@ import numpy as np
 from lab.advice.estimates import Floats
 from lab.advice.game_advice import positions_of
 from lab.advice.query import GROUPS, Query
+from lab.tournaments.workers import side_by_side
 from sim.core.moves import DRAW, NOBODY
 from sim.jit.lanes import LANES
 from sim.play.belief.sampler import Belief, NoDeal, any_deals, sample
@@ -46,19 +47,23 @@ def deals_for(query: Query) -> Deals:
 
 def _beliefs(query: Query) -> list[Belief]:
     """A run of the sampler that runs out of deals is replaced, unless too many do."""
-    log, found, surprised = query.log, list[Belief](), list[Belief]()
-    would_keep, lanes = positions_of(log.rules).would_keep(log), LANES // (1 + log.game.face_up)
-    for attempt in range(GROUPS + SPARE_GROUPS):
+    log, would_keep = query.log, positions_of(query.log.rules).would_keep(query.log)
+
+    def run(attempt: int) -> Belief | NoDeal:
         try:
-            belief = sample(log, query.rivals, [query.seed, attempt], lanes, would_keep)
-        except NoDeal:
-            if attempt + 1 - len(found) - len(surprised) > (SPARE_GROUPS if found or surprised else 2):
-                raise
-            continue
-        (surprised if belief.surprised else found).append(belief)
-        if len(found) == GROUPS or (len(surprised) == GROUPS and not found):
-            break
-    return [*found, *surprised][:GROUPS]
+            return sample(
+                log, query.rivals, [query.seed, attempt], LANES // (1 + log.game.face_up), would_keep
+            )
+        except NoDeal as refusal:
+            return refusal
+
+    runs = list(side_by_side(run, range(GROUPS)))
+    if 0 < sum(isinstance(each, Belief) and not each.surprised for each in runs) < GROUPS:
+        runs += side_by_side(run, range(GROUPS, GROUPS + SPARE_GROUPS))
+    beliefs = sorted((each for each in runs if isinstance(each, Belief)), key=lambda each: each.surprised)
+    if len(beliefs) < GROUPS:
+        raise next(each for each in runs if isinstance(each, NoDeal))
+    return beliefs[:GROUPS]
 
 
 def card_scores(block: OpenBlock) -> Floats:

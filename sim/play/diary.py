@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.engine.state import SEATS
 from sim.games.game import View
 from sim.games.kernels import step_kernel
 from sim.games.registry import game_of
@@ -39,8 +40,8 @@ class Diary:
         self._rules, self._game = rules, game_of(rules)
         self._advance = step_kernel(self._game, "advance")
         self._dealt: NDArray[np.int8] = np.empty(0, np.int8)
-        self._pages: list[_Page | Lanes] = []
-        """Where lanes were selected, an array says which earlier lane each one goes on from."""
+        self._pages: list[_Page | list[Lanes]] = []
+        """Where lanes were selected, a list says by seat which earlier lane each one goes on from."""
         self._reached: tuple[int, ...] = ()
         self._width = 0
         self._lanes: Lanes | None = None
@@ -66,33 +67,37 @@ class Diary:
             self._pages.append(_Page(seat, decision, rows, self._lanes))
             self._reached = _moment(state)
 
-    def select(self, lanes: Lanes | None = None) -> "Diary":
+    def select(self, lanes: Lanes | None = None, donors: tuple[int, Lanes] | None = None) -> "Diary":
         """The diary of a block of these lanes, or of a copy."""
         twin = object.__new__(Diary)
         vars(twin).update(vars(self), _pages=list(self._pages))
         if lanes is not None:
-            twin._pages.append(lanes)
+            twin._pages.append(
+                [donors[1] if donors and donors[0] == seat else lanes for seat in range(SEATS)]
+            )
             twin._width = len(lanes)
         return twin
 
     def logs(self, state: Memory, lanes: Lanes) -> Iterator[Log]:
         """The log of each of these lanes."""
         self._follow(state)
-        origins, pages = state["origin"][lanes], list[_Page]()
+        origins, pages = [state["origin"][lanes]] * int(state["players"]), list[_Page]()
         for page in reversed(self._pages):
             if isinstance(page, _Page):
-                rows = page.rows[:, origins if page.lanes is None else page.lanes[origins]]
+                own = origins[page.seat]
+                rows = page.rows[:, own if page.lanes is None else page.lanes[own]]
                 pages.insert(0, page._replace(rows=rows))
             else:
-                origins = page[origins]
+                origins = [earlier[own] for earlier, own in zip(page, origins, strict=False)]
         noted = np.array([page.rows for page in pages], np.int8).reshape(len(pages), 4, len(lanes))
         decisions, left = np.array([page.decision for page in pages]), int(state["rounds_left"])
         standings = state["standing"][: state["players"], lanes].T.tolist()
-        for row, cards in enumerate(self._dealt[:, origins].T.tolist()):
-            own = np.flatnonzero(noted[:, 0, row] == decisions).tolist()
+        dealt = [cards[origins[place % len(origins)]] for place, cards in enumerate(self._dealt)]
+        for row, cards in enumerate(np.transpose(dealt).tolist()):
+            made = np.flatnonzero(noted[:, 0, row] == decisions).tolist()
             steps = (
                 step_of(self._rules, pages[place].seat, pages[place].decision, move, stock_size, drawn)
-                for place, (stock_size, move, drawn) in zip(own, noted[own, 1:, row].tolist(), strict=True)
+                for place, (stock_size, move, drawn) in zip(made, noted[made, 1:, row].tolist(), strict=True)
             )
             standing = Standing(tuple(standings[row]), left) if state["in_match"] else None
             yield Log.of_deal(self._rules, cards, standing).after(filter(None, steps))

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sim.core.cards import JOKER
 from sim.core.errors import InputError
 from sim.core.moves import DRAW, MOST_MOVES, NO_CARD, OVER
 from sim.engine.compaction import compact_if_sparse
-from sim.engine.dealing import SECOND_DECK
 from sim.engine.driver import finisher
 from sim.engine.members import BY_HAND
 from sim.engine.state import DEAL_NAMES, DECK_ROWS, LONGEST_SCRIPT, State
@@ -190,13 +190,18 @@ class OpenBlock:
         player, state = player.suited_to(self.game), self.state
         bound, chosen = bind(player, self.diary), self.row("move")
         moves, rotation = np.empty((tosses, self.lanes), np.int8), int(state["rotation"])
-        for toss in range(tosses):
-            state["rotation"] = rotation + toss  # It changes the coins and leaves the cards.
-            bound.kernel(state, bound.arguments)
-            moves[toss] = chosen
-            if not toss and isinstance(player, MixPlayer):  # Its other members' moves stand.
-                bound.arguments["part_count"] = sum(part.tosses_coins for part in player.parts)
-        state["rotation"] = rotation
+        parts = player.parts if isinstance(player, MixPlayer) else []
+        try:
+            for toss in range(tosses):
+                state["rotation"] = rotation + toss  # It changes the coins and leaves the cards.
+                bound.kernel(state, bound.arguments)
+                moves[toss] = chosen
+                if parts and not toss:  # The moves of the mix's other members stand.
+                    bound.arguments["part_count"] = sum(part.tosses_coins for part in parts)
+        finally:
+            state["rotation"] = rotation
+            if parts:
+                bound.arguments["part_count"] = len(parts)
         return moves
 
     def play(self, moves: ArrayLike | Player) -> NDArray[np.int8]:
@@ -234,35 +239,41 @@ class OpenBlock:
         state["script"][np.arange(self.lanes), dealt] = cards
         state["scripted"] = length
 
-    def stock(self) -> NDArray[np.uint8]:
-        """By lane and card, how many the stock holds: up to 2 with two decks."""
-        rows = self.row("stock").T[:, None] >> np.arange(8, dtype=np.uint8)[:, None] & 1
-        return np.asarray(rows.reshape(-1, SECOND_DECK, self.lanes).sum(axis=0, dtype=np.uint8).T)
+    def exchange(self, lanes: NDArray[np.intp], given: NDArray[np.int8], wanted: NDArray[np.int8]) -> Any:
+        """Put the `given` cards in these lanes' stocks, and take out and return the `wanted` ones.
 
-    def suppose(
-        self, hands: Any = None, *, scores: Any = None, drawn: Any = None, top: Any = None, stock: Any = None
-    ) -> None:
-        """Put other cards in the first lanes, or in all of them if only one lane's are given.
-
-        `stock` has a bit for each card of one deck. `scores` are those of the `hands`, if the game keeps any.
+        Both are by card and lane. The stocks must then hold those wanted, where any joker serves for another.
         """
-        if stock is not None:
-            stock = np.asarray(stock, "<i8").view(np.uint8).reshape(-1, 8)[:, :DECK_ROWS]
-        lanes = slice(len(hands) if hands is not None and len(hands) > 1 else None)
-        given = [("hand", hands), (self.game.state.scored_from, scores), ("drawn", drawn), ("top", top)]
-        for name, values in [*given, ("stock", stock)]:
-            if values is not None:
-                self.row(name)[lanes] = values
+        stock, second = self.state["stock"].ravel(), DECK_ROWS * ROW * (self.rules.decks > 1)
+
+        def move(cards: NDArray[np.int8], out: bool) -> None:
+            places, bits = (cards >> 3) * np.intp(ROW) + lanes, (1 << (cards & 7)).view(np.uint8)
+            if second:
+                places += second * ((stock[places] & bits != 0) != out)
+            stock[places] ^= bits
+
+        for cards in given:
+            move(cards, out=False)
+        taken = wanted.copy()
+        for cards in taken:
+            if len(jokers := np.flatnonzero(cards >= JOKER)):
+                held = stock[JOKER // 8 * ROW + lanes[jokers]] >> JOKER % 8
+                cards[jokers] = JOKER + np.bitwise_count((held & -held) - 1)
+            move(cards, out=True)
+        return taken
 
     def skip_turns(self, turns: int) -> None:
         """Count turns that left no trace, which must be a whole number for each player."""
         self.state["turn"] += turns
 
-    def select(self, lanes: ArrayLike) -> "OpenBlock":
-        """A new block of these lanes, which may repeat. Copies of a lane draw alike until `reseed`."""
+    def select(self, lanes: ArrayLike, donors: tuple[int, NDArray[np.intp]] | None = None) -> "OpenBlock":
+        """A new block of these lanes, which may repeat. Copies of a lane draw alike until `reseed`.
+
+        `donors` names a seat that comes from other lanes, between turns. Its cards must be free to be had.
+        """
         chosen, kind, source = np.asarray(lanes, np.intp), self.game.state, self.state
         twin = object.__new__(OpenBlock)
-        vars(twin).update(vars(self), lanes=check_lanes(len(chosen)), diary=self.diary.select(chosen))
+        vars(twin).update(vars(self), lanes=check_lanes(len(chosen)), diary=self.diary.select(chosen, donors))
         sizes = dict.fromkeys(("count", "width", "live"), twin.lanes)
         state = twin.state = kind.all_lanes({name: source[name] for name in kind.number_names()} | sizes)
         for name, field in kind.lane_fields().items():
@@ -270,6 +281,11 @@ class OpenBlock:
                 one[name][: self.players] if field.by_seat else one[name] for one in (state, source)
             )
             part[..., : twin.lanes] = whole.take(chosen, axis=-1)
+            if donors and field.by_seat and field.carried:
+                part[donors[0], ..., : twin.lanes] = whole[donors[0]].take(donors[1], axis=-1)
+        if donors:
+            hand, before = twin.row("hand")[:, donors[0]].T, self.row("hand")[:, donors[0]].T
+            hand[:] = twin.exchange(np.arange(twin.lanes), before.take(chosen, axis=1), hand)
         state["phase"][twin.lanes :], state["origin"] = OVER, np.arange(ROW)
         for name in DEAL_NAMES:
             state[name][: twin.lanes] = source[name][chosen]

@@ -95,4 +95,5 @@ def test_the_stock_is_the_deck_less_the_deal(changes):
     block = OpenBlock(rules, 3, 1, 50)
     dealt = np.column_stack([block.row("hand").reshape(50, -1), block.row("top")])
     out = np.array([np.bincount(cards, minlength=56) for cards in dealt])
-    assert (block.stock() + out == [rules.decks] * 52 + [1, 1, 0, 0]).all()
+    stock = np.unpackbits(block.row("stock"), axis=1, bitorder="little").reshape(50, -1, 56).sum(axis=1)
+    assert (stock + out == [rules.decks] * 52 + [1, 1, 0, 0]).all()

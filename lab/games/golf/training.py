@@ -73,7 +73,7 @@ class Training(GameTraining):
         places = np.arange(len(lanes)) - np.searchsorted(lanes, lanes)
         for showdown in range(SHOWDOWNS):
             hands[lanes, seats, slots] = shuffled[lanes, (places + showdown * needed) % sizes]
-            block.suppose(hands)
+            block.row("hand")[:] = hands
             yield block.outcome()
 
 

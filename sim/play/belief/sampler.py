@@ -15,8 +15,6 @@ from numpy.typing import NDArray
 from sim.core.cards import JOKER
 from sim.core.errors import InputError
 from sim.core.moves import DRAW, FLIP, JUST_FLIP, KNOCK, NO_CARD, NO_MOVE, PASS, PLACE, STOCK, TAKE
-from sim.engine.dealing import CARDS_A_ROW
-from sim.engine.state import DECK_ROWS
 from sim.jit.lanes import LANES
 from sim.play.belief.script import CAST_OFF, Cards, Flags, same_moves, script_of, toss_of, with_open_slots
 from sim.play.log import Event, Log
@@ -30,13 +28,17 @@ FACES = JOKER + 1
 FAVOUR = 12
 RELUCTANCE = 20  # how much less often a cast-off is a card that its holder would keep
 # The chance of a move by a strategy with `rare_moves` is its share of this many tosses of the coin.
-TOSSES = 16
+TOSSES = 8
 # Every move keeps this much chance. A mix stands for people, who are never quite like any of its members.
 SLIP, PERSONS_SLIP = 1e-7, 0.005
 MOST_TRIES = 100
+UNEVEN = 1.5  # Weights are uneven once their lanes are worth this many times fewer equal ones.
+MOST_OFFERS = 4
+GUESSES = 256  # at the open moves of the seat that asks, in a run that the rivals' moves will thin out
 SURPRISE = 1e-3  # a move that fewer of the deals explain
 
 Weights = NDArray[np.float64]
+Lanes = NDArray[np.intp]
 
 
 class Belief(NamedTuple):
@@ -94,15 +96,16 @@ class _Filter:
         self.log, self.rivals, self.random = log, rivals, np.random.default_rng(seed)
         self.lanes, self.toss, self.surprised = np.arange(lanes), toss_of(log), False
         self.unscripted = with_open_slots(log).intersection(rivals)
-        self.script = script_of(log, self.unscripted, lanes, self.random)
+        self.script = script_of(log, self.unscripted, GUESSES if rivals else lanes, self.random)
         self.line = self.lanes % len(self.script.fits)
         """By lane, its column of the script."""
         self.weights = self.script.fits[self.line].astype(np.float64)
+        self.before_turn = self.weights
         self.cast_off = np.where(would_keep, 1, np.full(FACES, RELUCTANCE)).astype(np.int16)
         deck = np.array([log.rules.decks] * JOKER + [log.rules.jokers], np.int8)
         self.free = self._less_named(deck[:, None], 0, self.script.dealt)
         """By face and lane, the cards of the stock that the script has no use for."""
-        dealt = self.script.dealt[:, self.line]
+        dealt = self.script.dealt.take(self.line, axis=1)
         for place, cards in enumerate(dealt):
             self._fill(cards, place % log.players if place + 1 < len(dealt) else None, 0)
         by_seat, left = log.standing or (None, 0)
@@ -116,20 +119,25 @@ class _Filter:
         return int(self.random.integers(2**63))
 
     def run(self) -> Belief:
+        self._resample(over=self.log.over)
         for index, event in enumerate(self.log.events):
             self._catch_up(event)
-            self._resample(always=False)
             if event.decision == DRAW:
                 self._draw(index, event)
             elif event.decision == PLACE:
                 self._place(index, event)
             else:
                 self.block.play(self.script.moves[index, self.line])
+            if (event.decision != DRAW or event.verb in ("knock", "end")) and index + 1 < len(
+                self.log.events
+            ):
+                self._resample(seat=event.seat if event.seat in self.rivals else None)
         self._catch_up(None)
         for seat in self.unscripted:
             for card in self.log.hands[seat]:
                 self.weights *= card < 0 or self._holds(seat, card)
-        self._resample(always=True, over=self.log.over)
+        last = self.log.events[-1].seat if self.log.events and self.block.decision == DRAW else None
+        self._resample(always=True, over=self.log.over, seat=last if last in self.rivals else None)
         self.block.reseed(self._seed())
         return Belief(self.block, self.surprised)
 
@@ -155,7 +163,7 @@ class _Filter:
         named = np.bincount(places, minlength=FACES * lines).reshape(FACES, lines).astype(np.int8)
         free: Cards = stock - named.take(self.line, axis=1)
         self.weights *= (free >= 0).all(axis=0)
-        return free.clip(0)
+        return np.maximum(free, 0)
 
     def _appeal(self, seat: int | None, start: int) -> NDArray[np.int16]:
         """By face, how often a hidden card of this seat is to be that, given who shows it from `start` on."""
@@ -176,21 +184,19 @@ class _Filter:
         wanted = wanted & (cards < 0)
         if not wanted.any():
             return
-        running = self.free * self._appeal(seat, start)[:, None]
-        if (cast_off := cards == CAST_OFF).any():
-            running *= self.cast_off[:, None]  # One seat's unnamed cards are all cast-offs, or face down.
-            running[:, ~cast_off] //= self.cast_off[:, None]
-        elif (
-            seat in self.unscripted and start and (due := self.log.events[start:][:1]) and due[0].thrown >= 0
-        ):
+        appeal, placing = self._appeal(seat, start), self.log.events[start : start + bool(start)]
+        if seat == self.log.seat and (cards == CAST_OFF).any():
+            appeal *= self.cast_off
+        running = self.free * appeal[:, None]
+        if seat in self.unscripted and placing and (due := placing[0].thrown) >= 0:
             # A seat that is about to throw a card that it does not hold can only be drawing it.
-            its_own = running[due[0].thrown].copy()
-            running *= self._holds(seat, due[0].thrown)
-            running[due[0].thrown] = its_own
+            its_own = running[due].copy()
+            running *= self._holds(seat, due)
+            running[due] = its_own
         for face in range(1, FACES):  # several times faster than cumsum along this axis
             running[face] += running[face - 1]
         aim = (self.random.random(len(cards)) * running[-1]).astype(np.int16)
-        chosen = (running[:-1] <= aim).sum(axis=0, dtype=np.int8)
+        chosen = (running[:-1] <= aim).view(np.int8).sum(axis=0, dtype=np.int8)
         stock = self.block.row("stock_size") if start else 1
         chance = running[-1] / np.where(stock, stock, self.log.first_stock) if seat in self.rivals else 1
         self.weights *= np.where(wanted, chance * (running[-1] > 0), 1)
@@ -207,7 +213,7 @@ class _Filter:
             if not self.weights.any():
                 raise NoDeal(f"Under these rules the rival cannot have knocked on turn {self.block.turn}.")
             self._resample(always=True)
-        block, moves = self.block, self.script.moves[index, self.line]
+        block, moves, self.before_turn = self.block, self.script.moves[index, self.line], self.weights.copy()
         if player := self.rivals.get(event.seat):
             chosen = block.choices(player, tosses_for(player) if event.verb else 1)
             if event.verb is None:
@@ -232,17 +238,12 @@ class _Filter:
             pile[np.minimum(cards, JOKER), self.lanes] -= 1
         return pile
 
-    def _exchange_top(self, lanes: NDArray[np.intp], cards: Cards) -> None:
+    def _exchange_top(self, lanes: Lanes, cards: Cards) -> None:
         """In these lanes, let the top discard and a card of the stock change places."""
-        if not len(lanes):
-            return
-        stock, top = self.block.row("stock"), self.block.row("top")
-        for card, was_there in ((cards[lanes], 1), (top[lanes], 0)):
-            row, bit = np.divmod(card, CARDS_A_ROW)
-            row += DECK_ROWS * (stock[lanes, row] >> bit & 1 != was_there) * (self.log.rules.decks > 1)
-            stock[lanes, row] ^= (1 << bit).astype(np.uint8)
-        self.free[np.minimum(top[lanes], JOKER), lanes] += 1
-        top[lanes] = cards[lanes]
+        if len(lanes):
+            top = self.block.row("top")
+            self.free[np.minimum(top[lanes], JOKER), lanes] += 1
+            top[lanes] = self.block.exchange(lanes, top[lanes][None], cards[lanes][None])[0]
 
     def _place(self, index: int, event: Event) -> None:
         block, moves = self.block, self.script.moves[index, self.line]
@@ -276,8 +277,12 @@ class _Filter:
         self.surprised |= bool((self.weights * chance).sum() < SURPRISE * self.weights.sum())
         self.weights *= chance + slip_of(player)
 
-    def _resample(self, *, always: bool, over: bool = False) -> None:
-        """Give every lane the same weight again, by systematic resampling, once the weights are uneven."""
+    def _resample(self, *, always: bool = False, over: bool = False, seat: int | None = None) -> None:
+        """Give every lane the same weight again, once the weights are uneven.
+
+        After the turn of a `seat`, only that seat's cards are chosen by what the turn showed. Choosing whole
+        lanes would soon leave a large table with only a few different hands for each of the other rivals.
+        """
         weights = self.weights = self.weights * (over | ~self.block.finished)
         if not (total := weights.sum()):
             raise NoDeal(
@@ -285,12 +290,36 @@ class _Filter:
                 "Check the turn and the rivals' cards."
             )
         weights /= total
-        if weights.min() == weights.max() or not (always or (weights**2).sum() * len(weights) > 2):
+        if weights.min() == weights.max() or not (always or (weights**2).sum() * len(weights) > UNEVEN):
             return
-        survivors = np.flatnonzero(weights)
-        marks = (self.lanes + self.random.random()) / len(weights)
-        places = np.searchsorted(np.cumsum(weights[survivors]), marks, side="right")
-        chosen = survivors[np.minimum(places, len(survivors) - 1)]
-        self.block, self.line, self.free = self.block.select(chosen), self.line[chosen], self.free[:, chosen]
+        lanes = self._chosen(weights)
+        if seat is None or len(self.rivals) == 1:
+            self.block, self.free = self.block.select(lanes), self.free.take(lanes, axis=1)
+        else:
+            lanes = self._with_hands_of(seat, lanes)
+        self.line, self.weights = self.line[lanes], np.ones(len(lanes))
         self.block.reseed(self._seed())
-        self.weights = np.ones(len(weights))
+
+    def _chosen(self, weights: Weights) -> Lanes:
+        """By systematic resampling, which gives each lane its due to within one."""
+        ends = np.cumsum(weights)
+        counts = np.floor(ends * (len(ends) / ends[-1]) + self.random.random() * 0.999999).astype(np.intp)
+        return np.repeat(self.lanes, np.diff(counts, prepend=0))
+
+    def _with_hands_of(self, seat: int, donors: Lanes) -> Lanes:
+        """Give the donors' hands to lanes that have those cards to spare, and return those lanes."""
+        hands = np.minimum(self.block.row("hand")[:, seat].T, JOKER)
+        for cards in hands:
+            self.free[cards, self.lanes] += 1
+        wanted, others = hands.take(donors, axis=1), self._chosen(self.before_turn * (self.weights > 0))
+        copies = sum(wanted == cards for cards in wanted)
+        lanes, left, free = donors.copy(), self.lanes, self.free.ravel()
+        for _ in range(MOST_OFFERS):
+            offered = others[self.random.integers(len(others), size=len(left))]
+            places = wanted.take(left, axis=1) * np.intp(len(lanes)) + offered
+            fits = (free.take(places) >= np.take(copies, left, axis=1)).all(axis=0)
+            lanes[left[fits]], left = offered[fits], left[~fits]
+        self.block, self.free = self.block.select(lanes, (seat, donors)), self.free.take(lanes, axis=1)
+        for cards in wanted:
+            self.free[cards, self.lanes] -= 1
+        return lanes

@@ -176,7 +176,7 @@ class _Unwinding:
         log, held = self.log, cards[places, self.lanes]
         thrown = (each.thrown for each in reversed(log.events[:index]) if each.decision == PLACE)
         offered = next(thrown, log.dealt[-1])
-        possible = (held < 0) | (held == offered) if offered >= 0 else (held < JOKER) | log.game.face_up
+        possible = (held < 0) | (held == offered) | (offered < 0)
         likely = self.random.random(len(held)) < np.where(held < 0, TOOK_THROWN, TOOK_KEPT)
         # A large table may show more cards than the stock held, so some were passed on by way of the pile.
         return np.asarray((places < self.size) & possible & (likely | (self.draws >= log.first_stock - 1)))

@@ -11,6 +11,7 @@ from lab.advice import advise, advise_round
 from lab.advice.describing import describe
 from sim.core.cards import parse_card
 from sim.play.belief.kinds import rivals_in
+from sim.play.notation import record_of
 from sim.play.records import replay
 from tests.lab.advice.asking import deals, seen_log
 
@@ -47,19 +48,27 @@ def test_with_the_askers_own_turns_a_typed_position_is_the_real_one():
         ("scat", "JD JC AC", {"took": "9D - -", "threw": "AS JD"}),
         ("golf4", "3C ? 2H KS", {"took": "? 2D ?"}),
         ({"preset": "golf4", "decks": 2}, "JK 2H 2H KS", {}),
+        ("scat", "JD JC AC", {"took": "9D - / ? / - 2C", "threw": "AS 3H / /", "players": 4, "turn": 9}),
+        (
+            {"preset": "golf4", "decks": 2, "jokers": 4},
+            "JK ? 2H KS",
+            {"took": "2D / / 3D", "players": 4, "turn": 13},
+        ),
         ("golf6-flip", "KH 2C 3D ? ? ?", {"rivals": "5H ? ? 5D ? ?"}),
     ],
     ids=str,
 )
 def test_the_askers_forgotten_turns_vary_and_every_deal_is_a_whole_deck(rules, hand, more):
     rules = sim.load_rules(rules)
-    log = describe(rules, hand, "8H", 7, **more)
+    log = describe(rules, hand, "8H", **{"turn": 7} | more)
     block = deals(log, "stranger")
     held, named = np.minimum(block.row("hand"), 52), np.array(log.hands)
     assert ((held == named) | (named < 0)).all()
     assert (block.row("top") == parse_card("8H")).all()
     assert len(np.unique(block.row("stock_size"))) > 1
-    counts = block.stock().astype(int)
+    counts = (
+        np.unpackbits(block.row("stock"), axis=1, bitorder="little").reshape(block.lanes, -1, 56).sum(axis=1)
+    )
     assert (counts.sum(axis=1) == block.row("stock_size")).all()
     for cards in (block.row("top"), *block.row("hand").reshape(block.lanes, -1).T):
         counts[np.arange(block.lanes), cards] += 1
@@ -76,6 +85,23 @@ def test_each_seat_is_taken_for_its_own_rival():
     # The rival on the left knocked, which the second of these never does.
     assert lowest("threshold:24", "threshold:31")[1] is None
     assert "would hardly ever make" in lowest("threshold:31", "threshold:24")[1]
+
+
+def test_a_large_table_is_sampled_as_exactly_as_counting_every_hand():
+    """The figures were counted from each rival's weights for every hand that they could hold."""
+    player, found = sim.find_strategy("scat", "threshold:29", 4), []
+    for deal in range(20):
+        played = sim.Round("scat", 4, seed=9, deal=deal)
+        while not played.over and played.knocker is None and (played.turns < 12 or played.drawn):
+            played.play(player.move(played))
+        found += [played] * (not played.over and played.knocker is None)
+    for played, knock, score in zip(found, (-0.24, -1.39), (17.3, 15.7), strict=False):
+        advice = advise_round(played, player, samples=6000)
+        assert advice.value_of("knock").value == pytest.approx(knock, abs=0.15)
+        assert mean_score(advice) == pytest.approx(score, abs=0.5)
+    block = deals(seen_log(played), player)
+    for lane, log in enumerate(block.diary.logs(block.state, np.arange(20))):
+        assert replay(record_of(log, None)).hands == block.position(lane).hands
 
 
 def test_kind_and_cards_are_inferred_together():

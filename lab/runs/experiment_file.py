@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lab.runs.store import row_kinds
-from lab.tournaments.entry import AskedSize, read_length
+from lab.tournaments.entry import AskedSize, read_size
 from lab.tournaments.setup import seed_or_fresh
 from sim.core.cards import RANK_NAMES, parse_rank
 from sim.core.errors import InputError, quoted, unknown
@@ -85,7 +85,7 @@ def read_experiment(file: str | os.PathLike[str]) -> Experiment:
             path=path,
             title=" ".join(str(stored.get("title", "")).split()) or path.stem,
             strategies=_texts(stored["strategies"], "strategies"),
-            asked_size=read_length(stored.get("rounds"), stored.get("matches"), stored.get("precision")),
+            asked_size=read_size(stored.get("rounds"), stored.get("matches"), stored.get("precision")),
             seed=seed_or_fresh(stored["seed"]) if "seed" in stored else None,
             rows=tuple(kinds),
             points=tuple(points),

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from lab.tournaments.entry import Count, make_schedule, read_length
+from lab.tournaments.entry import Count, make_schedule, read_size
 from lab.tournaments.goals import Size
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import Progress, open_workers, play_until, setup_of
@@ -75,7 +75,7 @@ def plan_tournament(
     compiled: bool,
 ) -> tuple[Schedule, Size]:
     """What to play, and how much. A seed or size that is left out is that of the run in `out`, if any."""
-    asked_size = read_length(rounds, matches, precision)
+    asked_size = read_size(rounds, matches, precision)
     if out is not None:
         from lab.runs.manifest import find_manifest
 

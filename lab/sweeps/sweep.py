@@ -4,7 +4,7 @@ from lab.sweeps.axes import Over
 from lab.sweeps.result import SweepResult
 from lab.sweeps.trials import Plan, Progress
 from lab.sweeps.tuning import tune
-from lab.tournaments.entry import read_length
+from lab.tournaments.entry import read_size
 from lab.tournaments.setup import seed_or_fresh
 from sim.rules import Rules, RulesSpec, load_rules
 from sim.strategies.rivals import Against, find_rivals
@@ -66,7 +66,7 @@ def plan_sweep(
         rivals=find_rivals(loaded, against, players, compiled=compiled),
         over=over,
         players=players,
-        sets=read_length(rounds, matches).size(players).sets,
+        sets=read_size(rounds, matches).size(players).sets,
         by_matches=matches is not None,
         seed=seed_or_fresh(seed),
         threads=threads,

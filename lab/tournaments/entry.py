@@ -69,7 +69,7 @@ class AskedSize:
         return Size(sets_for(count, players), self.precision)
 
 
-def read_length(rounds: Count | None, matches: Count | None, precision: object = None) -> AskedSize:
+def read_size(rounds: Count | None, matches: Count | None, precision: object = None) -> AskedSize:
     if rounds is not None and matches is not None:
         raise InputError("Give rounds or matches, not both.")
     name, count = ("rounds", rounds) if matches is None else ("matches", matches)

@@ -39,8 +39,8 @@ def _with_card(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_cards(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """The `cards` by preset of format 1, and the `tables` in today's form. A missing file has neither."""
-    if not path.exists():
+    """The `cards` by preset of format 1, and the `tables` in today's form. A new file has neither."""
+    if not path.exists() or not path.stat().st_size:
         return {}, []
     try:
         stored = parse_json(read_text(path, 10 * MEGABYTE))

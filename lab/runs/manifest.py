@@ -107,6 +107,8 @@ class Manifest(StoredModel):
         for before, now in zip(self.strategies, other.strategies, strict=True):
             # A later release may give a strategy more parameters. The fingerprint shows if they matter.
             if before.sha256 != now.sha256 or not before.parameters.items() <= now.parameters.items():
+                if self.versions.package != other.versions.package:
+                    return f"{before.label} has changed since release {self.versions.package} stored it"
                 return f"{before.label} has been edited since"
             if before.identity not in (None, now.identity):
                 return f"the data that {before.label} reads has changed since"

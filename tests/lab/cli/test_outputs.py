@@ -56,3 +56,12 @@ def test_another_file_is_refused_at_once_and_nothing_changes(line, knocklab, tmp
         assert (ran.exit_code, ran.stdout) == (2, ""), target
         assert target.partition("/")[0] in ran.stderr
         assert contents() == before
+
+
+@pytest.mark.parametrize(
+    ("flag", "name"), [("--out", "card.html"), ("--out", "card.toml"), ("--store", "cards")]
+)
+def test_a_card_fills_an_empty_file_and_replaces_its_own(knocklab, tmp_path, flag, name):
+    (path := tmp_path / name).touch()
+    assert [knocklab("card", "scat", flag, path).exit_code for _ in range(2)] == [0, 0]
+    assert path.stat().st_size

@@ -45,3 +45,9 @@ def test_an_experiment_opens_keeps_its_size_and_can_be_extended(tmp_path):
     assert lab.run_experiment(file, out=out).standings.equals(opened.standings)
     file.write_text(text.replace("matches = 50", "matches = 90"))
     assert lab.run_experiment(file, out=out).standings.equals(lab.run_experiment(file).standings)
+
+
+def test_a_run_of_a_strategy_that_a_later_release_made_stronger_says_so(tmp_path):
+    out = shutil.copytree(FIXTURE.with_name("stored-run-of-first-expert"), tmp_path / "run")
+    with pytest.raises(lab.InputError, match=r"expert has changed since release 0\.1\.0"):
+        lab.tournament("scat", ["expert", "threshold"], rounds=200, out=out)

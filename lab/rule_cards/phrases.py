@@ -67,4 +67,4 @@ def amount(span: Span, possible: Span, between: str = " to ", less: str = "less"
 
 def cards(words: str) -> str:
     """An amount with its noun: "1 card", "2 or more cards"."""
-    return {"0": "no cards", "1": "1 card"}.get(words, f"{words} cards")
+    return {"0": "no cards", "1": "1 card", "1 or fewer": "at most 1 card"}.get(words, f"{words} cards")

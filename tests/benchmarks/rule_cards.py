@@ -1,9 +1,8 @@
-"""What the rule cards are worth in matches, beside the best fixed threshold and `expert`.
+"""What the rule cards are worth on fresh deals, and how far each agrees with a fresh map.
 
-    uv run python -m tests.benchmarks.rule_cards [presets] [house] [--game GAME] [--players N]
+    uv run python -m tests.benchmarks.rule_cards [presets] [house] [rivals] [--game GAME] [--beside FILE]
 
-Thresholds are chosen on some deals and measured on others, and no card was fitted to either. A card that is
-not shipped is fitted afresh, and timed.
+`--beside` names a file of cards, such as an earlier release's, to play against the same strangers.
 """
 
 import argparse
@@ -12,100 +11,96 @@ import time
 import numpy as np
 
 import lab
-import sim
-from lab.rule_cards.finding import fresh_card
-from lab.rule_cards.trials import Bout, Contest
+from lab.rule_cards.files import stored_cards
+from lab.rule_cards.finding import card_rivals, fresh_card
+from lab.rule_cards.trials import Matches
 from lab.training.tables import some_table
 from sim.rules import PRESETS
+from sim.strategies.cards.card import Card
 
 SEED = 20261226
 GAMES = ("scat", "golf4", "golf6")
-SURVEY_TURNS, FINAL_TURNS, MATCHES, EXPERT_MATCHES = 150_000, 1_000_000, 12_000, 3_000
-FINALISTS = 4
-GAP_TO_CLOSE = 0.4
+SURVEY_TURNS, FINAL_TURNS, FINALISTS = 150_000, 2_000_000, 3
+BEYOND_CHANCE = 2  # margins of a square; among 400 squares, luck gives one such in about five maps
+RIVALS = [
+    *([name] for name in ("hasty", "patient", "casual", "casual:4,10", "threshold:28")),
+    ["hasty", "patient", "stranger", "stranger"],
+]
 
 
 def tables(parts):
     if "presets" in parts:
-        yield from ((rules, players) for rules in PRESETS.values() for players in (2, 3, 4, 6))
+        yield from ((rules, players, ["stranger"]) for rules in PRESETS.values() for players in (2, 3, 4, 6))
     for game in GAMES if "house" in parts else ():
         random = np.random.default_rng([SEED, GAMES.index(game)])
         drawn = (some_table(PRESETS[game], random) for _ in range(100))
-        yield from [table for table in drawn if table[0].changes()][:5]
+        yield from [(rules, players, ["stranger"]) for rules, players, *_ in drawn if rules.changes()][:5]
+    if "rivals" in parts:
+        yield from ((PRESETS["scat"], len(rivals) + 1, rivals) for rivals in RIVALS)
 
 
-def limits(rules):
-    if rules.game == "scat":
-        return range(max(rules.min_knock, 10), 32)
-    return [-60, *range(-6, 16), *range(16, 10 * rules.hand_size, 3), 150]
+def shown(estimate, sign=""):
+    return f"{100 * estimate.value:{sign}.1f} ± {50 * (estimate.high - estimate.low):.1f}"
 
 
-def highest(rules, players, seating):
-    """The threshold for which `seating(threshold)`, a player and a rival and a sign, scores highest."""
-    left = [sim.find_strategy(rules, f"threshold:{limit}") for limit in limits(rules)]
-    for turns, kept in ((SURVEY_TURNS, FINALISTS), (FINAL_TURNS, 1)):
-
-        def score(threshold, turns=turns):
-            own, rival, sign = seating(threshold)
-            contest = Contest(own, [Bout(rules, rival, players, True, turns)], SEED + turns)
-            return sign * contest.leads([own]).mean()
-
-        left = sorted(left, key=score)[-kept:]
-    return left[0]
+def extreme(rules, share):
+    """The limit for which `share(limit, turns)` is highest, and that share on other deals."""
+    left = range(max(rules.min_knock, 10), 32) if rules.game == "scat" else [-60, *range(-4, 40, 3), 150]
+    for turns, kept in ((SURVEY_TURNS, FINALISTS), (4 * SURVEY_TURNS, 1)):
+        left = sorted(left, key=lambda limit, turns=turns: share(limit, turns)[0])[-kept:]
+    return f"{shown(share(left[0], FINAL_TURNS)[1])} ({left[0]})"
 
 
-def share(rules, players, own, rival, matches=MATCHES):
-    """Of the matches, in 100, and its 95% margin."""
-    result = lab.tournament(
-        rules, [own, *[rival] * (players - 1)], players=players, matches=matches, seed=SEED
-    )
-    row = result.standings.set_index("strategy").loc[own.label]
-    return np.array([100 * row.win_rate, 50 * (row.win_high - row.win_low)])
+def measure(rules, players, against, earlier):
+    started, rivals = time.process_time(), card_rivals(rules, players, against)
+    shipped = against == ["stranger"] and not rules.changes()
+    card = lab.rule_card(rules, players) if shipped else fresh_card(rules, players, against=rivals, seed=0)
+    seconds, matches = time.process_time() - started, Matches(rules, rivals, card.card, 2 * FINAL_TURNS, SEED)
+    own = matches.play(card.card)
+    if against == ["stranger"]:
+        others = [
+            one.card
+            for one in earlier
+            if (one.rule_set, one.players, one.against) == (rules, players, "casual")
+        ]
+    else:
+        others = [lab.rule_card(rules, players).card]
 
+    def against_threshold(limit, turns):
+        table = card_rivals(rules, players, f"threshold:{limit}")
+        share = Matches(rules, table, card.card, turns, SEED + turns).play(card.card).estimate
+        return -share.value, share
 
-def measure(rules, players):
-    def shown(figure):
-        return f"{figure[0]:.1f} ± {figure[1]:.1f}"
+    def as_threshold(limit, turns):
+        case = {"score": f"{limit}+"} if rules.game == "scat" else {"count": f"{limit} or less"}
+        fixed = Card(rules.game).with_cases("knock", [case])
+        share = Matches(rules, rivals, fixed, turns, SEED + turns).play(fixed).estimate
+        return share.value, share
 
-    def find(spec):
-        return sim.find_strategy(rules, spec, players)
-
-    cells, misses, seconds = [], [], []
-    for against in ("casual", "lookahead"):
-        started = time.perf_counter(), time.process_time()
-        made = fresh_card if rules.changes() else lab.rule_card
-        card, rival = find(made(rules, players, against=against, seed=0).strategy), find(against)
-        seconds.append(f"{time.perf_counter() - started[0]:.1f} ({time.process_time() - started[1]:.1f})")
-        best = highest(rules, players, lambda threshold, rival=rival: (threshold, rival, 1))
-        toughest = highest(rules, players, lambda threshold, card=card: (card, threshold, -1))
-        own, fixed = (share(rules, players, each, rival) for each in (card, best))
-        worst = share(rules, players, card, toughest)
-        cells += [shown(own), f"{shown(fixed)} ({best.arguments[0]})"]
-        if against == "casual":
-            misses += ["casual"] * bool(own[0] < fixed[0])
-        else:
-            expert = share(rules, players, find("expert"), rival, EXPERT_MATCHES)
-            closed, gap = own[0] - fixed[0], expert[0] - fixed[0]
-            margin = np.hypot.reduce([own[1], closed / gap * expert[1], (1 - closed / gap) * fixed[1]]) / gap
-            cells += [shown(expert), f"{closed / gap:.0%} ± {100 * margin:.0f}"]
-            misses += ["gap"] * bool(closed < GAP_TO_CLOSE * gap)
-        cells.append(f"{shown(worst)} ({toughest.arguments[0]})")
-        misses += [f"threshold, {against}"] * bool(worst[0] - worst[1] <= 100 / players)
-    row = [str(rules), str(players), *cells, seconds[0], "; ".join(misses)]
+    found = lab.card_map(card, seed=SEED)
+    contrary = found.against_the_card()
+    firm = contrary["value"].abs() > BEYOND_CHANCE * (contrary["high"] - contrary["value"])
+    row = [
+        *(str(rules), str(players), rivals.label, shown(own.estimate)),
+        " ".join(shown(own.lead_over(matches.play(other)), "+") for other in others),
+        *(extreme(rules, as_threshold), extreme(rules, against_threshold)),
+        f"{len(contrary)} ({firm.sum()}) of {len(found.all_cells())}",
+        "" if shipped else f"{seconds:.0f}",
+    ]
     print(f"| {' | '.join(row)} |", flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["presets", "house"])
+    parser.add_argument("parts", nargs="*", default=["presets", "house", "rivals"])
     parser.add_argument("--game", action="append")
-    parser.add_argument("--players", action="append", type=int)
+    parser.add_argument("--beside", type=stored_cards, default=[])
     given = parser.parse_args()
     print(
-        "| Rules | Players | Casual: card | best threshold | card at its worst threshold | Good: card "
-        "| best threshold | expert | gap closed | card at its worst threshold | Seconds to fit (of CPU) "
-        "| Missed |"
+        "| Rules | Players | Against | The card | Over the card for strangers, or the earlier one "
+        "| Best threshold | The card at its worst threshold | Squares against it (beyond chance) "
+        "| Seconds of CPU to fit |"
     )
-    for rules, players in tables(given.parts):
-        if rules.game in (given.game or GAMES) and players in (given.players or [players]):
-            measure(rules, players)
+    for rules, players, against in tables(given.parts):
+        if rules.game in (given.game or GAMES):
+            measure(rules, players, against, given.beside)

@@ -206,7 +206,7 @@ class Words(CardWords):
 
     def _placing(self) -> list[str]:
         if Case(()) in self.cases("hurry"):
-            return [self._stuck().strip()]
+            return []
         found, later = [], bool(self.cases("hurry"))
         for case in self.cases("avoid"):
             when = self.if_any("avoid", [_of_card(case)])
@@ -218,8 +218,8 @@ class Words(CardWords):
             choosing = self._choosing(slot, ("unseen", TRUE) in slot.conditions)
             found.append(f"{opening} {self._where('place', slot)}{',' * bool(when)}{when}.{choosing}")
         if not self.cases("place"):
-            return [*found, f"{'Otherwise toss' if later else 'Toss'} your new card.{self._stuck()}"]
-        return [*found[:-1], f"{found[-1]} Failing that, toss it.{self._stuck()}"]
+            return [*found, f"{'Otherwise toss' if later else 'Toss'} your new card."]
+        return [*found[:-1], f"{found[-1]} Failing that, toss it."]
 
     def _stuck(self) -> str:
         """What to do with a card that no rule keeps, where it cannot be tossed."""
@@ -229,9 +229,8 @@ class Words(CardWords):
         )
         reasons = ["you may not toss it"] * (takes_any and not rules.toss_taken)
         reasons += ["a toss would put you out too soon"] * (rules.flip_after_toss and not rules.flip_optional)
-        return f" If {joined(reasons, 'or')}, put it over the {self.seen} card where it costs least." * bool(
-            reasons
-        )
+        where = f"over the {self.seen} card where it costs least"
+        return f"If {joined(reasons, 'or')}, put your new card {where}." if reasons else ""
 
     def _flipping(self) -> list[str]:
         if not self.face_up or not (self.rule_set.flip_after_toss or self.rule_set.opening_flips):
@@ -268,6 +267,7 @@ class Words(CardWords):
         if self.face_up:
             passing = ", and do not turn it up" * (rules.flip_after_toss and rules.flip_optional)
             found.append(f"While you may not go out, no rule covers your last face-down card{passing}.")
+        found += filter(None, [self._stuck()])
         turning = " With no rule for it, turn up the first face-down card." * (
             bool(rules.opening_flips or rules.flip_after_toss)
             and all(case.conditions for case in self.cases("flip"))

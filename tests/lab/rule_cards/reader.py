@@ -23,6 +23,7 @@ SUBJECT = (
 
 def plain(text):
     text = text.replace("−", "-").replace("½", ".5").replace("no cards", "0 cards").replace("none", "0")
+    text = text.replace("at most 1 card", "1 or fewer cards")
     return re.sub(
         rf"\b({'|'.join(NUMBERS)})\b(?! cards)", lambda found: str(NUMBERS.index(found[1]) + 2), text
     )
@@ -182,14 +183,16 @@ class GolfReader(Reader):
     COLUMN = (
         r".*[Cc]hoose the first column with nothing showing, or else the first whose other card is (\w+)\."
     )
-    STUCK = r"If a toss would put you out too soon, put it over the face-up card where it costs least\."
+    STUCK = (
+        "If a toss would put you out too soon, put your new card over the face-up card where it costs least."
+    )
     SENTENCES = (
         r"Knock when your count is in the table\.",
         r"Go out( first)? only if your count would then be in the table\.",
         r"Never (knock|go out first)\.|But do not (knock|go out) if .*",
         r"Take the top discard if .*|If not, draw\.|Never take the top discard: draw from the stock\.",
         r"Choose an unseen card if you can\.|(Failing that, toss it|(Otherwise t|T)oss your new card)\.",
-        *(PUT, HURRY, COLUMN, STUCK),
+        *(PUT, HURRY, COLUMN),
     )
 
     def __init__(self, words, rules):
@@ -352,7 +355,7 @@ class GolfReader(Reader):
         stays_in = not self.may_go_out(self.count())
         if position.drawn:
             slot = self.place(position.drawn)
-            if slot is None and stays_in and self.said(self.STUCK):
+            if slot is None and stays_in and self.STUCK in self.notes:
                 shown = [slot for slot, card in enumerate(self.layout) if card]
                 slot = first_best(shown, lambda slot: -self.count(position.drawn, slot))
             return "toss" if slot is None else f"swap {slot + 1}"

@@ -1,5 +1,7 @@
 """Charts of the advisor's answer and of the knock map."""
 
+import math
+
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -11,6 +13,7 @@ from sim.rules import load_rules
 
 # A strategy may wait in many of the positions of a cell in which it knocks, as for a good top discard.
 FRAMED = 0.1
+_MOST_LABELLED_TURNS = 8  # with more, a square has no room for a word
 
 
 def moves_chart(moves: pd.DataFrame, unit: str) -> go.Figure:
@@ -67,7 +70,10 @@ def rival_chart(scores: pd.DataFrame, own: float, rivals: int = 1, deciding: str
 
 
 def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: str, game: str) -> go.Figure:
-    """A knock map's `cells()` and `break_even()`, with the same filters. Any `outlined` are framed."""
+    """A knock map's `cells()` and `break_even()`, with the same filters.
+
+    A card's map has its `outlined` cells framed, and those whose `verdict` is "either" grey.
+    """
     by, percent = str(cells.columns[1]), unit == "match chance"
     rules = load_rules(game)
     act = game_of(rules).end_gerund
@@ -75,10 +81,9 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
         "Lead over the best rival" if by == "lead" else "Estimate" if positions_of(rules).blanks else "Score"
     )
     framed = cells[cells["outlined"] > FRAMED] if "outlined" in cells else cells[:0]
-    note = (
-        f"Both were tried many times from the same positions. Blue squares favour {act}, orange ones "
-        "playing on, and grey ones are too close to call."
-    )
+    of_card = "verdict" in cells
+    note = f"Blue squares favour {act}, orange ones playing on, and grey ones are "
+    note += "“either”." if of_card else "too close to call."
     if break_even is not None:
         note += " The line is the bar: the weakest hand that gains, with 95% whiskers."
     figure = new_figure(
@@ -88,16 +93,19 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
         y=f"{measure} (points)",
         height=460,
     )
-    doubtful = cells[cells["high"] >= 0][by] if break_even is None else break_even[by]
+    cells = cells.assign(
+        sure=cells["verdict"] != "either" if of_card else (cells["low"] > 0) | (cells["high"] < 0)
+    )
+    doubtful = cells[~cells["sure"] | (cells["value"] > 0)][by] if break_even is None else break_even[by]
     if len(of_note := pd.concat([doubtful, framed[by]])):
         band = knocks_of(rules).doubtful_band // (2 if break_even is None else 1)
         cells = cells[cells[by].between(of_note.min() - band, of_note.max() + band)]
     value, low, high = cells["value"], cells["low"], cells["high"]
-    grid = pd.DataFrame(
-        {"x": cells["turn"], "y": cells[by], "value": value, "sure": (low > 0) | (high < 0), "text": ""}
-    )
+    rows = cells[by].map(math.ceil)  # Scat's 30½ takes the row of 31, on which nobody knocks.
+    grid = pd.DataFrame({"x": cells["turn"], "y": rows, "value": value, "sure": cells["sure"]})
+    grid["text"] = cells["sure"].map({True: "", False: "either"})
     grid["hover"] = [
-        f"Turn {turn}, {by} {score}<br>{gain}<br>{count:,} positions"
+        f"Turn {turn}, {by} {score:g}<br>{gain}<br>{count:,} positions"
         for turn, score, gain, count in zip(
             cells["turn"],
             cells[by],
@@ -112,18 +120,21 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
         grid,
         middle=0,
         reach=max(1.5 * float(value.quantile(0.95)), float(value.abs().quantile(0.4))),
-        labelled=False,
+        labelled=of_card and cells["turn"].max() <= _MOST_LABELLED_TURNS,
     )
     bar = {
         "title": {"text": f"Gain from {act} ({unit})", "side": "right"},
         "thickness": 12,
         "outlinewidth": 0,
     }
-    figure.data[0].update(showscale=True, colorbar=bar | {"tickformat": "+.0%" if percent else "+"})
+    figure.data[0].update(showscale=True, colorbar=bar | {"tickformat": "+~%" if percent else "+"})
     figure.update_traces(xgap=1, ygap=1)
     figure.update_xaxes(dtick=1)
+    if (rows != cells[by]).any():
+        names = {row: f"{score:g}".replace(".5", "½") for row, score in zip(rows, cells[by], strict=True)}
+        figure.update_yaxes(tickvals=list(names), ticktext=list(names.values()))
     if len(framed):
-        _add_frame(figure, set(zip(framed["turn"], framed[by], strict=True)))
+        _add_frame(figure, set(zip(framed["turn"], framed[by].map(math.ceil), strict=True)))
     if break_even is not None:
         figure.add_scatter(
             x=break_even["turn"],

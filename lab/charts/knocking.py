@@ -29,12 +29,8 @@ def sweep_chart(
     unit: str,
     confirmed: Estimate | None = None,
     parameter: str | None = None,
-    beside: Mapping[str, Estimate] | None = None,
 ) -> go.Figure:
-    """A sweep's `curve` along one parameter, by default the first, with the others at their best.
-
-    `beside` has the values of other strategies, by name, to draw as level lines.
-    """
+    """A sweep's `curve` along one parameter, by default the first, with the others at their best."""
     parameters = list(curve.columns[: list(curve.columns).index("strategy")])
     parameter = parameter or parameters[0]
     best = curve[curve["best"]].iloc[0]
@@ -53,19 +49,7 @@ def sweep_chart(
     )
     family = str(best["strategy"])
     colour = theme.strategy_colours([family])[family]
-    theme.add_band(figure, line[parameter], line["low"], line["high"], colour, "search")
-    figure.add_scatter(
-        x=line[parameter],
-        y=line["value"],
-        name=f"Each {title} tried",
-        legendgroup="search",
-        mode="lines+markers",
-        line={"color": colour},
-        marker={"size": 5},
-        text=line["strategy"].map(as_text),
-        hovertext=with_interval(line["value"], line["low"], line["high"], percent=percent),
-        hovertemplate="%{text}<br>%{hovertext}<extra></extra>",
-    )
+    _add_curve(figure, line, parameter, f"Each {title} tried", colour, percent)
     close = line[line["contender"]]
     figure.add_scatter(
         x=close[parameter],
@@ -87,8 +71,44 @@ def sweep_chart(
             hovertext=with_interval(value, low, high, percent=percent),
             hovertemplate="On fresh deals<br>%{hovertext}<extra></extra>",
         )
-    for (name, level), dash in zip((beside or {}).items(), cycle(("solid", "dash", "dot"))):
-        ends, shade = line[parameter].iloc[[0, -1]], theme.strategy_colours([name])[name]
+    figure.add_annotation(
+        x=best[parameter], y=best["high"], text=f"Best: {best[parameter]}", showarrow=False, yshift=20
+    )
+    figure.update_yaxes(tickformat="~%" if percent else None, zeroline=not percent, zerolinecolor=theme.GREY)
+    return figure
+
+
+def _add_curve(figure: go.Figure, line: pd.DataFrame, x: str, name: str, colour: str, percent: bool) -> None:
+    theme.add_band(figure, line[x], line["low"], line["high"], colour, "search")
+    figure.add_scatter(
+        x=line[x],
+        y=line["value"],
+        name=name,
+        legendgroup="search",
+        mode="lines+markers",
+        line={"color": colour},
+        marker={"size": 5},
+        text=line["strategy"].map(as_text),
+        hovertext=with_interval(line["value"], line["low"], line["high"], percent=percent),
+        hovertemplate="%{text}<br>%{hovertext}<extra></extra>",
+    )
+
+
+def one_number_chart(curve: pd.DataFrame, beside: Mapping[str, Estimate], verb: str) -> go.Figure:
+    """The `curve` of a sweep of `threshold` by matches, with no best marked, and other players as levels."""
+    figure = new_figure(
+        "What keeping to one number costs",
+        note=f"Suppose that you ignore the card, and {verb} as soon as your hand is as good as one fixed "
+        "number, its threshold. Each dot is a number tried against your rivals. The shading and the ± show "
+        "how far luck could have moved a figure (95% interval).",
+        x="Threshold (points)",
+        y=_value_axis("matches"),
+        height=380,
+    )
+    parameter = str(curve.columns[0])
+    _add_curve(figure, curve, parameter, "One fixed number", theme.BLUE, True)
+    for (name, level), dash in zip(beside.items(), cycle(("solid", "dash", "dot"))):
+        ends, shade = curve[parameter].iloc[[0, -1]], theme.strategy_colours([name])[name]
         value, low, high = (pd.Series([part] * 2) for part in level[:3])
         theme.add_band(figure, ends, low, high, shade, name)
         figure.add_scatter(
@@ -98,15 +118,10 @@ def sweep_chart(
             legendgroup=name,
             mode="lines",
             line={"color": shade, "dash": dash},
-            hovertext=with_interval(value, low, high, percent=percent),
+            hovertext=with_interval(value, low, high, percent=True),
             hovertemplate="%{hovertext}",
         )
-    if not beside:  # whose lines would run through the words
-        figure.add_annotation(
-            x=best[parameter], y=best["high"], text=f"Best: {best[parameter]}", showarrow=False, yshift=20
-        )
-    figure.update_yaxes(tickformat="~%" if percent else None, zeroline=not percent, zerolinecolor=theme.GREY)
-    return figure
+    return figure.update_yaxes(tickformat="~%")
 
 
 def replies_chart(grid: pd.DataFrame, unit: str, parameter: str = "threshold") -> go.Figure:

@@ -40,6 +40,7 @@ _STYLE = """<style>
 [class*="st-key-table-"] table { width: 100%; overflow-wrap: normal; word-break: normal; }
 .st-key-table-standings td:first-child { overflow-wrap: anywhere; }
 [class*="st-key-table-"] :is(th, td, tr) { border-inline: none; }
+.st-key-card-files { row-gap: 0; }
 .st-key-table-bars td + td { font-size: 1.25rem; font-weight: 600; }
 [data-testid="stTable"] td:first-child *, [data-testid="stMarkdownContainer"] :is(h4, h5),
 [data-testid="stCaptionContainer"] { overflow-wrap: anywhere; }

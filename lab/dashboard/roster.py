@@ -11,6 +11,8 @@ from pathlib import Path
 from lab.strategy_names import is_written_out, name_and_spec, named
 from sim.core.errors import InputError, unknown
 from sim.rules import Rules
+from sim.strategies.cards.files import card_toml, parse_card
+from sim.strategies.cards.player import CardPlayer, card_player
 from sim.strategies.mixes import notation
 from sim.strategies.roster import built_in, player_of
 from sim.strategies.strategy import Player, Strategy
@@ -105,13 +107,16 @@ def find(rules: Rules, spec: str, players: int = 2) -> Player:
 
 
 def from_file(rules: Rules, contents: bytes) -> Player:
-    """A visitor's mix. Its members too must be on offer."""
-    return notation.read_mix(notation.parse_strategy_file(contents), rules, partial(find, rules))
+    """A visitor's card or mix. The members of a mix too must be on offer."""
+    if notation.TABLE in (stored := notation.parse_strategy_file(contents)):
+        return notation.read_mix(stored, rules, partial(find, rules))
+    return card_player(parse_card(contents), rules)
 
 
 def file_of(rules: Rules, spec: str) -> str:
     """The file of a card or mix that is written out."""
-    return notation.mix_text(find(rules, spec))
+    found = find(rules, spec)
+    return card_toml(found.card) if isinstance(found, CardPlayer) else notation.mix_text(found)
 
 
 def checked(rules: Rules, spec: str) -> str:

@@ -11,6 +11,7 @@ from lab.dashboard import address, seats
 from lab.dashboard.address import Setting
 from lab.dashboard.download import offer_download
 from lab.dashboard.guard import plain
+from lab.dashboard.settings import OWN_CARD
 from lab.dashboard.upload import ask_for_file
 from lab.house_rules.rule_file import read_rule_file, write_rule_file
 from lab.strategy_names import rivals_in_words
@@ -24,7 +25,7 @@ from sim.rules import PRESETS, Rules, load_rules
 PRESET = address.one_of("rules", list(PRESETS))
 PANEL = "house-rules"
 # The rest of the address means something else in another game, so a change of game drops it.
-_OF_ANY_GAME = {"tab", "players", "seed", "room", "view", "split", "unit", "measure", seats.PARAMETER}
+_OF_ANY_GAME = {"tab", "players", "seed", "room", "view", "split", "unit", "measure", "show", seats.PARAMETER}
 _MOST_RADIO_BUTTONS = 4
 
 
@@ -62,7 +63,8 @@ def change_preset(preset: str) -> None:
 def _replace_rules(preset: str, options: dict[str, str]) -> None:
     address.leave_the_link()
     before, old = dict(address.parameters()), read_rules()
-    address.forget(*(old.options if preset == old.preset else before.keys() - _OF_ANY_GAME))
+    kept = _OF_ANY_GAME | ({OWN_CARD} if PRESETS[preset].game == old.game else set())
+    address.forget(*(old.options if preset == old.preset else before.keys() - kept))
     address.parameters().update(options)
     PRESET.write(preset)
     if int(before.get("players", 0)) > PRESETS[preset].max_players:
@@ -73,6 +75,8 @@ def _replace_rules(preset: str, options: dict[str, str]) -> None:
     notice = [f"{these}: {'; '.join(lost)}."] if lost else []
     if gone := seats.leave_game(old, new):
         notice.append(f"A stranger takes the seat of {rivals_in_words(old, gone)}, from {old.title}.")
+    if OWN_CARD in before.keys() - kept:
+        notice.append(f"Your own card was for {old.title}, and is set aside.")
     st.session_state["lost-rules"] = (new, notice, before) if notice else None
 
 

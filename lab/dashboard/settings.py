@@ -8,6 +8,8 @@ from sim.rules import Rules
 from sim.strategies.rivals import USUAL_RIVAL, Rivals
 
 DEFAULT_SEED = 31
+OWN_CARD = "card"
+"""The parameter of the address that holds a card which the visitor is trying."""
 
 
 @dataclass(frozen=True)

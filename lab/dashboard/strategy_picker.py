@@ -43,7 +43,7 @@ def pick_strategy(
     name = spec if is_written_out(spec) else roster.name_in(rules, spec)
     first = [each for each in _PEOPLE_FIRST if plainly and each in offered]
     names = list(dict.fromkeys([*first, *seats.own_players(rules), *offered, name]))
-    parameters = offered[name].parameters if name in offered and name != "card" else ()
+    parameters = offered[name].parameters if name in offered else ()
     keys = [f"{key}-{name}-{parameter.name}" for parameter in parameters]
 
     def renamed(new: str) -> None:

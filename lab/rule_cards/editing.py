@@ -1,13 +1,13 @@
 """Cards to start from, and changes to a card that need no knowledge of its file."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from lab.rule_cards.knock_table import KnockTable
-from lab.rule_cards.words import card_words
+from lab.rule_cards.knock_table import Column, KnockTable
+from lab.rule_cards.words import CardWords
 from sim.core.errors import InputError
-from sim.formats.parsing import whole_number
 from sim.games.registry import game_of
 from sim.rules import Rules
 from sim.strategies.cards.card import Card, language_of
@@ -54,20 +54,23 @@ def threshold_card(rules: Rules, limit: int) -> Card:
     return blank_card(rules).with_cases("knock", [{language_of(rules.game).score_name: scores}])
 
 
-def toggled(card: Card, rules: Rules, players: int, column: int, turn: int, score: float) -> Card:
-    """With one square of its map on the other side. A map's last turn stands for all later ones too."""
-    words = card_words(card, rules, players)
-    column = whole_number(column, "The column", 0, len(words.columns) - 1)
-    turn = whole_number(turn, "The turn", 1, words.last_turn)
+class Square(NamedTuple):
+    """One of a card's map, and whether the card is to knock in it."""
+
+    column: Column
+    turn: int
+    score: float
+    knocks: bool
+
+
+def painted(words: CardWords, squares: Iterable[Square]) -> Card:
+    """The card with these squares changed. A map's last turn stands for all later ones too."""
     table, name = KnockTable.of(words.card), words.language.score_name
-    scores, possible = table.values[name], words.possible("knock", name)
-    if score not in scores or not possible.holds(score):
-        raise InputError(f"The map has no square for a {name} of {score}.")
     # The squares at the ends take along those beyond them, which no hand can reach.
-    chosen = np.flatnonzero(np.clip(scores, *possible) == score)
-    squares = table.squares[table.place_of(words.columns[column])]
-    knocks = list(words.table.columns().values())[column][
-        turn - 1, np.searchsorted(words.table.values[name], score)
-    ]
-    squares[..., turn - 1 : None if turn == words.last_turn else turn, chosen] = not knocks
+    scores = np.clip(table.values[name], *words.possible("knock", name))
+    for column, turn, score, knocks in squares:
+        if score not in scores or not 1 <= turn <= words.last_turn:
+            raise InputError(f"The map has no square for a {name} of {score:g} on turn {turn}.")
+        turns = slice(turn - 1, None if turn == words.last_turn else turn)
+        table.squares[table.place_of(column)][..., turns, scores == score] = knocks
     return table.put_in(words.card)

@@ -118,7 +118,7 @@ def when_to_knock(browser, server, repeats):
         visit(page, f"{server.url}/?seed={seed}&count=1000")
         started = time.perf_counter()
         page.get_by_role("tab", name="When to knock").click()
-        wait_for_text(page, "Your rule card")
+        wait_for_text(page, "The card for your table")
         cards.append(time.perf_counter() - started)
         wait_for_chart(page, "threshold-curve")
         wait_for_chart(page, "knock-map")

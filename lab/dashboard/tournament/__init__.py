@@ -11,7 +11,7 @@ from lab.dashboard.chart_display import explain_intervals, named, show_chart, sh
 from lab.dashboard.command_line import show_command
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.settings import Settings
-from lab.dashboard.tournament import result_source
+from lab.dashboard.tournament import result_source, tuning
 from lab.dashboard.tournament.form import show_form
 from lab.dashboard.tournament.watch_a_round import watch_a_round
 from lab.strategy_names import full_name, plain_names
@@ -32,6 +32,7 @@ def render(settings: Settings) -> None:
         show_form(settings)
     if shown:
         watch_a_round(shown.result)
+    tuning.render(settings)
 
 
 def rehearse() -> None:

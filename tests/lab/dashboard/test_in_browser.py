@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import lab
+from tests.lab.dashboard.pages import choose
 
 
 def chart(page, name):
@@ -103,6 +104,5 @@ def test_when_to_knock_is_legible_and_follows_the_table(visit, theme, width):
     assert not re.search(r"`|--\w|\w=\w", page.get_by_test_id("stMain").inner_text())
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     if theme == "light":
-        page.get_by_role("radio", name="Good").click()
-        page.get_by_role("heading", name=lab.rule_card("scat", against="good").headline).wait_for()
-        page.wait_for_url("**rivals=good**")
+        choose(page, "Players", "4 players")
+        page.get_by_role("heading", name=lab.rule_card("scat", 4).headline).wait_for()

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lab.dashboard import roster
+from lab.strategy_names import named, plain_name
 from sim.core.errors import InputError
 from sim.rules import PRESETS
 from sim.strategies.mixes.mix import mix_of
@@ -69,6 +70,15 @@ def test_a_visitors_mix_names_no_file(tmp_path, member):
     with pytest.raises(InputError):
         roster.from_file(rules, f"[mix]\n{json.dumps(member)} = 1".encode())
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_card_file_takes_a_seat_under_its_name_and_is_saved_as_it_plays():
+    rules, text = PRESETS["scat"], b'game = "scat"\nknock = [{ turn = "3+", score = "26+" }]'
+    spec = named("Bo's rule", roster.from_file(rules, text).spec)
+    assert plain_name(rules, roster.checked(rules, spec)) == "Bo's rule"
+    assert roster.from_file(rules, roster.file_of(rules, spec).encode()).card == roster.find(rules, spec).card
+    with pytest.raises(InputError, match="for scat"):
+        roster.from_file(PRESETS["golf4"], text)
 
 
 def test_the_rivals_enter_a_tournament_that_the_command_line_repeats(open_app, knocklab):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import lab
-from lab.rule_cards.editing import blank_card, toggled, vocabulary
+from lab.rule_cards.editing import Square, blank_card, painted, vocabulary
 from lab.rule_cards.files import stored_cards
 from lab.rule_cards.game_cards import recipe_of
 from lab.rule_cards.words import card_words
@@ -122,7 +122,7 @@ def test_a_table_tells_30_from_30_and_a_half_only_where_there_is_such_a_hand():
     )
     assert card_words(card, PRESETS["scat"], 2).bars == {"Any turn": ["28 or more"]}
     assert card_words(card, halves, 2).bars == {"Any turn": ["28–30"]}
-    with_half = card_words(toggled(card, halves, 2, 0, 1, 30.5), halves, 2)
+    with_half = card_words(painted(card_words(card, halves, 2), [Square((), 1, 30.5, True)]), halves, 2)
     assert with_half.bars == {"Turn 1": ["28 or more"], "Turn 2 on": ["28–30"]}
 
 

@@ -1,9 +1,9 @@
-"""The fold of the When to knock tab: any sweep, with best replies and trends. It plays only when open."""
+"""The fold of the Tournament tab: any sweep, with best replies and trends. It plays only when open."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import streamlit as st
 
@@ -12,96 +12,56 @@ from lab.charts.standings import edge_meaning
 from lab.charts.theme import wrapped
 from lab.dashboard import address, jobs, roster
 from lab.dashboard.chart_display import explain_intervals, named, show_chart
-from lab.dashboard.command_line import command_line, show_command
+from lab.dashboard.command_line import show_command
 from lab.dashboard.guard import plain
 from lab.dashboard.jobs import Job
 from lab.dashboard.settings import Settings
-from lab.dashboard.strategy_picker import pick_in_address
+from lab.dashboard.sweep_request import SCALES, SIZE, SweepRequest, usual_count
 from lab.house_rules import questions
 from lab.strategy_names import full_name, kind_name, parameter_name
 from lab.sweeps.replies import Replies
 from lab.sweeps.result import SweepResult
 from lab.sweeps.surveys import surveyable
-from lab.sweeps.sweep import sweep, usual_rounds
 from sim.games.registry import game_of
-from sim.rules import Rules
 
 Part = TypeVar("Part")
 
-ROUNDS_TO_A_MATCH = 10
-SCALES = [0.1, 1, 10]
-SIZE = address.one_of("sweep_size", SCALES, 1)
-_IN_THE_FOLD = {"tune", "over", "against", "measure", "across"}
+_IN_THE_FOLD = {"tune", "over", "measure", "across"}
 
 
-def usual_count(rules: Rules, unit: str) -> int:
-    return usual_rounds(rules) // (ROUNDS_TO_A_MATCH if unit == "matches" else 1)
-
-
-@dataclass(frozen=True)
-class Question:
-    settings: Settings
-    strategy: str
-    parameter: str
-    against: str
-    unit: str
-    count: int
-
-    def answer(self, job: Job[Any]) -> SweepResult:
-        rules, players, matches = self.settings.rules, self.settings.players, self.unit == "matches"
-        own, rival = (roster.find(rules, spec, players) for spec in (self.strategy, self.against))
-        return sweep(
-            rules,
-            own,
-            against=rival,
-            over={self.parameter: None},
-            players=players,
-            rounds=None if matches else self.count,
-            matches=self.count if matches else None,
-            seed=self.settings.seed,
-            progress=job.report,
-        )
-
-    def command(self) -> str:
-        flags = {"over": self.parameter, "against": self.against, self.unit: self.count}
-        return command_line("sweep", self.settings, [self.strategy], **flags)
-
-
-def render(settings: Settings, rival: str) -> None:
+def render(settings: Settings) -> None:
     # A link that sets something in the fold opens it.
     linked = bool(_IN_THE_FOLD & address.parameters().keys())
     opened = replace(address.one_of("more", [False, True], linked), spell_default=True)
-    fold = st.expander(
-        "More about fixed numbers: best replies, other rivals, other tables", **opened.widget()
-    )
+    fold = st.expander("Tune a strategy's numbers against your rivals", **opened.widget())
     if fold.open:
         with fold:
-            _show_sweep(_ask(settings, rival))
+            _show_sweep(_ask(settings))
     else:
         jobs.stop("sweep")
 
 
-def _show_sweep(question: Question) -> None:
-    rules = question.settings.rules
-    found = jobs.result_of("sweep", question, question.answer, "Trying every number")
+def _show_sweep(request: SweepRequest) -> None:
+    rules = request.settings.rules
+    found = jobs.result_of("sweep", request, request.answer, "Trying every number")
     if found is None:
         return
     for notice in found.notices:
         st.info(plain(notice))
     chart = charts.sweep_chart(named(found.curve, rules), found.unit, found.confirmed)
-    if found.tuning.title(question.parameter) != "threshold":
-        words = parameter_name(rules, roster.name_in(rules, question.strategy), question.parameter)
+    if found.tuning.title(request.parameter) != "threshold":
+        words = parameter_name(rules, roster.name_in(rules, request.strategy), request.parameter)
         chart.update_xaxes(title=words).layout.meta |= {
             "title": f"How it does with each setting of “{words}”"
         }
     verdict = f"The best of these is {full_name(rules, found.winner)}: on fresh deals it {found.outcome}. "
-    show_chart(chart, found.curve, "sweep", verdict + edge_meaning(found.unit) * (question.unit == "rounds"))
+    show_chart(chart, found.curve, "sweep", verdict + edge_meaning(found.unit) * (request.unit == "rounds"))
     st.caption(plain(found.verdict_naming(partial(full_name, rules))))
     explain_intervals()
-    _show_further(question, found)
+    _show_further(request, found)
 
 
-def _ask(settings: Settings, rival: str) -> Question:
+def _ask(settings: Settings) -> SweepRequest:
     rules = settings.rules
     tunable = {name: each for name, each in roster.offered(rules).items() if each.parameters}
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -116,7 +76,6 @@ def _ask(settings: Settings, rival: str) -> Question:
             parameter = address.one_of("over", parameters).select(
                 "Setting", parameters, format_func=in_words, width=220
             )
-        against = pick_in_address("Against", "against", rival, settings)
         measures = {"rounds": "Edge", "matches": "Matches won"}
         unit = st.segmented_control(
             "Judged by",
@@ -132,16 +91,14 @@ def _ask(settings: Settings, rival: str) -> Question:
             format_func=lambda scale: f"{round(scale * usual):,}",
             width=150,
         )
-    return Question(
-        settings, roster.usable(rules, strategy), parameter, against, str(unit), round(scale * usual)
-    )
+    return SweepRequest(settings, roster.usable(rules, strategy), parameter, str(unit), round(scale * usual))
 
 
-def _show_further(question: Question, found: SweepResult) -> None:
+def _show_further(request: SweepRequest, found: SweepResult) -> None:
     """Each part starts when the one above is done, so the page fills from the top."""
 
     def part(name: str, doing: str, work: Callable[[Job[Part]], Part], detail: str = "") -> Part | None:
-        return jobs.result_of(f"sweep-{name}", (question, detail), work, doing)
+        return jobs.result_of(f"sweep-{name}", (request, detail), work, doing)
 
     if len(found.curve) > 1:
         replies = part("replies", "Playing them against each other", lambda job: found.replies(job.report))
@@ -163,9 +120,10 @@ def _show_further(question: Question, found: SweepResult) -> None:
         format_func=lambda name: asked[name].question,
         width=620,
     )
-    for column, slot, what in zip(
-        st.columns(2, gap="medium"), ("players", "rule"), ("players", house_rule), strict=True
-    ):
+    # Rivals who were named seat by seat fit only a table of this size.
+    varied = {"players": "players"} if len(request.settings.against) == 1 else {}
+    varied["rule"] = house_rule
+    for column, (slot, what) in zip(st.columns(2, gap="medium"), varied.items(), strict=False):
         with column:
             doing = (
                 "Sweeping each size of table" if what == "players" else "Sweeping each setting of the rule"
@@ -185,7 +143,8 @@ def _show_further(question: Question, found: SweepResult) -> None:
                     ticktext=[wrapped(reply) for reply in replies_to.values()],
                 )
             show_chart(chart, trend, f"best-by-{slot}")
-    show_command(f"{question.command()} --replies --knocks --across players --across {house_rule}")
+    across = "".join(f" --across {what}" for what in varied.values())
+    show_command(f"{request.command()} --replies --knocks{across}")
 
 
 def _show_replies(replies: Replies, found: SweepResult) -> None:

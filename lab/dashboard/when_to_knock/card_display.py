@@ -1,0 +1,30 @@
+"""A rule card on the page, and as files to keep."""
+
+import streamlit as st
+
+from lab.dashboard.chart_display import show_table
+from lab.dashboard.download import offer_download
+from lab.dashboard.guard import plain
+from lab.rule_cards.card import RuleCard
+from lab.rule_cards.page import card_page
+from sim.strategies.cards.files import card_toml
+
+
+def show_card(title: str, card: RuleCard) -> None:
+    st.markdown(f"##### {title}", anchors=False)
+    st.caption(plain(card.made_for))
+    headings = ["Your turn", card.heading]
+    if len(card.steps) > 1:
+        st.markdown(f"**{plain(card.heading)}**")
+        headings = [card.clue or "Your turn", *card.steps]
+    show_table(headings, [[turns, *bars] for turns, bars in card.bars.items()], "bars")
+    st.markdown("\n".join(f"1. {plain(rule)}" for rule in card.rules))
+    st.markdown(f"**Example.** {plain(card.example)}")
+    st.caption(plain(" ".join([*card.notes, *card.notices])))
+
+
+def offer_card_files(card: RuleCard, worth: str, name: str) -> None:
+    """The printed page says that the card is `worth` this."""
+    stem = f"{card.rule_set.preset}-{name}"
+    offer_download("Download to print", card_page(card.to_json() | {"worth": worth}), f"{stem}.html", "print")
+    offer_download("Save as a file", card_toml(card.card), f"{stem}.toml")

@@ -105,7 +105,10 @@ def learn_from(rounds: Iterable[tuple[Log, int]], name: str, progress: Progress 
     mix, turns = _shortened(judged(stranger), stranger), counts.of["ends"].chances
     is_enough = turns >= ENOUGH_TURNS
     habits = words.habits(counts, mix) if is_enough else [words.too_little(turns, ENOUGH_TURNS)]
-    as_mix = {field.name: getattr(mix, field.name) for field in fields(mix)} | {"label": name, "notice": None}
+    as_mix: dict[str, Any] = {field.name: getattr(mix, field.name) for field in fields(mix)} | {
+        "label": name,
+        "notice": None,
+    }
     return Learned(**as_mix, rounds=len(latest), habits=habits, is_enough=is_enough)
 
 

@@ -10,6 +10,7 @@ from sim.games.game import Game
 from sim.strategies.strategy import Player
 
 FEWEST_ENDINGS = 3  # for a word on their usual score
+_HARDLY = ("has never done so", "has done so just once", "has done so just twice")
 MANY_SLIPS = 10  # in 100 moves
 
 
@@ -41,9 +42,7 @@ def habits(counts: Counts, learned: Player) -> list[str]:
 def _usual_scores(counts: Counts, game: Game) -> str:
     if len(counts.endings) < FEWEST_ENDINGS:
         times = counts.of["ends"].done
-        return (
-            "" if times >= FEWEST_ENDINGS else f", and {('never', 'just once', 'just twice')[times]} did so"
-        )
+        return "" if times >= FEWEST_ENDINGS else f", and {_HARDLY[times]}"
     low, high = (signed(int(np.quantile(counts.endings, part, method="nearest"))) for part in (0.25, 0.75))
     measure = "" if game.end_measure == "score" else "an estimate of "
     return f", usually on {measure}{low if low == high else f'{low} to {high}'}"

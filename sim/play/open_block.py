@@ -80,8 +80,7 @@ class OpenBlock:
 
     `deals` is how many, or their numbers. `cards[lane]` leave the deck first, where NO_CARD leaves a card to
     the seed; a card that the stock does not hold gives another, so the caller must check them. `standing`
-    (by seat, or by lane and seat) makes the rounds part of matches, in whose first round these players had
-    `first_seats`. Moves are numbers, such as STOCK.
+    (by seat, or by lane and seat) makes the rounds part of matches. Moves are numbers, such as STOCK.
     """
 
     def __init__(
@@ -96,7 +95,6 @@ class OpenBlock:
         rounds_left: int = 0,
         number: int = 0,
         rotation: int = 0,
-        first_seats: Sequence[int] = (),
     ) -> None:
         self.rules, self.players, self.game = rules, rules.check_players(players), game_of(rules)
         numbers = np.arange(deals) if isinstance(deals, int) else np.asarray(deals, np.uint64)
@@ -105,7 +103,6 @@ class OpenBlock:
         shared |= {"in_match": standing is not None, "rounds_left": rounds_left}
         state = self.state = self.game.state.all_lanes(shared | {"rotation": rotation})
         state["deal"][: self.lanes], state["round_number"] = numbers, number
-        state["to_first_seat"][: len(first_seats)] = np.subtract(first_seats, range(len(first_seats)))
         before = np.asarray(rules.starting_standing if standing is None else standing)
         self.row("standing")[:] = before
         if cards is not None:

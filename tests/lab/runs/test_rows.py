@@ -10,7 +10,7 @@ from lab.runs import rows
 from sim.core.errors import InputError
 from sim.core.moves import KNOCK
 
-FIELD = ["random", "threshold:22", "threshold:25"]
+FIELD = ["random", "threshold:22", "mix:threshold:18@1+threshold:28@1"]
 
 
 @pytest.mark.parametrize("unit", ["rounds", "matches"])

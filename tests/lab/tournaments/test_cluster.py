@@ -42,7 +42,12 @@ def test_own_strategies_reach_workers_that_lack_their_file(client, tmp_path):
         return sim.TAKE
 
     arguments = {"rounds": 8, "seed": 1, "compiled": False}
-    field = [from_file, hoarder, find_strategy("scat", hoarder, compiled=False)]
+    field = [
+        from_file,
+        hoarder,
+        find_strategy("scat", hoarder, compiled=False),
+        sim.mix("scat", {from_file: 1, "hasty": 1}),
+    ]
     found = lab.tournament("scat", field, scheduler=client.scheduler.address, **arguments)
     assert found.tally == lab.tournament("scat", field, **arguments).tally
     assert f"at the turn limit: {found.turn_limit_rounds}." in repr(found)

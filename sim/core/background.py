@@ -90,10 +90,10 @@ class ProcessPool(Pool):
     @contextmanager
     def _worker(self) -> Iterator[Callable[[Task], Any]]:
         process = _Process(self._nice)
-        atexit.register(process.kill)
+        atexit.register(process.end_for_good)
         yield process.do
         process.stop()
-        atexit.unregister(process.kill)
+        atexit.unregister(process.end_for_good)
 
 
 class _Process:
@@ -102,9 +102,12 @@ class _Process:
     def __init__(self, nice: int) -> None:
         self._command = [sys.executable, "-P", "-c", f"import {__name__} as module; module.serve({nice})"]
         self._running: subprocess.Popen[bytes] | None = None
+        self._ended = False
 
     def do(self, task: Task) -> Any:
         packed = pickle.dumps(task)
+        if self._ended:
+            raise BrokenExecutor("The program is ending.")
         if self._running is None or self._running.poll() is not None:
             self.stop()
             self._running = subprocess.Popen(
@@ -127,7 +130,8 @@ class _Process:
             raise failure
         return result
 
-    def kill(self) -> None:
+    def end_for_good(self) -> None:
+        self._ended = True
         if running := self._running:
             running.kill()
 

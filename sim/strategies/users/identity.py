@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.strategies.strategy import Player
 from sim.strategies.users.data_files import is_file_name, names_written, places_of
 from sim.strategies.users.snapshot import (
     codes_in,
@@ -48,7 +49,10 @@ class Identity(pickle.Pickler):
         self._names: set[str] = set()
         self._written: set[str] = set()
         self._folders: set[Path] = set()
-        self.dump(functions)
+        try:
+            self.dump(functions)
+        except (RecursionError, pickle.PicklingError):  # such as a very deep tree
+            self._opaque = True
         self.files = places_of(self._names, self._folders) - places_of(self._written, self._folders)
         """Where the files that they name would be. Plain Python may open one as it plays."""
         for contents in sorted(set(map(_hash_of_file, {*self.files, *(loaded if self._opaque else ())}))):
@@ -84,6 +88,8 @@ class Identity(pickle.Pickler):
             return [plain]
         if isinstance(value, FunctionType | ModuleType | type):
             return self._of_users(value) if is_users(value, self._own) else self._of_library(value)
+        if isinstance(value, Player):
+            return [value.identity]
         if isinstance(value, Path):
             self._folders |= {value} if os.path.isdir(value) else set()
             self._names.add(str(value))

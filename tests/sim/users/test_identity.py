@@ -38,6 +38,13 @@ DATA = HERE / "data"
 def limit(lives):
     with open("log.txt", "a") as log: print(lives, file=log)
     return json.loads((DATA / "limits.json").read_text())[lives]""",
+    "a tree too deep to walk": """
+TREE = functools.reduce(lambda inner, _: {0: inner}, range(20_000), json.load(open("data/limits.json")))
+def limit(lives): return functools.reduce(lambda tree, _: tree[0], range(20_000), TREE)[lives]""",
+    "another player": """
+import sim
+OTHER = sim.find_strategy("scat", f"threshold:{json.load(open('data/limits.json'))[1]}")
+def limit(lives): return OTHER.arguments[0]""",
     "an object that will not show its contents": """
 BASE = sqlite3.connect(":memory:")
 BASE.execute("create table limits as select ? as text", [open("data/limits.json").read()])

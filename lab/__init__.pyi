@@ -8,6 +8,8 @@ from .errors import InputError as InputError
 from .exact_scores import exact_dealt_scores as exact_dealt_scores
 from .habits.learning import Learned as Learned
 from .habits.learning import learn as learn
+from .play.review.report import Review as Review
+from .play.review.report import review as review
 from .rule_cards.card import RuleCard as RuleCard
 from .rule_cards.finding import rule_card as rule_card
 from .rule_cards.maps import card_map as card_map

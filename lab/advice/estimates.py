@@ -50,6 +50,8 @@ class MoveValue:
     dominated_by: Move | None = None
     """A move that does at least as well as this one whatever the hidden cards are, and may do better."""
     words: Phrase = field(kw_only=True, repr=False)
+    own_cost: float = field(default=0.0, kw_only=True, repr=False)
+    """The mover's mean lives lost or points. The rivals' mean is that plus `value`."""
     upside: str | None = field(default=None, kw_only=True, repr=False)
     """For a move that looks odd, what it gains over the plain one."""
 

@@ -63,6 +63,12 @@ def advisor_link(position: Round, against: Sequence[str], seed: int = 0) -> str:
     return "?" + urlencode(spelled)
 
 
+def as_linked(log: Log) -> Log:
+    """Without any earliest rounds that a link has no room for, so that both get the same advice."""
+    fitting = _spell_earlier(log.earlier)
+    return replace(log, earlier=log.earlier[-1 - fitting.count("_") :] if fitting else ())
+
+
 def parameter(rules: Rules, name: str) -> str:
     """What the address calls a part of the position."""
     return name if name in ("knocked", "tossed") else f"{rules.game}_{name}"

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
+from lab.advice.by_kind import RivalKind
 from lab.advice.estimates import MoveValue, ScoreShare
 from lab.advice.words import move_table, remarks
 from sim.core.errors import unknown
@@ -34,6 +35,8 @@ class Advice:
     seed: int
     notice: str | None = None
     deciding_rival: str = "lowest"
+    by_kind: tuple[RivalKind, ...] = ()
+    """In a match, for each rival that is a mix."""
 
     @property
     def best(self) -> MoveValue:
@@ -53,11 +56,12 @@ class Advice:
 
     def to_json(self) -> dict[str, Any]:
         found = asdict(self)
+        del found["by_kind"]
         found["moves"] = [
             {
                 name: value
                 for name, value in move.items()
-                if value is not None and name not in ("words", "upside")
+                if value is not None and name not in ("words", "own_cost", "upside")
             }
             for move in found["moves"]
         ]

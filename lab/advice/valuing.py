@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lab.advice.by_kind import RivalKind, by_kind
 from lab.advice.deals import Deals, card_scores, deals_for
 from lab.advice.dominance import dominators
 from lab.advice.estimates import Chance, Floats, MoveValue, ScoreShare, Showdown, chance_of, estimate_of
@@ -35,10 +36,20 @@ class _Trials(NamedTuple):
     exact: NDArray[np.bool_]
     """By move."""
     values: Floats
+    own_costs: Floats
     course: Course
     endings: Floats
     """First by ahead, level and behind."""
     matches: Floats | None
+    kinds: tuple[RivalKind, ...]
+
+
+class _Part(NamedTuple):
+    """One block of trials. Its lanes run over moves, then deals."""
+
+    outcome: Outcome
+    members: dict[int, NDArray[np.uint8]]
+    """For each seat that has a mix, the member in each deal."""
 
 
 def answer(query: Query, against: str | list[str]) -> Advice:
@@ -69,6 +80,7 @@ def answer(query: Query, against: str | list[str]) -> Advice:
                 None if matches is None else estimate_of(matches[:, best] - matches[:, index], gap)[1],
                 next((legal[other] for other in order if other in better[index]), None),
                 words=position.words_for(legal[index]),
+                own_cost=float(for_round.own_costs[:, index].mean()),
                 upside=None if index in usual else upside(trials.course, index, plain, position),
             )
         )
@@ -84,6 +96,7 @@ def answer(query: Query, against: str | list[str]) -> Advice:
         query.seed,
         " ".join(dict.fromkeys(filter(None, notices))) or None,
         game.deciding_rival,
+        trials.kinds,
     )
 
 
@@ -125,11 +138,12 @@ def _try_all(query: Query) -> _Trials:
     legal = position.whole_moves()
     wanted = query.samples or game.rollouts * 2 // log.players // len(legal)
 
-    def try_group(group: int) -> list[Outcome]:
+    def try_group(group: int) -> list[_Part]:
         return _try_moves(query, deals.blocks[group], list(legal.values()), -(-wanted // GROUPS), group)
 
     tried = list(side_by_side(try_group, range(GROUPS)))
-    outcome = Outcome.joined([part for parts in tried for part in parts])
+    parts = [part for group in tried for part in group]
+    outcome = Outcome.joined([part.outcome for part in parts])
 
     def by_group(values: NDArray[Any]) -> Floats:
         return np.asarray(values.reshape(GROUPS, len(tried[0]), len(legal), -1).mean(axis=(1, 3)))
@@ -140,37 +154,43 @@ def _try_all(query: Query) -> _Trials:
         # A matrix product would wake BLAS's threads, which take longer than the sums.
         exact[KNOCK], values[:, KNOCK] = True, (counted[0].edges(seat) * counted[1]).sum()
         endings[:, :, KNOCK] = (_endings(query, counted[0]) * counted[1]).sum(axis=1, keepdims=True)
-    matches = None
+    matches, kinds = None, list[RivalKind]()
     if log.standing:
         left = log.standing.rounds_left
         chances, which = match_chances(
             log.rules, outcome, seat, left, query.seats, query.seed, query.thorough
         )
-        matches = by_group(np.take_along_axis(chances, which.reshape(GROUPS, -1), axis=1))
+        by_lane = np.take_along_axis(chances, which.reshape(GROUPS, -1), axis=1)
+        matches, by_move = by_group(by_lane), np.hstack(list(by_lane.reshape(len(parts), len(legal), -1)))
+        members = {each: np.concatenate([part.members[each] for part in parts]) for each in parts[0].members}
+        kinds += by_kind(query.rivals, members, list(legal), by_move)
     lured = (outcome.knockers != seat) & (outcome.knockers != NOBODY) & ends[0]
     course = Course(*map(by_group, (outcome.scores[:, seat], _deciding_score(query, outcome.scores), lured)))
     samples = len(outcome.turns) // len(legal)
-    return _Trials(deals, position, list(legal), samples, exact, values, course, endings, matches)
+    costs = by_group(outcome.costs[:, seat])
+    return _Trials(
+        deals, position, list(legal), samples, exact, values, costs, course, endings, matches, tuple(kinds)
+    )
 
 
 def _try_moves(
     query: Query, block: OpenBlock, moves: list[tuple[int, ...]], deals: int, group: int
-) -> list[Outcome]:
-    """Outcomes whose lanes run over moves, then deals."""
+) -> list[_Part]:
     parts = -(-deals // (LANES // len(moves)))
     each, own = -(-deals // parts), query.seats[block.seat]
     chosen = np.resize(np.random.default_rng([query.seed, group, 1]).permutation(block.lanes), (parts, each))
-    outcomes = []
+    mixes, found = {seat: rival for seat, rival in query.rivals.items() if len(rival.members) > 1}, []
     for part, lanes in enumerate(chosen):
         trial = block.select(np.tile(lanes, len(moves)))
         trial.reseed([query.seed, group, 2, part], np.tile(np.arange(each), len(moves)))
+        members = {seat: trial.members(seat, mix)[:each].copy() for seat, mix in mixes.items()}
         trial.play(np.repeat([move[0] for move in moves], each))
         if slots := {move: move[1] for move in moves if len(move) > 1}:
             _flip(trial, np.repeat([slots.get(move, NO_MOVE) for move in moves], each), own)
         if (trial.seat, trial.decision) == (block.seat, PLACE) and not trial.over:
             positions_of(block.rules).finish_turn(trial, own)
-        outcomes.append(trial.play_out(query.seats))
-    return outcomes
+        found.append(_Part(trial.play_out(query.seats), members))
+    return found
 
 
 def _flip(block: OpenBlock, slots: NDArray[Any], player: Player) -> None:

@@ -28,6 +28,7 @@ COMMANDS = [
     "run",
     "report",
     "advise",
+    "review",
     "map",
     "card",
     "learn",

@@ -9,6 +9,7 @@ from lab.studies.study import LONGEST_BUDGET, Study
 from lab.studies.themes import Puzzle, Theme
 from sim.core.cards import DECK, card_name
 from sim.core.errors import InputError
+from sim.core.moves import Move
 from sim.games.scat.solver import Position, Solver, points
 
 DEALT = 7
@@ -75,19 +76,25 @@ def _puzzles(
             keys = solver.winning_turns(position, budget)
             if len(keys) == 1:
                 names = [card_name(card) for card in cards]
-                record = {"format": 1, "rules": "scat", "players": 2, "cards": names, "moves": moves}
+                record = {
+                    "format": 1,
+                    "rules": "scat",
+                    "players": 2,
+                    "cards": names,
+                    "moves": list(map(str, moves)),
+                }
                 yield Puzzle(solver, position, budget, keys[0]), record
                 break
 
 
 def _prelude(
     solver: Solver, cards: list[int], chance: random.Random, late: bool
-) -> Iterator[tuple[Position, list[str]]]:
+) -> Iterator[tuple[Position, list[Move]]]:
     """Seat 0's positions in a loosely played round without a knock, with the moves that lead to each."""
     position = Position(tuple(sorted(cards[0:6:2])), tuple(sorted(cards[1:6:2])), cards[6])
     if 31 in (points(position.player), points(position.computer)):
         return
-    moves: list[str] = []
+    moves: list[Move] = []
     for _ in range(LONGEST_PRELUDE if late else 12):
         if position.players_turn and (not late or len(solver.stock) - position.drawn <= 4):
             yield position, list(moves)

@@ -6,8 +6,10 @@ from typing import Any, Literal, NamedTuple
 
 from sim.core.cards import parse_card
 from sim.core.errors import InputError
+from sim.core.moves import Move
 from sim.games.scat.solver import Position, Solver
 from sim.play.round import Round
+from sim.play.words import capital
 
 LONGEST_BUDGET = 4
 
@@ -15,7 +17,7 @@ LONGEST_BUDGET = 4
 class Hint(NamedTuple):
     """The next move of the shortest win, and that win's length, the present turn included."""
 
-    move: str
+    move: Move
     turns: int
     text: str
 
@@ -74,7 +76,7 @@ class Study:
             return "solved" if won and self.turns_used(attempt) <= self.budget else "failed"
         return "failed" if attempt.seat == self.player and not self.turns_left(attempt) else "playing"
 
-    def reply(self, attempt: Round) -> str:
+    def reply(self, attempt: Round) -> Move:
         """The computer's next move: a draw, or the discard that follows it."""
         if attempt.over or attempt.seat == self.player:
             raise InputError("It is not the computer's turn.")
@@ -93,12 +95,7 @@ class Study:
             return None
         turn, length = found
         move = turn.moves[bool(action)]
-        words = {
-            "knock": "Knock",
-            "end": "End the round",
-            "stock": "Draw from the stock",
-            "take": f"Take the {attempt.top}",
-        }.get(move, move.replace("discard", "Discard the"))
+        words = capital(attempt.words_for(move).order)
         outlook = "this turn" if length == 1 else f"within {length} turns, this one included"
         return Hint(move, length, f"{words}. You can win {outlook}, whatever the computer does.")
 

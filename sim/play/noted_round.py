@@ -24,7 +24,7 @@ class NotedRound(Round):
     def __init__(
         self, rules: Rules, players: int, cards: Sequence[int], moves: Sequence[Move], seed: int, **match: Any
     ) -> None:
-        self._cards, self._random = cards, random.Random(seed)
+        self._cards, self._seed = cards, seed
         self._discards = {move.card for move in moves}
         deck = [*range(JOKER)] * rules.decks + [JOKER] * rules.jokers
         dealt = cards[: players * rules.hand_size + 1]
@@ -36,7 +36,7 @@ class NotedRound(Round):
     def _spare(self, stock: Sequence[int], to_come: Sequence[int]) -> list[int]:
         """The cards that may stand in, the safest last."""
         spare = list((Counter(min(card, JOKER) for card in stock) - Counter(to_come)).elements())
-        self._random.shuffle(spare)
+        random.Random(self._seed).shuffle(spare)
         return sorted(spare, key=lambda card: card not in self._discards)
 
     def holds_stand_in(self, seat: int) -> bool:

@@ -117,18 +117,35 @@ def replay(record: Record | Mapping[str, Any]) -> Round:
     return played
 
 
-def seats_before(record: Record, last: Record) -> list[int] | None:
-    """For each seat of a record, its player's seat in `last`, if that is the match's round before."""
-    now, then = record.context, last.context
-    if record.rules != last.rules or now.get("round", 0) != then.get("round", 0) + 1:
+def seats_before(record: Record, last: Record, played: Round | None = None) -> list[int] | None:
+    """For each seat of a record, its player's seat in `last`, if that is the match's round before.
+
+    Records without round numbers follow on if their names and standings do. `played` is `last` replayed.
+    """
+    now, then, standing = record.context, last.context, game_of(record.rules).standing_name
+    numbered = "round" in now and "round" in then
+    if record.rules != last.rules or any(now.get(key) != then.get(key) for key in ("seed", "match")):
         return None
-    if any(now.get(key) != then.get(key) for key in ("seed", "match")):
+    if now["round"] != then["round"] + 1 if numbered else not now.keys() & {"names", standing}:
         return None
     names, before = now.get("names"), then.get("names")
     if names and before and len(set(before)) == len(before):
-        return [before.index(name) for name in names] if set(names) <= set(before) else None
-    seats = replay(last).next_seats()
-    return seats if len(seats) == record.players else None
+        seats = [before.index(name) for name in dict.fromkeys(names) if name in before]
+    elif numbered or standing in now:
+        seats = (played := played or replay(last)).next_seats()
+    else:
+        return None
+    if len(seats) != record.players:
+        return None
+    return seats if numbered or _follows_on(record, seats, played or replay(last)) else None
+
+
+def _follows_on(record: Record, seats: list[int], last: Round) -> bool:
+    """Whether the deal has passed to the left, and any standing is what the last round left."""
+    standing = record.context.get(game_of(record.rules).standing_name)
+    after = [last.match_after()[seat][0] for seat in seats] if last.scored and last.standing else standing
+    passed = seats == sorted(seats, key=lambda seat: (seat - 1) % last.players)
+    return last.over and passed and standing in (None, after)
 
 
 def replay_in_match(every: Sequence[Record]) -> Round:

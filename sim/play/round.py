@@ -1,15 +1,16 @@
 """One round, played a move at a time and written in its log. It never waits for a compile."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import islice
+from typing import Any, Self
 
 from sim.core.cards import JOKER, card_name, check_cards, parse_cards
 from sim.core.errors import InputError
 from sim.core.moves import Move
 from sim.engine.state import LONGEST_SCRIPT, State
 from sim.games.registry import game_of
-from sim.play.log import Audience, EarlierRound, Log, Standing, step_of
+from sim.play.log import HIDDEN, Audience, EarlierRound, Log, Standing, step_of
 from sim.play.notation import names_of, record_of
 from sim.play.pictures import round_html
 from sim.play.position import Position, check_seed, check_standing
@@ -82,6 +83,21 @@ class Round(Position):
         before = None if standing is None else Standing(tuple(standing), rounds_left)
         self._log = Log.of_deal(rules, [*(card for cards in by_slot for card in cards), state.top[0]], before)
         self._settle()
+        self._at_deal = self._state
+
+    def positions(self) -> Iterator[Self]:
+        """A copy of the round as it stood at the deal, and one after each move."""
+        position = self.copy()
+        position._state = self._at_deal.copy()
+        position._log = Log.of_deal(self.rules, self._log.dealt, self._log.standing)
+        for move in self.moves:
+            yield position.copy()
+            position.play(move)
+        yield position
+
+    def before(self, count: int) -> Self:
+        """A copy that stops after the first `count` moves."""
+        return next(islice(self.positions(), min(count, len(self._log.events)), None))
 
     def follow(self, last: "Round", seats: Sequence[int] | None = None) -> None:
         """Make this the round after `last`, where its players had these `seats`, by default as in a match."""
@@ -93,6 +109,11 @@ class Round(Position):
     def log(self) -> Log:
         """All that has happened in this round and its match, hidden cards too."""
         return replace(self._log, over=self.over, earlier=self._earlier)
+
+    @property
+    def scored(self) -> bool:
+        """Whether it is over and every hand is known, which a record with `?` may not tell."""
+        return self.over and not any(HIDDEN in hand for hand in self._log.hands)
 
     @property
     def moves(self) -> list[Move]:

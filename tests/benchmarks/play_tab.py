@@ -95,7 +95,7 @@ def study_replies(person):
     for number, study in enumerate(shipped_studies(), 1):
         person.find(f"study:{number}").click()
         person.settle().root.evaluate(STOPWATCH)
-        while study.status(played := person.truth().history.round) == "playing":
+        while study.status(played := person.truth().attempt) == "playing":
             move = study.hint(played).move
             key = {"take": "d", "discard": "p"}.get(move.split()[0], move[0])
             if key == "p":

@@ -2,15 +2,16 @@
 
 import os
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from lab.dashboard import address, card_component, roster, warm_up
+from lab.dashboard import address, card_component, roster, seats, warm_up
 from lab.dashboard.guard import log, show_failure
 from lab.dashboard.own_computer import is_own_user
+from lab.dashboard.seats_panel import seat_words
 from lab.dashboard.settings import Settings
 from lab.play.background import Background, by_assistant
 from lab.play.server.club import Club
@@ -27,14 +28,27 @@ _FILES = (
     *sorted(card_component.TABLE.glob("*.js")),
     *(card_component.TABLE / f"{name}.css" for name in ("page", "cards", "table", "lobby", "review")),
 )
-_OPPONENTS = Opponents(
-    roster.offered, lambda rules, name, players: roster.find(rules, roster.usable(rules, name), players)
-)
 
 
 def render(settings: Settings) -> None:
-    warm_up.hints_first(settings.rules, strategy_name("medium"), settings.players)
-    _show_table(Lobby(settings.rules, settings.players, _OPPONENTS), address.parameters().get("room"))
+    rules, players = settings.rules, settings.players
+    warm_up.hints_first(rules, strategy_name("medium"), players)
+    opponents = Opponents(
+        roster.offered, roster.find_usable, roster.edition(), (rules.game, settings.against)
+    )
+    _show_table(Lobby(rules, players, opponents, partial(_seat, rules, players)), _at_top())
+
+
+def _at_top() -> list[str | None]:
+    """What the top of the page tells of and the table may change: a room's rules, and the rivals."""
+    return [address.parameters().get(name) for name in ("room", seats.PARAMETER)]
+
+
+def _seat(rules: Rules, players: int, name: str, spec: str) -> str:
+    name = "Your double" if name == "You" else name
+    place = seats.seat(rules, players, seats.offer(rules, name, roster.find(rules, spec, players)))
+    where = seat_words(place, players).partition(",")[0].lower()
+    return f"{name} is now {where}, in every tab. Rivals, at the top of the page, changes that."
 
 
 def room_rules() -> Rules | None:
@@ -60,8 +74,7 @@ def _background() -> Background:
 
 @st.fragment
 @address.followed()
-def _show_table(lobby: Lobby, room: str | None) -> None:
-    """`room` is the one whose rules are at the top of the page."""
+def _show_table(lobby: Lobby, at_top: list[str | None]) -> None:
     try:
         club = _club(usual_path())
         card_component.show(_TABLE, _FILES, lambda message: _answer(club, lobby, message))
@@ -69,7 +82,7 @@ def _show_table(lobby: Lobby, room: str | None) -> None:
         log.exception("Failure at the card table")
         show_failure("the card table", error)
         st.button("Retry", key="retry-card-table")
-    if address.parameters().get("room") != room:
+    if _at_top() != at_top:
         st.rerun()
 
 

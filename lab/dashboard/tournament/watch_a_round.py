@@ -8,9 +8,7 @@ import streamlit as st
 from lab.dashboard import address, roster
 from lab.dashboard.download import offer_download
 from lab.dashboard.guard import guard, plain
-from lab.play.history import History
 from lab.play.screen.showdown import showdown
-from lab.play.screen.telling import in_full
 from lab.play.screen.words import figure
 from lab.strategy_names import full_name, plain_names
 from lab.tournaments.result import TournamentResult
@@ -18,30 +16,31 @@ from lab.tournaments.setup import seat_name, unnumbered
 from sim.core.errors import InputError
 from sim.play.pictures import picture
 from sim.play.round import Round
+from sim.play.words import phrase
 from sim.rules import Rules
 
 _LAST_DEAL = 10**15
 
 
 @lru_cache(maxsize=32)
-def played_out(rules: Rules, specs: tuple[str, ...], seed: int, deal: int, edition: object = None) -> History:
+def played_out(rules: Rules, specs: tuple[str, ...], seed: int, deal: int, edition: object = None) -> Round:
     """`edition` changes with users' strategy files, so that an edited one plays the round again."""
     players = [roster.find(rules, spec, len(specs)) for spec in specs]
-    history = History(Round(rules, len(specs), seed=seed, deal=deal))
-    while not history.round.over:
-        history.play(players[history.round.seat].move(history.round))
-    return history
+    played = Round(rules, len(specs), seed=seed, deal=deal)
+    while not played.over:
+        played.play(players[played.seat].move(played))
+    return played
 
 
-def commentary(shown: History, length: int, names: list[str]) -> list[str]:
+def commentary(shown: Round, length: int, names: list[str]) -> list[str]:
     """The last move of `shown`, which is one of `length`, and then any showdown."""
     lines = ["The deal. The yellow frame marks the player to move."]
-    if shown.deeds:
-        deed = shown.deeds[-1]
-        told = f"Seat {deed.seat} ({names[deed.seat]}) {in_full(deed, shown, all_open=True)}."
-        lines = [f"Move {len(shown.deeds)} of {length}: {told}"]
-    if shown.round.over:
-        end = showdown(shown.round, [f"Seat {seat}" for seat in range(len(names))])
+    if events := shown.log.events:
+        seat, words = events[-1].seat, phrase(events[-1], knocked=shown.log.knocked)
+        told = f"Seat {seat} ({names[seat]}) {words.past}."
+        lines = [f"Move {len(events)} of {length}: {told}"]
+    if shown.over:
+        end = showdown(shown, [f"Seat {seat}" for seat in range(len(names))])
         lines.append(f"The round is over. {end['reason']} {end['headline']}")
         lines += [f"{row['name']} has {figure(row['score'])} {row['why']}" for row in end["rows"]]
     return lines
@@ -74,14 +73,14 @@ def watch_a_round(result: TournamentResult) -> None:
     )
     asked = (result.rules, specs, result.seed, deal, roster.edition())
     whole = played_out(*asked)
-    shown = whole.before(_choose_step(len(whole.deeds), asked))
-    st.markdown("  \n".join(map(plain, commentary(shown, len(whole.deeds), names))))
-    st.html(picture(shown.round, names))
-    if not all(map(all, shown.round.known)):
+    shown = whole.before(_choose_step(len(whole.moves), asked))
+    st.markdown("  \n".join(map(plain, commentary(shown, len(whole.moves), names))))
+    st.html(picture(shown, names))
+    if not all(map(all, shown.known)):
         st.caption(
             "You see every card and the true scores. A striped card is one that its owner has not seen."
         )
-    record = whole.round.record() | {"context": {"strategies": seated, "seed": result.seed, "deal": deal}}
+    record = whole.record() | {"context": {"strategies": seated, "seed": result.seed, "deal": deal}}
     offer_download("Download the record", json.dumps(record), f"deal-{deal}.json")
 
 

@@ -6,15 +6,16 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from lab.play.history import History
-from lab.play.match_history import MatchHistory
 from lab.play.screen.presenter import Look, Sight
-from lab.play.screen.words import card_words, counted, figure, listed
+from lab.play.screen.words import counted, figure, named_card
 from sim.core.cards import RANK_NAMES, parse_card
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import slot_points, wide_change
 from sim.games.registry import game_of
+from sim.play.match import MatchSoFar
+from sim.play.notation import UNSEEN
 from sim.play.round import Round, score
+from sim.play.words import listed
 
 _RANK_WORDS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king", "JK": "joker"}
 _PAIRS = {
@@ -157,14 +158,16 @@ def worked_score(rules: GolfRules, cards: Sequence[str]) -> str:
     return f"{' + '.join(points)} = {figure(score(rules, cards))}" if points[1:] else points[0]
 
 
-def hand(rules: GolfRules, history: History, seat: int, sight: Sight) -> dict[str, Any]:
-    played, held = history.round, history.hands[seat]
-    if played.over:
+def hand(rules: GolfRules, played: Round, seat: int, sight: Sight) -> dict[str, Any]:
+    held = played.hands[seat]
+    if played.over and UNSEEN not in held:
         return {"cards": _marks(rules, held), "score": played.result()["scores"][seat]}
     known = {slot for slot, seen in enumerate(played.known[seat]) if seen}
     face_up: set[int] = set()
     remembered: set[int] = set()
-    if game_of(rules).face_up:
+    if played.over:
+        face_up = set(range(len(held)))
+    elif game_of(rules).face_up:
         face_up = known
     elif sight.all_open:
         remembered = known
@@ -173,8 +176,9 @@ def hand(rules: GolfRules, history: History, seat: int, sight: Sight) -> dict[st
         remembered = known - face_up if sight.memory_aid else set()
     elif sight.memory_aid:
         remembered = {slot for slot, shown in enumerate(played.shown[seat]) if shown}
+    in_view = {slot for slot in face_up | remembered if held[slot] != UNSEEN}
     cards = [
-        {"card": card, "remembered": slot in remembered} if slot in face_up | remembered else {"card": None}
+        {"card": card, "remembered": slot in remembered} if slot in in_view else {"card": None}
         for slot, card in enumerate(held)
     ]
     return {"cards": cards}
@@ -188,7 +192,7 @@ def outlook(rules: GolfRules, position: Round) -> str:
         held += f", counting {'each' if view.unknown > 1 else 'the'} unseen one as {figure(view.guess)}"
     if position.drawn and view.unknown == 1:
         out = view.estimate + view.changes[position.known[position.seat].index(False)]
-        return f"{held}; going out with {card_words(position.drawn)} makes it {figure(out)}."
+        return f"{held}; going out with {named_card(position.drawn)} makes it {figure(out)}."
     slots = range(rules.hand_size)
     lowering = sum(
         copies
@@ -208,8 +212,7 @@ def headline(played: Round, names: Sequence[str]) -> str:
 
 
 def ending(played: Round, names: Sequence[str]) -> str:
-    deed = "knocked" if played.result()["ending"] == "knock" else "turned up all six cards"
-    return f"{names[played.knocker or 0]} {deed}."
+    return f"{names[played.knocker or 0]} {game_of(played.rules).end_past}."
 
 
 def verdict(rules: GolfRules, played: Round, seat: int) -> dict[str, Any]:
@@ -236,10 +239,13 @@ def _penalty(rules: GolfRules, played: Round, seat: int) -> str:
     return f" That is {figure(cards)} for the cards, {', '.join(steps)} for {why}."
 
 
-def scorecard(rules: GolfRules, match: MatchHistory) -> dict[str, Any]:
-    scored = [(seats, each.round.result()["scores"]) for seats, each in match.rounds if each.round.over]
+def scorecard(rules: GolfRules, match: MatchSoFar) -> dict[str, Any]:
+    """A loaded match may begin in any round, and None stands for a score that it does not tell."""
+    scored = [(seats, played.result()["scores"]) for seats, played in match.rounds if played.over]
+    current = max(rules.rounds - match.round.rounds_left, match.number) - 1
+    untold = [None] * (current + 1 - match.number)
     players = [
-        {"total": total, "points": [scores[seats.index(player)] for seats, scores in scored]}
+        {"total": total, "points": untold + [scores[seats.index(player)] for seats, scores in scored]}
         for player, total in enumerate(match.standing_after)
     ]
-    return {"players": players, "rounds": rules.rounds, "current": match.number - 1}
+    return {"players": players, "rounds": max(rules.rounds, current + 1), "current": current}

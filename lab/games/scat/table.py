@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from itertools import combinations, compress
 from typing import Any
 
-from lab.play.history import History
-from lab.play.match_history import MatchHistory
-from lab.play.screen.presenter import Look, Sight
-from lab.play.screen.words import counted, figure, listed
+from lab.play.screen.presenter import Look, Sight, slots_in_order
+from lab.play.screen.words import counted, figure
 from sim.core.cards import JOKER, card_name
 from sim.games.scat.rules import ScatRules
+from sim.play.match import MatchSoFar
+from sim.play.notation import UNSEEN, names_of
 from sim.play.round import Round, score
+from sim.play.words import listed
 
 _COURT_POINTS = {"J": 10, "Q": 10, "K": 10, "A": 11}
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
@@ -81,17 +82,19 @@ def worked_score(rules: ScatRules, cards: Sequence[str]) -> str:
     return f"{figure(score(rules, cards))} {_made(rules, cards)}"
 
 
-def hand(rules: ScatRules, history: History, seat: int, sight: Sight) -> dict[str, Any]:
-    played, held = history.round, history.hands[seat]
+def hand(rules: ScatRules, played: Round, seat: int, sight: Sight) -> dict[str, Any]:
+    log = played.log
+    by_slot = [*log.hands[seat], *([log.events[-1].card] if played.drawn and played.seat == seat else [])]
+    held = names_of(by_slot[slot] for slot in slots_in_order(log, seat, len(log.events))[: len(by_slot)])
     visible = sight.all_open or played.over or seat == sight.seat
-    cards: list[dict[str, Any]] = [{"card": card if visible else None} for card in held]
+    cards: list[dict[str, Any]] = [{"card": card if visible and card != UNSEEN else None} for card in held]
     kept = list(combinations(held, rules.hand_size))
     if len(held) > rules.hand_size:
         cards[-1] |= {"card": played.drawn, "taken": True} if played.taken else {"drawn": visible}
-        if f"discard {played.drawn}" not in played.legal_moves():
+        if played.taken and not rules.discard_taken:
             del kept[0]
-    if not visible:
-        if sight.memory_aid:
+    if not visible or UNSEEN in held:
+        if sight.memory_aid and not visible:
             # From the left, as their true places would tell which other cards were kept.
             for place, card in enumerate(sorted(compress(played.hands[seat], played.shown[seat]))):
                 cards[place] = {"card": card, "remembered": True}
@@ -154,13 +157,14 @@ def verdict(rules: ScatRules, played: Round, seat: int) -> dict[str, Any]:
     return {"why": f"{_made(rules, played.hands[seat])}. {why}: {fate}.", "lost": lost > 0}
 
 
-def scorecard(rules: ScatRules, match: MatchHistory) -> dict[str, Any]:
-    players, lost = [], dict(zip(match.seats, match.round.result()["lives_lost"], strict=True))
+def scorecard(rules: ScatRules, match: MatchSoFar) -> dict[str, Any]:
+    players, before = [], match.standing
+    lost = dict(zip(match.seats, match.round.costs, strict=True)) if match.round.scored else {}
     for player, lives in enumerate(match.standing_after):
         out, news = player not in match.still_in, ""
         if out:
             news = "Out of the match."
-        elif lives > match.standing[player] - lost.get(player, 0):
+        elif lives > before[player] - lost.get(player, 0):
             left = "is on the county" if rules.county else "keeps one life"
             news = f"Everyone would be out, so each {left} and plays on."
         elif lives == 0 and lost.get(player):

@@ -13,20 +13,22 @@ from lab.advice.links import advisor_link
 from lab.advice.reason import share_words
 from lab.advice.result import Advice
 from lab.play.background import Background, Failure
-from lab.play.match_history import secret_seed
-from lab.play.review.decision import PEOPLE, compile_for
-from lab.play.review.grading import move_at, round_cost
+from lab.play.review.grading import order_for, rivals_of, round_cost
+from lab.play.review.rivals import Company, ready_for
+from lab.play.saved_match import secret_seed
 from lab.play.screen.presenter import presenter
 from lab.play.screen.words import figure, sentence, with_symbols
 from lab.rule_cards.card import RuleCard
 from lab.rule_cards.finding import ready_card, rule_card
+from lab.strategy_names import rivals_in_words
 from sim.games.registry import game_of
 from sim.play.records import read_move
 from sim.play.round import Round
 from sim.rules import Rules
+from sim.strategies.rivals import Rivals
 from sim.strategies.roster import find_strategy
 
-_JUDGES = (PLAYS_ON, "lookahead", "threshold", PEOPLE)
+_JUDGES = (PLAYS_ON, "lookahead", "threshold", "casual")
 _ROUNDS, _VALUED = 40, 4  # the most that one search plays, and puts to the advisor
 _MOST_FRUITLESS = 12
 _TEMPTING = 0.15  # Nobody thinks of ending a round that they would win less often.
@@ -44,6 +46,7 @@ class Puzzle:
     cost_words: str
     reason: str
     link: str
+    rivals: str = "casual players"  # as in every puzzle of release 0.1.0
 
 
 @dataclass(frozen=True)
@@ -51,15 +54,15 @@ class Search:
     """For one puzzle. It may find none."""
 
     rules: Rules
-    players: int
+    rivals: Company
     seed: int
 
     def compile(self) -> None:
-        compile_for(self.rules, PEOPLE, self.players)
+        ready_for(self.rules, self.rivals)
 
     def work(self) -> list[Puzzle]:
         for _, position in zip(range(_VALUED), self._doubtful(), strict=False):
-            if puzzle := puzzle_at(position):
+            if puzzle := puzzle_at(position, ready_for(self.rules, self.rivals)[1]):
                 return [puzzle]
         return []
 
@@ -71,15 +74,19 @@ class Search:
         """
         chance = random.Random(self.seed)
         wanted = chance.random() < 0.5
-        judges = [find_strategy(self.rules, name, self.players) for name in _JUDGES]
+        rivals = ready_for(self.rules, self.rivals)[1]
+        players = rivals.count + 1
+        judges = [find_strategy(self.rules, name, players) for name in _JUDGES]
         for deal in range(_ROUNDS):
-            played, found = Round(self.rules, self.players, seed=self.seed, deal=deal), []
+            played, found = Round(self.rules, players, seed=self.seed, deal=deal), []
+            own = chance.randrange(players)
+            seats = rivals.around(own, judges[-1])
             while not played.over and played.knocker is None:
-                if _may_end(played):
+                if played.seat == own and _may_end(played):
                     ends = [played.ends_round(judge.move(played)) for judge in judges]
                     if len(set(ends)) > 1 and (ends[0] == wanted or deal >= _ROUNDS // 2):
                         found.append(played.copy())
-                played.play(judges[-1].move(played))
+                played.play(seats[played.seat].move(played))
             if found:
                 yield chance.choice(found)
 
@@ -93,11 +100,11 @@ def _may_end(position: Round) -> bool:
     return len({position.ends_round(move) for move in position.legal_moves()}) > 1
 
 
-def puzzle_at(position: Round) -> Puzzle | None:
+def puzzle_at(position: Round, rivals: Rivals) -> Puzzle | None:
     """None unless the wrong answer is surely wrong, and yet not by much."""
-    advice = advise_round(position, PEOPLE)
-    ends = position.ends_round(advice.best.move)
-    wrong = next(entry for entry in advice.moves if position.ends_round(entry.move) != ends)
+    advice = advise_round(position, rivals)
+    ends, against = bool(advice.best.showdown), rivals_of(advice, position.players)
+    wrong = next(entry for entry in advice.moves if bool(entry.showdown) != ends)
     least, most = presenter(position.rules).look(position.rules).close_call
     # Twice the margin, as the best of many tries could pass the usual one by luck.
     if not least <= wrong.behind <= most or 2 * wrong.behind_ci[0] < wrong.behind:
@@ -108,11 +115,12 @@ def puzzle_at(position: Round) -> Puzzle | None:
         position.cards,
         list(position.moves),
         ends,
-        move_at(position, advice.best.move),
+        order_for(game_of(position.rules), advice.best),
         wrong.behind,
         round_cost(advice, wrong),
         _reason(position, advice, wrong, ends),
-        advisor_link(position, [PEOPLE]),
+        advisor_link(position, against),
+        rivals_in_words(position.rules, against),
     )
 
 
@@ -120,7 +128,7 @@ def _reason(position: Round, advice: Advice, wrong: MoveValue, ends: bool) -> st
     """What speaks for the best move, where everyone stands, and how ending the round would go."""
     rules, best = position.rules, advice.best
     fact = positions_of(rules).fact(position, best.move, wrong.move)
-    said = [sentence(with_symbols(fact))] if isinstance(fact, str) and not ends else []
+    said = [sentence(fact)] if isinstance(fact, str) and not ends else []
     if not (said and best.move == "take"):
         said.append(presenter(rules).outlook(rules, position))
     below = list(
@@ -129,12 +137,23 @@ def _reason(position: Round, advice: Advice, wrong: MoveValue, ends: bool) -> st
     low, high = (figure(next(each.score for each, share in below if share >= part)) for part in (0.25, 0.75))
     rival = "Your rival" if position.players == 2 else f"The {advice.deciding_rival} rival"
     said.append(f"{rival} most likely has {low if low == high else f'{low} to {high}'}.")
-    if showdown := (best if ends else wrong).showdown:
-        wins, loses = share_words(showdown.win), share_words(showdown.lose)
-        said.append(sentence(f"{game_of(rules).end_gerund} now wins {wins} of showdowns and loses {loses}"))
-    if ends:
-        said.append(f"Playing on gives your rival{'s' * (position.players > 2)} more time.")
+    ending, playing_on = (best, wrong) if ends else (wrong, best)
+    assert ending.showdown
+    wins, loses = share_words(ending.showdown.win), share_words(ending.showdown.lose)
+    gerund, tempts = game_of(rules).end_gerund, ending.showdown.win.value > ending.showdown.lose.value
+    showdowns = f"{gerund} now wins {wins} of showdowns and loses {loses}"
+    said.append(sentence(showdowns + f", but what counts is {rules.cost_unit}" * (tempts != ends)))
+    ways = [(gerund, ending), ("playing on", playing_on)]
+    said += [_costs(position, way, entry) for way, entry in ways[:: 1 if ends else -1]]
     return " ".join(said)
+
+
+def _costs(position: Round, way: str, entry: MoveValue) -> str:
+    """What a move costs the mover and the rivals. The gap between the two is its value."""
+    unit, rival = position.rules.cost_unit, "your rival" if position.players == 2 else "each rival"
+    digits = 2 if unit == "lives" else 1
+    own, theirs = (f"{cost:z.{digits}f}" for cost in (entry.own_cost, entry.own_cost + entry.value))
+    return sentence(f"on average {way} costs you {own} {unit} and {rival} {theirs}").replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -166,18 +185,18 @@ class Supply:
     def __init__(self, background: Background) -> None:
         self._background = background
         self._searches: list[Search] = []
-        self._terms: tuple[Rules, int] | None = None
+        self._terms: tuple[Rules, Company] | None = None
         self.fruitless = 0
         """Searches that have found nothing since one found something."""
 
-    def searches(self, rules: Rules, players: int, count: int) -> list[Search]:
+    def searches(self, rules: Rules, rivals: Company, count: int) -> list[Search]:
         """At least `count` that have a puzzle or may find one, unless there is `trouble`."""
-        if self._terms != (rules, players):
-            self._terms, self._searches, self.fruitless = (rules, players), [], 0
+        if self._terms != (rules, rivals):
+            self._terms, self._searches, self.fruitless = (rules, rivals), [], 0
         empty = [search for search in self._searches if self._background.answer(search) == []]
         self.fruitless += len(empty)
         self._searches = [search for search in self._searches if search not in empty]
-        self._searches += [Search(rules, players, secret_seed()) for _ in range(count - len(self._searches))]
+        self._searches += [Search(rules, rivals, secret_seed()) for _ in range(count - len(self._searches))]
         return [] if self.trouble else self._searches
 
     def card(self, rules: Rules, players: int) -> RuleCard | Failure | None:
@@ -191,8 +210,8 @@ class Supply:
     def ready(self) -> bool:
         return bool(self._found())
 
-    def take(self, rules: Rules, players: int) -> Puzzle | None:
-        if self._terms != (rules, players) or not (found := self._found()):
+    def take(self, rules: Rules, rivals: Company) -> Puzzle | None:
+        if self._terms != (rules, rivals) or not (found := self._found()):
             return None
         self._searches.remove(found[0][0])
         self.fruitless = 0

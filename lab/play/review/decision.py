@@ -1,132 +1,60 @@
 """What the advisor is asked about a match: each decision, and the chances before each deal."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 
-from lab.advice.advisor import PLAYS_ON, ask, ready
+from lab.advice.advisor import ask
 from lab.advice.estimates import Chance
-from lab.advice.links import advisor_link
 from lab.advice.result import Advice
 from lab.advice.valuing import chance_at_deal
-from lab.play.review.grading import Judgement, judge
-from sim.core.errors import InputError
-from sim.play.log import Standing
-from sim.play.round import Round
-from sim.rules import Rules
-from sim.strategies.roster import find_strategy
-
-PEOPLE = "casual"
+from lab.play.review.rivals import Company, ready_for
+from sim.play.belief.kinds import rivals_in
+from sim.play.log import Log
 
 
-@lru_cache(maxsize=256)
-def expected_of(rules: Rules, strategy: str) -> str:
-    """A built-in strategy is expected to play as it does, and any other like the expert."""
-    try:
-        # The name may come from a stranger's record, so it must not lead to a file.
-        if re.fullmatch(r"[a-z]+(:[-\d,]+)?", strategy) and find_strategy(rules, strategy):
-            return strategy
-    except InputError:
-        pass
-    return PLAYS_ON
+@dataclass(frozen=True, eq=False)
+class _AboutLog:
+    """`log` is one seat's, with a standing, and the `rivals` are from its left."""
 
-
-@lru_cache(maxsize=256)
-def compile_for(rules: Rules, rival: str, players: int) -> None:
-    ready(rules, rival, players)
-
-
-@dataclass(frozen=True)
-class Valued:
-    """The advice on a decision, a judgement of each move, and the position as its seat saw it."""
-
-    advice: Advice
-    judgements: dict[str, Judgement]
-    link: str
-    turn: int
-    cards: list[str | None]
-    offered: str | None
-    """The card just drawn or taken, or else the top discard."""
-    source: str
-    """`drew`, `took` or `top`."""
-    knocker: int | None
-
-
-@dataclass(frozen=True)
-class Decision:
-    """A round of a match, up to the moment at which a seat has to choose."""
-
-    rules: Rules
-    cards: tuple[str, ...]
-    moves: tuple[str, ...]
-    standing: Standing
-    rival: str
+    log: Log
+    rivals: Company
     seed: int
 
-    @classmethod
-    def of(cls, played: Round, count: int, rival: str, seed: int) -> "Decision":
-        """The one that followed the first `count` moves."""
-        return cls.each_of(played, [count], rival, seed)[0]
+    @property
+    def _parts(self) -> tuple[Log, Company, int]:
+        return self.log, self.rivals, self.seed
 
-    @classmethod
-    def each_of(cls, played: Round, counts: Sequence[int], rival: str, seed: int) -> list["Decision"]:
-        cards, moves = tuple(played.cards), tuple(played.moves)
-        standing = Standing(tuple(played.standing or ()), played.rounds_left)
-        return [
-            cls(
-                played.rules,
-                cards[: len(cards) - moves[count:].count("stock")],
-                moves[:count],
-                standing,
-                rival,
-                seed,
-            )
-            for count in counts
-        ]
+    @cached_property
+    def _hash(self) -> int:  # A log holds its whole match, and each click looks up every task.
+        return hash(self._parts)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._parts == other._parts
 
     def compile(self) -> None:
-        compile_for(self.rules, self.rival, len(self.standing.by_seat))
-
-    def work(self) -> Valued:
-        by_seat, rounds_left = self.standing
-        position = Round(
-            self.rules, len(by_seat), cards=self.cards, standing=by_seat, rounds_left=rounds_left
-        )
-        for move in self.moves:
-            position.play(move)
-        advice = ask(position.log.as_seen_by(position.seat), self.rival, seed=self.seed, thorough=True)
-        hand = zip(position.hands[position.seat], position.known[position.seat], strict=True)
-        return Valued(
-            advice,
-            {entry.move: judge(position, advice, entry) for entry in advice.moves},
-            advisor_link(position, [self.rival], self.seed),
-            own_turn(position),
-            [card if known else None for card, known in hand],
-            position.drawn or position.top,
-            "took" if position.taken else "drew" if position.drawn else "top",
-            position.knocker,
-        )
+        ready_for(self.log.rules, self.rivals)
 
 
-@dataclass(frozen=True)
-class Prospect:
-    """A seat's chance of winning the match, before a round is dealt."""
+class Decision(_AboutLog):
+    """The choice at the end of the log."""
 
-    rules: Rules
-    standing: Standing
-    seat: int
-    rival: str
-    seed: int
+    def work(self) -> Advice:
+        return ask(self.log, ready_for(self.log.rules, self.rivals)[1], seed=self.seed, thorough=True)
 
-    def compile(self) -> None:
-        compile_for(self.rules, self.rival, len(self.standing.by_seat))
+
+class ChanceAtDeal(_AboutLog):
+    """The seat's chance of winning the match, before the round is dealt."""
 
     def work(self) -> Chance:
-        own, rivals = ready(self.rules, self.rival, len(self.standing.by_seat))
-        return chance_at_deal(self.rules, self.standing, self.seat, rivals.around(self.seat, own), self.seed)
+        log, (own, rivals) = self.log, ready_for(self.log.rules, self.rivals)
+        assert log.standing
+        assert log.seat is not None
+        by_seat = rivals_in(log, log.by_seat(rivals.seats))
+        seats = [by_seat.get(seat, own) for seat in range(log.players)]
+        return chance_at_deal(log.rules, log.standing, log.seat, seats, self.seed)
 
 
-def own_turn(position: Round) -> int:
-    """Of the seat to move, from 1."""
-    return (position.turns + (position.phase == "draw") - 1) // position.players + 1
+Question = Decision | ChanceAtDeal

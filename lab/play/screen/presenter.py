@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from lab.per_game import module_for
-from lab.play.history import History
-from lab.play.match_history import MatchHistory
+from sim.play.log import Log
+from sim.play.match import MatchSoFar
 from sim.play.round import Round
 from sim.rules import Rules
 
@@ -46,12 +46,24 @@ class Presenter(Protocol):
     def how_to_play(self, rules: Any) -> list[str]: ...
     def how_to_score(self, rules: Any) -> list[str]: ...
     def worked_score(self, rules: Any, cards: Sequence[str]) -> str: ...
-    def hand(self, rules: Any, history: History, seat: int, sight: Sight) -> dict[str, Any]: ...
+    def hand(self, rules: Any, played: Round, seat: int, sight: Sight) -> dict[str, Any]: ...
     def outlook(self, rules: Any, position: Round) -> str: ...
     def headline(self, played: Round, names: Sequence[str]) -> str: ...
     def ending(self, played: Round, names: Sequence[str]) -> str: ...
     def verdict(self, rules: Any, played: Round, seat: int) -> dict[str, Any]: ...
-    def scorecard(self, rules: Any, match: MatchHistory) -> dict[str, Any]: ...
+    def scorecard(self, rules: Any, match: MatchSoFar) -> dict[str, Any]: ...
+
+
+def slots_in_order(log: Log, seat: int, count: int) -> list[int]:
+    """A hand's slots from left to right after so many events. The last is that of a card just drawn.
+
+    Cards that are held in the hand keep their order, and one that is kept joins them on the right.
+    """
+    slots = list(range(log.rules.hand_size))
+    for event in log.events[:count]:
+        if event.seat == seat and event.verb == "discard" and event.slot in slots:
+            slots.append(slots.pop(slots.index(event.slot)))
+    return [*slots, len(slots)]
 
 
 def presenter(rules: Rules) -> Presenter:

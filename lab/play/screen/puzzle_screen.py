@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lab.play.history import History
 from lab.play.screen.board import board
 from lab.play.screen.guide import guide
 from lab.play.screen.presenter import Sight
-from lab.play.screen.words import card_words, figure, listed
+from lab.play.screen.words import figure, named_card
 from sim.games.registry import game_of
 from sim.play.round import Round
+from sim.play.words import listed
 
 
-def puzzle_screen(history: History, names: Sequence[str], *, answered: bool) -> dict[str, Any]:
+def puzzle_screen(position: Round, names: Sequence[str], *, answered: bool) -> dict[str, Any]:
     """The player did not follow this round just now, so the table remembers for them what they had seen."""
-    position = history.round
-    shown = board(history, names, Sight(position.seat, may_move=not answered, memory_aid=True))
+    shown = board(position, names, Sight(position.seat, may_move=not answered, memory_aid=True))
     return {
         "board": shown,
         "guide": guide(position.rules),
@@ -28,7 +27,7 @@ def puzzle_screen(history: History, names: Sequence[str], *, answered: bool) -> 
 def _rivals_in_words(shown: dict[str, Any]) -> str:
     """For a screen reader, which has not been told the moves that led here."""
     held = {
-        seat["name"]: [card_words(each["card"]) for each in seat["cards"] if each["card"]]
+        seat["name"]: [named_card(each["card"]) for each in seat["cards"] if each["card"]]
         for seat in shown["seats"][1:]
     }
     return " ".join(f"{name} holds {listed(cards)}." for name, cards in held.items() if cards)

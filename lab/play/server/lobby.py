@@ -1,19 +1,20 @@
 """The first screen's choices, and the tables that they lead to."""
 
 import base64
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from lab.house_rules import clauses, in_words
 from lab.play.screen.presenter import presenter
 from lab.play.screen.words import table_terms
+from lab.play.seats import Sitter, checked_name, seat_computers
 from lab.play.server.store import Listed
 from lab.play.tables.drill_table import DrillTable, drill_title, score_key
 from lab.play.tables.match_table import MatchTable
 from lab.play.tables.opponents import Opponents
 from lab.play.tables.replay_table import ReplayTable
 from lab.play.tables.room import Room
-from lab.play.tables.seats import Sitter, checked_name, seat_computers
 from lab.play.tables.study_table import StudyTable
 from lab.play.tables.table import Event
 from lab.studies import shipped_studies
@@ -32,6 +33,8 @@ class Lobby:
     rules: Rules
     players: int = 2
     opponents: Opponents = field(default_factory=Opponents)
+    seat: Callable[[str, str], str] = lambda name, spec: "There are no seats to fill here."
+    """Seats a learned player, given their name and their mix, and says where."""
 
     @property
     def label(self) -> str:

@@ -15,15 +15,16 @@ from typing import Any
 
 from lab.house_rules import in_words
 from lab.play.background import Background
-from lab.play.match_history import secret_seed
+from lab.play.saved_match import secret_seed
+from lab.play.seats import holder_of
 from lab.play.server.club import Club, NoSuchTable
 from lab.play.server.coach import Coach
+from lab.play.server.learning import Learner
 from lab.play.server.lobby import Lobby, saved_games
 from lab.play.server.store import StoreError
 from lab.play.tables.drill_table import DrillTable
 from lab.play.tables.match_table import MatchTable
 from lab.play.tables.room import Room
-from lab.play.tables.seats import holder_of
 from lab.play.tables.study_table import StudyTable
 from lab.play.tables.table import Event, Table, Visitor, log
 from lab.studies import Study, new_study, shipped_studies
@@ -41,7 +42,7 @@ class Visit:
     """`own` says that the page is open on the server's computer, under the account that runs the server."""
 
     def __init__(self, club: Club, background: Background, *, own: bool = False) -> None:
-        self.club, self._coach = club, Coach(background)
+        self.club, self._background, self._coach = club, background, Coach(background)
         self._own_browser, self._is_own = own, False
         self.at: str | None = None
         self.room: str | None = None
@@ -53,6 +54,7 @@ class Visit:
         self._notice: dict[str, str] | None = None
         self._sat_down_with: Lobby | None = None
         self._composing: Future[Study] | None = None
+        self._learner: Learner | None = None
 
     def answer(self, message: Mapping[str, Any], lobby: Lobby, room: str | None = None) -> dict[str, Any]:
         """Apply the message's event unless it is a repeat. `room` is the code in the page's address."""
@@ -125,6 +127,7 @@ class Visit:
             else None
         )
         self._sat_down_with, self._composing, self._sitting = lobby, None, object()
+        self._learner = None
         self._coach.leave_table()
 
     def _apply(self, event: Event, visitor: Visitor, lobby: Lobby) -> None:
@@ -142,6 +145,13 @@ class Visit:
             case "drill":
                 drill = lobby.drill(visitor.holder, event)
                 self._go_to(self._begun(drill, visitor) or self.club.add(drill), lobby)
+            case "learn":
+                self._go_to(None, lobby)
+                self._background.forget_failures()
+                self._learner = Learner(self.club, visitor, lobby.rules, self._background)
+            case "seat_learned" if self._learner:
+                learned = self._learner.portrait(event.get("player"))
+                self._say(lobby.seat(learned.name, learned.spec))
             case "generate":
                 turns = parsing.whole_number(event.get("turns"), "The length of a study", 1, 4)
                 self._composing = self._composing or _COMPOSER.submit(new_study, turns, secret_seed())
@@ -174,7 +184,12 @@ class Visit:
             except NoSuchTable as missing:
                 self._say(str(missing))
                 self.at = None
-        if self.at is None:
+        if self._learner:
+            if self._learner.rules.game != lobby.rules.game:
+                self._learner = Learner(self.club, visitor, lobby.rules, self._background)
+            learned = self._learner.screen()
+            screen = {"learned": learned, "working": learned["working"]}
+        elif self.at is None:
             # A claim may just have added to them.
             holders = {visitor.holder, *(self.club.store.own_browsers() if self._is_own else ())}
             saved = saved_games(self.club.held_by(holders))
@@ -184,7 +199,7 @@ class Visit:
                 else {"keep_days": self.club.keep_days}
             )
             screen = {"lobby": lobby.screen() | {"saved": saved} | keeping}
-            self._coach.prepare_drill(lobby.rules, lobby.players)
+            self._coach.prepare_drill(lobby.rules, lobby.players, lobby.opponents)
         awaited = self._composing is not None or screen.pop("working", False)
         own_move = self._coach.reviewing or ("table" in screen and screen["table"]["board"]["legal"])
         # Each poll costs the page a rerun, and on a player's own move the others can do little.

@@ -5,16 +5,13 @@ from dataclasses import asdict
 from typing import Any
 
 from lab.play.drill.puzzles import Puzzle
-from lab.play.history import History
-from lab.play.review.decision import own_turn
-from lab.play.review.grading import ending_mistakes, move_at
+from lab.play.review.grading import ending_mistakes
 from lab.play.screen.puzzle_screen import puzzle_screen
-from lab.play.screen.words import card_words, table_terms
-from lab.play.tables.seats import Sitter, seat_computers
+from lab.play.screen.words import named_card, table_terms
+from lab.play.seats import Sitter, seat_computers
 from lab.play.tables.table import Event, Stage, Table, Visitor, check_move
 from sim.core.errors import InputError
 from sim.games.registry import game_of
-from sim.play.records import read_move
 from sim.play.round import Round
 from sim.rules import Rules, rules_from_json
 
@@ -33,12 +30,14 @@ def drill_title(rules: Rules) -> str:
 
 def _setting(position: Round) -> str:
     """Going out, unlike a knock, has to be told how it is done."""
-    said = [f"You are on turn {own_turn(position)}."]
+    own_turn = (position.turn - 1) // position.players + 1
+    said = [f"It is turn {position.turn} of the round, and turn {own_turn} of your own."]
     if position.drawn:
-        said.append(f"You {'took' if position.taken else 'drew'} {card_words(position.drawn)}.")
+        said.append(f"You {'took' if position.taken else 'drew'} {named_card(position.drawn)}.")
     ways = [move for move in position.legal_moves() if move != "knock" and position.ends_round(move)]
     if ways:
-        said.append(f"You can {', or '.join(move_at(position, move) for move in ways)}.")
+        orders = ", or ".join(position.words_for(move).order for move in ways)
+        said.append(f"To {game_of(position.rules).end_verb}, {orders}.")
     return " ".join(said)
 
 
@@ -63,13 +62,9 @@ class DrillTable(Table):
         self.puzzle, self.again = puzzle, again
         self.answer: bool | None = None
         if puzzle:
-            self._history = History(Round(*self.terms, cards=puzzle.cards))
+            self.position = Round(*self.terms, cards=puzzle.cards)
             for move in puzzle.moves:
-                self._history.play(move)
-
-    @property
-    def position(self) -> Round:
-        return self._history.round
+                self.position.play(move)
 
     @property
     def holders(self) -> list[str]:
@@ -111,7 +106,7 @@ class DrillTable(Table):
         if (move := event.get("move")) in ("knock", "stock", "take"):
             self.answer = move == "knock"
         else:
-            self.answer = self.position.ends_round(read_move(check_move(self._history, event)))
+            self.answer = self.position.ends_round(check_move(self.position, event))
         self.asked += 1
         self.step += 1
         self.misses = [miss for miss in self.misses if miss[1] != self.puzzle]
@@ -128,7 +123,9 @@ class DrillTable(Table):
     def _deal(self, visitor: Visitor, event: Event) -> None:
         if self.puzzle is None:
             due = [puzzle for when, puzzle in self.misses if when <= self.asked]
-            self._set(due[0] if due else visitor.fresh_puzzle(*self.terms), again=bool(due))
+            rules, players = self.terms
+            rivals = visitor.opponents.company(rules).filled(players - 1)
+            self._set(due[0] if due else visitor.fresh_puzzle(rules, rivals), again=bool(due))
             self.step += 1
 
     def screen(self, visitor: Visitor) -> dict[str, Any]:
@@ -137,7 +134,7 @@ class DrillTable(Table):
         sitters = [Sitter("You"), *(Sitter() for _ in range(position.players - 1))]
         seat_computers(sitters)
         names = [sitters[seat - position.seat].name for seat in range(position.players)]
-        screen = puzzle_screen(self._history, names, answered=answered)
+        screen = puzzle_screen(position, names, answered=answered)
         legal = screen["board"]["legal"]
         screen["board"]["legal"] = [
             move for move in legal if move in ("stock", "take") or position.ends_round(move)
@@ -155,8 +152,9 @@ class DrillTable(Table):
             "drill": {
                 "key": score_key(*self.terms),
                 "answers": [answer.capitalize() for answer in _answers(rules)],
-                "mistakes": dict(zip(("early", "missed"), ending_mistakes(position), strict=True)),
+                "mistakes": dict(zip(("early", "missed"), ending_mistakes(game_of(rules)), strict=True)),
                 "unit": rules.cost_unit,
+                "rivals": self.puzzle and self.puzzle.rivals,
                 "waiting": len(self.misses),
             },
         }
@@ -165,14 +163,16 @@ class DrillTable(Table):
         assert self.puzzle
         puzzle, game = self.puzzle, game_of(position.rules)
         right = self.answer == puzzle.ends
-        playing_on = "drawing" if "knock" in game.verbs else "playing on"
-        wrong = playing_on if puzzle.ends else game.end_gerund
+        wrong = "playing on" if puzzle.ends else game.end_gerund
+        # The question is only whether to end the round, so the move that was made may not be the best.
+        opening = f"Right{'' if puzzle.ends else ' not'} to {game.end_verb}." if right else "No."
+        best = "" if right and puzzle.best == game.end_verb else f" The best move is to {puzzle.best}."
         return {
             "right": right,
-            "headline": f"Right: {puzzle.best}." if right else f"No. The best move is to {puzzle.best}.",
+            "headline": opening + best,
             "lines": [
                 puzzle.reason,
-                f"On average {wrong} leaves you {puzzle.cost_words} worse off against the table.",
+                f"So {wrong} leaves you {puzzle.cost_words} worse off.",
             ],
             "link": puzzle.link,
             "mistake": None if right else "missed" if puzzle.ends else "early",

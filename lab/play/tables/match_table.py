@@ -4,14 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any, Self
 
-from lab.play.match_history import MatchHistory, secret_seed
-from lab.play.review.decision import PEOPLE, Decision, expected_of
-from lab.play.review.lesson import Leg, Lesson
+from lab.play.review.decision import Decision
+from lab.play.saved_match import SavedMatch, secret_seed
 from lab.play.screen.presenter import Sight, presenter
-from lab.play.screen.words import listed, table_terms
+from lab.play.screen.words import table_terms
+from lab.play.seats import Sitter
 from lab.play.tables.opponents import LEVELS, strategy_name
-from lab.play.tables.seats import Sitter
-from lab.play.tables.table import Event, Stage, Table, Visitor, play_move
+from lab.play.tables.table import Event, OwnMatch, Stage, Table, Visitor, add_scorecard, check_move
 from sim.core.errors import InputError
 from sim.games.registry import game_of
 from sim.play.round import Round
@@ -26,7 +25,7 @@ class MatchTable(Table):
     def __init__(self, kind: str, rules: Rules, sitters: list[Sitter], opponent: str) -> None:
         super().__init__()
         self.kind, self.rules, self.sitters, self.opponent = kind, rules, sitters, opponent
-        self.match = MatchHistory(rules, len(sitters), secret_seed())
+        self.match = SavedMatch(rules, len(sitters), seed=secret_seed())
         self.deal, self._presenter = 0, presenter(rules)
         self.peeked: set[int] = set()
         self._at_device: tuple[object, int] | None = None
@@ -69,7 +68,7 @@ class MatchTable(Table):
     def from_json(cls, saved: dict[str, Any]) -> Self:
         sitters = [Sitter(**sitter) for sitter in saved["sitters"]]
         table = cls(saved["kind"], rules_from_json(saved["rules"]), sitters, saved["opponent"])
-        table.match = MatchHistory.from_json(table.rules, len(sitters), saved["match"])
+        table.match = SavedMatch.from_json(table.rules, len(sitters), saved["match"])
         table.step, table.deal, table.peeked = saved["step"], saved["deal"], set(saved["peeked"])
         return table
 
@@ -118,7 +117,7 @@ class MatchTable(Table):
     def _move(self, visitor: Visitor, event: Event) -> None:
         self.check_fresh(event)
         player = self.match.seats[self.position(visitor).seat]
-        play_move(self.match.history, event)
+        self.match.round.play(check_move(self.match.round, event))
         self.peeked.add(player)
         self._at_device = visitor.sitting, player
         self.step += 1
@@ -130,7 +129,7 @@ class MatchTable(Table):
             while self._computer_to_move():
                 if self._computer is None:
                     self._computer = visitor.opponents.player(self.rules, self.opponent, len(self.sitters))
-                self.match.history.play(self._computer.move(self.match.round))
+                self.match.round.play(self._computer.move(self.match.round))
                 self.step += 1
                 if not event.get("hurry"):
                     break
@@ -167,15 +166,17 @@ class MatchTable(Table):
         if not event.get("confirmed"):
             # Another tab may have begun a match since this one showed the end of the last.
             self.check_fresh(event)
-        self._replace_match(MatchHistory(self.rules, len(self.sitters), secret_seed()))
+        self._replace_match(SavedMatch(self.rules, len(self.sitters), seed=secret_seed()))
 
     def _restart(self, visitor: Visitor, event: Event) -> None:
         self._replace_match(self.match.again())
 
-    def _replace_match(self, match: MatchHistory) -> None:
+    def _replace_match(self, match: SavedMatch) -> None:
         if self.stage != "spare":
             self._set_match_aside()
         self.match = match
+        self.bookmarks.clear()
+        self._own_rounds.clear()
         self._dealt()
 
     def _set_match_aside(self) -> None:
@@ -187,64 +188,39 @@ class MatchTable(Table):
         self.peeked.clear()
         self._at_device = self.failure = None
 
-    def _rival(self) -> str:
-        """The strategy that advice should expect of the others."""
-        return expected_of(self.rules, strategy_name(self.opponent)) if len(self.holders) == 1 else PEOPLE
+    @property
+    def _strategies(self) -> list[str | None]:
+        """By player. There is none where a person has played."""
+        computer = strategy_name(self.opponent)
+        return [None if each.holder or each.took_over else computer for each in self.sitters]
 
-    def lessons(self, visitor: Visitor) -> list[Lesson]:
-        rival, names = self._rival(), self.names
-        return [
-            Lesson(
-                names[player],
-                [
-                    Leg(
-                        history,
-                        [names[each] for each in seats],
-                        seats.index(player),
-                        rival,
-                        number,
-                        number == 1,
-                    )
-                    for number, (seats, history) in enumerate(self.match.rounds, 1)
-                    if player in seats
-                ],
-            )
-            for player in self._own_players(visitor)
-        ]
+    def matches(self, visitor: Visitor) -> list[OwnMatch]:
+        return [OwnMatch(self.match, self.names, self._strategies, self._own_players(visitor))]
 
     def may_review(self, visitor: Visitor) -> bool:
         return self.match.round.over or set(self._own_players(visitor)).isdisjoint(self.match.seats)
 
     def decision(self, visitor: Visitor) -> Decision:
         """The one that this visitor has to make now."""
-        played, match = self.position(visitor), self.match
-        return Decision.of(played, len(played.moves), self._rival(), match.number)
+        played = self.position(visitor)
+        name = self.names[self.match.seats[played.seat]]
+        return next(rounds[-1] for whose, rounds in self.own_play(visitor) if whose == name).decision(played)
 
     def records(self) -> list[dict[str, Any]]:
         """Of the finished rounds."""
-        return [self._record(index) for index, (_, each) in enumerate(self.match.rounds) if each.round.over]
+        return [self._record(index) for index, (_, each) in enumerate(self.match.rounds) if each.over]
 
     def _record(self, index: int) -> dict[str, Any]:
-        strategies = [None if each.holder else strategy_name(self.opponent) for each in self.sitters]
-        return self.match.record(index, self.names, strategies)
+        return self.match.record(index, self.names, self._strategies)
 
     def screen(self, visitor: Visitor) -> dict[str, Any]:
         match, player = self.match, self._looking(visitor)
         seat = None if player is None else match.seats.index(player)
         aided = visitor.memory_aid and bool(self._presenter.look(self.rules).peek)
         sight = Sight(seat, may_move=True, peeking=self._peeking(player), memory_aid=aided)
-        screen = self.round_screen(match.history, [self.names[each] for each in match.seats], sight)
-        for shown in screen["board"]["seats"]:
-            shown["player"] = match.seats[shown["seat"]]
-        scorecard = self._presenter.scorecard(self.rules, match)
-        for shown, name in zip(scorecard["players"], self.names, strict=True):
-            shown["name"] = name
-        screen |= {
-            "deal": self.deal,
-            "scorecard": scorecard,
-            "can_restart": True,
-            "remark": self._remark(visitor),
-        }
+        screen = self.round_screen(match.round, [self.names[each] for each in match.seats], sight)
+        add_scorecard(screen, match, self.names)
+        screen |= {"deal": self.deal, "can_restart": True, "remark": self._remark(visitor)}
         if match.round.over:
             self._add_ending(screen, visitor)
         elif sight.peeking:
@@ -268,12 +244,7 @@ class MatchTable(Table):
     def _add_ending(self, screen: dict[str, Any], visitor: Visitor) -> None:
         match, showdown, own = self.match, screen["showdown"], self._own_players(visitor)
         screen["record"] = self._record(match.number - 1)
-        for row, player in zip(showdown["rows"], match.seats, strict=True):
-            if news := screen["scorecard"]["players"][player].get("news"):
-                row["why"] += f" {news}"
         if match.over:
-            winners = [self.names[player] for player in match.winners]
-            showdown["match"] = f"{listed(winners)} {'shared' if len(winners) > 1 else 'won'} the match!"
             showdown["mood"] = "win" if set(own) & set(match.winners) else "lose"
         else:
             screen["next"] = {"event": "next_round", "label": "Next round"}

@@ -1,13 +1,15 @@
 """The strategies that the computer can play, three of them as levels."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from lab.play.review.rivals import Company, find_built_in
 from lab.strategy_names import description, kind_name
 from sim.core.errors import unknown
 from sim.rules import Rules
-from sim.strategies.roster import built_in, find_strategy
+from sim.strategies.rivals import USUAL_RIVAL
+from sim.strategies.roster import built_in
 from sim.strategies.strategy import Player, Strategy
 
 LEVELS = {
@@ -22,7 +24,16 @@ class Opponents:
     """A browser can only name a level or one of `offered`, so it can never make the server open a file."""
 
     offered: Callable[[Rules], Mapping[str, Strategy]] = built_in
-    find: Callable[[Rules, str, int], Player] = find_strategy
+    find: Callable[[Rules, str, int], Player] = find_built_in
+    edition: Hashable = None
+    """Changes when an offered strategy's file does."""
+    seated: tuple[str, tuple[str, ...]] = ("", ())
+    """A game, and who the visitor says sits in its seats, from their left."""
+
+    def company(self, rules: Rules) -> Company:
+        """What the visitor's rivals are taken for, if they are people."""
+        game, specs = self.seated
+        return Company(specs if game == rules.game else (USUAL_RIVAL,), self.find, self.edition)
 
     def choices(self, rules: Rules) -> list[dict[str, Any]]:
         offered = self.offered(rules)
@@ -54,6 +65,12 @@ class Opponents:
 
 def strategy_name(key: str) -> str:
     return LEVELS[key][0] if key in LEVELS else key
+
+
+def computer_name(strategy: str) -> str:
+    """Such as "Easy computer" for `threshold`."""
+    levels = {name: level for level, (name, _) in LEVELS.items()}
+    return f"{levels[strategy].title()} computer" if strategy in levels else kind_name(strategy, plainly=True)
 
 
 def _first_paragraph(text: str) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, Self
 
 from lab.house_rules import in_words
-from lab.play.match_history import MatchHistory
-from lab.play.screen.words import listed, table_terms
+from lab.play.saved_match import SavedMatch
+from lab.play.screen.words import table_terms
+from lab.play.seats import Sitter, checked_name, seat_computers
 from lab.play.tables.match_table import MatchTable
 from lab.play.tables.replay_table import ReplayTable
-from lab.play.tables.seats import Sitter, checked_name, seat_computers
 from lab.play.tables.table import Event, Visitor
 from sim.core.errors import InputError
+from sim.play.words import listed
 from sim.rules import Rules
 
 PATIENCE_SECONDS = 120
@@ -123,7 +124,7 @@ class Room(MatchTable):
         self.replaced.append(str(self.sitters[player].holder))
         self._vacate(player)
 
-    def _replace_match(self, match: MatchHistory) -> None:
+    def _replace_match(self, match: SavedMatch) -> None:
         super()._replace_match(match)
         self.sitters = [sitter if sitter.holder else Sitter() for sitter in self.sitters]
         seat_computers(self.sitters)
@@ -141,7 +142,8 @@ class Room(MatchTable):
 
     def _vacate(self, player: int) -> None:
         # A finished match keeps the names of those who played it.
-        self.sitters[player] = Sitter(self.names[player] if self.begun and self.match.over else "")
+        name = self.names[player] if self.begun and self.match.over else ""
+        self.sitters[player] = Sitter(name, took_over=self.begun and self.stage != "spare")
         if self.begun:
             seat_computers(self.sitters)
             self._deal_if_ready()

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from lab.play.history import History
 from lab.play.screen.presenter import Sight
-from lab.play.screen.words import counted, move_words, sentence
-from lab.play.tables.table import Event, Stage, Table, Visitor, play_move
+from lab.play.screen.words import counted, sentence
+from lab.play.tables.table import Event, Stage, Table, Visitor, check_move
 from lab.studies import Study, shipped_studies
 from sim.core.errors import InputError
-from sim.play.round import Round
-from sim.rules import load_rules
+from sim.core.moves import DRAW
+from sim.play.words import phrase
 
 HINTS = 2
 REPLY_PAUSE = 0.08
@@ -29,9 +28,7 @@ class StudyTable(Table):
         self._begin()
 
     def _begin(self) -> None:
-        self.history = History(Round(load_rules("scat"), cards=self.study.record["cards"]))
-        for move in self.study.record["moves"]:
-            self.history.play(move)
+        self.attempt = self.study.start()
         self.hints = self.undos = 0
         # The last hint, as the attempt's moves to the end of that turn, and how many were made by then.
         self.hinted: list[str] = []
@@ -40,7 +37,7 @@ class StudyTable(Table):
 
     @property
     def moves(self) -> list[str]:
-        return list(self.history.round.moves[self._opening :])
+        return list(self.attempt.moves[self._opening :])
 
     @property
     def holders(self) -> list[str]:
@@ -65,7 +62,7 @@ class StudyTable(Table):
     def from_json(cls, saved: dict[str, Any]) -> "StudyTable":
         table = cls(saved["holder"], Study.from_json(saved["study"]), saved["number"])
         for move in saved["moves"]:
-            table.history.play(move)
+            table.attempt.play(move)
         for name in ("step", "deal", "hints", "undos", "hinted", "hinted_from"):
             setattr(table, name, saved[name])
         return table
@@ -81,10 +78,10 @@ class StudyTable(Table):
 
     @property
     def _status(self) -> str:
-        return self.study.status(self.history.round)
+        return self.study.status(self.attempt)
 
     def _computer_to_move(self) -> bool:
-        return self._status == "playing" and self.history.round.seat != self.study.player
+        return self._status == "playing" and self.attempt.seat != self.study.player
 
     def _check_turn(self, event: Event) -> None:
         self.check_fresh(event)
@@ -95,13 +92,13 @@ class StudyTable(Table):
 
     def _move(self, visitor: Visitor, event: Event) -> None:
         self._check_turn(event)
-        play_move(self.history, event)
+        self.attempt.play(check_move(self.attempt, event))
         self.step += 1
 
     def _advance(self, visitor: Visitor, event: Event) -> None:
         def reply() -> None:
             while self._computer_to_move():
-                self.history.play(self.study.reply(self.history.round))
+                self.attempt.play(self.study.reply(self.attempt))
                 self.step += 1
 
         if event.get("step") == self.step:
@@ -123,7 +120,7 @@ class StudyTable(Table):
             return
         if self.hints >= HINTS:
             raise InputError("You have used both hints of this attempt.")
-        ahead = self.history.round.copy()
+        ahead = self.attempt.copy()
         while not ahead.over and ahead.seat == self.study.player:
             hint = self.study.hint(ahead)
             if hint is None:
@@ -137,8 +134,8 @@ class StudyTable(Table):
         """How many of the round's moves came before the player's latest turn."""
         starts = [
             index
-            for index, deed in enumerate(self.history.deeds)
-            if index >= self._opening and deed.seat == self.study.player and deed.action != "discard"
+            for index, event in enumerate(self.attempt.log.events)
+            if index >= self._opening and event.seat == self.study.player and event.decision == DRAW
         ]
         return starts[-1] if starts else None
 
@@ -147,7 +144,7 @@ class StudyTable(Table):
         start = self._turn_start()
         if start is None or self._status == "solved":
             raise InputError("There is nothing to undo." if start is None else "This study is solved.")
-        self.history = self.history.before(start)
+        self.attempt = self.attempt.before(start)
         self.undos += 1
         self.step += 1
         self.failure = None
@@ -158,12 +155,18 @@ class StudyTable(Table):
         self.deal += 1
         self.failure = None
 
+    def _orders(self, moves: list[str]) -> list[str]:
+        ahead = self.attempt.copy()
+        for move in moves:
+            ahead.play(move)
+        return [phrase(event, knocked=ahead.log.knocked).order for event in ahead.log.events[-len(moves) :]]
+
     def _hint_screen(self) -> dict[str, Any] | None:
         if self._hopeless_at == self.step:
             text = "No winning plan is left from here. Try Undo. This hint is not counted."
             return {"heading": "Exact hint:", "text": text, "move": None}
         if advised := self._advised():
-            text = sentence(", then ".join(map(move_words, advised)))
+            text = sentence(", then ".join(self._orders(advised)))
             return {
                 "heading": "Exact hint:",
                 "text": f"{text} That wins against every reply.",
@@ -172,10 +175,10 @@ class StudyTable(Table):
         return None
 
     def screen(self, visitor: Visitor) -> dict[str, Any]:
-        study, played, status = self.study, self.history.round, self._status
+        study, played, status = self.study, self.attempt, self._status
         names = ["You" if seat == study.player else "Computer" for seat in range(2)]
         sight = Sight(study.player, may_move=status == "playing", all_open=True)
-        screen = self.round_screen(self.history, names, sight)
+        screen = self.round_screen(self.attempt, names, sight)
         screen["board"]["open_stock"] = study.stock(played)
         if status == "solved":
             screen["showdown"] |= {"match": "Solved!", "mood": "win"}

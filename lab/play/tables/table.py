@@ -2,20 +2,25 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from lab.play.drill.puzzles import Puzzle
-from lab.play.history import History
-from lab.play.review.lesson import Lesson
+from lab.play.review.own_rounds import OwnPlay, OwnRound, own_rounds
+from lab.play.review.rivals import Company
 from lab.play.screen.board import board, prompt
 from lab.play.screen.guide import guide
-from lab.play.screen.presenter import Sight
+from lab.play.screen.presenter import Sight, presenter
 from lab.play.screen.showdown import showdown
 from lab.play.tables.opponents import Opponents
 from sim.core.errors import InputError, quoted
+from sim.core.moves import Move
 from sim.games.registry import game_of
+from sim.play.match import MatchSoFar
+from sim.play.records import read_move
+from sim.play.round import Round
+from sim.play.words import listed
 from sim.rules import Rules
 
 STATE_FORMAT = 1
@@ -39,8 +44,30 @@ class Visitor:
     opponents: Opponents = field(default_factory=Opponents)
     now: float = 0.0
     sitting: object = None
-    fresh_puzzle: Callable[[Rules, int], Puzzle | None] = lambda rules, players: None
+    fresh_puzzle: Callable[[Rules, Company], Puzzle | None] = lambda rules, rivals: None
     same_person: frozenset[str] = frozenset()
+
+
+class OwnMatch(NamedTuple):
+    """`names` and `strategies` are by player, and a person has no strategy. `own` are the visitor's."""
+
+    match: MatchSoFar
+    names: list[str]
+    strategies: list[str | None]
+    own: list[int]
+
+
+@dataclass
+class Bookmark:
+    """A person's place in the review of one player. A moment is a round and the moves made before it."""
+
+    is_open: bool = False
+    rounds: int = 0
+    """How many there were to review. With another, the review opens at that one."""
+    round: int | None = None
+    moment: tuple[int, int] | None = None
+    tries: dict[tuple[int, int], Move | None] = field(default_factory=dict)
+    """The second try at each moment, or None where the answer was asked for."""
 
 
 class Table(ABC):
@@ -53,6 +80,9 @@ class Table(ABC):
         self.failure: str | None = None
         self.set_aside: list[Table] = []
         """Play that the last action took off this table, to be saved on its own."""
+        self.bookmarks: dict[tuple[str, str], Bookmark] = {}
+        """By holder, and by the name of the player who is reviewed."""
+        self._own_rounds: dict[OwnRound, OwnRound] = {}  # Each keeps what it has worked out.
 
     @property
     @abstractmethod
@@ -86,12 +116,27 @@ class Table(ABC):
     def screen(self, visitor: Visitor) -> dict[str, Any]:
         """All that a seated visitor is sent."""
 
-    def lessons(self, visitor: Visitor) -> list[Lesson]:
-        """The play of each person whom this visitor may review, the round in progress too."""
+    def matches(self, visitor: Visitor) -> list[OwnMatch]:
+        """Those at this table, with any round in progress."""
         return []
 
+    def own_play(self, visitor: Visitor) -> list[OwnPlay]:
+        """The play of each person whom this visitor may review."""
+        by_name: dict[str, list[OwnRound]] = {}
+        first = 1
+        for match, names, strategies, own in self.matches(visitor):
+            for player in own:
+                you = names.index("You") if "You" in names else own[0]
+                company = visitor.opponents.company(match.rules).around(you, names, strategies)
+                rounds = own_rounds(match, player, names, company, first)
+                by_name.setdefault(names[player], []).extend(
+                    self._own_rounds.setdefault(each, each) for each in rounds
+                )
+            first += match.number
+        return [OwnPlay(name, rounds) for name, rounds in by_name.items()]
+
     def may_review(self, visitor: Visitor) -> bool:
-        """Whether no round in those lessons is still being played."""
+        """Whether no round of those matches is still being played."""
         return False
 
     def records(self) -> list[dict[str, Any]]:
@@ -129,46 +174,56 @@ class Table(ABC):
             log.exception("The computer could not move")
             self.failure = "The computer could not move; the server’s log says why. Your game is saved."
 
-    def round_screen(self, history: History, names: list[str], sight: Sight) -> dict[str, Any]:
+    def round_screen(self, played: Round, names: list[str], sight: Sight) -> dict[str, Any]:
         """The parts of a screen that every kind of table has."""
-        over = history.round.over
         title, subtitle = self.heading
         return {
             "kind": self.kind,
             "step": self.step,
             "title": title,
             "subtitle": subtitle,
-            "board": board(history, names, sight),
-            "prompt": prompt(history, names, sight),
-            "showdown": showdown(history.round, names, sight.seat) if over else None,
-            "guide": guide(history.round.rules),
+            "board": board(played, names, sight),
+            "prompt": prompt(played, names, sight),
+            "showdown": showdown(played, names, sight.seat) if played.over else None,
+            "guide": guide(played.rules),
             "problem": self.failure
             and {"text": self.failure, "mends": [{"label": "Retry", "event": "advance"}]},
             "computer_pause": None,
         }
 
 
-def play_move(history: History, event: Event) -> None:
-    history.play(check_move(history, event))
+def add_scorecard(screen: dict[str, Any], match: MatchSoFar, names: Sequence[str]) -> None:
+    """Add to a round's screen how its match stands. `names` are by player."""
+    screen["scorecard"] = card = presenter(match.rules).scorecard(match.rules, match)
+    for shown, name in zip(card["players"], names, strict=True):
+        shown["name"] = name
+    for shown in screen["board"]["seats"]:
+        shown["player"] = match.seats[shown["seat"]]
+    if match.round.scored:
+        for row, player in zip(screen["showdown"]["rows"], match.seats, strict=True):
+            if news := card["players"][player].get("news"):
+                row["why"] += f" {news}"
+    if winners := [names[player] for player in match.winners]:
+        screen["showdown"]["match"] = f"{listed(winners)} {'shared' if winners[1:] else 'won'} the match!"
 
 
-def check_move(history: History, event: Event) -> str:
+def check_move(played: Round, event: Event) -> Move:
     """A person's move, unless it has to be refused in the words of the table."""
-    move, played = event.get("move"), history.round
-    if isinstance(move, str) and move in played.legal_moves():
-        return move
-    if played.phase != "draw" and move in ("stock", "take", "knock", "end"):
+    asked = event.get("move")
+    if legal := [move for move in played.legal_moves() if move == asked]:
+        return legal[0]
+    if played.phase != "draw" and asked in ("stock", "take", "knock", "end"):
         raise InputError(
             "Pick one of your cards first." if played.phase == "flip" else "You have already drawn."
         )
-    raise InputError(_refusal(history, str(move)))
+    raise InputError(_refusal(played, read_move(asked)))
 
 
-def _refusal(history: History, move: str) -> str:
-    played, rules = history.round, history.round.rules
-    if played.phase == "draw" and move.startswith(("toss", "swap", "discard")):
+def _refusal(played: Round, move: Move) -> str:
+    rules = played.rules
+    if played.phase == "draw" and move.verb in ("toss", "swap", "discard"):
         return "Draw a card first."
-    if played.taken and move in ("toss", f"discard {played.drawn}"):
+    if played.taken and (move == "toss" or move.card == played.log.events[-1].card):
         return "You cannot discard the card you just took."
     if move == "knock":
         if "knock" not in game_of(rules).verbs:

@@ -10,25 +10,24 @@ from functools import cache, lru_cache
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from sim.core.cards import card_name
-from sim.core.moves import BY_KNOCK, BY_STOCK, BY_THIRTY_ONE
+from sim.core.moves import BY_KNOCK, BY_STOCK, BY_THIRTY_ONE, Move, Verb
 from sim.games.scat.rules import ScatRules
 from sim.games.scat.scoring import hand_halves, lives_lost
 
 _RULES = SimpleNamespace(**ScatRules.of_preset("scat").numbers())
 Hand = tuple[int, ...]
+Exchanges = tuple[tuple[int, Hand, int], ...]
 
 
 class Turn(NamedTuple):
     """A whole turn: `knock`, `end`, or `stock` or `take` with the card that goes."""
 
-    action: str
+    action: Verb
     discard: int | None = None
 
     @property
-    def moves(self) -> list[str]:
-        """The turn in the words of a record."""
-        return [self.action] if self.discard is None else [self.action, f"discard {card_name(self.discard)}"]
+    def moves(self) -> list[Move]:
+        return [Move(self.action), *([] if self.discard is None else [Move("discard", card=self.discard)])]
 
 
 class Position(NamedTuple):
@@ -77,7 +76,7 @@ def _showdown(player: int, computer: int, knocker: int) -> Showdown:
 
 
 @lru_cache(maxsize=1 << 14)
-def _exchanges(hand: Hand, card: int) -> tuple[tuple[int, Hand, int], ...]:
+def _exchanges(hand: Hand, card: int) -> Exchanges:
     """Each way to keep `card`, as (discard, new hand, its score)."""
     hands = [tuple(sorted((*hand[:slot], card, *hand[slot + 1 :]))) for slot in range(len(hand))]
     return tuple((gone, kept, points(kept)) for gone, kept in zip(hand, hands, strict=True))
@@ -103,7 +102,7 @@ class Solver:
 
         if not last_turn:
             yield Turn("knock"), Position(player, computer, top, drawn, not players_turn, True)
-        draws = [("take", drawn, _exchanges(hand, top))]
+        draws: list[tuple[Verb, int, Exchanges]] = [("take", drawn, _exchanges(hand, top))]
         if drawn < len(self.stock):
             card = self.stock[drawn]
             draws.append(("stock", drawn + 1, (*_exchanges(hand, card), (card, hand, points(hand)))))

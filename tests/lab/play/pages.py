@@ -6,7 +6,7 @@ import secrets
 import time
 
 from lab.play.background import Background
-from lab.play.match_history import MatchHistory
+from lab.play.saved_match import SavedMatch
 from lab.play.server.lobby import Lobby
 from lab.play.server.visit import Visit
 from sim.rules import load_rules
@@ -132,6 +132,8 @@ class Page:
 def rig(page, *rounds):
     """Deal these cards first in each round of the page's match."""
     table = page.truth
-    table.match = MatchHistory(table.rules, len(table.sitters), 7, [cards.split() for cards in rounds])
+    table.match = SavedMatch(
+        table.rules, len(table.sitters), seed=7, cards=[cards.split() for cards in rounds]
+    )
     page.transmit()
     return page

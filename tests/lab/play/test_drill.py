@@ -1,5 +1,6 @@
 import itertools
 import json
+import re
 import threading
 from dataclasses import replace
 from functools import cache
@@ -8,6 +9,7 @@ import pytest
 
 from lab.advice import advise_round
 from lab.play.drill.puzzles import Fitting, Search
+from lab.play.review.rivals import Company
 from lab.play.screen.presenter import presenter
 from lab.play.screen.words import with_symbols
 from lab.play.tables.drill_table import RETURNS_AFTER
@@ -27,7 +29,9 @@ _search = Search.work
 
 @cache
 def found(rules, players):
-    return next(puzzle for seed in range(20) for puzzle in _search(Search(rules, players, seed)))
+    return next(
+        puzzle for seed in range(20) for puzzle in _search(Search(rules, Company().filled(players - 1), seed))
+    )
 
 
 def stand_in(rules, players):
@@ -42,7 +46,7 @@ def one_search_a_table(monkeypatch):
     monkeypatch.setattr(
         Search,
         "work",
-        lambda search: [replace(found(search.rules, search.players), link=f"?{next(numbers)}")],
+        lambda search: [replace(found(search.rules, len(search.rivals.specs) + 1), link=f"?{next(numbers)}")],
     )
     monkeypatch.setattr(Fitting, "work", lambda fitting: stand_in(fitting.rules, fitting.players))
 
@@ -64,7 +68,7 @@ def test_a_position_is_a_clear_close_call_and_tells_nothing_before_the_answer(cl
     assert not any(secret in sent for secret in (puzzle.cost_words, puzzle.reason, '"ends"', "The rule card"))
 
     # On other samples.
-    moves = advise_round(position, "casual", seed=7).moves
+    moves = advise_round(position, seed=7).moves
     assert position.ends_round(moves[0].move) == puzzle.ends
     low, high = next(each.behind_ci for each in moves if position.ends_round(each.move) != puzzle.ends)
     assert 0 < low < presenter(rules).look(rules).close_call[1]
@@ -75,6 +79,10 @@ def test_a_position_is_a_clear_close_call_and_tells_nothing_before_the_answer(cl
     reason, cost, card = verdict["lines"]
     assert "most likely has" in reason
     assert puzzle.cost_words in cost
+    # The figures that are given add up to the cost, so they argue for the right answer.
+    pairs = re.findall(r"costs you (-?[\d.]+) \w+ and \w+ rival (-?[\d.]*\d)", reason.replace("−", "-"))
+    better, worse = (float(theirs) - float(own) for own, theirs in pairs)
+    assert better - worse == pytest.approx(puzzle.cost, abs=0.02 if rules.game == "scat" else 0.2)
     quoted = stand_in(rules, players)
     assert card.startswith("The rule card agrees") == (
         position.ends_round(quoted.move(position)) == puzzle.ends
@@ -82,6 +90,24 @@ def test_a_position_is_a_clear_close_call_and_tells_nothing_before_the_answer(cl
     assert with_symbols(quoted.says(position)) in card
     assert cards_in(page.reply) <= seen_by(position, position.seat)
     assert "You have answered" in page.send("move", move="knock")
+
+
+@pytest.mark.parametrize(
+    ("ends", "best", "move", "headline"),
+    [
+        (
+            False,
+            "draw from the stock",
+            "take",
+            "Right not to knock. The best move is to draw from the stock.",
+        ),
+        (True, "knock", "knock", "Right to knock."),
+        (True, "knock", "take", "No. The best move is to knock."),
+    ],
+)
+def test_a_verdict_praises_only_what_was_done(club, monkeypatch, ends, best, move, headline):
+    monkeypatch.setattr(Search, "work", lambda _: [replace(found(*TABLES[0]), ends=ends, best=best)])
+    assert Page(club, *TABLES[0]).do("drill").wait().play(move).table["verdict"]["headline"] == headline
 
 
 def test_a_missed_position_comes_back_after_a_restart_until_it_is_answered_rightly(new_club):

@@ -1,9 +1,12 @@
 import threading
+from dataclasses import replace
 
 import pytest
 
 from lab.play.background import Background, Failure, by_assistant
-from lab.play.review.decision import Decision, expected_of
+from lab.play.review.decision import Decision
+from lab.play.review.own_rounds import OwnRound
+from lab.play.review.rivals import Company, ready_for
 from sim import InputError
 from sim.play.round import Round
 from sim.rules import load_rules
@@ -54,18 +57,42 @@ def test_a_failed_hint_can_be_asked_for_again(club, quick, monkeypatch):
     [
         ("rising", "rising"),
         ("threshold:21", "threshold:21"),
-        ("threshold:99", "expert"),
-        ("mine.py:x", "expert"),
-        ("threshold:mine.py", "expert"),
+        ("mix:hasty@1+expert@2", "mix:hasty@1+expert@2"),
+        ("threshold:99", "stranger"),
+        ("mine.py:x", "stranger"),
+        ("mine.toml", "stranger"),
+        ("mix:mine.toml@1+mine.py:x@1", "stranger"),
+        ("threshold:mine.py", "stranger"),
     ],
 )
-def test_a_strategy_that_is_not_built_in_is_taken_for_the_expert(strategy, expected):
-    assert expected_of(load_rules("scat"), strategy) == expected
+def test_a_name_in_a_record_never_leads_to_a_file(strategy, expected, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text("open('ran', 'w').close()")
+    (tmp_path / "mine.toml").write_text("[mix]\nrising = 1")
+    assert ready_for(load_rules("scat"), Company((strategy,)))[1].label == expected
+    assert not (tmp_path / "ran").exists()
 
 
-def test_people_are_taken_to_play_like_casual(club, quick):
+ANN, CY = "Ann=mix:hasty@1", "Cy=mix:patient@1"
+
+
+@pytest.mark.parametrize(
+    ("seated", "expected"),
+    [
+        (("hasty",), ("hasty", "expert", "hasty")),
+        (("hasty", "rising", "patient"), ("hasty", "expert", "patient")),
+        ((ANN,), ("stranger", "expert", ANN)),
+        ((CY,), (CY, "expert", "stranger")),
+    ],
+)
+def test_a_computer_is_taken_for_itself_and_a_person_for_what_their_seat_says(seated, expected):
+    table = Company(seated).around(1, ["Ann", "You", "Bo", "Bot"], [None, None, None, "expert"])
+    assert table.from_left_of(1).specs == expected
+
+
+def test_people_are_taken_for_strangers(club, quick):
     page = rig(Page(club).do("share_device", names=["Ann", "Bo"], opponent="easy"), DEAL).do("reveal")
-    assert "for casual players" in page.do("hint").wait().table["hint"]["note"]
+    assert "your rival for a stranger" in page.do("hint").wait().table["hint"]["note"]
 
 
 def test_the_experts_notice_shows_from_the_deal_on_and_in_a_hint(club, quick):
@@ -80,9 +107,10 @@ def test_the_experts_notice_shows_from_the_deal_on_and_in_a_hint(club, quick):
 def test_the_assistant_gives_the_same_answers_and_refusals():
     position = Round("scat", cards="AS 9H KS JH 9S 9D 2D KC", standing=[0, 0])
     position.play("knock")
+    own = OwnRound(position, ("Ann", "Bo"), 1, Company(("threshold", "stranger")), 1, True)
+    decision = own.decision(position)
     with pytest.raises(InputError, match="A seed is a whole number"):
-        by_assistant(Decision.of(position, 1, "threshold", -1))
-    decision = Decision.of(position, 1, "threshold", 1)
+        by_assistant(replace(decision, seed=-1))
     assert by_assistant(decision) == decision.work()
 
 

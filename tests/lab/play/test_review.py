@@ -7,20 +7,20 @@ import numpy as np
 import pytest
 
 from lab.advice import advise_round
+from lab.advice.by_kind import RivalKind
 from lab.advice.estimates import Chance, MoveValue
 from lab.advice.match_chances import match_chances
 from lab.advice.result import Advice
 from lab.play.background import Background
-from lab.play.match_history import MatchHistory
 from lab.play.review.decision import Decision
-from lab.play.review.grading import grade_of, judge
-from lab.play.review.lesson import sequel
-from lab.play.tables.loaded import load_rounds
+from lab.play.review.grading import grade_of, judge, verdict
+from lab.play.saved_match import SavedMatch
 from lab.play.tables.table import Visitor
 from sim.core.moves import Move
 from sim.play.open_block import OpenBlock
-from sim.play.records import parse_record
+from sim.play.recorded_matches import matches_in
 from sim.play.round import Round
+from sim.play.whose import load_records
 from sim.rules import load_rules
 from sim.strategies.roster import find_strategy
 from tests.lab.advice import asking
@@ -33,7 +33,7 @@ DEAL = "AH JC KH 7D 2C 8D QH 10H 9D"
 
 
 def number(text):
-    return float(re.search(r"[−+]?[\d.]+(?=%)", text)[0].replace("−", "-"))
+    return float(re.search(r"[−+]?[\d.]+", text)[0].replace("−", "-"))
 
 
 def load(page, records):
@@ -56,7 +56,7 @@ def test_a_thrown_match_is_reviewed_and_its_figures_agree(club, quick):
     assert [(row["turn"], row["played"], row["grade"]) for row in rows] == [
         (1, "take the Q♥", "best"),
         (1, "discard the A♥", "blunder"),
-        (2, "knock", "blunder"),
+        (3, "knock", "blunder"),
     ]
     assert all(row["link"].startswith("?tab=advisor") for row in rows)
     assert [kinds[kind]["count"] for kind in ("Knocked too early", "Missed a knock", "Draw", "Discard")] == [
@@ -65,16 +65,16 @@ def test_a_thrown_match_is_reviewed_and_its_figures_agree(club, quick):
         0,
         1,
     ]
-    assert kinds["Discard"]["words"] == rows[1]["cost"]
+    assert number(kinds["Discard"]["words"]) == pytest.approx(number(rows[1]["cost"]) / 100, abs=0.0051)
 
     start, play, cards, end = (number(step["value"]) for step in review["result"]["steps"])
     assert (end, -play) == (0, number(kinds["In all"]["words"]))
     assert start + play + cards == pytest.approx(end)
-    assert -play == pytest.approx(number(rows[1]["cost"]) + number(rows[2]["cost"]))
+    assert -100 * play == pytest.approx(number(rows[1]["cost"]) + number(rows[2]["cost"]), abs=0.51)
     assert review["result"]["text"].startswith("Lost. ")
 
     (line,), marks = review["chart"]["lines"], review["chart"]["errors"]
-    assert [line[0][1], line[1][1], line[-1][1]] == pytest.approx([start / 100, 1, 0])
+    assert [line[0][1], line[1][1], line[-1][1]] == pytest.approx([start, 1, 0], abs=0.0051)
     assert [100 * (mark["from"] - mark["to"]) for mark in marks] == pytest.approx(
         [number(row["cost"]) for row in rows[1:]], abs=0.11
     )
@@ -115,7 +115,7 @@ def test_decisions_are_valued_during_play_and_only_once(club, quick):
     first = rig(Page(club, SUDDEN_DEATH).do("start", opponent="easy"), DEAL)
     page = Page(club, token=first.token, table=first.screen["at"], background=background)
     page.play("take", "discard 2C")
-    tasks = page.truth.lessons(Visitor(page.truth.holders[0]))[0].tasks_so_far()
+    tasks = page.truth.own_play(Visitor(page.truth.holders[0]))[0].questions()
     deadline = time.monotonic() + 300
     while not all(map(background.answer, tasks)) and time.monotonic() < deadline:
         time.sleep(0.02)
@@ -138,8 +138,8 @@ def test_in_a_room_each_reviews_their_own_moves_with_what_they_knew(club, quick)
     rig(host, "2C 3C 4C 5C QC 7C JC 9C KD 10D").play("knock")
     assert "nothing to review" in guest.do("look").send("review")
     guest.play("stock", "swap 3").do("review").wait()
-    assert guest.review["pupils"] == ["Bo"]
-    assert guest.send("review", pupil=1)
+    assert guest.review["players"] == ["Bo"]
+    assert guest.send("review", player=1)
     first = guest.review["decisions"][0]
     assert (first["played"], first["cards"]) == ("draw from the stock", [None, None, "7C", "9C"])
     assert first["seen"] == "Ann knocked, so this was your last turn. The top discard was the K♦."
@@ -156,9 +156,9 @@ def test_one_device_reviews_each_person_and_only_between_rounds(club, quick):
     rig(page, "AH 9C KH 7D 9H 8D 2S 3S", "2C 2D 3C 3D 4H 4S 5C").do("reveal").play("knock").do("reveal")
     assert "nothing to review" in page.send("review")
     page.play("stock", "discard 3S")
-    for pupil, moves in enumerate([["knock"], ["draw from the stock", "discard the 3♠"]]):
-        review = page.do("review", pupil=pupil).wait().review
-        assert (review["pupils"], [row["played"] for row in review["decisions"]]) == (["Ann", "Bo"], moves)
+    for player, moves in enumerate([["knock"], ["draw from the stock", "discard the 3♠"]]):
+        review = page.do("review", player=player).wait().review
+        assert (review["players"], [row["played"] for row in review["decisions"]]) == (["Ann", "Bo"], moves)
     # The next round's cards are nobody else's to see.
     assert page.send("next_round") == "That cannot be done in a review."
     assert "nothing to review" in page.do("close_review").do("next_round").send("review")
@@ -171,7 +171,7 @@ def test_blind_flips_are_left_out_and_a_flip_as_a_turn_is_not(club, quick):
     for move in ["flip 1", "flip 2", "flip 1", "flip 2", "flip 3", "flip 3", "stock", "toss", "flip 4"]:
         played.play(move)
     review = load(Page(club), [played.record()]).do("review").wait().review
-    assert [(row["turn"], row["move"]) for row in review["decisions"]] == [(1, 4), (2, 6), (2, 7)]
+    assert [(row["turn"], row["move"]) for row in review["decisions"]] == [(1, 4), (3, 6), (3, 7)]
     assert [row["kind"] for row in review["kinds"]][:4] == [
         "Went out too early",
         "Missed going out",
@@ -196,26 +196,47 @@ def test_a_grade_is_never_harsher_or_kinder_than_the_interval_allows(low, high, 
     assert grade_of(low, high) == grade
 
 
-def test_a_cost_is_the_difference_of_the_chances_shown_and_its_grade_fits_the_interval_shown():
-    def valued(move, chance, behind):
-        figures = 0, (0, 0), False, 0, (0, 0), None, Chance(chance, (0, 1)), behind
-        return MoveValue(Move(move), *figures, words=Round("scat", cards=DEAL).words_for(Move(move)))
+def valued(move, chance, behind):
+    figures = 0, (0, 0), False, 0, (0, 0), None, Chance(chance, (0, 1)), behind
+    return MoveValue(Move(move), *figures, words=Round("scat", cards=DEAL).words_for(Move(move)))
 
+
+def test_a_cost_is_the_difference_of_the_chances_shown_and_its_grade_fits_the_interval_shown():
     moves = valued("stock", 0.23851, (0, 0)), valued("take", 0.21549, (0.01996, 0.02608))
     advice = Advice(moves, "", "lives", 0, (), "casual", 1, 0)
-    judged = judge(Round("scat", cards=DEAL), advice, moves[1])
-    assert "23.9% of the time, against 21.5%" in judged.verdict
+    judged = judge(advice, Move("take"))
+    assert "23.9% of the time, against 21.5%" in verdict(judged, Round("scat", cards=DEAL), ("Ann", "Bo"))
     assert (judged.amount, judged.grade) == ("2.4% (1.9 to 2.9)", "slip")
+
+
+@pytest.mark.parametrize(
+    ("share", "cost", "grade", "excuse"),
+    [
+        (0.3, 0.06, "blunder", "for taking the Q♥."),
+        (0.3, 0.01, "slip", "Bo may be an expert player, and then your move gives up only about 1.0%."),
+        (0.3, -0.02, "ungraded", "Bo may be an expert player, and then your move gives up next to nothing."),
+        (0.005, -0.02, "blunder", "for taking the Q♥."),
+    ],
+)
+def test_a_grade_has_to_hold_against_each_kind_that_a_rival_may_well_be(share, cost, grade, excuse):
+    moves = valued("stock", 0.5, (0, 0)), valued("take", 0.42, (0.07, 0.09))
+    kinds = (
+        RivalKind(1, "hasty", 1 - share, {"stock": 0.5, "take": 0.4}),
+        RivalKind(1, "expert", share, {"stock": 0.5, "take": 0.5 - cost}),
+    )
+    judged = judge(Advice(moves, "", "lives", 0, (), "stranger", 1, 0, by_kind=kinds), Move("take"))
+    assert (judged.grade, judged.cost) == (grade, 0.08)
+    assert verdict(judged, Round("scat", cards=DEAL), ("Ann", "Bo")).endswith(excuse)
 
 
 def test_a_lower_hand_that_was_lost_anyway_is_not_praised(quick):
     position = Round("scat", cards="AS 9H KS JH 9S 9D 2D KC", standing=[3, 3])
     position.play("knock")
     position.play("stock")
-    judgements = Decision.of(position, 2, "threshold", 1).work().judgements
+    advice = advise_round(position, "threshold", for_match=True, samples=1500)
     for card, grade in {"9D": "best", "KC": "best", "9H": "fine", "JH": "fine"}.items():
-        judged = judgements[f"discard {card}"]
-        assert (judged.grade, "never worse" in judged.verdict) == (grade, grade != "best")
+        judged = judge(advice, f"discard {card}")
+        assert (judged.grade, "never worse" in verdict(judged, position, ())) == (grade, grade != "best")
 
 
 def test_a_toss_goes_out_where_the_last_card_has_to_be_turned_up():
@@ -229,21 +250,14 @@ def test_a_toss_goes_out_where_the_last_card_has_to_be_turned_up():
     assert {entry.move for entry in advice.moves if entry.showdown} == {"swap 6", "toss"}
 
 
-def played_match(rules, players):
-    match, player = MatchHistory(load_rules(rules), players, 3), find_strategy(rules, "threshold:20", players)
+def played_match(rules, players, strategy="threshold:20"):
+    match, player = SavedMatch(rules, players, seed=3), find_strategy(rules, strategy, players)
     while True:
         while not match.round.over:
-            match.history.play(player.move(match.round))
-        following = sequel(match.round)
+            match.round.play(player.move(match.round))
         if match.over:
-            assert following is None
             return match
-        seats = [match.seats[seat] for seat in following.seats]
         match.next_round()
-        assert (seats, following.standing) == (
-            match.seats,
-            (tuple(match.round.standing), match.round.rounds_left),
-        )
 
 
 @pytest.mark.parametrize(
@@ -258,16 +272,16 @@ def test_a_files_rounds_are_a_match_if_their_names_or_standings_say_so(rules, pl
             each | {"context": {key: each["context"][key] for key in keys if key in each["context"]}}
             for each in records
         ]
-        return load_rounds(map(parse_record, kept * 2))
+        return matches_in(load_records(kept * 2))
 
-    opening = [True] + [False] * (len(records) - 1)
-    for rounds in (loaded("names"), loaded("lives", "totals")):
-        assert [each.opens for each in rounds] == opening * 2
-        for each, (seats, history) in zip(rounds, match.rounds, strict=False):
-            assert each.names == [rounds[0].names[player] for player in seats]
-            assert each.history.round.standing == history.round.standing
-            assert each.history.round.rounds_left == history.round.rounds_left
-    assert all(each.opens for each in loaded())
+    for matches in (loaded("names"), loaded("lives", "totals"), loaded("round"), loaded("names", "round")):
+        assert len(matches) == 2
+        for found in matches:
+            assert (found.scorecard(), found.winners) == (match.scorecard(), match.winners)
+            assert [(seats, each.log) for seats, each in found.rounds] == [
+                (seats, each.log) for seats, each in match.rounds
+            ]
+    assert len(loaded()) == 2 * len(records)
 
 
 def test_thorough_chances_agree_with_the_usual_ones_and_are_closer():

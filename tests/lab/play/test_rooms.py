@@ -3,9 +3,9 @@ import json
 import pytest
 
 from lab.house_rules import in_words
+from lab.play.seats import checked_name
 from lab.play.server import club as clubs
 from lab.play.tables.room import PATIENCE_SECONDS
-from lab.play.tables.seats import checked_name
 from sim.core.errors import InputError
 from sim.rules import load_rules
 from tests.lab.play.pages import Page, cards_in, rig
@@ -61,8 +61,8 @@ def test_no_browser_is_sent_a_card_it_has_not_seen_nor_the_seed(club, chance, pr
             assert not any(
                 secret in sent for secret in ["987654321987", host.token, guest.token, *host.truth.holders]
             )
-            if not game.history.round.over and player in game.seats:
-                assert cards_in(page.reply) <= seen_by(game.history.round, game.seats.index(player))
+            if not game.round.over and player in game.seats:
+                assert cards_in(page.reply) <= seen_by(game.round, game.seats.index(player))
                 checked += 1
         assert cards_in(stranger.do("look").reply) == set()
     assert checked > 10

@@ -12,7 +12,7 @@ def win_turn(page):
     """Play the solver's turn without spending a hint, and let the computer answer."""
     table = page.truth
     while page.board["legal"]:
-        page.play(table.study.hint(table.history.round).move)
+        page.play(table.study.hint(table.attempt).move)
     return page.do("advance")
 
 
@@ -20,7 +20,7 @@ def spoil(page):
     """Play on until no winning plan is left, with the player to move."""
     table = page.truth
     for draw in ("stock", "take"):
-        drawn = table.history.round.copy()
+        drawn = table.attempt.copy()
         drawn.play(draw)
         if table.study.hint(drawn) is None:
             return page.play(draw)

@@ -71,16 +71,22 @@ function follow(page) {
   else page.say("There is no hint to follow. Ask for one first.");
 }
 
+/** The review comes back to the decision that the moment was opened from, if any. */
+function openMoment(page, moment, decision) {
+  page.leftFrom = decision && `decision-${decision}`;
+  page.post({ type: "moment", moment: Number(moment) });
+}
+
+function save(name, parts, type) {
+  const address = URL.createObjectURL(new Blob(parts, { type }));
+  Object.assign(document.createElement("a"), { href: address, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(address), 10000);
+}
+
 function download(page) {
   const records = page.table ? [page.table.record] : page.screen.match_review.records;
-  const address = URL.createObjectURL(
-    new Blob(records.map((record) => `${JSON.stringify(record)}\n`), { type: "application/json" }),
-  );
-  Object.assign(document.createElement("a"), {
-    href: address,
-    download: page.table ? `${page.table.board.game}-round.json` : "match.jsonl",
-  }).click();
-  setTimeout(() => URL.revokeObjectURL(address), 10000);
+  const lines = records.map((record) => `${JSON.stringify(record)}\n`);
+  save(page.table ? `${page.table.board.game}-round.json` : "match.jsonl", lines, "application/json");
 }
 
 async function copyLink(page) {
@@ -142,6 +148,10 @@ export const PAGE_COMMANDS = {
   chooseFile: (page) => page.find("record-file").click(),
   reconnect: (page) => page.link.transmit(),
   download,
+  saveLearned(page, player) {
+    const { name, file } = page.screen.learned.players[player];
+    save(`${name}.toml`, [file], "application/toml");
+  },
   copyLink,
 };
 
@@ -173,8 +183,10 @@ export const OTHER_COMMANDS = {
     const names = [...page.root.querySelectorAll("[data-id^=friend]")].map((field) => field.value);
     page.post({ type: "share_device", ...seating(page), names });
   },
-  review: (page, pupil) => page.post({ type: "review", pupil: Number(pupil ?? 0) }),
-  moment: (page, moment) => page.post({ type: "moment", moment: Number(moment) }),
+  review: (page, player) => page.post({ type: "review", player: Number(player ?? 0) }),
+  moment: (page, moment) => openMoment(page, moment, null),
+  momentOfRow: (page, value) => openMoment(page, ...value.split(" ")),
+  seatLearned: (page, player) => page.post({ type: "seat_learned", player: Number(player) }),
   reviewRound(page, place) {
     page.subject = place;
     page.post({ type: "review_round", round: parseInt(place) });

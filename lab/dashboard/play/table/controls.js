@@ -60,6 +60,7 @@ function buttons(page) {
     playing && (drill ? drillButtons(drill) : moveButtons(page)),
     playing && kind === "moment" && button("Show the answer", "send", { value: "give_up" }),
     playing && !drill && kind !== "moment" && button(hintLabel, "hint", { key: "H", off: !board.legal.length }),
+    review?.has_previous && button("Previous round", "send", { value: "previous_round" }),
     next && button(next.label, "proceed", { key: "N", kind: "main" }),
     reviewable && button(finished ? "Review the match" : "Review", "review", { key: "R", kind: (finished || review) && "main" }),
     showdown?.match &&

@@ -90,6 +90,7 @@ export function lobby(page) {
       way("Friends on this device", "Pass it round the table.", "open", "device"),
       way("Friends online", "Create a room and share its link.", "open", "room"),
       way("Load records", "Replay and review a round or a match.", "chooseFile"),
+      way("Learn from your games", "How you and your rivals play, to seat them in any tab.", "send", "learn"),
     ),
     h("input", {
       type: "file",

@@ -5,6 +5,7 @@ import { OTHER_COMMANDS, PAGE_COMMANDS, TURN_COMMANDS } from "./commands.js";
 import { dialog } from "./dialogs.js";
 import { button, h, patch } from "./dom.js";
 import { listenForKeys } from "./keys.js";
+import { learnedScreen } from "./learned.js";
 import { Link } from "./link.js";
 import { lobby } from "./lobby.js";
 import { adoptScores, keepScore, lastTable, recall, rememberTable, secretToken } from "./memory.js";
@@ -28,7 +29,7 @@ const progress = () => ({ scores: recall("scores"), drill: recall("drill") });
 
 function sceneName(screen) {
   const { kind, deal, showdown, next } = screen?.table ?? {};
-  if (!kind || kind === "review") return `${screen?.at} ${screen?.room?.seated} ${!screen?.match_review}`;
+  if (!kind || kind === "review") return `${screen?.at} ${screen?.room?.seated} ${!screen?.match_review} ${!screen?.learned}`;
   return [screen.at, deal, viewer(screen.table), !showdown, next?.event].join();
 }
 
@@ -39,6 +40,7 @@ class Page {
   cursor = null;
   dialog = null;
   subject = null;
+  leftFrom = null;
   notice = "";
   closed = false;
   #wantedFocus = null;
@@ -283,6 +285,7 @@ class Page {
     if (!screen) return h("p", { class: "loading" }, "Setting the table…");
     if (screen.table) return gameScreen(this);
     if (screen.match_review) return reviewScreen(this);
+    if (screen.learned) return learnedScreen(screen.learned);
     if (screen.dealing) return dealing(screen.dealing);
     return screen.room ? waitingRoom(this) : lobby(this);
   }

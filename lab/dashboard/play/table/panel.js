@@ -20,7 +20,7 @@ function livesBox({ players, lives: full }) {
 }
 
 function scorecardBox({ players, rounds, current }) {
-  const cell = (points) => h("td", {}, points === undefined ? "" : figure(points));
+  const cell = (points) => h("td", {}, points === undefined || points === null ? "" : figure(points));
   const row = (round) =>
     h(
       "tr",

@@ -45,7 +45,7 @@ export function drillSummary(key) {
   return asked ? `${right} of ${asked} right.` : "A quick drill.";
 }
 
-export function drillScore({ key, mistakes, unit, waiting }) {
+export function drillScore({ key, mistakes, unit, waiting, rivals }) {
   const score = scoreAt(key);
   const row = (label, value) => h("tr", {}, h("th", { scope: "row" }, label), h("td", {}, value));
   const mistake = ([kind, label]) =>
@@ -66,7 +66,7 @@ export function drillScore({ key, mistakes, unit, waiting }) {
       ),
     ),
     waiting > 0 && h("p", { class: "quiet" }, `${plural(waiting, "missed position")} will come back.`),
-    h("p", { class: "quiet" }, "Your rivals play like casual players, and only this round counts."),
+    h("p", { class: "quiet" }, `You are playing ${rivals}, and only this round counts.`),
   ];
 }
 

@@ -11,8 +11,8 @@ const gradeTag = (grade, count) => h("span", { class: ["tag grade", grade] }, ca
 const part = (id, title, ...content) =>
   h("section", { class: "part", "data-id": id }, h("h3", {}, title), content);
 
-function toolbar({ subtitle, pupils, pupil, records }) {
-  const whose = pupils[pupil] === "You" ? "" : `: ${pupils[pupil]}`;
+function toolbar({ subtitle, players, player, records }) {
+  const whose = players[player] === "You" ? "" : `: ${players[player]}`;
   return h(
     "header",
     { class: "toolbar", "data-id": "toolbar" },
@@ -32,11 +32,11 @@ function toolbar({ subtitle, pupils, pupil, records }) {
   );
 }
 
-function pupilChoice({ pupils, pupil }) {
+function playerChoice({ players, player }) {
   return h(
     "div",
-    { class: "choices", role: "group", "aria-label": "Whose play", "data-id": "pupils" },
-    pupils.map((name, index) => button(name, "review", { value: index, "aria-pressed": index === pupil })),
+    { class: "choices", role: "group", "aria-label": "Whose play", "data-id": "players" },
+    players.map((name, index) => button(name, "review", { value: index, "aria-pressed": index === player })),
   );
 }
 
@@ -69,7 +69,7 @@ function playAndCards({ steps, text, note }) {
   );
 }
 
-function lossesByKind(kinds) {
+function lossesByKind({ kinds, kinds_note: note }) {
   const largest = Math.max(...kinds.slice(0, -1).map(({ cost }) => cost));
   const row = ({ kind, count, cost, words }, index) =>
     h(
@@ -84,11 +84,12 @@ function lossesByKind(kinds) {
       h("td", {}, count),
       h("td", {}, words),
     );
-  const headings = ["Kind", "Moves", "Chance given up"].map((text) => h("th", { scope: "col" }, text));
+  const headings = ["Kind", "Moves", "Wins given up"].map((text) => h("th", { scope: "col" }, text));
   return part(
     "kinds",
     "Losses by kind",
     h("table", { class: "kinds" }, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, kinds.map(row))),
+    h("p", { class: "quiet" }, note),
   );
 }
 
@@ -129,7 +130,7 @@ function decisionRow({ game, round, move, turn, cards, seen, played, grade, cost
       h("p", { class: "quiet" }, withCards(seen)),
       verdict
         ? h("p", {}, withCards(verdict))
-        : button("Choose again", "moment", { value: moment, "data-id": "again" }),
+        : button("Choose again", "momentOfRow", { value: `${moment} ${round}:${move}`, "data-id": "again" }),
       advisorLink(link, `Open in the Advisor. ${spoken(title)}`),
     ),
   );
@@ -173,7 +174,7 @@ export function reviewScreen({ screen: { match_review: review } }) {
     "div",
     { class: "match-review", "data-id": "match-review" },
     toolbar(review),
-    review.pupils.length > 1 && pupilChoice(review),
+    review.players.length > 1 && playerChoice(review),
     review.left > 0 && progress(review),
     review.chart.length > 0 &&
       part(
@@ -184,7 +185,7 @@ export function reviewScreen({ screen: { match_review: review } }) {
       ),
     review.left === 0 && [
       moments(review.moments),
-      h("div", { class: "pair" }, playAndCards(review.result), lossesByKind(review.kinds)),
+      h("div", { class: "pair" }, playAndCards(review.result), lossesByKind(review)),
       decisions(review),
       part(
         "limits",
@@ -200,10 +201,10 @@ export function tellReview(page, before) {
   const [was, now] = [before?.match_review, page.screen.match_review];
   if (!now) return;
   const moment = before?.table?.kind === "moment" && page.find(`moment:${-before.table.deal}`);
-  if (!was) (moment || page.find("review-title"))?.focus();
+  if (!was) ((moment && page.find(page.leftFrom)) || moment || page.find("review-title"))?.focus();
   page.find(`decision-${page.subject}`)?.focus();
   page.subject = null;
-  if (now.result && !moment && (!was?.result || was.pupil !== now.pupil)) {
+  if (now.result && !moment && (!was?.result || was.player !== now.player)) {
     const steps = now.result.steps.map(({ label, value }) => `${label}: ${value}.`);
     page.announce(["The review is ready.", now.result.text, ...steps].join(" "));
   }

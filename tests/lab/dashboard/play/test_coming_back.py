@@ -10,7 +10,7 @@ from tests.lab.dashboard.serving import running
 def solve_first_study(person):
     person.click("Scat studies").read().find("study:1").click()
     while not person.settle().shows(".showdown"):
-        person.make(shipped_studies()[0].hint(person.truth().history.round).move).press("Escape")
+        person.make(shipped_studies()[0].hint(person.truth().attempt).move).press("Escape")
 
 
 def test_games_and_scores_are_found_on_another_port_and_name_with_empty_storage(new_page, tmp_path):

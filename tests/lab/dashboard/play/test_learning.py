@@ -65,7 +65,7 @@ def test_a_loaded_match_is_reviewed_by_touch_and_by_keyboard(new_person, tmp_pat
     assert told()
     assert fits(person)
     person.read().click("Back to the review")
-    assert has_focus(person.button("See the table"))
+    assert has_focus(row)
 
     with person.page.context.expect_page() as opened:
         row.get_by_role("link").tap()
@@ -97,7 +97,7 @@ def test_the_drill_keeps_its_score_beside_the_released_progress(new_person):
     expect(person.settle().root.get_by_role("row", name=f"{mistake} 1")).to_be_visible()
     person.press("n").find("knock:").wait_for(timeout=PATIENCE)
     person.press("k" if person.truth().puzzle.ends else "d")
-    expect(person.find("verdict")).to_contain_text("Right:")
+    expect(person.find("verdict")).to_contain_text("Right ")
     expect(person.find("Your score")).to_contain_text("1 missed position will come back.")
     expect(person.read().click("Menu").find("send:drill")).to_contain_text("1 of 2 right.")
 

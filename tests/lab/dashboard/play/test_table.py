@@ -87,7 +87,7 @@ def test_a_whole_four_card_match_by_touch_on_a_phone(new_person):
     tap(person.find("stock"))
     assert tap(person.find("pick:0")).hand() == ["back"] * 4
     remembered = tap(person.root.get_by_role("switch", name="Memory aid")).hand()
-    hand = person.truth().match.history.hands[0]
+    hand = person.truth().match.round.hands[0]
     assert remembered == [hand[0], "back", *hand[2:]]
     assert person.root.evaluate("root => root.scrollWidth <= root.clientWidth")
     while not person.shows(".showdown .match"):
@@ -109,8 +109,8 @@ def test_a_whole_six_card_match_typed_far_ahead(person):
     for number in range(4):
         person.press(*"n" * bool(number), *"12s3s4s5s6")
     assert_scorecard_is_true(person, rounds=4)
-    for seats, history in person.truth().match.rounds:
-        played, seat = history.round, seats.index(0)
+    for seats, played in person.truth().match.rounds:
+        seat = seats.index(0)
         made = [move for mover, move in zip(played.movers, played.moves, strict=True) if mover == seat]
         # The computer needs four turns to go out, so it can cut short only the last.
         assert made in (script, script[:-2])
@@ -126,7 +126,7 @@ def test_studies_are_solved_by_keyboard_alone_and_the_score_is_kept(person):
 
     def solve(study):
         while not person.shows(".showdown"):
-            move = study.hint(person.truth().history.round).move
+            move = study.hint(person.truth().attempt).move
             if move.startswith("discard"):
                 person.press(*["ArrowRight"] * (person.hand().index(move.split()[1]) + 1), "Space", "p")
             else:
@@ -173,7 +173,7 @@ def test_two_browsers_share_a_room_and_neither_is_sent_the_others_cards(new_pers
     expect(ann.button("Knock")).to_be_enabled()
 
     game = ann.truth().match
-    first_top, *drawn = game.history.round.cards[8:]
+    first_top, *drawn = game.round.cards[8:]
     public = {first_top, dealt[0][0], dealt[1][1]}
     for seat, person in enumerate((ann, bo)):
         assert set().union(*map(cards_in, person.sent_screens())) == public | {*dealt[seat][2:], drawn[seat]}
@@ -193,7 +193,7 @@ def test_friends_pass_one_device_whose_storage_is_damaged(person):
     assert not person.shows(".hand")
     person.click("I am Player 1").press("s", "p")
     expect(person.find("curtain")).to_contain_text("Pass the device to Sid")
-    assert person.press("Enter").hand()[2:] == person.truth().match.history.hands[1][2:]
+    assert person.press("Enter").hand()[2:] == person.truth().match.round.hands[1][2:]
 
 
 def test_dialogs_hints_and_the_review_in_a_browser_without_storage(person):

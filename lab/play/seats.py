@@ -25,6 +25,8 @@ class Sitter:
 
     name: str = ""
     holder: str | None = None
+    took_over: bool = False
+    """Whether a person began this match in the computer's place."""
 
 
 def holder_of(token: object) -> str:

@@ -1,0 +1,131 @@
+"""One player's rounds, and what the advisor has to be asked to review them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from lab.advice.estimates import Chance
+from lab.advice.links import as_linked
+from lab.play.review.decision import ChanceAtDeal, Decision, Question
+from lab.play.review.rivals import Company
+from sim.core.errors import InputError
+from sim.play.log import HIDDEN, Audience, Log
+from sim.play.match import MatchSoFar
+from sim.play.round import Round
+
+
+class Moment(NamedTuple):
+    """A decision, after so many moves were `made`. Its `turn` counts everyone's, as the advisor's does."""
+
+    made: int
+    turn: int
+    phase: str
+    decision: Decision
+
+
+@dataclass(frozen=True)
+class OwnRound:
+    """A round as one `seat` played it. It may still be going on. `names` and `company` are by seat.
+
+    Its `number` is also the seed of its advice, so the errors of different rounds are independent.
+    """
+
+    played: Round
+    names: tuple[str, ...]
+    seat: int
+    company: Company
+    number: int
+    opens_match: bool
+
+    @cached_property
+    def _follower(self) -> Round:
+        """It trails `played`, so that each move is gone through once."""
+        return self.played.before(0)
+
+    @cached_property
+    def _found(self) -> dict[int, Moment]:
+        return {}
+
+    def moments(self) -> list[Moment]:
+        """The seat's decisions so far, and any that it has to make now. Blind flips are not among them."""
+        position, made = self._follower, len(self._follower.log.events)
+        for count, event in enumerate([*self.played.log.events[made:], None], made):
+            if count not in self._found and position.seat == self.seat and _is_a_choice(position):
+                self._found[count] = Moment(count, position.turn, position.phase, self.decision(position))
+            if event:
+                position.play(event.move)
+        return list(self._found.values())
+
+    def decision(self, position: Round) -> Decision:
+        seen = replace(position.log, earlier=()).as_seen_by(self.seat)
+        held = zip(seen.hands[self.seat], seen.seen_by[self.seat], strict=True)
+        known = [card for card, audience in held if audience >= Audience.OWNER]
+        if HIDDEN in known or (position.drawn and seen.events[-1].card == HIDDEN):
+            raise InputError(
+                f"In round {self.number} the record has ? for a card that {self.names[self.seat]} saw, so "
+                "their moves cannot be judged. Review the player who wrote it down, or name those cards."
+            )
+        return Decision(replace(seen, earlier=self.before.log.earlier), self.before.rivals, self.number)
+
+    @cached_property
+    def before(self) -> ChanceAtDeal:
+        log = self.played.log
+        undealt = Log.of_deal(log.rules, [HIDDEN] * len(log.dealt), log.standing)
+        seen = as_linked(replace(undealt, earlier=log.earlier).as_seen_by(self.seat))
+        return ChanceAtDeal(seen, self.company.from_left_of(self.seat), self.number)
+
+    @property
+    def after(self) -> ChanceAtDeal | Chance | None:
+        """It is certain once the seat has won or is out, and None if the round is not scored."""
+        return self._once_scored if self.played.scored else None
+
+    @cached_property
+    def _once_scored(self) -> ChanceAtDeal | Chance:
+        played, seats = self.played, self.played.next_seats()
+        standing, _, wins = zip(*played.match_after(), strict=True)
+        if self.seat not in seats:
+            share = wins[self.seat] / max(sum(wins), 1)
+            return Chance(share, (share, share))
+        by_seat, left = [standing[seat] for seat in seats], max(played.rounds_left - 1, 0)
+        following = Round(played.rules, len(seats), seed=0, standing=by_seat, rounds_left=left)
+        following.follow(played)
+        return OwnRound(
+            following, (), seats.index(self.seat), self.company.of(seats), self.number + 1, False
+        ).before
+
+
+def _is_a_choice(position: Round) -> bool:
+    return not position.over and (position.phase != "flip" or "pass" in position.legal_moves())
+
+
+class OwnPlay(NamedTuple):
+    """A player's rounds, of one match or of several."""
+
+    name: str
+    rounds: list[OwnRound]
+
+    def endings(self) -> list[ChanceAtDeal | Chance | None]:
+        """The chance after each round. Within a match, that is the chance before the next."""
+        return [
+            own.after if not following or following.opens_match else following.before
+            for own, following in zip(self.rounds, [*self.rounds[1:], None], strict=True)
+        ]
+
+    def questions(self) -> list[Question]:
+        """In the order of play. Some come twice."""
+        found: list[Question] = []
+        for own, after in zip(self.rounds, self.endings(), strict=True):
+            found += [own.before, *(moment.decision for moment in own.moments())]
+            found += [after] if isinstance(after, ChanceAtDeal) else []
+        return found
+
+
+def own_rounds(
+    match: MatchSoFar, player: int, names: Sequence[str], company: Company, first_number: int = 1
+) -> Iterator[OwnRound]:
+    """`names` and `company` are by player."""
+    for index, (seats, played) in enumerate(match.rounds):
+        if player in seats:
+            by_seat, seat = tuple(names[each] for each in seats), seats.index(player)
+            yield OwnRound(played, by_seat, seat, company.of(seats), first_number + index, not index)

@@ -31,7 +31,7 @@ def test_a_flip_can_be_a_turn_or_be_passed(new_club):
     assert page.play("stock", "toss").table["prompt"] == "Pick a face-down card to turn up, or pass."
     told = page.play("pass").board["log"][-1]
     assert told == "You drew from the stock, discarded the 9♦ and turned up nothing."
-    assert page.do("advance", hurry=True).play("flip 6").board["log"][-1] == "You turned up the 7♠."
+    assert page.do("advance", hurry=True).play("flip 6").board["log"][-1] == "You turned up the 7♠ in slot 6."
     assert Page(new_club(), token=page.token, table=page.screen["at"]).table == page.table
 
 

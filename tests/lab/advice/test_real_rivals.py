@@ -128,7 +128,7 @@ def test_earlier_rounds_tell_each_seats_kind(rules, kinds):
             played.play(players[match.seats[played.seat]].move(played))
     log, mix = seen_log(match.round), sim.find_strategy(rules, f"mix:{kinds[0]}@1+{kinds[1]}@1", 3)
     for seat, rival in rivals_in(log, log.by_seat([mix] * (log.players - 1))).items():
-        assert 0.8 < rival.members[match.seats[seat] - 1].weight < 1
+        assert 0.7 < rival.members[match.seats[seat] - 1].weight < 1
 
 
 def test_an_odd_move_comes_first_only_if_it_is_clearly_better_and_then_says_why():

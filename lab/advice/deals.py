@@ -1,5 +1,6 @@
 """Independent groups of deals that fit what a seat has seen."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +9,10 @@ from lab.advice.estimates import Floats
 from lab.advice.game_advice import positions_of
 from lab.advice.query import GROUPS, Query
 from lab.tournaments.workers import side_by_side
-from sim.core.moves import DRAW, NOBODY
+from sim.core.moves import DRAW, FLIP, NOBODY, PLACE
 from sim.jit.lanes import LANES
 from sim.play.belief.sampler import Belief, NoDeal, any_deals, sample
+from sim.play.log import HIDDEN, Event, Log
 from sim.play.open_block import OpenBlock
 from sim.play.words import listed
 
@@ -31,7 +33,8 @@ def deals_for(query: Query) -> Deals:
         beliefs = _beliefs(query)
     except NoDeal as refusal:
         try:
-            blocks = [any_deals(log, {}, [query.seed, group]) for group in range(GROUPS)]
+            plain = _without_recall(log) if log.skipped else log
+            blocks = [any_deals(plain, {}, [query.seed, group]) for group in range(GROUPS)]
         except NoDeal:
             raise refusal from None
         notice = "No deal explains the rivals' draws and discards, so this advice reads nothing into them."
@@ -43,6 +46,17 @@ def deals_for(query: Query) -> Deals:
             "than the intervals say."
         )
     return Deals([belief.block for belief in beliefs], notices)
+
+
+def _without_recall(log: Log) -> Log:
+    """A log of the latest turns may be at odds with itself, where a reshuffle brought cards round again."""
+    last = max(index for index, event in enumerate(log.events) if event.decision == PLACE and not event.verb)
+    events = [
+        Event(event.seat, event.decision) if event.decision != FLIP and event.verb != "knock" else event
+        for event in log.events[: last + 1]
+    ]
+    events[-1] = events[-1]._replace(thrown=log.events[last].thrown)
+    return replace(log, dealt=(HIDDEN,) * len(log.dealt), events=(*events, *log.events[last + 1 :]))
 
 
 def _beliefs(query: Query) -> list[Belief]:

@@ -102,8 +102,8 @@ class _Filter:
         self.weights = self.script.fits[self.line].astype(np.float64)
         self.before_turn = self.weights
         self.cast_off = np.where(would_keep, 1, np.full(FACES, RELUCTANCE)).astype(np.int16)
-        deck = np.array([log.rules.decks] * JOKER + [log.rules.jokers], np.int8)
-        self.free = self._less_named(deck[:, None], 0, self.script.dealt)
+        self.deck = np.array([log.rules.decks] * JOKER + [log.rules.jokers], np.int8)
+        self.free = self._less_named(self.deck[:, None], 0, self.script.dealt)
         """By face and lane, the cards of the stock that the script has no use for."""
         dealt = self.script.dealt.take(self.line, axis=1)
         for place, cards in enumerate(dealt):
@@ -133,7 +133,7 @@ class _Filter:
             ):
                 self._resample(seat=event.seat if event.seat in self.rivals else None)
         self._catch_up(None)
-        for seat in self.unscripted:
+        for seat in with_open_slots(self.log):
             for card in self.log.hands[seat]:
                 self.weights *= card < 0 or self._holds(seat, card)
         last = self.log.events[-1].seat if self.log.events and self.block.decision == DRAW else None
@@ -167,15 +167,14 @@ class _Filter:
 
     def _appeal(self, seat: int | None, start: int) -> NDArray[np.int16]:
         """By face, how often a hidden card of this seat is to be that, given who shows it from `start` on."""
-        log, shown = self.log, list[tuple[int, int]]()
-        if log.rules.decks == 1:
-            shown = [(each.seat, each.thrown) for each in log.events[start:] if each.decision == PLACE]
-            shown += [(owner, card) for owner, hand in enumerate(log.hands) for card in hand]
+        log = self.log
+        shown = [(each.seat, each.thrown) for each in log.events[start:] if each.decision == PLACE]
+        shown += [(owner, card) for owner, hand in enumerate(log.hands) for card in hand]
         own = [card for owner, card in shown if owner == seat]
         shows_all = seat in self.unscripted and bool(own) and all(0 <= card < JOKER for card in own)
         appeal = np.full(FACES, not shows_all, np.int16)
         for owner, card in reversed(shown):
-            if owner in self.unscripted and 0 <= card < JOKER:
+            if owner in self.unscripted and card >= 0 and (owner == seat or self.deck[card] == 1):
                 appeal[card] = FAVOUR * (owner == seat)
         return appeal
 
@@ -232,8 +231,7 @@ class _Filter:
 
     def _pile(self) -> Cards:
         """By face and lane, all that lies below the top discard once the stock is empty."""
-        block, rules = self.block, self.log.rules
-        pile = np.array([rules.decks] * JOKER + [rules.jokers], np.int8)[:, None].repeat(block.lanes, axis=1)
+        block, pile = self.block, self.deck[:, None].repeat(len(self.lanes), axis=1)
         for cards in (block.row("top"), *block.row("hand").reshape(block.lanes, -1).T):
             pile[np.minimum(cards, JOKER), self.lanes] -= 1
         return pile
@@ -270,6 +268,12 @@ class _Filter:
         allowed = may_toss | (moves != self.toss)
         self.weights *= allowed
         block.play(moves * allowed)
+        if event.thrown >= 0:
+            self.weights *= np.minimum(block.row("top"), JOKER) == event.thrown
+            if event.seat in self.unscripted and self.deck[event.thrown] > 1:
+                self.weights[self._holds(event.seat, event.thrown)] /= (
+                    FAVOUR  # Its twin was favoured in vain.
+                )
 
     def _judge(self, player: Player, agrees: Flags) -> None:
         """`agrees` is by toss and lane."""

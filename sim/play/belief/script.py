@@ -80,6 +80,10 @@ class _Unwinding:
         self.open = with_open_slots(log)
         self.lanes = np.arange(lanes if self.open.difference(unscripted) else 1)
         self.hands = np.array(log.hands, np.int8)[..., None].repeat(len(self.lanes), axis=2)
+        for seat in self.open:
+            taken = log.still_held(seat, len(log.events))[-self.size :]
+            if max(log.hands[seat]) < 0 and not self._sees(seat):
+                self.hands[seat, : len(taken)] = np.reshape(taken, (-1, 1))
         self.hands[list(unscripted)] = HIDDEN
         numbers = np.array([number_of(log, event) for event in log.events], np.int8)
         self.moves = numbers.reshape(-1, 1).repeat(len(self.lanes), axis=1)

@@ -20,6 +20,7 @@ from .play.block import Block as Block
 from .play.match import Match as Match
 from .play.round import Round as Round
 from .play.round import score as score
+from .play.searching import plays_rounds as plays_rounds
 from .rules import load_rules as load_rules
 from .strategies.mixes.notation import write_mix as write_mix
 from .strategies.rivals import mix as mix
@@ -29,6 +30,5 @@ from .strategies.users.card_helpers import rank_of as rank_of
 from .strategies.users.card_helpers import suit_of as suit_of
 from .strategies.users.strategies import plays as plays
 from .strategies.users.strategies import plays_blocks as plays_blocks
-from .strategies.users.strategies import plays_rounds as plays_rounds
 from .strategies.users.views import feature_names as feature_names
 from .strategies.users.views import features as features

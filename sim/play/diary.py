@@ -103,9 +103,7 @@ class Diary:
             yield Log.of_deal(self._rules, cards, standing).after(filter(None, steps))
 
     def seen(self, state: Memory, lanes: Lanes, views: View, legal: NDArray[Any]) -> Iterator[Any]:
-        """What the seat to move has seen in each of these lanes, which have those views and legal moves."""
-        from sim.play.seen import Seen
-
+        """The parts of a `Seen` for each of these lanes, which have those views and legal moves."""
         seat, decision = int(state["seat"]), int(state["decision"])
         for log, view, allowed in zip(self.logs(state, lanes), one_by_one(views), legal, strict=True):
-            yield Seen(view, np.flatnonzero(allowed).tolist(), log.as_seen_by(seat), decision)
+            yield view, np.flatnonzero(allowed).tolist(), log.as_seen_by(seat), decision

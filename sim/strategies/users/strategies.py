@@ -7,6 +7,7 @@ import pickle
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import starmap
 from types import FunctionType
 from typing import Any
 
@@ -33,7 +34,7 @@ from sim.strategies.users.views import as_block, one_by_one
 class UsersStrategy(Strategy):
     """Each function takes the view, the views and their legal moves, or `seen`; then any parameters by name.
 
-    Unless they are compiled, they may be any callables.
+    Unless they are compiled, they may be any callables. `seen_as` makes `seen` of what a block recalls.
     """
 
     def __init__(
@@ -45,10 +46,10 @@ class UsersStrategy(Strategy):
         *,
         compiled: bool = True,
         in_blocks: bool = False,
-        needs_history: bool = False,
+        seen_as: Callable[..., Any] | None = None,
     ) -> None:
-        self.in_blocks, self.needs_history = in_blocks, needs_history
-        self.compiled = compiled and not (in_blocks or needs_history or users.is_switched_off())
+        self.in_blocks, self.needs_history, self._seen_as = in_blocks, bool(seen_as), seen_as
+        self.compiled = compiled and not (in_blocks or seen_as or users.is_switched_off())
         self.source_hash: str | None = None
         self.as_loaded: str | None = None
         """The digest of its `Identity` when its file had just been run."""
@@ -184,7 +185,7 @@ class UsersStrategy(Strategy):
             return _checked_moves(function(views, legal, *given), len(legal))
         moves: list[int] = []
         try:
-            for view in views if self.needs_history else one_by_one(views):
+            for view in starmap(self._seen_as, views) if self._seen_as else one_by_one(views):
                 move = _checked_move(function(view, *given))
                 if not legal[len(moves), move]:
                     raise _NotAMove(f"chose move {move}, which is not legal.")
@@ -304,7 +305,7 @@ class UsersPlayer(Player):
         return IllegalMove(f"{self.label} {what} {played.position()}")
 
 
-def _games_of(game: str) -> Sequence[str]:
+def games_of(game: str) -> Sequence[str]:
     if not isinstance(game, str):
         raise InputError('Name the game in the decorator, as in @plays("scat").')
     if not games_called(game):
@@ -320,7 +321,7 @@ def plays(
     `game` is scat, golf4, golf6, or golf for both. The strategy's own decorators `discard`, `swap` and `flip`
     add the other decisions. Each function takes the view, and then those of the `parameters` that it names.
     """
-    games = _games_of(game)
+    games = games_of(game)
     return lambda draw: UsersStrategy(draw, games, parameters, name, compiled=compiled)
 
 
@@ -331,14 +332,5 @@ def plays_blocks(game: str, /, *, name: str = "", **parameters: Parameter) -> Ca
     of truth values by round and move. It returns an array of moves. A callable object or a bound method
     serves as a function.
     """
-    games = _games_of(game)
+    games = games_of(game)
     return lambda draw: UsersStrategy(draw, games, parameters, name, in_blocks=True)
-
-
-def plays_rounds(game: str, /, *, name: str = "", **parameters: Parameter) -> Callable[[Any], UsersStrategy]:
-    """As `plays`, for plain Python that looks back or searches ahead.
-
-    Each function takes what `Round.seen()` gives, and returns one of its `legal` moves.
-    """
-    games = _games_of(game)
-    return lambda draw: UsersStrategy(draw, games, parameters, name, needs_history=True)

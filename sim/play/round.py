@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from sim.core.cards import JOKER, card_name, check_cards, parse_cards
 from sim.core.errors import InputError
@@ -14,8 +14,10 @@ from sim.play.log import HIDDEN, Audience, EarlierRound, Log, Standing, step_of
 from sim.play.notation import names_of, record_of
 from sim.play.pictures import round_html
 from sim.play.position import Position, check_seed, check_standing
-from sim.play.seen import Seen
 from sim.rules import RulesSpec, load_rules
+
+if TYPE_CHECKING:
+    from sim.play.seen import Seen
 
 
 def score(rules: RulesSpec, cards: str | Iterable[str]) -> float:
@@ -146,8 +148,10 @@ class Round(Position):
     def top(self) -> str | None:
         return next(reversed(self.pile), None) if self.taken else super().top
 
-    def seen(self) -> Seen:
+    def seen(self) -> "Seen":
         """All that the seat to move may know, and nothing that leads back to this round."""
+        from sim.play.seen import Seen  # It loads the compiler, which a replay need not wait for.
+
         if self.over:
             raise InputError("The round is over, so no seat is to move.")
         return Seen(self.view(), list(self.numbered_moves()), self._log.as_seen_by(self.seat), self.decision)

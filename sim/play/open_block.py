@@ -24,7 +24,7 @@ from sim.play.diary import Diary
 from sim.play.lineup import Lineup, bind, kernels_of, refusal
 from sim.play.position import Position, check_seed
 from sim.rules import Rules
-from sim.strategies.mixes.choosing import drawing_blend, mix_kernel
+from sim.strategies.mixes.choosing import drawing_blend, mix_kernel, tossed_moves
 from sim.strategies.mixes.mix import MixPlayer
 from sim.strategies.strategy import Player
 
@@ -186,19 +186,14 @@ class OpenBlock:
         """By toss and lane, the player's move with so many independent coins. The first is its own."""
         player, state = player.suited_to(self.game), self.state
         bound, chosen = bind(player, self.diary), self.row("move")
+        if isinstance(player, MixPlayer):
+            return tossed_moves(bound, state, tosses)[:, : self.lanes].copy()
         moves, rotation = np.empty((tosses, self.lanes), np.int8), int(state["rotation"])
-        parts = player.parts if isinstance(player, MixPlayer) else []
-        try:
-            for toss in range(tosses):
-                state["rotation"] = rotation + toss  # It changes the coins and leaves the cards.
-                bound.kernel(state, bound.arguments)
-                moves[toss] = chosen
-                if parts and not toss:  # The moves of the mix's other members stand.
-                    bound.arguments["part_count"] = sum(part.tosses_coins for part in parts)
-        finally:
-            state["rotation"] = rotation
-            if parts:
-                bound.arguments["part_count"] = len(parts)
+        for toss in range(tosses):
+            state["rotation"] = rotation + toss  # It changes the coins and leaves the cards.
+            bound.kernel(state, bound.arguments)
+            moves[toss] = chosen
+        state["rotation"] = rotation
         return moves
 
     def play(self, moves: ArrayLike | Player) -> NDArray[np.int8]:

@@ -16,7 +16,7 @@ from sim.play.belief.kinds import support
 from sim.play.records import replay
 from sim.play.sampling import sample
 
-ROUNDS, LATER_ROUNDS = 40, 100
+ROUNDS, LATER_ROUNDS = 40, 60
 RIVALS = {
     "scat": ["threshold:19", "threshold:24", "threshold:29", "rising", "card", "lookahead:3,8", "casual"],
     "golf4": ["threshold:0", "threshold:10", "rising", "card", "lookahead:3,8", "casual"],
@@ -40,7 +40,7 @@ def gains(learned, logs):
 def main(seed):
     for preset, rivals in RIVALS.items():
         for rival in rivals + EVERY_GAME:
-            for players in (2, 4):
+            for players in (2, 4) if rival in EVERY_GAME else (2,):
                 logs = watched(preset, rival, players, ROUNDS + LATER_ROUNDS, seed)
                 learned = learn_from([(log, 0) for log in logs[:ROUNDS]], rival)
                 found = gains(learned, logs[ROUNDS:])

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.core.moves import NO_MOVE, OVER
+from sim.core.moves import OVER
 from sim.engine.dealing import lot
 from sim.engine.members import LOTS, has_members, mark_of_mix
 from sim.engine.state import ITEM_SIZE, OFFSET, SEAT, State
@@ -30,7 +30,7 @@ TABLE = 1 << MEMBER_BITS  # a table has a byte for each member
 MOST_MEMBERS = TABLE - 1
 FEW = 4  # it pays to set lanes aside if at most one in so many is wanted
 PLACES = tuple(range(TABLE_SIZE))
-KERNEL, ARGUMENTS, COSTLY, PARAMETERS, TABLES, LOWS = range(6)  # the columns of `Blend.parts`
+KERNEL, ARGUMENTS, COSTLY, TOSSES_COINS, PARAMETERS, TABLES, LOWS = range(7)  # the columns of `Blend.parts`
 
 
 class Blend(Struct):
@@ -48,6 +48,8 @@ class Blend(Struct):
     mark: int  # the same for mixes with the same bounds
     members: int
     part_count: int
+    tosses: int  # for the next call alone: how many rows of moves to write at `tossed`
+    tossed: int
     aside: int  # the address of a spare state
     rows: int  # this and the next three are from `_places_of_position`
     row_count: int
@@ -96,8 +98,8 @@ def _show_only(state: State, blend: Blend, part: int, decision: int, lane: int) 
 
 
 @inlined
-def _keep_move(state: State, blend: Blend, part: int, lane: int) -> None:
-    blend.move[lane] = pick(blend.part[lane] == part, state.move[lane], blend.move[lane])
+def _keep_move(state: State, blend: Blend, part: int, moves: Any, lane: int) -> None:
+    moves[lane] = pick(blend.part[lane] == part, state.move[lane], moves[lane])
 
 
 @inlined
@@ -136,32 +138,47 @@ def _ask_aside(state: State, blend: Blend, part: int, count: int) -> None:
     call_at(blend.parts[part, KERNEL], blend.aside, blend.parts[part, ARGUMENTS])
     moves = numbers_at(blend.aside + start_of(state.move) - start, np.int8)
     for place in range(count):
-        blend.move[blend.listed[place]] = moves[place]
+        state.move[blend.listed[place]] = moves[place]
 
 
 @inlined
-def _ask_in_place(state: State, blend: Blend, part: int) -> None:
-    arguments, lows = blend.parts[part, ARGUMENTS], numbers_at(blend.parts[part, LOWS], np.int64)
+def _fill_parameters(state: State, blend: Blend, part: int) -> None:
+    rows, lows = blend.parts[part, ARGUMENTS], numbers_at(blend.parts[part, LOWS], np.int64)
     for index in range(blend.parts[part, PARAMETERS]):
-        table = blend.parts[part, TABLES] + index * TABLE
-        _fill_row(state, blend, table, lows[index], arguments + index * 2 * ROW)
-    call_at(blend.parts[part, KERNEL], state, arguments)
-    each_lane(_keep_move, state.width, state, blend, short(part))
+        _fill_row(
+            state, blend, blend.parts[part, TABLES] + index * TABLE, lows[index], rows + index * 2 * ROW
+        )
+
+
+@inlined
+def _ask(state: State, blend: Blend, part: int, count: int) -> None:
+    if blend.parts[part, COSTLY] and count * FEW <= state.width:
+        _ask_aside(state, blend, part, count)
+    else:
+        call_at(blend.parts[part, KERNEL], state, blend.parts[part, ARGUMENTS])
 
 
 def _choose_moves(state: State, blend: Blend) -> None:
+    tosses, rows = max(blend.tosses, 1), pick(blend.tosses > 0, blend.tossed, start_of(blend.move))
+    lanes, rotation, blend.tosses = state.width + -state.width % WIDEST_VECTOR, state.rotation, 0
     _draw_members(state, blend)
-    lanes = state.width + -state.width % WIDEST_VECTOR
     _fill_row(state, blend, start_of(blend.part_of), signed(0), start_of(blend.part))
     copy_bytes(start_of(blend.phase), start_of(state.phase), lanes)
     for part in range(blend.part_count):
         count = each_lane(_show_only, state.width, state, blend, short(part), byte(state.decision))
-        if count and blend.parts[part, COSTLY] and count * FEW <= state.width:
-            _ask_aside(state, blend, part, count)
-        elif count:
-            _ask_in_place(state, blend, part)
+        if not count:
+            continue
+        _fill_parameters(state, blend, part)
+        for toss in range(tosses):
+            if toss == 0 or blend.parts[part, TOSSES_COINS]:
+                state.rotation = rotation + toss  # It changes the coins and leaves the cards.
+                _ask(state, blend, part, count)
+            each_lane(
+                _keep_move, state.width, state, blend, short(part), numbers_at(rows + toss * ROW, np.int8)
+            )
+    state.rotation = rotation
     copy_bytes(start_of(state.phase), start_of(blend.phase), lanes)
-    copy_bytes(start_of(state.move), start_of(blend.move), lanes)
+    copy_bytes(start_of(state.move), rows, lanes)
 
 
 def _mixing_loop() -> Any:
@@ -203,7 +220,8 @@ def blend_of(game: Game, bounds: Sequence[int], parts: Sequence[Part], bind: Cal
             blend["parts"][index, PARAMETERS:] = len(part.tables), *map(address_of, (part.tables, part.lows))
         else:
             bound = bind(part.numbers[0])
-        blend["parts"][index, :PARAMETERS] = bound.kernel.address, address_of(bound.arguments), part.costly
+        addresses = bound.kernel.address, address_of(bound.arguments)
+        blend["parts"][index, :PARAMETERS] = *addresses, part.costly, part.tosses_coins
         blend["part_of"][part.numbers] = index
         held.append(bound)
     blend["part_count"] = len(parts)
@@ -215,10 +233,18 @@ def blend_of(game: Game, bounds: Sequence[int], parts: Sequence[Part], bind: Cal
     return Bound(mix_kernel(), blend, (parts, held))
 
 
+def tossed_moves(bound: Bound, state: Memory, tosses: int) -> NDArray[np.int8]:
+    """By toss and lane, a mix's moves with so many coins. Members that toss none are asked only once."""
+    moves = np.zeros((tosses, ROW), np.int8)
+    bound.arguments["tosses"], bound.arguments["tossed"] = tosses, address_of(moves)
+    bound.kernel(state, bound.arguments)
+    return moves
+
+
 def drawing_blend(bounds: Sequence[int]) -> Memory:
     """With no parts yet, so that the kernel only draws the members."""
     blend = Blend.allocate()
-    blend["bounds"], blend["part_of"], blend["move"] = LOTS - 1, MOST_MEMBERS, NO_MOVE
+    blend["bounds"] = LOTS - 1
     blend["bounds"][: len(bounds)], blend["members"] = bounds, len(bounds)
     blend["mark"] = mark_of_mix(bounds)
     return blend

@@ -148,12 +148,11 @@ class MixPlayer(Player):
 
     @cached_property
     def parts(self) -> list[Part]:
-        """Those that toss coins come first, so that further tosses can leave the others out."""
         alike: dict[object, list[int]] = {}
         for number, (player, _) in enumerate(self.members):
             kind = player.strategy.functions[DRAW] if _shares_kernel(player) else number
             alike.setdefault(kind, []).append(number)
-        return sorted(map(self._part, alike.values()), key=lambda part: not part.tosses_coins)
+        return list(map(self._part, alike.values()))
 
     def _part(self, numbers: list[int]) -> Part:
         first, game = self._member(numbers[0]), self.game

@@ -69,7 +69,12 @@ def _joined(members: Iterable[tuple[Player, float]]) -> list[Member]:
     return list(joined.values())
 
 
-def _mix(view: Any) -> int:
+def name_in_mix(player: Player) -> str:
+    """A bare built-in name stays, so that `card` is still the card for whatever table the mix sits at."""
+    return player.label if player.label == player.strategy.name else player.spec
+
+
+def by_members(view: Any) -> int:
     """Each seat draws one of its members, and keeps it for the match."""
     raise NotImplementedError("its members choose")
 
@@ -78,7 +83,7 @@ class Mix(Strategy):
     """Its `entries` are what its name lists, and may be shipped mixes. Its `members` have those opened."""
 
     def __init__(self, entries: Sequence[Member], members: Sequence[Member]) -> None:
-        super().__init__(_mix, [entries[0].player.game.name], name="mix")
+        super().__init__(by_members, [entries[0].player.game.name], name="mix")
         self.entries, self.members = tuple(entries), tuple(members)
         strategies = [player.strategy for player, _ in members]
         self.compiled = all(each.compiled for each in strategies)
@@ -90,7 +95,7 @@ class Mix(Strategy):
     @property
     def spelled(self) -> str:
         """A name that holds the whole mix, such as `mix:casual:-3@0.7+stranger@0.3`."""
-        listed = (f"{player.spec}@{weight:.6g}" for player, weight in self.entries)
+        listed = (f"{name_in_mix(player)}@{weight:.6g}" for player, weight in self.entries)
         return self.name if self.is_shipped else PREFIX + "+".join(listed)
 
     def _remade(self, change: Callable[[Player], Player], label: str) -> Player:

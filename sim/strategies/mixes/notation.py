@@ -14,7 +14,7 @@ from sim.formats import parsing, text
 from sim.games.registry import GAMES, PRESETS, games_called
 from sim.games.rules import Rules
 from sim.strategies.mixes.choosing import MOST_MEMBERS
-from sim.strategies.mixes.mix import PREFIX, MixPlayer, mix_of
+from sim.strategies.mixes.mix import PREFIX, MixPlayer, mix_of, name_in_mix
 from sim.strategies.strategy import Player
 
 MIX_FORMAT = 1
@@ -126,7 +126,7 @@ def mix_text(player: Player, notes: Sequence[str] = (), folder: str | os.PathLik
 
 
 def _from_folder(member: Player, folder: str | os.PathLike[str]) -> str:
-    in_a_file = _FILE.fullmatch(name := member.spec)
+    in_a_file = _FILE.fullmatch(name := name_in_mix(member))
     if callable(member.strategy) and not in_a_file:  # Only a user's strategy is also a function.
         raise InputError(f"A file cannot name {name}. Put it in a .py file, and mix mine.py:{name} instead.")
     if not in_a_file or name.startswith("~") or os.path.isabs(name):

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any
 
 from sim.games.game import Game
 from sim.games.registry import game_of
 from sim.games.rules import Rules
-from sim.strategies.mixes.mix import MixPlayer, mix_of
+from sim.strategies.mixes.mix import MixPlayer, by_members, mix_of
 from sim.strategies.strategy import Player, Strategy
 
 FindAtTable = Callable[[Rules, str, int], Player]
@@ -43,15 +42,11 @@ def _people(game: Game) -> Iterator[str]:
         yield f"{model.name}:{','.join(settings)}"
 
 
-def _unplayed(view: Any) -> int:
-    raise NotImplementedError("its players are mixes")
-
-
 class ShippedMix(Strategy):
     """Its members are found only once it is given a table."""
 
     def __init__(self, name: str, game: Game, find: FindAtTable) -> None:
-        super().__init__(_unplayed, [game.name], name=name)
+        super().__init__(by_members, [game.name], name=name)
         self.description, self._find = _DESCRIPTIONS[name], find
 
     def player(self, rules: Rules, players: int, arguments: Sequence[int], label: str) -> Player:

@@ -62,6 +62,10 @@ def test_a_card_is_a_member_whose_name_needs_no_file():
     assert sim.find_strategy("scat", mixed.spec).identity == mixed.identity
 
 
+def test_the_shipped_card_keeps_its_name():
+    assert sim.mix("scat", {"card": 1, "casual": 2}).spec == "mix:card@1+casual@2"
+
+
 def test_a_function_without_a_file_cannot_be_saved():
     with pytest.raises(sim.InputError, match=r"Put it in a \.py file"):
         sim.write_mix(sim.mix("scat", {lambda view: sim.STOCK: 1}), "lost.toml")

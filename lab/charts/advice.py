@@ -91,7 +91,7 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
         note=note,
         x="Your own turn",
         y=f"{measure} (points)",
-        height=460,
+        height=520,
     )
     cells = cells.assign(
         sure=cells["verdict"] != "either" if of_card else (cells["low"] > 0) | (cells["high"] < 0)
@@ -123,7 +123,10 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
         labelled=of_card and cells["turn"].max() <= _MOST_LABELLED_TURNS,
     )
     bar = {
-        "title": {"text": f"Gain from {act} ({unit})", "side": "right"},
+        "title": {"text": f"Gain from {act} ({unit})", "side": "top"},
+        "orientation": "h",
+        "y": 1,
+        "yanchor": "bottom",
         "thickness": 12,
         "outlinewidth": 0,
     }

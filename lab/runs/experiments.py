@@ -21,7 +21,7 @@ from lab.runs.store import all_options, check_continues, open_run, write_frames
 from lab.tournaments.entry import make_schedule
 from lab.tournaments.result import FRAMES, TournamentResult
 from lab.tournaments.setup import distinct_labels, seed_or_fresh
-from lab.tournaments.summary import Listing, Summary, cautions, figure, summarise
+from lab.tournaments.summary import Listing, Summary, cautions, figure, summarise, why_ranked_so
 from sim.core.errors import InputError, unknown
 from sim.formats.text import located
 from sim.rules import rules_from_json
@@ -97,7 +97,9 @@ class ExperimentResult:
         parts.append(Listing("Standings, best first", header, rows, names=2))
         parts.append("Each ± or range is a 95% interval. A strategy marked ~ cannot be told from the next.")
         parts += [
-            f"{describe_settings(point)}: {line}" for point, run in self._played() for line in cautions(run)
+            f"{describe_settings(point)}: {line}"
+            for point, run in self._played()
+            for line in (*why_ranked_so(run), *cautions(run))
         ]
         return Summary(self.title, parts)
 

@@ -22,6 +22,16 @@ VISITORS = 5
 LONG_TOURNAMENT = "strategies=threshold:21+threshold:25+lookahead+expert&count=30M"
 HERE = Path(__file__).resolve().parents[2]
 PARTS = ["start", "crowd", "clicks"]
+TIME_A_CLICK = """async (square) => {
+  const editor = square.closest(".editor"), started = performance.now(), took = [];
+  square.click();
+  const hasFigure = () => editor.querySelector("[role=status]").textContent;
+  for (const isDone of [hasFigure, () => editor.dataset.busy === "false"]) {
+    while (!isDone()) await new Promise((resume) => setTimeout(resume, 10));
+    took.push((performance.now() - started) / 1000);
+  }
+  return took;
+}"""
 
 
 def report(name, *seconds):
@@ -128,6 +138,20 @@ def when_to_knock(browser, server, repeats):
     report("When to knock: click until a fresh map and curve are shown", wholes[1:])
 
 
+def own_rule(browser, server, repeats):
+    page, figures, changes = new_page(browser), [], []
+    visit(page, f"{server.url}/?tab=when-to-knock&show=own", "threshold-curve")
+    page.get_by_role("button", name="Always knock").click()
+    for repeat in range(repeats + 1):
+        page.locator(".editor[data-busy=false]").wait_for()
+        square = page.get_by_role("button", name=f"Turn {repeat % 8 + 1}, score {24 - repeat // 8}")
+        took = square.evaluate(TIME_A_CLICK)
+        figures.append(took[0])
+        changes.append(took[1])
+    report("Try your own rule: click a square until its share of matches is shown", figures[1:])
+    report("Try your own rule: click a square until the best change is shown", changes[1:])
+
+
 def crowd(browser, checkouts, repeats):
     runs = []
     for checkout in checkouts:
@@ -185,6 +209,14 @@ def screenshots(browser, server, folder):
     chart = page.locator(".st-key-chart-threshold-curve").bounding_box()
     clip = {"x": 40, "y": 0, "width": 1200, "height": chart["y"] + chart["height"]}
     page.screenshot(path=folder / "when-to-knock.png", clip=clip)
+    page.get_by_role("radio", name="Try your own rule").click()
+    page.get_by_role("button", name="Always knock").click()
+    page.get_by_role("button", name="Take.").click()
+    page.locator(".editor[data-busy=false]").wait_for()
+    page.mouse.move(0, 0)
+    page.wait_for_timeout(2000)
+    editor = page.locator(".editor").bounding_box()
+    page.screenshot(path=folder / "own-rule.png", clip=clip | {"height": editor["y"] + editor["height"] + 8})
 
 
 def main():
@@ -208,6 +240,7 @@ def main():
             with serving() as server:
                 clicks(browser, server, options.repeats)
                 when_to_knock(browser, server, options.repeats)
+                own_rule(browser, server, options.repeats)
 
 
 if __name__ == "__main__":

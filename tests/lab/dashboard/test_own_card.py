@@ -168,3 +168,5 @@ def test_by_mouse_by_keyboard_and_from_a_file(visit):
     assert editor.card() == ON_25
     editor.control("Undo").click()
     assert editor.bars() == drawn
+    editor.page.get_by_role("button", name="Enter it in the tournament").click()
+    editor.page.locator(".st-key-draft-strategies").get_by_text("Your own card").wait_for()

@@ -3,6 +3,7 @@ import re
 import shlex
 import time
 from collections import OrderedDict
+from pathlib import Path
 
 import pytest
 
@@ -153,6 +154,14 @@ def test_a_run_named_at_launch_opens(open_app, tmp_path, monkeypatch):
     settle(app.selectbox(key="setting-run").select("mine").run())
     assert headline(stored) in words(app)
     assert "final-scores" in charts(settle(open_app(tab="scores", run="mine", lesson_rounds=100)))
+
+
+def test_a_released_run_of_numbered_cards_opens(open_app, monkeypatch):
+    monkeypatch.setenv(stored_runs.VARIABLE, "")
+    stored_runs.offer([str(Path(__file__).parents[2] / "fixtures" / "stored-run-of-numbered-cards")])
+    app = settle(open_app(run="stored-run-of-numbered-cards"))
+    assert charts(app) == ["standings", "head-to-head", "seats", "endings"]
+    assert not app.warning
 
 
 def test_the_example_round_steps_to_its_end(open_app):

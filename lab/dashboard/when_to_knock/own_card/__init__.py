@@ -4,6 +4,7 @@ All the quick input is in one component, as Streamlit loses a click that comes b
 """
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -75,9 +76,14 @@ def _held(lab: RuleCard) -> _Held:
     return found
 
 
+def _table_name(lab: RuleCard) -> str:
+    """A draft numbers its columns by the lab's card, and so means something else at another table."""
+    return f"{lab.made_for} {lab.strategy}"
+
+
 def _take_draft(lab: RuleCard) -> None:
     event, held = card_component.new_event(_EDITOR), _held(lab)
-    if "draft" not in event or event.get("game") != lab.rule_set.game:
+    if "draft" not in event or event.get("table") != _table_name(lab):
         return
     try:
         draft = Draft.model_validate(event["draft"])
@@ -94,9 +100,11 @@ def _take_draft(lab: RuleCard) -> None:
 @address.followed()
 @guard("your own card")
 def render(settings: Settings, lab: RuleCard) -> None:
+    if address.parameters().get("tab") == "tournament":
+        st.rerun()  # A fragment cannot open another tab by itself.
     _take_draft(lab)
     held = _held(lab)
-    own = replace(lab, card=held.card)
+    own = _at_labs_table(lab, held.card)
     spec = seats.offer(settings.rules, OWN_NAME, own.words.player)
     job = _trial(lab, held.card)
     screen = _screen(settings, lab, held, job)
@@ -114,11 +122,17 @@ def render(settings: Settings, lab: RuleCard) -> None:
                 _offer_link()
                 flags = {"try": own.strategy, "against": settings.against}
                 show_command(command_line("card", replace(settings, seed=lab.seed), [], **flags))
-            if st.button("Enter it in the tournament", icon=":material/trophy:"):
-                _enter(settings, spec, named(LABS_NAME, lab.strategy))
+            entrants = settings, spec, named(LABS_NAME, lab.strategy)
+            st.button("Enter it in the tournament", icon=":material/trophy:", on_click=_enter, args=entrants)
         _ask_for_card(lab)
         if job.done.is_set() and job.result is None:
             jobs.explain_no_result("own-card", job)
+
+
+@lru_cache(maxsize=32)
+def _at_labs_table(lab: RuleCard, card: Card) -> RuleCard:
+    """For its words, which are then made only once. The figures stay the lab's."""
+    return replace(lab, card=card)
 
 
 def _trial(lab: RuleCard, card: Card) -> Job[Tried]:
@@ -143,10 +157,11 @@ def _screen(settings: Settings, lab: RuleCard, held: _Held, job: Job[Tried]) -> 
         "Nothing": blank_card(lab.rule_set),
     }
     return {
-        "game": lab.rule_set.game,
+        "table": _table_name(lab),
         "revision": held.revision,
         "draft": held.draft.model_dump(),
         "name": name_of(held.card),
+        "is_labs": held.card == lab.words.card,
         "problem": held.problem,
         "sheet": Sheet(held.draft.base, lab.words).screen(found.result if isinstance(found, Job) else found),
         "starts": [(label, name_of(card)) for label, card in starts.items()],
@@ -168,7 +183,6 @@ def _enter(settings: Settings, *cards: str) -> None:
     Request(settings, (*cards, *rivals), "matches", USUAL_COUNT["matches"]).write()
     address.forget("run")
     address.parameters()["tab"] = "tournament"
-    st.rerun()
 
 
 def _ask_for_card(lab: RuleCard) -> None:

@@ -3,6 +3,9 @@
 import { button, h, plural } from "./dom.js";
 import { numberWords } from "./squares.js";
 
+// The ends of a longer range are only the most that a card can hold, and mean nothing to a player.
+const LONGEST_PLAIN_RANGE = 40;
+
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const casesOf = (page, list) => page.draft.lists[list.name] ?? list.cases;
 
@@ -87,7 +90,8 @@ function bound(label, command, path, value, [low, high]) {
   const chosen = Math.min(Math.max(value, low), high);
   const whole = Array.from({ length: high - low + 1 }, (_, step) => low + step);
   const values = [...new Set([...whole, high, chosen])].sort((first, second) => first - second);
-  const choices = values.map((each) => [each, numberWords(each)]);
+  const end = high - low > LONGEST_PLAIN_RANGE && { low, high }[command];
+  const choices = values.map((each) => [each, each === end ? "any" : numberWords(each)]);
   return select(label, command, path, chosen, choices);
 }
 

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat
 
 from lab.rule_cards.editing import Square, painted, vocabulary
-from lab.rule_cards.knock_table import Column, in_table
+from lab.rule_cards.knock_table import Column, Squares, in_table
 from lab.rule_cards.maps import CardMap
 from lab.rule_cards.words import CardWords, card_words
 from sim.core.errors import InputError
@@ -42,6 +42,12 @@ def usual_limit(words: CardWords) -> int:
     return find_strategy(words.rule_set, "threshold").arguments[0]
 
 
+def _squares(words: CardWords, column: Column) -> Squares:
+    """By turn and score, for a column that lies within one of the card's own."""
+    squares = words.table.squares[words.table.place_of(column)]
+    return squares.reshape(-1, *squares.shape[-2:])[0, : words.last_turn]
+
+
 @lru_cache(maxsize=32)
 def _verdicts(found: CardMap, column: int) -> dict[str, tuple[str, float]]:
     """By turn and score, what the map favours and the matches in 100 that knocking gains."""
@@ -64,7 +70,7 @@ class Sheet:
     def card_with(self, draft: Draft) -> Card:
         if not all(0 <= column < len(self.columns) for column, *_ in draft.squares):
             raise InputError("The map has no such column.")
-        squares = [Square(self.columns[column], *rest) for column, *rest in draft.squares]
+        squares = [Square(self.columns[at], turn, score, knocks) for at, turn, score, knocks in draft.squares]
         card = painted(self.words, squares) if squares else self.words.card
         lists: dict[str, list[Any]] = {
             name: [
@@ -81,22 +87,17 @@ class Sheet:
     def screen(self, found: CardMap | None) -> dict[str, Any]:
         words, name = self.words, self.words.language.score_name
         scores, (clue, steps) = words.table.values[name], words.column_words(self.columns)
-        changes = [
-            np.diff(table.squares).reshape(-1, len(scores) - 1).any(axis=0)
-            for table in (words.table, self.lab.table)
-        ]
-        edges = [usual_limit(words), *scores[1:][changes[0] | changes[1]]]
         return {
             "verb": words.verb,
             "measure": name,
             "scores": scores.tolist(),
-            "shown": [min(edges) - _MARGIN, max(edges) + _MARGIN],
             "clue": clue,
             "has_columns": len(words.columns) > 1,
             "columns": [
                 {
                     "title": step,
-                    "knocks": self._knocks(column),
+                    "knocks": ["".join(map(str, row)) for row in _squares(words, column).astype(int)],
+                    "shown": self._shown(column),
                     "verdicts": _verdicts(found, self._labs_column(column)) if found else {},
                 }
                 for column, step in zip(self.columns, steps, strict=True)
@@ -105,11 +106,12 @@ class Sheet:
             "lists": self._lists(),
         }
 
-    def _knocks(self, column: Column) -> list[str]:
-        """For each turn, a 0 or a 1 for each score."""
-        squares = self.words.table.squares[self.words.table.place_of(column)]
-        grid = squares.reshape(-1, *squares.shape[-2:])[0, : self.words.last_turn]
-        return ["".join(map(str, row)) for row in grid.astype(int)]
+    def _shown(self, column: Column) -> tuple[float, float]:
+        """The lowest and highest rows to show at first."""
+        scores = self.words.table.values[self.words.language.score_name]
+        both = np.concatenate([_squares(words, column) for words in (self.words, self.lab)])
+        edges = scores[1:][np.diff(both).any(axis=0)].tolist() or [usual_limit(self.words)]
+        return min(edges) - _MARGIN, max(edges) + _MARGIN
 
     def _labs_column(self, column: Column) -> int:
         facts = {fact: self.lab.possible("knock", fact).low for fact in self.lab.language.column_names}

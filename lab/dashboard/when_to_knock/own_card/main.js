@@ -111,7 +111,7 @@ class Page {
     else COMMANDS[input.do](this, input);
     if (JSON.stringify(this.draft) !== before) {
       if (input.do !== "undo" && isStep) this.#earlier.push(before);
-      this.link.post({ game: this.screen.game, draft: this.draft });
+      this.link.post({ table: this.screen.table, draft: this.draft });
     }
     this.draw();
   }
@@ -119,7 +119,7 @@ class Page {
   receive(reply) {
     if (!this.link.accept(reply)) return;
     const { screen } = reply;
-    if (screen.game !== this.screen?.game) this.#earlier = [];
+    if (screen.table !== this.screen?.table) this.#earlier = [];
     else if (screen.revision !== this.screen.revision && !screen.problem) {
       this.#earlier.push(JSON.stringify({ base: this.screen.name, squares: [], lists: {} }));
     }

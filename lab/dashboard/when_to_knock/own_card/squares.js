@@ -45,9 +45,10 @@ export function paint(page, places, knocks) {
 }
 
 /** From the top row down. */
-function shownScores({ sheet, everyScore }) {
-  const [low, high] = sheet.shown;
-  return sheet.scores.filter((score) => everyScore || (score >= low && score <= high)).reverse();
+function shownScores(page) {
+  const ends = chosenColumns(page).flatMap((column) => page.sheet.columns[column].shown);
+  const isShown = (score) => page.everyScore || (score >= Math.min(...ends) && score <= Math.max(...ends));
+  return page.sheet.scores.filter(isShown).reverse();
 }
 
 export function neighbour(page, place, key) {
@@ -127,6 +128,7 @@ export function squares(page) {
       key("knock", `Better to ${verb}`),
       key("either", "Either"),
       key("play-on", "Better to play on"),
+      key(null, "Seldom reached"),
       button(`Every ${measure}`, "everyScore", { "aria-expanded": page.everyScore, kind: "small" }),
     ),
     h("p", { class: "quiet" }, `The colours are the map of the lab's card${which}. `, note),

@@ -22,7 +22,7 @@ export function result({ link, screen }, undo) {
       { class: "figures", "aria-hidden": true },
       entry("Yours wins", found ? `${inHundred(found.share)}%` : "…"),
       entry("The lab's", screen.result ? `${inHundred(screen.result.lab_share)}%` : "…"),
-      entry(...(found ? gap(found) : ["The gap", "…"])),
+      entry(...(found && !screen.is_labs ? gap(found) : ["The gap", found ? "Same card" : "…"])),
     ),
     h("span", { class: "unseen", role: "status" }, found?.sentence),
     undo,
@@ -35,8 +35,7 @@ function changeWords({ link, screen }) {
   if (!link.busy && problem) return problem;
   if (link.busy || !found) return waiting || link.busy ? `${doing || "Playing the matches"}…` : "";
   if (!change) return waiting ? "Looking for the one change that would gain most…" : "";
-  if (!change.strategy) return change.words;
-  return [h("b", {}, `One change would win ${inHundred(change.match_share)}%. `), change.words];
+  return change.words;
 }
 
 export function bestChange(page) {
@@ -52,8 +51,13 @@ export function bestChange(page) {
     h(
       "div",
       { class: "change" },
-      h("p", { tabindex: 0 }, changeWords(page)),
+      h(
+        "b",
+        {},
+        better ? `One change would win ${inHundred(page.screen.change.match_share)}%` : "The best change",
+      ),
       button("Make it", "start", { value: better || "", off: !better, kind: "main", "data-id": "improve" }),
+      h("p", { tabindex: 0 }, changeWords(page)),
     ),
   );
 }

@@ -3,14 +3,21 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
-from sim.core.errors import InputError
+from sim.core.errors import InputError, unknown
 from sim.games.registry import game_of
 from sim.rules import Rules
-from sim.strategies.roster import find_strategy
-from sim.strategies.strategy import Strategy
+from sim.strategies.mixes import notation
+from sim.strategies.rivals import USUAL_RIVAL
+from sim.strategies.roster import find_strategy, player_of
+from sim.strategies.strategy import Player, Strategy
+
+Spec = TypeVar("Spec")
 
 # By code name: the name, and how it plays. {verb} is the game's word for ending a round.
 _KINDS = {
@@ -64,6 +71,34 @@ def name_and_spec(spec: str) -> tuple[str, str]:
     """Any name in front, and the rest, which any command accepts."""
     parts = _WRITTEN_OUT.fullmatch(spec)
     return ((parts["name"] or "")[:_LONGEST_NAME].replace("_", " "), parts["spec"]) if parts else ("", spec)
+
+
+def name_among(offered: Mapping[str, Strategy], spec: str) -> str:
+    """The offered name that `spec` starts with."""
+    for name in (spec, spec.rpartition(":")[0]):
+        if name in offered:
+            return name
+    raise unknown("strategy", spec, offered)
+
+
+def find_among(offered: Mapping[str, Strategy], rules: Rules, spec: str, players: int) -> Player:
+    """The player for an offered name with any parameters, or for a card or mix that is written out.
+
+    It never opens a file, so anyone may have written the name.
+    """
+    name, spec = name_and_spec(spec)
+    if notation.is_mix_name(spec):
+        found = notation.mix_named(spec, partial(find_among, offered, rules, players=players))
+    else:
+        kind = name_among(offered, spec)
+        found = player_of(offered[kind], rules, players, kind, spec[len(kind) + 1 :])
+    return replace(found, label=named(name, found.spec)) if name else found
+
+
+def filled(specs: Sequence[Spec], seats: int) -> tuple[Spec | str, ...]:
+    """A single kind fills the seats. A visitor's own player is one person, who is joined by strangers."""
+    filler = specs[0] if len(specs) == 1 and not is_written_out(str(specs[0])) else USUAL_RIVAL
+    return (*specs, *[filler] * seats)[:seats]
 
 
 def kind_name(name: str, *, plainly: bool = False) -> str:

@@ -4,17 +4,16 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from lab.strategy_names import is_written_out, name_and_spec, named
-from sim.core.errors import InputError, unknown
+from lab.strategy_names import find_among, is_written_out, name_among
+from sim.core.errors import InputError
 from sim.rules import Rules
 from sim.strategies.cards.files import card_toml, parse_card
 from sim.strategies.cards.player import CardPlayer, card_player
 from sim.strategies.mixes import notation
-from sim.strategies.roster import built_in, player_of
+from sim.strategies.roster import built_in
 from sim.strategies.strategy import Player, Strategy
 from sim.strategies.users.files import load
 from sim.strategies.users.strategies import UsersStrategy
@@ -87,23 +86,11 @@ def usable(rules: Rules, name: str) -> str:
 
 
 def name_in(rules: Rules, spec: str) -> str:
-    """The offered name that `spec` starts with."""
-    names = offered(rules)
-    for name in (spec, spec.rpartition(":")[0]):
-        if name in names:
-            return name
-    raise unknown("strategy", spec, names)
+    return name_among(offered(rules), spec)
 
 
 def find(rules: Rules, spec: str, players: int = 2) -> Player:
-    """The player for an offered name with any parameters, or for a card or mix that is written out."""
-    name, spec = name_and_spec(spec)
-    if notation.is_mix_name(spec):
-        found = notation.mix_named(spec, partial(find, rules, players=players))
-    else:
-        kind = name_in(rules, spec)
-        found = player_of(offered(rules)[kind], rules, players, kind, spec[len(kind) + 1 :])
-    return replace(found, label=named(name, found.spec)) if name else found
+    return find_among(offered(rules), rules, spec, players)
 
 
 def find_usable(rules: Rules, spec: str, players: int) -> Player:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from lab.dashboard import address, roster
 from lab.dashboard.address import Setting
-from lab.strategy_names import is_written_out, name_and_spec, named
+from lab.strategy_names import filled, is_written_out, name_and_spec, named
 from sim.rules import Rules
 from sim.strategies.rivals import USUAL_RIVAL
 from sim.strategies.strategy import Player
@@ -27,17 +27,13 @@ def _setting(rules: Rules) -> Setting[tuple[str, ...]]:
 
 
 def read(rules: Rules, players: int) -> tuple[str, ...]:
-    """A spec for each rival, in order of play from the visitor's left.
-
-    A single kind fills the table. A visitor's own player is one person, so a larger table adds strangers.
-    """
+    """A spec for each rival, in order of play from the visitor's left."""
     if _IN_OLD_LINKS in (held := address.parameters()):
         held[PARAMETER] = held.pop(_IN_OLD_LINKS)
     given = _setting(rules).read()
     for spec in given:
         remember(rules, spec)
-    filler = given[0] if len(given) == 1 and not is_written_out(given[0]) else USUAL_RIVAL
-    return (*given, *[filler] * players)[: players - 1]
+    return filled(given, players - 1)
 
 
 def write(rules: Rules, specs: Sequence[str]) -> None:

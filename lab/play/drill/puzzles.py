@@ -1,8 +1,9 @@
 """Positions for the drill: from real play, with an answer that is clear but not obvious."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 
 from lab.advice import advise_round
@@ -19,10 +20,9 @@ from lab.play.saved_match import secret_seed
 from lab.play.screen.presenter import presenter
 from lab.play.screen.words import figure, sentence, with_symbols
 from lab.rule_cards.card import RuleCard
-from lab.rule_cards.finding import ready_card, rule_card
+from lab.rule_cards.finding import rule_card
 from lab.strategy_names import rivals_in_words
 from sim.games.registry import game_of
-from sim.play.records import read_move
 from sim.play.round import Round
 from sim.rules import Rules
 from sim.strategies.rivals import Rivals
@@ -157,26 +157,35 @@ def _costs(position: Round, way: str, entry: MoveValue) -> str:
 
 
 @dataclass(frozen=True)
-class Fitting:
-    """Makes the rule card for a table that has none yet."""
+class CardOpinion:
+    """What the rule card for a table says of a puzzle. The card may have to be fitted first."""
 
     rules: Rules
-    players: int
+    rivals: Company
+    cards: tuple[str, ...]
+    moves: tuple[str, ...]
+    ends: bool
 
     def compile(self) -> None:
         pass
 
-    def work(self) -> RuleCard:
-        return rule_card(self.rules, self.players)
+    def work(self) -> str:
+        card = _card_for(self.rules, self.rivals)
+        position = position_after(self.rules, len(self.rivals.specs) + 1, self.cards, self.moves)
+        agrees = "agrees" if position.ends_round(card.move(position)) == self.ends else "misses this one"
+        return f"The rule card {agrees}. “{with_symbols(card.says(position))}”"
 
 
-def card_says(card: RuleCard | Failure | None, position: Round, ends: bool) -> str:
-    if card is None:
-        return "The rule card for this table is being made…"
-    if isinstance(card, Failure):
-        return f"The rule card for this table could not be made. {card.cause}"
-    agrees = "agrees" if position.ends_round(read_move(card.move(position))) == ends else "misses this one"
-    return f"The rule card {agrees}. “{with_symbols(card.says(position))}”"
+@lru_cache(maxsize=32)
+def _card_for(rules: Rules, rivals: Company) -> RuleCard:
+    return rule_card(rules, len(rivals.specs) + 1, against=ready_for(rules, rivals)[1])
+
+
+def position_after(rules: Rules, players: int, cards: Sequence[str], moves: Sequence[str]) -> Round:
+    position = Round(rules, players, cards=cards)
+    for move in moves:
+        position.play(move)
+    return position
 
 
 class Supply:
@@ -198,9 +207,6 @@ class Supply:
         self._searches = [search for search in self._searches if search not in empty]
         self._searches += [Search(rules, rivals, secret_seed()) for _ in range(count - len(self._searches))]
         return [] if self.trouble else self._searches
-
-    def card(self, rules: Rules, players: int) -> RuleCard | Failure | None:
-        return self._background.answer(Fitting(rules, players)) or ready_card(rules, players)
 
     def _found(self) -> list[tuple[Search, Puzzle]]:
         answers = ((search, self._background.answer(search)) for search in self._searches)

@@ -3,28 +3,20 @@
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Self
 
 from lab.advice.advisor import ready
-from lab.strategy_names import is_written_out, name_and_spec, named
-from sim.core.errors import InputError, unknown
+from lab.strategy_names import filled, find_among, is_written_out, name_and_spec, named
+from sim.core.errors import InputError
 from sim.rules import Rules
-from sim.strategies.mixes import notation
 from sim.strategies.rivals import USUAL_RIVAL, Rivals
-from sim.strategies.roster import built_in, player_of
+from sim.strategies.roster import built_in
 from sim.strategies.strategy import Player
 
 
 def find_built_in(rules: Rules, spec: str, players: int) -> Player:
-    """The player for a name that anyone may have written, which therefore never leads to a file."""
-    spec = name_and_spec(spec)[1]
-    if notation.is_mix_name(spec):
-        return notation.mix_named(spec, partial(find_built_in, rules, players=players))
-    offered, (name, _, arguments) = built_in(rules), spec.partition(":")
-    if name not in offered:
-        raise unknown("strategy", name, offered)
-    return player_of(offered[name], rules, players, name, arguments)
+    return find_among(built_in(rules), rules, spec, players)
 
 
 @dataclass(frozen=True)
@@ -46,16 +38,13 @@ class Company:
         return self.of([*range(seat + 1, len(self.specs)), *range(seat)])
 
     def filled(self, rivals: int) -> Self:
-        """One kind of player fills a table. A named one is a single person, who is joined by strangers."""
-        first, *others = self.specs
-        filler = USUAL_RIVAL if others or (isinstance(first, str) and is_written_out(first)) else first
-        return replace(self, specs=(*self.specs, *[filler] * rivals)[:rivals])
+        return replace(self, specs=filled(self.specs, rivals))
 
     def around(self, player: int, names: Sequence[str], strategies: Sequence[str | None]) -> Self:
         """The whole table of a player whose rivals these are. A person keeps a place that has their name."""
         namesakes = {name: spec for spec in self.specs for name in names if _is_called(spec, name)}
         placed = [USUAL_RIVAL if spec in namesakes.values() else spec for spec in self.specs]
-        by_place = (USUAL_RIVAL, *replace(self, specs=tuple(placed)).filled(len(names) - 1).specs)
+        by_place = (USUAL_RIVAL, *filled(placed, len(names) - 1))
         specs = (
             strategy or namesakes.get(name, by_place[other - player])
             for other, (name, strategy) in enumerate(zip(names, strategies, strict=True))

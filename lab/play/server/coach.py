@@ -4,7 +4,7 @@ from typing import Any
 
 from lab.advice.result import Advice
 from lab.play.background import Background, Failure, Task
-from lab.play.drill.puzzles import Fitting, Supply, card_says
+from lab.play.drill.puzzles import CardOpinion, Supply
 from lab.play.review.decision import Decision
 from lab.play.review.grading import caveats, judge, round_cost
 from lab.play.review.own_rounds import OwnPlay
@@ -137,15 +137,18 @@ class Coach:
         rules, players = table.terms
         rivals = visitor.opponents.company(rules).filled(players - 1)
         searches = self.puzzles.searches(rules, rivals, _PUZZLES_IN_DRILL)
-        self._background.want(self, [*searches, Fitting(*table.terms)])
         self.awaits_puzzle = table.puzzle is None
-        if table.puzzle:
-            shown = table.screen(visitor)
+        if puzzle := table.puzzle:
+            opinion = CardOpinion(rules, rivals, tuple(puzzle.cards), tuple(puzzle.moves), puzzle.ends)
+            self._background.want(self, [*searches[:1], opinion, *searches[1:]])
+            shown, said = table.screen(visitor), self._background.answer(opinion)
             if not shown["verdict"]:
                 return {"table": shown}
-            card = self.puzzles.card(*table.terms)
-            shown["verdict"]["lines"].append(card_says(card, table.position, table.puzzle.ends))
-            return {"table": shown, "working": card is None}
+            if isinstance(said, Failure):
+                said = f"The rule card for this table could not be made. {said.cause}"
+            shown["verdict"]["lines"].append(said or "The rule card for this table is being made…")
+            return {"table": shown, "working": said is None}
+        self._background.want(self, searches)
         title, subtitle = table.heading
         trouble = self.puzzles.trouble
         return {"dealing": {"title": title, "subtitle": subtitle, "trouble": trouble}, "working": not trouble}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from lab.play.drill.puzzles import Puzzle
+from lab.play.drill.puzzles import Puzzle, position_after
 from lab.play.review.grading import ending_mistakes
 from lab.play.screen.puzzle_screen import puzzle_screen
 from lab.play.screen.words import named_card, table_terms
@@ -62,9 +62,7 @@ class DrillTable(Table):
         self.puzzle, self.again = puzzle, again
         self.answer: bool | None = None
         if puzzle:
-            self.position = Round(*self.terms, cards=puzzle.cards)
-            for move in puzzle.moves:
-                self.position.play(move)
+            self.position = position_after(*self.terms, puzzle.cards, puzzle.moves)
 
     @property
     def holders(self) -> list[str]:

@@ -11,6 +11,7 @@ from lab.play.screen.words import table_terms
 from lab.play.seats import Sitter
 from lab.play.tables.opponents import LEVELS, strategy_name
 from lab.play.tables.table import Event, OwnMatch, Stage, Table, Visitor, add_scorecard, check_move
+from lab.strategy_names import is_written_out, kind_name
 from sim.core.errors import InputError
 from sim.games.registry import game_of
 from sim.play.round import Round
@@ -45,7 +46,8 @@ class MatchTable(Table):
         parts = ["Match over" if self.match.over else f"Round {self.match.number}{of}"]
         parts.append(table_terms(self.rules, len(self.sitters)))
         if any(sitter.holder is None for sitter in self.sitters):
-            parts.append(f"{self.opponent} computer")
+            own = is_written_out(self.opponent)
+            parts.append(f"computer as {kind_name(self.opponent)}" if own else f"{self.opponent} computer")
         return self.rules.title, " · ".join(parts)
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lab.play.review.rivals import Company, find_built_in
-from lab.strategy_names import description, kind_name
+from lab.strategy_names import description, is_written_out, kind_name
 from sim.core.errors import unknown
 from sim.rules import Rules
 from sim.strategies.rivals import USUAL_RIVAL
@@ -21,7 +21,7 @@ LEVELS = {
 
 @dataclass(frozen=True)
 class Opponents:
-    """A browser can only name a level or one of `offered`, so it can never make the server open a file."""
+    """A browser names a level or one of `offered`, or writes out a card or mix. None leads to a file."""
 
     offered: Callable[[Rules], Mapping[str, Strategy]] = built_in
     find: Callable[[Rules, str, int], Player] = find_built_in
@@ -29,6 +29,8 @@ class Opponents:
     """Changes when an offered strategy's file does."""
     seated: tuple[str, tuple[str, ...]] = ("", ())
     """A game, and who the visitor says sits in its seats, from their left."""
+    own: tuple[str, ...] = ()
+    """The visitor's cards and mixes for that game."""
 
     def company(self, rules: Rules) -> Company:
         """What the visitor's rivals are taken for, if they are people."""
@@ -42,18 +44,28 @@ class Opponents:
             for level, (name, description) in LEVELS.items()
             if name in offered
         ]
-        return levels + [
-            {
-                "key": name,
-                "label": kind_name(name),
-                "level": False,
-                "description": _first_paragraph(description(rules, name, each)),
-            }
-            for name, each in offered.items()
-            if name not in LEVELS
+        own = [
+            {"key": spec, "label": kind_name(spec), "level": False, "description": "One of your own players."}
+            for spec in (self.own if self.seated[0] == rules.game else ())
         ]
+        return (
+            levels
+            + own
+            + [
+                {
+                    "key": name,
+                    "label": kind_name(name),
+                    "level": False,
+                    "description": _first_paragraph(description(rules, name, each)),
+                }
+                for name, each in offered.items()
+                if name not in LEVELS
+            ]
+        )
 
     def checked(self, rules: Rules, key: object) -> str:
+        if isinstance(key, str) and is_written_out(key):
+            return self.find(rules, key, 2).label
         keys = [choice["key"] for choice in self.choices(rules)]
         if not isinstance(key, str) or key not in keys:
             raise unknown(f"opponent for {rules.preset}", key, keys)
@@ -70,7 +82,9 @@ def strategy_name(key: str) -> str:
 def computer_name(strategy: str) -> str:
     """Such as "Easy computer" for `threshold`."""
     levels = {name: level for level, (name, _) in LEVELS.items()}
-    return f"{levels[strategy].title()} computer" if strategy in levels else kind_name(strategy, plainly=True)
+    if strategy in levels:
+        return f"{levels[strategy].title()} computer"
+    return f"Computer as {kind_name(strategy, plainly=True)}"
 
 
 def _first_paragraph(text: str) -> str:

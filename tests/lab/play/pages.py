@@ -4,11 +4,13 @@ import json
 import re
 import secrets
 import time
+from dataclasses import replace
 
 from lab.play.background import Background
 from lab.play.saved_match import SavedMatch
 from lab.play.server.lobby import Lobby
 from lab.play.server.visit import Visit
+from lab.play.tables.opponents import Opponents
 from sim.rules import load_rules
 
 _CARD = re.compile(r'"(JK|(?:10|[2-9JQKA])[CDHS])"|(10|[2-9JQKA])([♣♦♥♠])|(a joker)')
@@ -42,10 +44,13 @@ class Page:
         background=None,
         own=False,
         framed=False,
+        seated=(),
     ):
         self.visit = Visit(club, background or Background(), own=own)
         self.about = {"framed": framed}
         self.lobby = Lobby(load_rules(rules), players)
+        if seated:
+            self.lobby = replace(self.lobby, opponents=Opponents(seated=(self.lobby.rules.game, seated)))
         self.token, self.room = token or secrets.token_hex(16), room
         self.name, self.number, self.memory_aid = secrets.token_hex(4), 0, False
         self.screen, self._last_notice = {"at": table}, None

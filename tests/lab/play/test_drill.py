@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 from lab.advice import advise_round
-from lab.play.drill.puzzles import Fitting, Search
+from lab.play.drill.puzzles import Search
 from lab.play.review.rivals import Company
 from lab.play.screen.presenter import presenter
 from lab.play.screen.words import with_symbols
@@ -48,7 +48,9 @@ def one_search_a_table(monkeypatch):
         "work",
         lambda search: [replace(found(search.rules, len(search.rivals.specs) + 1), link=f"?{next(numbers)}")],
     )
-    monkeypatch.setattr(Fitting, "work", lambda fitting: stand_in(fitting.rules, fitting.players))
+    monkeypatch.setattr(
+        "lab.play.drill.puzzles._card_for", lambda rules, rivals: stand_in(rules, len(rivals.specs) + 1)
+    )
 
 
 def answer(page, right):
@@ -129,8 +131,7 @@ def test_a_missed_position_comes_back_after_a_restart_until_it_is_answered_right
 
 def test_a_verdict_does_not_wait_for_a_card_that_has_to_be_fitted(club, monkeypatch):
     fitted = threading.Event()
-    monkeypatch.setattr("lab.play.drill.puzzles.ready_card", lambda *_: None)
-    monkeypatch.setattr(Fitting, "work", lambda _: fitted.wait(60) and ready_card("scat"))
+    monkeypatch.setattr("lab.play.drill.puzzles._card_for", lambda *_: fitted.wait(60) and ready_card("scat"))
     page = Page(club, *TABLES[0]).do("drill").wait().play("knock")
     assert page.table["verdict"]["lines"][-1] == "The rule card for this table is being made…"
     fitted.set()

@@ -95,6 +95,16 @@ def test_people_are_taken_for_strangers(club, quick):
     assert "your rival for a stranger" in page.do("hint").wait().table["hint"]["note"]
 
 
+def test_a_visitors_own_player_can_be_the_computer_and_is_taken_for_itself(new_club, quick):
+    own = "Ann=mix:threshold:20@1+rising@1"
+    page = Page(new_club()).do("start", opponent=own)
+    page = rig(Page(new_club(), token=page.token, table=page.screen["at"]), DEAL)
+    assert page.table["subtitle"].endswith("computer as Ann")
+    assert "your rival for Ann" in page.do("hint").wait().table["hint"]["note"]
+    assert page.play("stock", "discard 3D").do("advance").board["moves"] == 3
+    assert "mine.py" in page.send("start", opponent="mix:mine.py@1")
+
+
 def test_the_experts_notice_shows_from_the_deal_on_and_in_a_hint(club, quick):
     rules = load_rules("golf4", {"points": {"7": 25, "8": -10, "9": 25}})
     notice = find_strategy(rules, "expert").notice

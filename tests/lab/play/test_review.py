@@ -2,21 +2,28 @@ import base64
 import json
 import re
 import time
+from dataclasses import replace
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
 
 from lab.advice import advise_round
+from lab.advice.advisor import in_match
 from lab.advice.by_kind import RivalKind
 from lab.advice.estimates import Chance, MoveValue
+from lab.advice.links import _laid_out, advisor_link, read_seen
 from lab.advice.match_chances import match_chances
 from lab.advice.result import Advice
 from lab.play.background import Background
 from lab.play.review.decision import Decision
 from lab.play.review.grading import grade_of, judge, verdict
+from lab.play.review.own_rounds import own_rounds
+from lab.play.review.rivals import Company
 from lab.play.saved_match import SavedMatch
 from lab.play.tables.table import Visitor
 from sim.core.moves import Move
+from sim.play.log import Standing
 from sim.play.open_block import OpenBlock
 from sim.play.recorded_matches import matches_in
 from sim.play.round import Round
@@ -108,6 +115,86 @@ def test_a_moment_is_shown_as_it_stood_and_its_answer_waits_for_a_second_try(clu
     )
     assert page.do("close_review").table["showdown"]["match"] == "Computer won the match!"
     assert page.truth.match.round.moves[:2] == ["take", "discard AH"]
+
+
+def test_a_review_opens_again_where_it_was_left(club, quick):
+    page = throw_a_match(club).do("review").wait()
+    left = page.do("moment", moment=2).do("give_up").table
+    reloaded = Page(club, token=page.token, table=page.screen["at"], background=page.visit._background)
+    assert reloaded.table == left
+    assert page.do("menu").do("resume", table=reloaded.screen["at"]).table == left
+    overview = page.do("overview").review
+    assert page.do("close_review").do("menu").do("resume", table=reloaded.screen["at"]).review is None
+    assert page.do("review").review == overview
+
+
+def test_a_decisions_link_asks_the_advisor_what_the_review_asked(club, quick, monkeypatch):
+    monkeypatch.setattr("lab.advice.links.LONGEST", 300)  # room for a few rounds
+    match = played_match({"preset": "scat", "lives": 3}, 3)
+    records = [match.record(index, "ABC", [None, "rising", None]) for index in range(match.number)]
+    page = load(Page(club, players=3, seated=("hasty", "patient")), records)
+    (play,) = page.truth.own_play(Visitor("", opponents=page.lobby.opponents))
+    own = play.rounds[-1]
+    moment = own.moments()[-1]
+    decision, position = moment.decision, own.played.before(moment.made)
+    link = dict(parse_qsl(advisor_link(position, decision.rivals.specs, decision.seed)[1:]))
+    seen = read_seen(
+        link["seen"], link["before"], match.rules, position.players, _laid_out(position, decision.log)
+    )
+    assert in_match(seen, lives=link["advice_lives"]) == decision.log
+    assert 1 < len(decision.log.earlier) < own.number - 1
+    assert play.rounds[0].before.rivals.specs == ("rising", "patient")
+    assert str(moment.turn) == link["scat_turn"]
+
+
+def test_the_chance_before_a_deal_goes_by_the_rounds_so_far(quick):
+    def chance(strategy):
+        match = played_match({"preset": "golf4", "rounds": 4}, 2, strategy)
+        *_, last = own_rounds(match, 0, "AB", Company().filled(2))
+        return replace(last.before, log=replace(last.before.log, standing=Standing((0, 0), 3))).work()
+
+    assert chance("random").ci[0] > chance("expert").ci[1]
+
+
+def test_a_loaded_match_has_a_scorecard_and_a_way_back(club):
+    match = played_match({"preset": "golf4", "rounds": 3}, 2)
+    page = load(Page(club), [match.record(index, "AB", [None] * 2) for index in range(3)])
+
+    def totals():
+        return [player["total"] for player in page.table["scorecard"]["players"]]
+
+    page.do("watch", seat=1).do("next_round").do("next_round")
+    assert (totals(), page.board["seats"][0]["name"]) == (match.standing_after, "B")
+    page.do("seek", position=0)
+    assert totals() == match.standing
+    page.do("previous_round").do("previous_round")
+    assert (totals(), page.table["review"]["has_previous"]) == (match.scorecard()[1][0], False)
+
+
+NOTED = {
+    "rules": "scat",
+    "cards": "? AH ? KH ? 2C 5D ? QH",
+    "moves": ["stock", "discard 9S", "knock", "stock", "discard 4D"],
+    "context": {"names": ["Bo", "Ann"], "lives": [2, 2]},
+}
+
+
+def test_a_round_with_unseen_cards_is_shown_without_them_and_reviewed_for_its_writer(club, quick):
+    page = load(Page(club), [NOTED])
+    for position in range(6):
+        assert cards_in(page.do("seek", position=position).reply) <= {
+            "AH",
+            "KH",
+            "2C",
+            "5D",
+            "9S",
+            "QH",
+            "4D",
+        }
+    assert [(row["name"], row["score"]) for row in page.table["showdown"]["rows"]] == [("Ann", 21)]
+    assert [player["lives"] for player in page.table["scorecard"]["players"]] == [2, 2]
+    assert [row["played"] for row in page.do("review").wait().review["decisions"]] == ["knock"]
+    assert "has ? for a card that Bo saw" in page.do("close_review").do("watch", seat=0).send("review")
 
 
 def test_decisions_are_valued_during_play_and_only_once(club, quick):

@@ -64,6 +64,26 @@ def test_the_match_saved_by_the_first_release_opens_and_plays_on(tmp_path, new_c
     assert page.finish_round(chance).table["showdown"]
 
 
+def test_a_drill_and_a_loaded_match_of_the_release_open_as_they_were_left(tmp_path, new_club, monkeypatch):
+    monkeypatch.setattr("lab.play.background.Background.want", lambda *_: None)
+    restore(tmp_path, "saved-drill-1.sql")
+    page = Page(new_club(), token="ab" * 16)
+    loaded, drill = (each["table"] for each in sorted(page.saved, key=lambda each: each["kind"] == "drill"))
+    table = page.do("resume", table=drill).table
+    assert table["verdict"]["headline"] == "No. The best move is to knock."
+    assert (table["drill"]["waiting"], table["drill"]["rivals"]) == (1, "casual players")
+    table = page.do("resume", table=loaded).table
+    assert (table["subtitle"], table["prompt"]) == ("Round 2 of 5", "After move 3 of 15")
+    assert [
+        (seat["name"], " ".join(each["card"] for each in seat["cards"])) for seat in page.board["seats"]
+    ] == [
+        ("You", "7C 6S 2C"),
+        ("Bot 1", "QH 7H AS"),
+        ("Bot 2", "10C 5C KS KH"),
+    ]
+    assert page.do("previous_round").do("previous_round").table["showdown"]["match"] == "Bot 2 won the match!"
+
+
 def test_stored_cards_outrank_a_seed_that_now_deals_differently(new_club, edit, chance):
     page = start(new_club()).finish_round(chance).do("next_round")
     state = json.loads(edit("SELECT state FROM tables")[0][0])

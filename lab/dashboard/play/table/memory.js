@@ -10,7 +10,7 @@ const ENTRIES = {
   token: [null, (value) => typeof value === "string" && /^[0-9a-f]{32}$/.test(value)],
   table: [null, isText],
   name: ["", isText],
-  opponent: ["medium", isText],
+  opponent: ["medium", (value) => typeof value === "string"],
   sound: [true, isSwitch],
   memoryAid: [false, isSwitch],
   scores: [{}, (value) => value?.constructor === Object],

@@ -50,7 +50,7 @@ class Weights(NamedTuple):
     stock_share: int = 8  # of a draw's mean gain: what it is worth beyond the hand's promise
     # House rules.
     beat_all: int = 208  # what raises the bar where a knock must beat several rivals
-    idle_tie: int = 8  # what raises the bar where a tie with the knocker costs a rival nothing
+    idle_tie: int = 16  # what raises the bar where a tie with the knocker costs a rival nothing
     standing_pat: int = 4  # with less than this to hope for from the stock, it takes a card to throw it back
 
 

@@ -19,11 +19,10 @@ from lab.training.experience import preferences, read_columns
 from lab.training.game_training import training_of
 from lab.training.model import Floats, Model
 from lab.training.tables import table_to_learn_at
-from sim.core.files import OWN_FILE, replacing
 from sim.core.moves import MOST_MOVES
 from sim.core.paths import data_folder
 from sim.play.open_block import OpenBlock
-from sim.strategies.expert.player import policy_player, reflex_file
+from sim.strategies.expert.player import policy_player, save_reflexes
 from sim.strategies.expert.policy import Policy, load_policy
 from sim.strategies.expert.table_inputs import table_column
 from sim.strategies.roster import find_strategy
@@ -111,9 +110,7 @@ def fit(path: Path) -> None:
             f"{path.stem}, decision {decision}: {np.mean(leads >= lead):.0%} lead by {lead:.2f}", flush=True
         )
         layers += [reflex.layers[0], reflex.layers[1] / np.float32(lead)]
-    arrays: dict[str, Any] = {f"layer{index}": layer for index, layer in enumerate(layers)}
-    with replacing(reflex_file(path), OWN_FILE) as stream:
-        np.savez(stream, **arrays, of_policy=np.array(policy.digest))
+    save_reflexes(path, layers, policy)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Proximal policy optimisation: play a few blocks, then favour the moves that did better than expected."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -57,6 +57,7 @@ class Plan:
     features: str = USUAL
     table_inputs: tuple[str, ...] = ()
     """With any, each block is at a table drawn at random, in place of that of `rules` and `players`."""
+    some_table: Callable[[Rules, np.random.Generator], tuple[Rules, int]] = table_to_learn_at
 
     @property
     def any_table(self) -> bool:
@@ -108,7 +109,7 @@ def _gather(plan: Plan, model: Model, lesson: int, index: int) -> Experience | N
     """One block of a lesson. It is None if every round ended at the deal."""
     random, rules, players = np.random.default_rng([plan.seed, lesson, index + 1]), plan.rules, plan.players
     if plan.any_table:
-        rules, players = table_to_learn_at(rules, random)
+        rules, players = plan.some_table(rules, random)
         table = table_column(rules, players, plan.table_inputs)
         model = Model(with_table_fixed(model.layers, table))
     game, number = training_of(rules), lesson * plan.blocks + index

@@ -6,9 +6,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from sim.core.errors import InputError
+from sim.core.files import OWN_FILE, replacing
 from sim.core.paths import data_folder
 from sim.games.game import Game
 from sim.games.registry import GAMES, game_of
@@ -32,10 +34,16 @@ def reflex_file(policy_file: Path) -> Path:
     return policy_file.parent / "reflexes" / policy_file.name
 
 
-def _reflex_layers(policy_file: Path) -> tuple[Weights, ...]:
+def reflex_layers_of(policy_file: Path) -> tuple[Weights, ...]:
     path = reflex_file(policy_file)
     arrays = read_arrays(path) if path.is_file() else {}
     return tuple(array for name, array in arrays.items() if name.startswith("layer"))
+
+
+def save_reflexes(policy_file: Path, layers: Sequence[Weights], policy: Policy) -> None:
+    arrays: dict[str, Any] = {f"layer{index}": layer for index, layer in enumerate(layers)}
+    with replacing(reflex_file(policy_file), OWN_FILE) as stream:
+        np.savez(stream, **arrays, of_policy=np.array(policy.digest))
 
 
 @cache
@@ -43,7 +51,7 @@ def _shipped(name: str) -> Policy | None:
     path = data_folder() / "policies" / f"{name}{POLICY_SUFFIX}"
     if not path.is_file():
         return None
-    return replace(load_policy(path), reflex_layers=_reflex_layers(path))
+    return replace(load_policy(path), reflex_layers=reflex_layers_of(path))
 
 
 def _same_rounds(rules: Rules, other: Rules) -> bool:

@@ -22,6 +22,7 @@ from sim.strategies.expert.features import column_of
 from sim.strategies.expert.network import CEILING, LARGEST_INPUT, LARGEST_SUM, LARGEST_WEIGHT
 from sim.strategies.expert.player import nearest_policy, reflex_file
 from sim.strategies.expert.policy import load_policy
+from sim.strategies.expert.table_inputs import table_input_names
 from sim.strategies.roster import find_strategy
 from tests.sim.redeal import redeal
 
@@ -143,6 +144,8 @@ def test_training_draws_every_size_and_option_and_nothing_that_gets_a_notice(gam
     assert changed == {name for name, option in PRESETS[game].options.items() if not option.of_match}
     unusual = game_of(PRESETS[game]).unusual_rules
     assert not any(unusual and unusual(rules) for rules, _ in tables)
+    shipped = load_policy(data_folder() / f"policies/{game}-any.npz")
+    assert set(shipped.table_inputs) == set(table_input_names(PRESETS[game]))
 
 
 def test_a_preset_keeps_its_own_policy_whatever_the_length_of_the_match():

@@ -14,7 +14,7 @@ _TIMES = np.append(0, np.geomspace(0.1, 160, 40))  # in which the seat that lose
 
 
 class Training(GameTraining):
-    usual_rounds, usual_reply_rounds = 16_000_000, 1_500_000
+    usual_rounds, usual_reply_rounds = 16_000_000, 2_000_000
 
     def __init__(self, rules: ScatRules) -> None:
         self.rules = rules

@@ -12,7 +12,7 @@ from sim.formats import parsing
 from sim.formats.text import located, read_text
 from sim.games.decisions import Decisions
 from sim.games.game import Game
-from sim.games.registry import game_of, games_called
+from sim.games.registry import GAMES, game_of, games_called
 from sim.rules import Rules, RulesSpec, load_rules
 from sim.strategies.cards.files import parse_card
 from sim.strategies.cards.names import card_named
@@ -188,5 +188,7 @@ def _named(rules: Rules, spec: str, folder: str | os.PathLike[str] | None) -> tu
     name = name.strip().lower()
     makers = _makers(game_of(rules))
     if name not in makers:
+        if any(name in _makers(game) for game in GAMES.values()):
+            raise InputError(f"There is no {name} for {rules.game_title}. Choose from: {', '.join(makers)}.")
         raise unknown("strategy", name, makers)
     return makers[name](), name, text

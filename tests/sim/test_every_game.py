@@ -123,6 +123,8 @@ def test_the_fourth_game_has_words_and_imagined_deals_from_its_events_alone():
     "call",
     [
         lambda: lab.advise("low2", "AH 2C", "4S"),
+        lambda: sim.find_strategy("low2", "expert"),
+        lambda: sim.find_strategy("low2", "stranger"),
         lambda: lab.knock_map("low2"),
         lambda: lab.rule_card("low2"),
         lambda: lab.exact_dealt_scores("low2"),

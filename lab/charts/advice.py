@@ -1,6 +1,7 @@
 """Charts of the advisor's answer and of the knock map."""
 
 import math
+from itertools import pairwise
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -123,9 +124,10 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
         labelled=of_card and cells["turn"].max() <= _MOST_LABELLED_TURNS,
     )
     bar = {
-        "title": {"text": f"Gain from {act} ({unit})", "side": "top"},
+        "title": {"text": f"Gain from {act} ({unit})", "side": "bottom"},
         "orientation": "h",
-        "y": 1,
+        "yref": "container",
+        "y": 0,
         "yanchor": "bottom",
         "thickness": 12,
         "outlinewidth": 0,
@@ -137,7 +139,7 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
         names = {row: f"{score:g}".replace(".5", "½") for row, score in zip(rows, cells[by], strict=True)}
         figure.update_yaxes(tickvals=list(names), ticktext=list(names.values()))
     if len(framed):
-        _add_frame(figure, set(zip(framed["turn"], framed[by].map(math.ceil), strict=True)))
+        _add_frame(figure, _framed_squares(grid.assign(framed=cells["outlined"] > FRAMED)))
     if break_even is not None:
         figure.add_scatter(
             x=break_even["turn"],
@@ -150,6 +152,19 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
             showlegend=False,
         )
     return figure
+
+
+def _framed_squares(grid: pd.DataFrame) -> set[tuple[int, int]]:
+    """With those between two of them that were too seldom reached to draw, so the frame has no holes."""
+    inside: set[tuple[int, int]] = set()
+    for turn in grid["x"].unique():
+        column = grid[grid["x"] == turn]
+        following = dict(pairwise(sorted(column["y"])))
+        framed = set(column["y"][column["framed"]])
+        for row in framed:
+            end = following[row] if following.get(row) in framed else row + 1
+            inside |= {(turn, each) for each in range(row, end)}
+    return inside
 
 
 def _add_frame(figure: go.Figure, inside: set[tuple[int, int]]) -> None:

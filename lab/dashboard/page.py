@@ -42,6 +42,8 @@ _STYLE = """<style>
 [class*="st-key-table-"] :is(th, td, tr) { border-inline: none; }
 .st-key-card-files { row-gap: 0; }
 .st-key-table-bars td + td { font-size: 1.25rem; font-weight: 600; }
+.st-key-table-bars { overflow-x: auto; }
+.st-key-table-bars table:has(td:nth-child(4)) :is(th, td) { padding-inline: .3rem; font-size: .9rem; }
 [data-testid="stTable"] td:first-child *, [data-testid="stMarkdownContainer"] :is(h4, h5),
 [data-testid="stCaptionContainer"] { overflow-wrap: anywhere; }
 [data-testid="stTable"] td:first-child { min-width: 7.5rem; }

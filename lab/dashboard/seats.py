@@ -71,12 +71,15 @@ def leave_game(old: Rules, new: Rules) -> list[str]:
 
 def offer(rules: Rules, name: str, player: Player) -> str:
     """Put a mix or a card, such as one learned from games, on this visitor's lists. Returns its spec."""
-    return remember(rules, roster.checked(rules, named(name, player.spec)))
+    spec = roster.checked(rules, named(name, player.spec))
+    _own(rules)[name_and_spec(spec)[0] or spec] = spec
+    return spec
 
 
 def remember(rules: Rules, spec: str) -> str:
+    """Keep a card or mix from the address on the lists, unless a newer one has its name."""
     if is_written_out(spec):
-        _own(rules)[name_and_spec(spec)[0] or spec] = spec
+        _own(rules).setdefault(name_and_spec(spec)[0] or spec, spec)
     return spec
 
 

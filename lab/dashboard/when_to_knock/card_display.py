@@ -15,8 +15,8 @@ def show_card(title: str, card: RuleCard) -> None:
     st.caption(plain(card.made_for))
     headings = ["Your turn", card.heading]
     if len(card.steps) > 1:
-        st.markdown(f"**{plain(card.heading)}**")
-        headings = [card.clue or "Your turn", *card.steps]
+        st.markdown(f"**{plain(card.heading)}**" + f", by the {plain(card.clue.lower())}:" * bool(card.clue))
+        headings = ["Your turn", *card.steps]
     show_table(headings, [[turns, *bars] for turns, bars in card.bars.items()], "bars")
     st.markdown("\n".join(f"1. {plain(rule)}" for rule in card.rules))
     st.markdown(f"**Example.** {plain(card.example)}")

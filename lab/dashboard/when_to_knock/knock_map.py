@@ -53,6 +53,7 @@ def render(settings: Settings, card: RuleCard) -> None:
             columns,
             format_func=lambda place: plain(card.steps[place]),
             required=True,
+            wrap=True,
             label_visibility="visible" if card.clue else "collapsed",
             **column.widget(),
         )

@@ -72,3 +72,18 @@ def test_a_name_never_becomes_markup(result):
     named = result.standings.assign(strategy=["<a href='x'>a</a>", "b", "c"])
     trace = charts.standings_chart(named, "lives").data[0]
     assert "<a" not in trace.y[0] + trace.hovertext
+
+
+def test_a_cards_frame_has_no_hole_where_a_square_was_seldom_reached_and_30_and_a_half_has_a_row():
+    figures = {
+        "turn": 1,
+        "score": [26, 27, 30, 30.5],
+        "value": 0.01,
+        "low": 0.005,
+        "high": 0.015,
+        "positions": 200,
+    }
+    cells = pd.DataFrame(figures | {"outlined": [0, 1, 1, 1], "verdict": "knock"})
+    figure = charts.advice.knock_map_chart(cells, None, "match chance", "scat")
+    assert figure.layout.shapes[0].path.count("M") == 2 * 5 + 2  # the sides of five squares in a line
+    assert figure.layout.yaxis.ticktext[-1] == "30½"

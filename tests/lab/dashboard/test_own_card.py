@@ -80,6 +80,16 @@ def test_a_link_opens_on_its_card_alone_and_enters_it_in_the_tournament(open_app
     assert "Your own card (card·" in words(app)
 
 
+def test_a_card_that_was_seated_and_then_changed_can_be_seated_anew(open_app):
+    older, newer = (f"Your_own_card={name_of(card)}" for card in (blank_card(SCAT), ON_25))
+    app = open_app(tab="play", rivals=older)
+    app.session_state["own-players-scat"]["Your own card"] = newer
+    app.session_state["rivals"] = True
+    box = app.run().selectbox(key="rival-0")
+    assert len({option for option in box.options if "Your own card" in option}) == 2
+    assert address(box.select(newer).run())["rivals"] == newer
+
+
 def test_another_game_sets_the_card_aside_and_offers_to_undo(open_app):
     link = {"tab": "play", "card": linked(ON_25)["card"]}
     app = open_app(**link)

@@ -50,6 +50,16 @@ def test_a_choice_goes_to_the_link_and_leaves_the_tournament_alone(open_app):
     assert "shipped with Knock Lab" in words(app)
 
 
+def test_a_change_to_one_number_of_a_rival_keeps_the_others(open_app):
+    app = opened(open_app(tab="play", rivals="casual:-3,4,watch=2"))
+    assert [box.label for box in app.number_input] == [
+        "Extra boldness",
+        "Slips in 100 moves",
+        "Watches its rivals",
+    ]
+    assert address(app.number_input[1].set_value(9).run())["rivals"] == "casual:-3,9,watch=2"
+
+
 def test_a_large_mix_fits_a_link_and_one_that_was_cut_short_is_refused(open_app):
     members = roster.find(PRESETS["scat"], "hasty").members
     spec = f"Ann={mix_of(members).spec}"

@@ -165,7 +165,8 @@ def _screen(settings: Settings, lab: RuleCard, held: _Held, job: Job[Tried]) -> 
         "problem": held.problem,
         "sheet": Sheet(held.draft.base, lab.words).screen(found.result if isinstance(found, Job) else found),
         "starts": [(label, name_of(card)) for label, card in starts.items()],
-        "result": tried and tried.comparison._asdict() | {"share": tried.match_share},
+        "result": tried
+        and tried.comparison._asdict() | {"share": tried.match_share, "share_ci": tried.match_share_ci},
         "change": job.result and job.result.best_change.to_json(),
         "doing": job.note,
         "waiting": waiting,

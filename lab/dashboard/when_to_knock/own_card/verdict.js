@@ -4,25 +4,31 @@ import { button, figure, h } from "./dom.js";
 
 const inHundred = (share) => (100 * share).toFixed(1);
 
-function gap({ share, lab_share: labShare, difference_ci: [low, high] }) {
-  const apart = inHundred(share) - inHundred(labShare);
-  const said = `${apart > 0 ? "+" : ""}${figure(apart.toFixed(1))} ± ${inHundred((high - low) / 2)}`;
-  return [low > 0 ? "Yours is better" : high < 0 ? "Yours is worse" : "Too close to call", said];
+const giveOrTake = ([low, high]) => `± ${inHundred((high - low) / 2)}`;
+const share = (value, interval) => [`${inHundred(value)}%`, giveOrTake(interval)];
+
+function gap({ share: own, lab_share: labs, difference_ci: interval }) {
+  const apart = inHundred(own) - inHundred(labs);
+  const [low, high] = interval;
+  const verdict = low > 0 ? "Yours is better" : high < 0 ? "Yours is worse" : "Too close to call";
+  return [verdict, `${apart > 0 ? "+" : ""}${figure(apart.toFixed(1))}`, giveOrTake(interval)];
 }
 
 /** No figure outlasts the card that it was for. */
 export function result({ link, screen }, undo) {
   const found = link.busy ? null : screen.result;
-  const entry = (label, value) => h("div", {}, h("small", {}, label), h("b", {}, value));
+  const labs = screen.result;
+  const entry = (label, value = "…", margin = "") =>
+    h("div", {}, h("small", {}, label), h("b", {}, value), " ", h("span", {}, margin));
   return h(
     "div",
     { class: "result", "data-id": "result" },
     h(
       "div",
       { class: "figures", "aria-hidden": true },
-      entry("Yours wins", found ? `${inHundred(found.share)}%` : "…"),
-      entry("The lab's", screen.result ? `${inHundred(screen.result.lab_share)}%` : "…"),
-      entry(...(found && !screen.is_labs ? gap(found) : ["The gap", found ? "Same card" : "…"])),
+      entry("Yours wins", ...(found ? share(found.share, found.share_ci) : [])),
+      entry("The lab's", ...(labs ? share(labs.lab_share, labs.lab_share_ci) : [])),
+      found && !screen.is_labs ? entry(...gap(found)) : entry("The gap", found ? "Same card" : "…"),
     ),
     h("span", { class: "unseen", role: "status" }, found?.sentence),
     undo,
@@ -46,7 +52,7 @@ export function bestChange(page) {
     h(
       "p",
       { class: "quiet" },
-      "The share of matches won at your table, both cards on the same deals. The ± is a 95% interval.",
+      "The share of matches won at your table, both cards on the same deals. Each ± is a 95% interval.",
     ),
     h(
       "div",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from lab.advice.game_advice import TooEarly, positions_of
-from lab.advice.past import FROM_STOCK, Recalled, TypedPosition
+from lab.advice.typed_position import FROM_STOCK, Recalled, TypedPosition
 from sim.core.cards import JOKER, card_name, check_cards, parse_cards
 from sim.core.errors import InputError
 from sim.core.moves import TURN_LIMIT

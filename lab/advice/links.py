@@ -16,7 +16,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from lab.advice.describing import BETWEEN_RIVALS, TOOK_TOP, spell_cards
-from lab.advice.past import FROM_STOCK
+from lab.advice.typed_position import FROM_STOCK
 from sim.core.cards import parse_card
 from sim.core.moves import DRAW, PLACE, WITH_SLOT, Verb
 from sim.games.registry import game_of

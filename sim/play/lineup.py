@@ -14,7 +14,7 @@ from sim.games.registry import game_of
 from sim.jit.kernels import Code, Kernel, prepare
 from sim.jit.memory import address_of
 from sim.jit.structs import Memory
-from sim.play.diary import Diary
+from sim.play.block_logs import BlockLogs
 from sim.play.position import Position
 from sim.rules import Rules
 from sim.strategies.mixes.choosing import Bound
@@ -38,27 +38,27 @@ def _bound_for_thread(player: Player, thread: int) -> Bound:
     return Bound(player.kernel(), player.kernel_arguments(), player)
 
 
-def bind(player: Player, diary: Diary, relay: Relay | None = None) -> Bound:
-    """The player's kernel and its arguments, for the block that has this diary."""
+def bind(player: Player, logs: BlockLogs, relay: Relay | None = None) -> Bound:
+    """The player's kernel and its arguments, for the block that has these logs."""
     if player.strategy.compiled and not player.strategy.needs_history:
         return _bound_for_thread(player, threading.get_ident())
     if isinstance(player, MixPlayer):
-        return player.bound(lambda member: bind(member, diary, relay))
+        return player.bound(lambda member: bind(member, logs, relay))
     kernel = player.kernel()
     if isinstance(kernel, PythonKernel) and player.strategy.needs_history:
-        kernel = kernel.recalling(diary.seen)
+        kernel = kernel.recalling(logs.seen)
     elif isinstance(kernel, PythonKernel) and player.strategy.in_blocks and relay:
         kernel = kernel.relayed(relay)
     return Bound(kernel, player.kernel_arguments(), player)
 
 
-def _noting(game: Game, diary: Diary, failures: list[BaseException]) -> Code:
+def _noting(game: Game, logs: BlockLogs, failures: list[BaseException]) -> Code:
     """Stands in for the game's `advance`. An interrupt cannot pass through the driver, so it stops it."""
 
     def advance(address: int) -> None:
         state = at_address(address, game.state.dtype())
         try:
-            diary.advance(state)
+            logs.advance(state)
         except BaseException as error:
             state["illegal"] = 1
             failures.append(error)
@@ -69,22 +69,22 @@ def _noting(game: Game, diary: Diary, failures: list[BaseException]) -> Code:
 class Lineup:
     """A job that knows the game and the players. It holds the arrays that the job points to.
 
-    The `diary` is kept up only if a player needs it.
+    The `logs` are kept up only if a player needs them.
     """
 
     def __init__(
-        self, game: Game, players: Sequence[Player], diary: Diary, relay: Relay | None = None
+        self, game: Game, players: Sequence[Player], logs: BlockLogs, relay: Relay | None = None
     ) -> None:
         players = [player.suited_to(game) for player in players]
         prepare(kernels_of(game, players))
         self.job = Job.allocate()
-        self._bound, self._players = [bind(player, diary, relay) for player in players], players
+        self._bound, self._players = [bind(player, logs, relay) for player in players], players
         self._held: dict[str, object] = {}
         for name in STEPS:
             self.job[name] = step_kernel(game, name).address
         self._failures: list[BaseException] = []
         if any(player.strategy.needs_history for player in players):
-            self._advance = _noting(game, diary, self._failures)
+            self._advance = _noting(game, logs, self._failures)
             self.job["advance"] = self._advance.address
         self.point("strategies", np.array([each.kernel.address for each in self._bound], np.int64))
         self.point("arguments", np.array([address_of(each.arguments) for each in self._bound], np.int64))

@@ -20,7 +20,7 @@ from sim.games.kernels import legal_kernel, legal_of, step_kernel, view_kernel, 
 from sim.games.registry import game_of
 from sim.jit.kernels import Kernel
 from sim.jit.lanes import LANES, ROW
-from sim.play.diary import Diary
+from sim.play.block_logs import BlockLogs
 from sim.play.lineup import Lineup, bind, kernels_of, refusal
 from sim.play.position import Position, check_seed
 from sim.rules import Rules
@@ -110,7 +110,7 @@ class OpenBlock:
             state["scripted"] = script.shape[1]
             state["script"][: self.lanes, : script.shape[1]] = script
         step_kernel(self.game, "deal")(state)
-        self.diary = Diary(rules)
+        self.logs = BlockLogs(rules)
 
     @staticmethod
     def kernels(rules: Rules, players: Sequence[Player] = (), *, views: bool = True) -> list[Kernel]:
@@ -177,7 +177,7 @@ class OpenBlock:
     def choose(self, player: Player, *, may_knock: bool = True) -> NDArray[np.int8]:
         """The player's move in each lane; it means nothing where a lane is not `moving`."""
         self.state["knocks_barred"] = not may_knock
-        bound = bind(player.suited_to(self.game), self.diary)
+        bound = bind(player.suited_to(self.game), self.logs)
         bound.kernel(self.state, bound.arguments)
         self.state["knocks_barred"] = False
         return self.row("move").copy()
@@ -185,7 +185,7 @@ class OpenBlock:
     def choices(self, player: Player, tosses: int) -> NDArray[np.int8]:
         """By toss and lane, the player's move with so many independent coins. The first is its own."""
         player, state = player.suited_to(self.game), self.state
-        bound, chosen = bind(player, self.diary), self.row("move")
+        bound, chosen = bind(player, self.logs), self.row("move")
         if isinstance(player, MixPlayer):
             return tossed_moves(bound, state, tosses)[:, : self.lanes].copy()
         moves, rotation = np.empty((tosses, self.lanes), np.int8), int(state["rotation"])
@@ -207,12 +207,12 @@ class OpenBlock:
             row.fill(min(max(moves, -1), MOST_MOVES))
         else:
             row[:] = np.minimum(np.maximum(moves, -1), MOST_MOVES)
-        self.diary.advance(state)
+        self.logs.advance(state)
         if state["illegal"]:
             state["illegal"] = 0
             raise refusal(self.rules, state, player)
         while state["live"] and not np.count_nonzero(self.moving):
-            self.diary.advance(state)
+            self.logs.advance(state)
         return row.copy()
 
     def compact(self) -> None:
@@ -265,7 +265,7 @@ class OpenBlock:
         """
         chosen, kind, source = np.asarray(lanes, np.intp), self.game.state, self.state
         twin = object.__new__(OpenBlock)
-        vars(twin).update(vars(self), lanes=check_lanes(len(chosen)), diary=self.diary.select(chosen, donors))
+        vars(twin).update(vars(self), lanes=check_lanes(len(chosen)), logs=self.logs.select(chosen, donors))
         sizes = dict.fromkeys(("count", "width", "live"), twin.lanes)
         state = twin.state = kind.all_lanes({name: source[name] for name in kind.number_names()} | sizes)
         for name, field in kind.lane_fields().items():
@@ -286,7 +286,7 @@ class OpenBlock:
 
     def copy(self) -> "OpenBlock":
         twin = object.__new__(OpenBlock)
-        vars(twin).update(vars(self), state=self.game.state.allocate(), diary=self.diary.select())
+        vars(twin).update(vars(self), state=self.game.state.allocate(), logs=self.logs.select())
         # The script is half of the state, and mostly unused.
         kind, start = self.state.dtype.fields["script"][:2]  # type: ignore[index]
         source, target = (one.reshape(1).view(np.uint8) for one in (self.state, twin.state))
@@ -320,7 +320,7 @@ class OpenBlock:
     def played_out(self, seats: Sequence[Player]) -> "OpenBlock":
         """A copy after its showdown. Playing out compacts the lanes, so read it `by_origin`."""
         twin = self.copy()
-        lineup = Lineup(self.game, seats, twin.diary)
+        lineup = Lineup(self.game, seats, twin.logs)
         lineup.job["entrant"][: self.players] = np.arange(self.players)
         finisher()(twin.state, lineup.job)
         lineup.check(self.rules, twin.state)

@@ -42,6 +42,6 @@ def play_records(block: OpenBlock, seats: Sequence[Player]) -> Iterator[dict[str
         block.play(seats[block.seat])
     outcome = block.outcome()
     scores, costs = outcome.scores.tolist(), outcome.costs.tolist()
-    for lane, log in enumerate(block.diary.logs(block.state, np.arange(block.lanes))):
+    for lane, log in enumerate(block.logs.read(block.state, np.arange(block.lanes))):
         ending, turns = ENDINGS[outcome.endings[lane]], int(outcome.turns[lane])
         yield record_of(log, result_of(rules, scores[lane], costs[lane], ending, turns))

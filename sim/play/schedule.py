@@ -18,7 +18,7 @@ from sim.games.registry import game_of
 from sim.jit.kernels import Kernel, prepare
 from sim.jit.lanes import LANES, ROW
 from sim.jit.structs import Memory
-from sim.play.diary import Diary
+from sim.play.block_logs import BlockLogs
 from sim.play.gathering import play_together
 from sim.play.lineup import Lineup, kernels_of
 from sim.play.open_block import check_lanes
@@ -152,7 +152,7 @@ class Schedule:
         entrants, numbers = len(self.entrants), self._game.numbers(self.rules, self.players, self.seed)
         numbers["in_match"] = self.matches
         numbers["bare"] = all(player.suited_to(self._game).can_play_bare() for player in self.entrants)
-        lineup = Lineup(self._game, self.entrants, Diary(self.rules), relay)
+        lineup = Lineup(self._game, self.entrants, BlockLogs(self.rules), relay)
         pairs = 1 if self.players == 2 else math.comb(entrants, 2)
         lineup.point("tables", np.array(self.tables, np.int64))
         lineup.point("orders", np.array(self.orders, np.int64))

@@ -77,7 +77,7 @@ class Replay:
             with_open_slots(log) or any(HIDDEN in hand for hand in log.hands)
         )
         block, deals = any_deals(log, rivals if hidden else {}, [0], LANES if hidden else 1), LANES // members
-        self._logs = list(block.diary.logs(block.state, np.unique(np.arange(deals) * block.lanes // deals)))
+        self._logs = list(block.logs.read(block.state, np.unique(np.arange(deals) * block.lanes // deals)))
         self.log, self.shape = log, (min(deals // len(self._logs), TOSSES), len(self._logs), members)
         _, self._deal, member = np.indices(self.shape).reshape(3, -1)
         by_seat, left = log.standing or (None, 0)

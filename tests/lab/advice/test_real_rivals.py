@@ -100,7 +100,7 @@ def test_a_large_table_is_sampled_as_exactly_as_counting_every_hand():
         assert advice.value_of("knock").value == pytest.approx(knock, abs=0.15)
         assert mean_score(advice) == pytest.approx(score, abs=0.5)
     block = deals(seen_log(played), player)
-    for lane, log in enumerate(block.diary.logs(block.state, np.arange(20))):
+    for lane, log in enumerate(block.logs.read(block.state, np.arange(20))):
         assert replay(record_of(log, None)).hands == block.position(lane).hands
 
 

@@ -33,7 +33,7 @@ def _moment(state: Memory) -> tuple[int, ...]:
     return int(state["turn"]), int(state["seat"]), int(state["decision"]), int(state["flips_left"])
 
 
-class Diary:
+class BlockLogs:
     """Writing copies a few rows. They are made into logs only for the rounds that somebody reads."""
 
     def __init__(self, rules: Rules) -> None:
@@ -67,9 +67,9 @@ class Diary:
             self._pages.append(_Page(seat, decision, rows, self._lanes))
             self._reached = _moment(state)
 
-    def select(self, lanes: Lanes | None = None, donors: tuple[int, Lanes] | None = None) -> "Diary":
-        """The diary of a block of these lanes, or of a copy."""
-        twin = object.__new__(Diary)
+    def select(self, lanes: Lanes | None = None, donors: tuple[int, Lanes] | None = None) -> "BlockLogs":
+        """The logs of a block of these lanes, or of a copy."""
+        twin = object.__new__(BlockLogs)
         vars(twin).update(vars(self), _pages=list(self._pages))
         if lanes is not None:
             twin._pages.append(
@@ -78,7 +78,7 @@ class Diary:
             twin._width = len(lanes)
         return twin
 
-    def logs(self, state: Memory, lanes: Lanes) -> Iterator[Log]:
+    def read(self, state: Memory, lanes: Lanes) -> Iterator[Log]:
         """The log of each of these lanes."""
         self._follow(state)
         origins, pages = [state["origin"][lanes]] * int(state["players"]), list[_Page]()
@@ -105,5 +105,5 @@ class Diary:
     def seen(self, state: Memory, lanes: Lanes, views: View, legal: NDArray[Any]) -> Iterator[Any]:
         """The parts of a `Seen` for each of these lanes, which have those views and legal moves."""
         seat, decision = int(state["seat"]), int(state["decision"])
-        for log, view, allowed in zip(self.logs(state, lanes), one_by_one(views), legal, strict=True):
+        for log, view, allowed in zip(self.read(state, lanes), one_by_one(views), legal, strict=True):
             yield view, np.flatnonzero(allowed).tolist(), log.as_seen_by(seat), decision

@@ -1,13 +1,15 @@
 """The knock map."""
 
-from functools import cache
+from functools import cache, partial
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from lab.advice.game_advice import knocks_of
 from lab.advice.maps import KnockMap, knock_map
-from lab.advice.probing import probe
+from lab.advice.probing import own_turns
 from sim.core.errors import InputError
 from sim.core.moves import KNOCK
 from sim.play.open_block import OpenBlock
@@ -107,12 +109,19 @@ def test_on_the_county_a_failed_knock_costs_no_more_than_any_loss():
 def test_with_six_cards_only_one_side_of_a_probe_goes_out(preset):
     rules = load_rules(preset)
     seats = [find_strategy(rules, spec) for spec in ("threshold:150", "threshold:5")]
-    probes = probe(rules, seats, 0, None, [1])
-    assert probes
-    for found in probes:
-        assert (found.knocking.knockers == 0).all()
-        assert (found.knocking.scores[:, 0] == found.score).all()
-        assert (found.playing_on.turns > 2 * found.turn - 1).all()
+    game, dealt, compared = knocks_of(rules), OpenBlock(rules, 2, 1, 2048), 0
+    holding_back = partial(game.holding_back, player=seats[0])
+    for turn, block, going, _ in islice(
+        own_turns(dealt, seats, 0, holding_back, np.random.default_rng(1), 8), 8
+    ):
+        if choices := game.choices(block.select(going)):
+            score, _, _, knocking, playing_on = choices
+            playing_on.play(holding_back(playing_on))
+            ended, compared = knocking.play_out(seats), compared + 1
+            assert (ended.knockers == 0).all()
+            assert (ended.scores[:, 0] == score).all()
+            assert (playing_on.play_out(seats).turns > 2 * turn - 1).all()
+    assert compared
 
 
 def test_no_map_asks_for_a_forbidden_knock():

@@ -7,7 +7,7 @@ from lab.dashboard import stored_runs
 from lab.dashboard.tournament.result_source import SHIPPED_REQUEST
 from lab.rule_cards.maps import ship_map
 
-MAP_EFFORT = 25
+MAP_EFFORT = 6
 
 
 def main() -> None:

@@ -172,6 +172,7 @@ def _tally(positions: pd.DataFrame, words: CardWords) -> pd.DataFrame:
     )
     places = np.searchsorted(scores, tally["score"]).clip(max=len(scores) - 1)
     tally["outlined"] = grids[tally["column"], tally["turn"] - 1, places] * tally["reach"]
+    tally["turn"] = tally["turn"].clip(upper=words.last_turn)
     return tally.astype(dict.fromkeys([key for key in KEYS if key != "score" or whole_scores], int))
 
 

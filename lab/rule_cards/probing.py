@@ -49,7 +49,7 @@ class _Prober:
                 break
             shared = {
                 "seat": deal.seat,
-                "turn": min(turn, words.last_turn),
+                "turn": turn,
                 "reach": reach * deal.lanes * deal.weight,
             }
             while block.seat == deal.seat and not block.over:

@@ -57,6 +57,7 @@ def _best_rows(gains: Floats, top_cost: float) -> tuple[float, Squares]:
 def improved_table(words: CardWords, positions: pd.DataFrame, recipe: CardRecipe) -> Card:
     """The card with the table that these positions favour, in the best of the recipe's layouts."""
     card, table, small = words.card, KnockTable.of(words.card), small_amount(words.players)
+    positions = positions.assign(turn=positions["turn"].clip(upper=words.last_turn))
     scores = table.values[words.language.score_name]
     weakest_first = slice(None, None, 1 if game_of(words.rule_set).high_scores_win else -1)
     squares = (positions["turn"].to_numpy() - 1) * len(scores) + np.searchsorted(scores, positions["score"])

@@ -19,6 +19,7 @@ from sim.strategies.cards.card import Card, Case, Span
 from sim.strategies.cards.player import card_player
 
 EXAMPLE_DEALS, EXAMPLE_TURNS = 12, 10
+MOST_TURNS = 12  # on a map; later ones come too seldom to tell apart
 _FIRST_TURNS = {1: "your first turn", 2: "your first two turns", 3: "your first three turns"}
 
 
@@ -78,7 +79,7 @@ class CardWords(ABC):
         """The last that a map shows. It stands for all later turns too."""
         from lab.advice.game_advice import knocks_of  # which takes longer to import than a card to show
 
-        return knocks_of(self.rule_set).last_turn
+        return min(knocks_of(self.rule_set).last_turn, MOST_TURNS)
 
     def possible(self, name: str, fact: str) -> Span:
         whole = self.language.lists[name].sources[fact].fact

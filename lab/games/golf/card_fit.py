@@ -27,7 +27,7 @@ def _up_to(name: str, points: int) -> list[Conditions]:
 
 
 class Recipe(CardRecipe):
-    top_cost, map_scale = 0.8, 1
+    top_cost, map_scale = 0.8, 1.4
 
     def __init__(self, rules: GolfRules, players: int) -> None:
         self.rules, self.face_up, self.pairs = rules, game_of(rules).face_up, rules.pairs != "none"

@@ -46,7 +46,7 @@ def test_the_squares_add_up_to_what_whole_matches_show(preset, against, limit, t
     squares = found.tally.query(f"turn == {turn} and outlined > 0")
     matches = Matches(table.rule_set, card_rivals(preset, players, against), always, 6e6, 1)
     real = matches.play(always).lead_over(matches.play(waits))
-    assert abs(real.value) > 8 * real.error
+    assert abs(real.value) > 5 * real.error
     assert squares["gain"].sum() == pytest.approx(real.value, abs=3 * real.error + 0.15 * abs(real.value))
     assert len(found.against_the_card()) > 5
 

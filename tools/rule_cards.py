@@ -1,0 +1,32 @@
+"""Fit the shipped rule cards: python -m tools.rule_cards [PRESET/PLAYERS ...]"""
+
+import sys
+
+from lab.rule_cards.card import RuleCard
+from lab.rule_cards.files import store_card
+from lab.rule_cards.fitting import fit_card
+from lab.rule_cards.worth import measure_card
+from sim.core.paths import data_folder
+from sim.rules import PRESETS
+from sim.strategies.cards.shipped import FILE_NAME
+from sim.strategies.rivals import USUAL_RIVAL, find_rivals
+
+SEED = 0
+# The dashboard opens on this card beside a fine map, which would show what an ordinary fit cannot see.
+SCALES = {"scat/2": 3}
+
+
+def main() -> None:
+    every = [f"{name}/{size}" for name, rules in PRESETS.items() for size in range(2, rules.max_players + 1)]
+    for table in sys.argv[1:] or every:
+        preset, players = table.split("/")
+        rules = PRESETS[preset]
+        rivals = find_rivals(rules, USUAL_RIVAL, int(players))
+        card = fit_card(rules, rivals, SEED, lambda done: None, SCALES.get(table, 1))
+        fitted = RuleCard.from_stored(measure_card(rules, card, rivals, SEED))
+        store_card(fitted, data_folder() / FILE_NAME)
+        print(table, fitted.worth, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -141,6 +141,9 @@ class CardWords(ABC):
     def band_words(self, bands: Sequence[Span], between: str = " to ") -> str:
         score = self.language.score_name
         possible = self.possible("knock", score)
+        if self.rule_set.allowed_bar(0):  # The least score that may knock is worth saying.
+            bands = [Span(max(band.low, possible.low), band.high) for band in bands]
+            possible = Span(0, possible.high)
         if bands and bands[0].low <= possible.low and bands[0].high >= possible.high:
             return f"any {score}"
         return joined([amount(band, possible, between) for band in bands], "and") or "never"
@@ -179,30 +182,30 @@ class CardWords(ABC):
         """The start of the table's first column."""
         (column, grid), *others = self.table.columns().items()
         rows = [(turns, bands) for turns, (bands,) in self.table.rows([grid]).items()]
-        when = f"while {all_of([self.clause('knock', *each) for each in column])}, " if others else ""
         if not (knocking := [place for place, (_, bands) in enumerate(rows) if bands]):
-            return capital(
-                f"{when}{self.verb} only as the rules say."
-                if self.beyond_table
-                else f"{when}never {self.verb}."
-            )
-        (turns, bands), later = rows[knocking[0]], rows[knocking[0] + 1 :]
-        if turns.low == 1:
-            start = (
-                ""
-                if self._is_endless(turns)
-                else f" on {_FIRST_TURNS.get(int(turns.high), f'your turns 1 to {turns.high}')}"
-            )
-        else:
-            start = f" {'from' if self._is_endless(turns) else 'on'} your {self.turn_words(turns).lower()}"
+            when = f"while {all_of(self.clauses('knock', Case(column)))}, " if others else ""
+            never = f"{self.verb} only as the rules say" if self.beyond_table else f"never {self.verb}"
+            return capital(f"{when}{never}.")
+        (turns, bands), later = rows[knocking[0]], [bands for _, bands in rows[knocking[0] + 1 :]]
+        found = f"{capital(self.verb)} with {self.band_words(bands)}{self._on_turns(turns)}"
         if len(later) == 1:
-            start += f", and {'with ' * bool(later[0][1])}{self.band_words(later[0][1])} after that"
+            found += f", and {'with ' * bool(later[0])}{self.band_words(later[0])} after that"
         elif later:
-            first, rest = grid[int(turns.low) - 1], grid[int(turns.high) :]
-            harder = not (rest & ~first).any() or rest.sum(axis=1).max() < first.sum()
-            start += f", and with {'fewer' if harder else 'other'} hands later"
-        unless = ", unless the card's rules say to wait" * bool(self.cases("wait"))
-        return capital(f"{when}{self.verb} with {self.band_words(bands)}{start}{unless}.")
+            found += (
+                f", and {'only with better' if self._asks_more(bands, later) else 'with other'} hands later"
+            )
+        return f"{found}." + " The card has the exceptions." * bool(others or self.cases("wait"))
+
+    def _on_turns(self, turns: Span) -> str:
+        if turns.low > 1:
+            return f" {'from' if self._is_endless(turns) else 'on'} your {self.turn_words(turns).lower()}"
+        first = _FIRST_TURNS.get(int(turns.high), f"your turns 1 to {turns.high}")
+        return "" if self._is_endless(turns) else f" on {first}"
+
+    def _asks_more(self, bands: Sequence[Span], later: Sequence[Sequence[Span]]) -> bool:
+        if game_of(self.rule_set).high_scores_win:
+            return all(row[0].low > bands[0].low for row in later if row)
+        return all(row[-1].high < bands[-1].high for row in later if row)
 
     def move(self, position: Round) -> Move:
         """The card's move, in the words of a record."""

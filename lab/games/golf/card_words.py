@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from lab.games.golf.card_fit import points_in_deck
-from lab.games.golf.table import how_to_score
+from lab.games.golf.scoring_words import how_to_score
 from lab.rule_cards.knock_table import Column, Ranges
 from lab.rule_cards.phrases import Clause, all_of, cards, figure, joined, the_card
 from lab.rule_cards.words import CardWords

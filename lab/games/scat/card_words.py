@@ -26,8 +26,6 @@ _SHORT_HEADS = {
     "only ": "",
     " players are": "",
     "your rival": "rival",
-    " is on": " on",
-    " are on": " on",
     "lives left": "lives",
 }
 

@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Self
 
 from sim.core.errors import InputError
 from sim.engine.dealing import DEALING_VERSION
 from sim.games.registry import game_of
 from sim.play.match import Match
+from sim.play.round import Round
 from sim.rules import RULES_VERSION, Rules
 
 
@@ -39,12 +41,18 @@ class SavedMatch(Match):
             context["rounds_left"] = played.rounds_left
         return played.record() | {"context": context}
 
+    @cached_property
+    def _finished(self) -> list[dict[str, Any]]:
+        """The saved form of the earlier rounds, as each click saves the whole match."""
+        return []
+
     def to_json(self) -> dict[str, Any]:
+        self._finished.extend(_saved(played) for _, played in self.rounds[len(self._finished) : -1])
         return {
             "rules_version": RULES_VERSION,
             "dealing_version": DEALING_VERSION,
             "seed": self._seed,
-            "rounds": [{"cards": played.cards, "moves": played.moves} for _, played in self.rounds],
+            "rounds": [*self._finished, _saved(self.round)],
         }
 
     @classmethod
@@ -58,3 +66,7 @@ class SavedMatch(Match):
             for move in each["moves"]:
                 match.round.play(move)
         return match
+
+
+def _saved(played: Round) -> dict[str, Any]:
+    return {"cards": played.cards, "moves": played.moves}

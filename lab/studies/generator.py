@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 from lab.studies import themes
 from lab.studies.study import LONGEST_BUDGET, Study
-from lab.studies.themes import Puzzle, Theme
+from lab.studies.themes import Candidate, Theme
 from sim.core.cards import DECK, card_name
 from sim.core.errors import InputError
 from sim.core.moves import Move
-from sim.games.scat.solver import Position, Solver, points
+from sim.games.scat.solver import OpenTable, Solver, points
 
 DEALT = 7
 LONGEST_PRELUDE = 70
 
 
-class Rung(NamedTuple):
+class Requirement(NamedTuple):
     """What one study of the course must be. Every plan's consequential decisions lie in `decisions`."""
 
     budget: int
@@ -25,16 +25,16 @@ class Rung(NamedTuple):
 
 
 LADDER = (
-    Rung(1, themes.KNOCK_NOW, range(1, 2)),
-    Rung(1, themes.THIRTY_ONE, range(2, 3)),
-    Rung(2, themes.BUILD_FIRST, range(3, 11)),
-    Rung(2, themes.SAFE_DISCARD, range(11, 19)),
-    Rung(3, themes.REFUSE_GIFT, range(19, 33)),
-    Rung(3, themes.WAITING_MOVE, range(34, 48)),
-    Rung(3, themes.LAST_CARDS, range(49, 75)),
-    Rung(4, themes.CHANGE_SUIT, range(76, 110)),
-    Rung(4, themes.FROM_BEHIND, range(112, 160)),
-    Rung(4, themes.STEP_BACK, range(162, 2000)),
+    Requirement(1, themes.KNOCK_NOW, range(1, 2)),
+    Requirement(1, themes.THIRTY_ONE, range(2, 3)),
+    Requirement(2, themes.BUILD_FIRST, range(3, 11)),
+    Requirement(2, themes.SAFE_DISCARD, range(11, 19)),
+    Requirement(3, themes.REFUSE_GIFT, range(19, 33)),
+    Requirement(3, themes.WAITING_MOVE, range(34, 48)),
+    Requirement(3, themes.LAST_CARDS, range(49, 75)),
+    Requirement(4, themes.CHANGE_SUIT, range(76, 110)),
+    Requirement(4, themes.FROM_BEHIND, range(112, 160)),
+    Requirement(4, themes.STEP_BACK, range(162, 2000)),
 )
 
 
@@ -42,31 +42,33 @@ def new_study(turns: int, seed: int) -> Study:
     """A study whose shortest win takes exactly `turns` turns. The seed decides it completely."""
     if type(turns) is not int or not 1 <= turns <= LONGEST_BUDGET:
         raise InputError(f"A study lasts 1 to {LONGEST_BUDGET} turns, not {turns!r}.")
-    puzzle, record = next(_puzzles(turns, random.Random(f"study {turns} {seed}")))
-    return _study(puzzle, record, next(theme for theme in themes.THEMES if theme.holds(puzzle)))
+    candidate, record = next(_candidates(turns, random.Random(f"study {turns} {seed}")))
+    return _study(candidate, record, next(theme for theme in themes.THEMES if theme.holds(candidate)))
 
 
 def course_study(number: int, seed: int) -> Study:
     """Study `number` of the course, counted from 1."""
     budget, theme, decisions = LADDER[number - 1]
-    puzzles = _puzzles(budget, random.Random(f"course {number} {seed}"), late=theme is themes.LAST_CARDS)
+    candidates = _candidates(
+        budget, random.Random(f"course {number} {seed}"), late=theme is themes.LAST_CARDS
+    )
     return next(
-        _study(puzzle, record, theme)
-        for puzzle, record in puzzles
-        if theme.holds(puzzle)
-        and puzzle.decisions in decisions
-        and puzzle.solver.decisions(puzzle.position, budget, max) in decisions
+        _study(candidate, record, theme)
+        for candidate, record in candidates
+        if theme.holds(candidate)
+        and candidate.decisions in decisions
+        and candidate.solver.decisions(candidate.position, budget, max) in decisions
     )
 
 
-def _study(puzzle: Puzzle, record: dict[str, Any], theme: Theme) -> Study:
-    return Study(theme.title, theme.lesson, puzzle.budget, puzzle.decisions, record)
+def _study(candidate: Candidate, record: dict[str, Any], theme: Theme) -> Study:
+    return Study(theme.title, theme.lesson, candidate.budget, candidate.decisions, record)
 
 
-def _puzzles(
+def _candidates(
     budget: int, chance: random.Random, late: bool = False
-) -> Iterator[tuple[Puzzle, dict[str, Any]]]:
-    """Endless puzzles of one length, from the opening turns or, if `late`, from the last few stock cards."""
+) -> Iterator[tuple[Candidate, dict[str, Any]]]:
+    """Endless candidates of one length, from the opening turns or, if `late`, from the end of the stock."""
     while True:
         cards = chance.sample(range(DECK), DECK)
         solver = Solver(cards[DEALT:])
@@ -83,15 +85,15 @@ def _puzzles(
                     "cards": names,
                     "moves": list(map(str, moves)),
                 }
-                yield Puzzle(solver, position, budget, keys[0]), record
+                yield Candidate(solver, position, budget, keys[0]), record
                 break
 
 
 def _prelude(
     solver: Solver, cards: list[int], chance: random.Random, late: bool
-) -> Iterator[tuple[Position, list[Move]]]:
+) -> Iterator[tuple[OpenTable, list[Move]]]:
     """Seat 0's positions in a loosely played round without a knock, with the moves that lead to each."""
-    position = Position(tuple(sorted(cards[0:6:2])), tuple(sorted(cards[1:6:2])), cards[6])
+    position = OpenTable(tuple(sorted(cards[0:6:2])), tuple(sorted(cards[1:6:2])), cards[6])
     if 31 in (points(position.player), points(position.computer)):
         return
     moves: list[Move] = []
@@ -101,7 +103,7 @@ def _prelude(
         choices = [
             (turn, after)
             for turn, after in solver.turns(position)
-            if isinstance(after, Position) and turn.discard is not None
+            if isinstance(after, OpenTable) and turn.discard is not None
         ]
         if not choices:
             return

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from sim.core.cards import parse_card
 from sim.core.errors import InputError
 from sim.core.moves import Move
-from sim.games.scat.solver import Position, Solver
+from sim.games.scat.solver import OpenTable, Solver
 from sim.play.round import Round
 from sim.play.words import capital
 
@@ -99,7 +99,7 @@ class Study:
         outlook = "this turn" if length == 1 else f"within {length} turns, this one included"
         return Hint(move, length, f"{words}. You can win {outlook}, whatever the computer does.")
 
-    def _open_table(self, attempt: Round) -> tuple[Solver, Position, str | None]:
+    def _open_table(self, attempt: Round) -> tuple[Solver, OpenTable, str | None]:
         """The position at the start of the present turn, and the draw if it is already made."""
         stock, top, action = self.stock(attempt), attempt.top, None
         if attempt.drawn is not None:
@@ -112,7 +112,7 @@ class Study:
             tuple(sorted(parse_card(card) for card in hand if card != attempt.drawn))
             for hand in attempt.hands
         ]
-        position = Position(
+        position = OpenTable(
             hands[self.player],
             hands[1 - self.player],
             parse_card(top),

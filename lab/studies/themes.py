@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sim.games.scat.scoring import card_points
-from sim.games.scat.solver import Hand, Line, Position, Solver, Turn, points
+from sim.games.scat.solver import Hand, Line, OpenTable, Solver, Turn, points
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class Candidate:
     """A position that exactly one first turn wins within the budget, and no turn wins sooner."""
 
     solver: Solver
-    position: Position
+    position: OpenTable
     budget: int
     key: Turn
 
@@ -56,7 +56,7 @@ class Puzzle:
 class Theme:
     title: str
     lesson: str
-    holds: Callable[[Puzzle], bool]
+    holds: Callable[[Candidate], bool]
 
 
 def _best_suits(hand: Hand) -> set[int]:
@@ -65,62 +65,62 @@ def _best_suits(hand: Hand) -> set[int]:
     return {suit for suit in suits if totals[suit] == points(hand)}
 
 
-def _stock_runs_out(puzzle: Puzzle) -> bool:
-    position, turn = puzzle.line[-1]
-    some_stock = puzzle.position.drawn < len(puzzle.solver.stock)
+def _stock_runs_out(candidate: Candidate) -> bool:
+    position, turn = candidate.line[-1]
+    some_stock = candidate.position.drawn < len(candidate.solver.stock)
     return some_stock and position.players_turn and not position.last_turn and turn.action == "end"
 
 
 KNOCK_NOW = Theme(
     "Enough is enough",
     "You do not need a big hand to knock, only one that the computer cannot reach with its last card.",
-    lambda puzzle: puzzle.key.action == "knock" and points(puzzle.position.player) <= 21,
+    lambda candidate: candidate.key.action == "knock" and points(candidate.position.player) <= 21,
 )
 THIRTY_ONE = Theme(
     "Thirty-one",
     "You are behind, but 31 ends the round on the spot and allows no last turn.",
-    lambda puzzle: puzzle.lead < 0 and puzzle.budget == 1 and points(puzzle.final_hand) == 31,
+    lambda candidate: candidate.lead < 0 and candidate.budget == 1 and points(candidate.final_hand) == 31,
 )
 BUILD_FIRST = Theme(
     "Build, then knock",
     "A knock now would fail. Raise your score first, and knock when the computer cannot catch you.",
-    lambda puzzle: (
-        puzzle.lead < 0
-        and puzzle.gain(puzzle.key) > 0
-        and puzzle.line[2:3] != []
-        and puzzle.line[2][1].action == "knock"
+    lambda candidate: (
+        candidate.lead < 0
+        and candidate.gain(candidate.key) > 0
+        and candidate.line[2:3] != []
+        and candidate.line[2][1].action == "knock"
     ),
 )
 SAFE_DISCARD = Theme(
     "Mind what you throw",
     "Two discards leave you the same score, but one of them hands the computer a card it wants.",
-    lambda puzzle: (
-        puzzle.budget > 1
-        and not puzzle.helps_computer(puzzle.key.discard)
+    lambda candidate: (
+        candidate.budget > 1
+        and not candidate.helps_computer(candidate.key.discard)
         and any(
-            puzzle.gain(turn) == puzzle.gain(puzzle.key) and puzzle.helps_computer(turn.discard)
-            for turn in puzzle.others(puzzle.key.action)
+            candidate.gain(turn) == candidate.gain(candidate.key) and candidate.helps_computer(turn.discard)
+            for turn in candidate.others(candidate.key.action)
         )
     ),
 )
 REFUSE_GIFT = Theme(
     "Leave the bait",
     "The top discard would raise your score more than the next stock card, yet it will not win in time.",
-    lambda puzzle: (
-        puzzle.key.action == "stock"
-        and max(map(puzzle.gain, puzzle.others("take")))
-        > max(map(puzzle.gain, [puzzle.key, *puzzle.others("stock")]))
+    lambda candidate: (
+        candidate.key.action == "stock"
+        and max(map(candidate.gain, candidate.others("take")))
+        > max(map(candidate.gain, [candidate.key, *candidate.others("stock")]))
     ),
 )
 WAITING_MOVE = Theme(
     "A waiting move",
     "Taking the discard leaves the stock as it is. That can be worth a turn, even with no points gained.",
-    lambda puzzle: puzzle.key.action == "take" and puzzle.gain(puzzle.key) == 0,
+    lambda candidate: candidate.key.action == "take" and candidate.gain(candidate.key) == 0,
 )
 CHANGE_SUIT = Theme(
     "Change of suit",
     "The suit that scores best now is not the suit that you finish with against the best defence.",
-    lambda puzzle: not _best_suits(puzzle.position.player) & _best_suits(puzzle.final_hand),
+    lambda candidate: not _best_suits(candidate.position.player) & _best_suits(candidate.final_hand),
 )
 LAST_CARDS = Theme(
     "The last cards",
@@ -130,17 +130,17 @@ LAST_CARDS = Theme(
 STEP_BACK = Theme(
     "One step back",
     "The only winning start lowers your score. What counts is the hand you finish with.",
-    lambda puzzle: puzzle.gain(puzzle.key) < 0,
+    lambda candidate: candidate.gain(candidate.key) < 0,
 )
 FROM_BEHIND = Theme(
     "The long way home",
     "You start behind, so the computer would love to knock. Have an answer ready at every turn.",
-    lambda puzzle: puzzle.lead < 0 and puzzle.budget > 2,
+    lambda candidate: candidate.lead < 0 and candidate.budget > 2,
 )
 ONE_WAY = Theme(
     "One way through",
     "Only one first turn wins in time. Before you move, look at what each draw leaves the computer.",
-    lambda puzzle: True,
+    lambda candidate: True,
 )
 
 # The rarer ideas come first, so that a new study is named after what is special about it.

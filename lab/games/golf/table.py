@@ -8,7 +8,8 @@ from typing import Any
 
 from lab.games.golf.scoring_words import how_to_score as how_to_score
 from lab.play.screen.presenter import Look, Sight
-from lab.play.screen.words import counted, figure, named_card
+from lab.play.screen.words import figure, named_card
+from sim.core.amounts import counted
 from sim.core.cards import parse_card
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import slot_points, wide_change

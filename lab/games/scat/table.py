@@ -5,7 +5,8 @@ from itertools import combinations, compress
 from typing import Any
 
 from lab.play.screen.presenter import Look, Sight, slots_in_order
-from lab.play.screen.words import counted, figure
+from lab.play.screen.words import figure
+from sim.core.amounts import counted
 from sim.core.cards import JOKER, card_name
 from sim.games.scat.rules import ScatRules
 from sim.play.match import MatchSoFar

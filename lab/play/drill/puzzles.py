@@ -25,7 +25,7 @@ from lab.strategy_names import rivals_in_words
 from sim.games.registry import game_of
 from sim.play.round import Round
 from sim.rules import Rules
-from sim.strategies.rivals import Rivals
+from sim.strategies.rivals import USUAL_RIVAL, Rivals
 from sim.strategies.roster import find_strategy
 
 _JUDGES = (PLAYS_ON, "lookahead", "threshold", "casual")
@@ -165,6 +165,11 @@ class CardOpinion:
     cards: tuple[str, ...]
     moves: tuple[str, ...]
     ends: bool
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether the card is a shipped one."""
+        return not self.rules.changes() and set(self.rivals.specs) == {USUAL_RIVAL}
 
     def compile(self) -> None:
         pass

@@ -57,4 +57,4 @@ class ChanceAtDeal(_AboutLog):
         return chance_at_deal(log.rules, log.standing, log.seat, seats, self.seed)
 
 
-Question = Decision | ChanceAtDeal
+ReviewTask = Decision | ChanceAtDeal

@@ -111,6 +111,7 @@ def verdict(judged: Judgement, position: Round, names: tuple[str, ...]) -> str:
         return f"The advisor would {better}, which is {judged.amount} better on average.{excuse}"
     weight = "next to nothing" if judged.grade == "fine" else "too close to grade"
     words = f"The advisor would {better}. The difference, {judged.amount}, is {weight}."
+    words += f" That move looks odd, but {advice.best.upside}." * bool(advice.best.upside)
     if chosen.behind_in_round:
         return f"{words} In this round alone your move cost {round_cost(advice, chosen)}."
     if chosen.dominated_by:

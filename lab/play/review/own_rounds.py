@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from lab.advice.estimates import Chance
 from lab.advice.links import as_linked
-from lab.play.review.decision import ChanceAtDeal, Decision, Question
+from lab.play.review.decision import ChanceAtDeal, Decision, ReviewTask
 from lab.play.review.rivals import Company
 from sim.core.errors import InputError
 from sim.play.log import HIDDEN, Audience, Log
@@ -39,23 +40,26 @@ class OwnRound:
     opens_match: bool
 
     @cached_property
-    def _follower(self) -> Round:
-        """It trails `played`, so that each move is gone through once."""
-        return self.played.before(0)
-
-    @cached_property
-    def _found(self) -> dict[int, Moment]:
-        return {}
+    def _looked_at(self) -> list[Moment | None]:
+        """For each position so far, any decision that the seat had there."""
+        return []
 
     def moments(self) -> list[Moment]:
         """The seat's decisions so far, and any that it has to make now. Blind flips are not among them."""
-        position, made = self._follower, len(self._follower.log.events)
-        for count, event in enumerate([*self.played.log.events[made:], None], made):
-            if count not in self._found and position.seat == self.seat and _is_a_choice(position):
-                self._found[count] = Moment(count, position.turn, position.phase, self.decision(position))
-            if event:
-                position.play(event.move)
-        return list(self._found.values())
+        found, made = self._looked_at, len(self.played.log.events)
+        if len(found) <= made:
+            # A click brings one new position, which needs no replay.
+            fresh = [self.played] if len(found) == made else islice(self.played.positions(), len(found), None)
+            for position in fresh:
+                found.append(self._moment(position, len(found)))
+        return list(filter(None, found))
+
+    def _moment(self, position: Round, made: int) -> Moment | None:
+        if position.over or position.seat != self.seat:
+            return None
+        if position.phase == "flip" and "pass" not in position.legal_moves():
+            return None
+        return Moment(made, position.turn, position.phase, self.decision(position))
 
     def decision(self, position: Round) -> Decision:
         seen = replace(position.log, earlier=()).as_seen_by(self.seat)
@@ -95,10 +99,6 @@ class OwnRound:
         ).before
 
 
-def _is_a_choice(position: Round) -> bool:
-    return not position.over and (position.phase != "flip" or "pass" in position.legal_moves())
-
-
 class OwnPlay(NamedTuple):
     """A player's rounds, of one match or of several."""
 
@@ -112,9 +112,9 @@ class OwnPlay(NamedTuple):
             for own, following in zip(self.rounds, [*self.rounds[1:], None], strict=True)
         ]
 
-    def questions(self) -> list[Question]:
+    def tasks(self) -> list[ReviewTask]:
         """In the order of play. Some come twice."""
-        found: list[Question] = []
+        found: list[ReviewTask] = []
         for own, after in zip(self.rounds, self.endings(), strict=True):
             found += [own.before, *(moment.decision for moment in own.moments())]
             found += [after] if isinstance(after, ChanceAtDeal) else []

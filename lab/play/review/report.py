@@ -12,8 +12,8 @@ from lab.play.review.own_rounds import OwnPlay, OwnRound, own_rounds
 from lab.play.review.recorded import names_in, strategies_in
 from lab.play.review.rivals import Company
 from lab.play.review.totals import Choice, ValuedRound
-from lab.play.screen.words import counted
 from lab.tournaments.summary import Listing, Summary
+from sim.core.amounts import counted
 from sim.play.recorded_matches import matches_in
 from sim.play.whose import Records, load_records, seats_of
 from sim.play.words import listed
@@ -60,7 +60,7 @@ class Review:
         errors = [choice for choice in choices if choice.judgement.is_error]
         costliest = totals.costliest(self._rounds, _MOST_LISTED)
         grades = [
-            counted(count, grade, None if grade in ERRORS else grade) for grade, count in self.grades.items()
+            counted(count, grade, "" if grade in ERRORS else grade) for grade, count in self.grades.items()
         ]
         kinds = [
             [row["kind"], str(row["count"]), row["words"]] for row in totals.losses_by_kind(self._rounds)
@@ -133,9 +133,9 @@ def review(
             strategies = [None] * match.players
         rounds += own_rounds(match, player, names, rivals.around(player, names, strategies), first + 1)
     play, answers = OwnPlay(rounds[0].names[rounds[0].seat], rounds), {}
-    questions = dict.fromkeys(play.questions())
-    for question in questions:
-        answers[question] = question.work()
+    tasks = dict.fromkeys(play.tasks())
+    for task in tasks:
+        answers[task] = task.work()
         if progress:
-            progress(len(answers), len(questions))
+            progress(len(answers), len(tasks))
     return Review(play.name, list(totals.valued_rounds(play, answers)))

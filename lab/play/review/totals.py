@@ -8,16 +8,17 @@ from typing import Any, NamedTuple
 
 from lab.advice.estimates import Chance
 from lab.advice.words import span_words
-from lab.play.review.decision import ChanceAtDeal, Question
+from lab.play.review.decision import ChanceAtDeal, ReviewTask
 from lab.play.review.grading import HOW_GRADED, Judgement, caveats, ending_mistakes, judge, order_for
 from lab.play.review.own_rounds import Moment, OwnPlay, OwnRound
-from lab.play.screen.words import counted, percent
+from lab.play.screen.words import percent
+from sim.core.amounts import counted
 from sim.games.game import Game
 from sim.games.registry import game_of
 
 IN_WINS = (
     "Chances are added up as wins: a move that gives up 3% costs 0.03 of a win. "
-    "Luck can hand a chance back, so one match can lose you more than a whole win."
+    "Luck can hand a chance back, so the moves of one match can give up more than a whole win."
 )
 
 
@@ -57,12 +58,12 @@ class ValuedRound(NamedTuple):
     after: Chance
 
 
-def valued_rounds(play: OwnPlay, answers: Mapping[Question, Any], first: int = 0) -> Iterator[ValuedRound]:
+def valued_rounds(play: OwnPlay, answers: Mapping[ReviewTask, Any], first: int = 0) -> Iterator[ValuedRound]:
     """From the round with the index `first`, for as far as the answers go."""
     for own, after in list(zip(play.rounds, play.endings(), strict=True))[first:]:
         moves, moments = own.played.moves, own.moments()
         wanted = [own.before, *(each.decision for each in moments), after]
-        if any(isinstance(each, Question) and each not in answers for each in wanted):
+        if any(isinstance(each, ReviewTask) and each not in answers for each in wanted):
             return
         choices = [
             Choice(own, moment, judge(answers[moment.decision], moves[moment.made]))

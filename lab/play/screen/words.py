@@ -37,9 +37,5 @@ def figure(number: float) -> str:
     return f"{number:g}".replace("-", "−")
 
 
-def counted(number: float, one: str, many: str | None = None) -> str:
-    return f"{figure(number)} {one if number == 1 else many or one + 's'}"
-
-
 def table_terms(rules: Rules, players: int) -> str:
     return f"{players} players" + (" · house rules" if rules.changes() else "")

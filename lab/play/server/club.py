@@ -16,7 +16,7 @@ from lab.play.tables.match_table import MatchTable
 from lab.play.tables.replay_table import ReplayTable
 from lab.play.tables.room import Room
 from lab.play.tables.study_table import StudyTable
-from lab.play.tables.table import STATE_FORMAT, Event, Stage, Table, Visitor
+from lab.play.tables.table import STATE_FORMAT, PageEvent, Stage, Table, Visitor
 from sim.core.errors import InputError
 from sim.formats import parsing
 
@@ -169,7 +169,7 @@ class Club:
             table.set_aside.clear()
             place.revision += 1
 
-    def act(self, code: str, visitor: Visitor, event: Event) -> None:
+    def act(self, code: str, visitor: Visitor, event: PageEvent) -> None:
         with self._changing(code) as table:
             is_new_game = isinstance(table, MatchTable) and event.get("type") in ("new_match", "restart")
             if is_new_game and table.stage != "spare":

@@ -8,12 +8,12 @@ from lab.play.drill.puzzles import CardOpinion, Supply
 from lab.play.review.decision import Decision
 from lab.play.review.grading import caveats, judge, round_cost
 from lab.play.review.own_rounds import OwnPlay
-from lab.play.screen.words import counted
 from lab.play.server.open_review import OpenReview
 from lab.play.tables.drill_table import DrillTable
 from lab.play.tables.match_table import MatchTable
 from lab.play.tables.opponents import Opponents
-from lab.play.tables.table import Bookmark, Event, Table, Visitor
+from lab.play.tables.table import Bookmark, PageEvent, Table, Visitor
+from sim.core.amounts import counted
 from sim.core.errors import InputError
 from sim.formats import parsing
 from sim.rules import Rules
@@ -46,7 +46,7 @@ class Coach:
             rivals = opponents.company(rules).filled(players - 1)
             self._background.want(self, self.puzzles.searches(rules, rivals, _PUZZLES_IN_LOBBY))
 
-    def act(self, table: Table, visitor: Visitor, event: Event) -> bool:
+    def act(self, table: Table, visitor: Visitor, event: PageEvent) -> bool:
         """False if the event is the table's own business."""
         kind = event.get("type")
         if kind == "review":
@@ -115,7 +115,7 @@ class Coach:
             shown["hint"] = _hint_screen(self._hint[1], self._background.answer(self._hint[1]))
         tasks: list[Task[Any]] = []
         if self._background.ahead and isinstance(table, MatchTable):
-            tasks += (task for play in table.own_play(visitor) for task in play.questions())
+            tasks += (task for play in table.own_play(visitor) for task in play.tasks())
         self._background.want(self, tasks)
         return {"table": shown, "working": "pending" in (shown.get("hint") or ())}
 
@@ -140,7 +140,7 @@ class Coach:
         self.awaits_puzzle = table.puzzle is None
         if puzzle := table.puzzle:
             opinion = CardOpinion(rules, rivals, tuple(puzzle.cards), tuple(puzzle.moves), puzzle.ends)
-            self._background.want(self, [*searches[:1], opinion, *searches[1:]])
+            self._background.want(self, [opinion, *searches] if opinion.is_quick else [*searches, opinion])
             shown, said = table.screen(visitor), self._background.answer(opinion)
             if not shown["verdict"]:
                 return {"table": shown}

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from lab.habits.learning import MOST_ROUNDS, learn_from
 from lab.play.background import Background, Failure
-from lab.play.screen.words import counted
 from lab.play.server.club import Club, NoSuchTable
 from lab.play.tables.opponents import computer_name
 from lab.play.tables.room import Room
 from lab.play.tables.table import OwnMatch, Visitor
+from sim.core.amounts import counted
 from sim.core.background import Pool
 from sim.core.errors import InputError
 from sim.formats import parsing
@@ -22,6 +22,8 @@ from sim.strategies.mixes.notation import mix_text
 
 MOST_PLAYERS = 12
 _READER = Pool("saved-games", 1)
+SeenRound = tuple[Log, int]
+"""A round as the visitor saw it, and the seat of the player to learn."""
 
 
 class Portrait(NamedTuple):
@@ -35,10 +37,8 @@ class Portrait(NamedTuple):
 
 @dataclass(frozen=True)
 class Learning:
-    """One player's rounds as the visitor saw them, each with that player's seat."""
-
     name: str
-    rounds: tuple[tuple[Log, int], ...]
+    rounds: tuple[SeenRound, ...]
 
     def compile(self) -> None:
         pass
@@ -60,25 +60,30 @@ def _matches(club: Club, visitor: Visitor) -> Iterator[tuple[OwnMatch, bool]]:
                 yield from ((match, isinstance(table, Room)) for match in reversed(table.matches(known)))
 
 
+def _seen_in(own_match: OwnMatch) -> Iterator[tuple[str, Log, SeenRound]]:
+    """For each seat of each finished round, the latest first: who sat there, the log, and what was seen."""
+    match, names, strategies, own = own_match
+    for seats, played in reversed(match.rounds):
+        log = replace(played.log, earlier=())
+        # Somebody who is out of the match sees the rest as an onlooker.
+        viewer = next((seats.index(player) for player in own if player in seats), None)
+        for seat, player in enumerate(seats if played.over and own else ()):
+            name = computer_name(strategy) if (strategy := strategies[player]) else names[player]
+            yield name, log, (log.as_seen_by(seat if player in own else viewer), seat)
+
+
 def _gather(club: Club, visitor: Visitor, game: str) -> tuple[list[Learning], list[str]]:
     """What to learn of the players of one game, and the other games that the visitor has played."""
-    by_name: dict[str, dict[object, tuple[Log, int]]] = {}
-    own_names, games, total = {"You"}, set(), 0
-    for (match, names, strategies, own), in_room in _matches(club, visitor):
-        finished = [each for each in reversed(match.rounds) if each.round.over and {*own} & {*each.seats}]
-        games |= {match.rules.game} if finished else set()
+    by_name: dict[str, dict[object, SeenRound]] = {}
+    own_names, games = {"You"}, set()
+    for own_match, in_room in _matches(club, visitor):
+        match, names, _, own = own_match
+        games.add(match.rules.game)
         own_names |= {names[player] for player in own if in_room}
-        for seats, played in finished if match.rules.game == game else ():
-            for seat, player in enumerate(seats):
-                viewer = seat if player in own else next(seats.index(each) for each in own if each in seats)
-                seen = replace(played.log, earlier=()).as_seen_by(viewer)
-                name = computer_name(strategy) if (strategy := strategies[player]) else names[player]
-                # A match that was downloaded and loaded again counts once.
-                by_name.setdefault(name, {}).setdefault(
-                    (played.log.dealt, played.log.events, seat), (seen, seat)
-                )
-            total += 1
-        if total >= 2 * MOST_ROUNDS:
+        for name, log, seen in _seen_in(own_match) if match.rules.game == game else ():
+            # A match that was downloaded and loaded again counts once.
+            by_name.setdefault(name, {}).setdefault((log.dealt, log.events, seen[1]), seen)
+        if any(len(rounds) >= MOST_ROUNDS for rounds in by_name.values()):
             break
     by_name["You"] = {key: each for name in sorted(own_names) for key, each in by_name.pop(name, {}).items()}
     ranked = sorted(filter(by_name.get, by_name), key=lambda name: (name != "You", -len(by_name[name])))

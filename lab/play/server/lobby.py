@@ -16,7 +16,7 @@ from lab.play.tables.opponents import Opponents
 from lab.play.tables.replay_table import ReplayTable
 from lab.play.tables.room import Room
 from lab.play.tables.study_table import StudyTable
-from lab.play.tables.table import Event
+from lab.play.tables.table import PageEvent
 from lab.studies import shipped_studies
 from sim.core.errors import InputError, unknown
 from sim.formats import parsing
@@ -48,7 +48,7 @@ class Lobby:
             changed = [self.rules.title, *clauses(self.rules, unlike=PRESETS[self.rules.game])]
         return "; ".join(changed + [f"{self.players} players"] * (self.players != before.players))
 
-    def _terms(self, event: Event) -> tuple[Rules, int]:
+    def _terms(self, event: PageEvent) -> tuple[Rules, int]:
         game = event.get("game", self.rules.game)
         if not isinstance(game, str) or game not in GAMES:
             raise unknown("game", game, GAMES)
@@ -91,13 +91,13 @@ class Lobby:
         }
         return {"games": games, "players": self.players, "drill": drill}
 
-    def start(self, holder: str, event: Event) -> MatchTable:
+    def start(self, holder: str, event: PageEvent) -> MatchTable:
         rules, players = self._terms(event)
         sitters = [Sitter("You", holder), *(Sitter() for _ in range(players - 1))]
         seat_computers(sitters)
         return MatchTable("solo", rules, sitters, self.opponents.checked(rules, event.get("opponent")))
 
-    def share_device(self, holder: str, event: Event) -> MatchTable:
+    def share_device(self, holder: str, event: PageEvent) -> MatchTable:
         rules, players = self._terms(event)
         names = event.get("names")
         if (
@@ -115,19 +115,19 @@ class Lobby:
         seat_computers(sitters)
         return MatchTable("device", rules, sitters, self.opponents.checked(rules, event.get("opponent")))
 
-    def create_room(self, holder: str, event: Event) -> Room:
+    def create_room(self, holder: str, event: PageEvent) -> Room:
         rules, players = self._terms(event)
         sitters = [Sitter(checked_name(event.get("name")), holder), *(Sitter() for _ in range(players - 1))]
         return Room("room", rules, sitters, self.opponents.checked(rules, event.get("opponent")))
 
-    def study(self, holder: str, event: Event) -> StudyTable:
+    def study(self, holder: str, event: PageEvent) -> StudyTable:
         number = parsing.whole_number(event.get("study"), "The study", 1, len(shipped_studies()))
         return StudyTable(holder, shipped_studies()[number - 1], number)
 
-    def drill(self, holder: str, event: Event) -> DrillTable:
+    def drill(self, holder: str, event: PageEvent) -> DrillTable:
         return DrillTable(holder, *self._terms({}))
 
-    def load(self, holder: str, event: Event) -> ReplayTable:
+    def load(self, holder: str, event: PageEvent) -> ReplayTable:
         encoded = event.get("text")
         if not isinstance(encoded, str) or len(encoded) > _LONGEST_UPLOAD:
             raise InputError("A file of records can be 1 MB at most.")

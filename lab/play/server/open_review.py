@@ -6,15 +6,16 @@ from typing import Any
 from lab.advice.links import advisor_link
 from lab.play.background import Background, Failure
 from lab.play.review import totals
-from lab.play.review.decision import Question
+from lab.play.review.decision import ReviewTask
 from lab.play.review.grading import ERRORS, UNGRADED, judge, order_for, rivals_of, verdict
 from lab.play.review.own_rounds import OwnPlay, OwnRound
 from lab.play.review.totals import Choice, ValuedRound
 from lab.play.screen.board import prompt
 from lab.play.screen.presenter import Sight
 from lab.play.screen.puzzle_screen import puzzle_screen, standing_in_words
-from lab.play.screen.words import counted, named_card, sentence
-from lab.play.tables.table import Bookmark, Event, check_move
+from lab.play.screen.words import named_card, sentence
+from lab.play.tables.table import Bookmark, PageEvent, check_move
+from sim.core.amounts import counted
 from sim.core.errors import InputError
 from sim.core.moves import Move
 from sim.formats import parsing
@@ -35,8 +36,8 @@ class OpenReview:
         self._play, self._bookmark = play, bookmark
         if bookmark.rounds != len(play.rounds):
             bookmark.rounds, bookmark.round, bookmark.moment = len(play.rounds), None, None
-        self._answers: dict[Question, Any] = {}
-        self.missing = list(dict.fromkeys(play.questions()))
+        self._answers: dict[ReviewTask, Any] = {}
+        self.missing = list(dict.fromkeys(play.tasks()))
         self._failure: Failure | None = None
         self._rounds: list[ValuedRound] = []
         self._costliest: list[Choice] = []
@@ -65,7 +66,7 @@ class OpenReview:
         if not self.missing:
             self._costliest = totals.costliest(self._rounds, MOMENTS)
 
-    def act(self, event: Event) -> None:
+    def act(self, event: PageEvent) -> None:
         bookmark, choice = self._bookmark, self.at_moment
         match event.get("type"):
             case "overview":

@@ -26,7 +26,7 @@ from lab.play.tables.drill_table import DrillTable
 from lab.play.tables.match_table import MatchTable
 from lab.play.tables.room import Room
 from lab.play.tables.study_table import StudyTable
-from lab.play.tables.table import Event, Table, Visitor, log
+from lab.play.tables.table import PageEvent, Table, Visitor, log
 from lab.studies import Study, new_study, shipped_studies
 from sim.core.background import Pool
 from sim.core.errors import InputError
@@ -130,7 +130,7 @@ class Visit:
         self._learner = None
         self._coach.leave_table()
 
-    def _apply(self, event: Event, visitor: Visitor, lobby: Lobby) -> None:
+    def _apply(self, event: PageEvent, visitor: Visitor, lobby: Lobby) -> None:
         match event.get("type"):
             case "look":
                 pass

@@ -9,7 +9,7 @@ from lab.play.review.grading import ending_mistakes
 from lab.play.screen.puzzle_screen import puzzle_screen
 from lab.play.screen.words import named_card, table_terms
 from lab.play.seats import Sitter, seat_computers
-from lab.play.tables.table import Event, Stage, Table, Visitor, check_move
+from lab.play.tables.table import PageEvent, Stage, Table, Visitor, check_move
 from sim.core.errors import InputError
 from sim.games.registry import game_of
 from sim.play.round import Round
@@ -93,10 +93,10 @@ class DrillTable(Table):
         table.misses = [(due, Puzzle(**puzzle)) for due, puzzle in saved["misses"]]
         return table
 
-    def actions(self) -> Mapping[str, Callable[[Visitor, Event], None]]:
+    def actions(self) -> Mapping[str, Callable[[Visitor, PageEvent], None]]:
         return {"move": self._move, "next_puzzle": self._next_puzzle, "deal": self._deal}
 
-    def _move(self, visitor: Visitor, event: Event) -> None:
+    def _move(self, visitor: Visitor, event: PageEvent) -> None:
         """`knock` and `stock` stand for the two answers, whatever the game calls them."""
         self.check_fresh(event)
         if self.puzzle is None or self.answer is not None:
@@ -111,14 +111,14 @@ class DrillTable(Table):
         if self.answer != self.puzzle.ends:
             self.misses.append((self.asked + RETURNS_AFTER, self.puzzle))
 
-    def _next_puzzle(self, visitor: Visitor, event: Event) -> None:
+    def _next_puzzle(self, visitor: Visitor, event: PageEvent) -> None:
         self.check_fresh(event)
         if self.answer is None:
             raise InputError("Answer this one first.")
         self._set(None)
         self._deal(visitor, event)
 
-    def _deal(self, visitor: Visitor, event: Event) -> None:
+    def _deal(self, visitor: Visitor, event: PageEvent) -> None:
         if self.puzzle is None:
             due = [puzzle for when, puzzle in self.misses if when <= self.asked]
             rules, players = self.terms

@@ -10,7 +10,7 @@ from lab.play.screen.presenter import Sight, presenter
 from lab.play.screen.words import table_terms
 from lab.play.seats import Sitter
 from lab.play.tables.opponents import LEVELS, strategy_name
-from lab.play.tables.table import Event, OwnMatch, Stage, Table, Visitor, add_scorecard, check_move
+from lab.play.tables.table import OwnMatch, PageEvent, Stage, Table, Visitor, add_scorecard, check_move
 from lab.strategy_names import is_written_out, kind_name
 from sim.core.errors import InputError
 from sim.games.registry import game_of
@@ -74,7 +74,7 @@ class MatchTable(Table):
         table.step, table.deal, table.peeked = saved["step"], saved["deal"], set(saved["peeked"])
         return table
 
-    def actions(self) -> Mapping[str, Callable[[Visitor, Event], None]]:
+    def actions(self) -> Mapping[str, Callable[[Visitor, PageEvent], None]]:
         return {
             "move": self._move,
             "advance": self._advance,
@@ -116,7 +116,7 @@ class MatchTable(Table):
             raise InputError("It is not your turn.")
         return self.match.round
 
-    def _move(self, visitor: Visitor, event: Event) -> None:
+    def _move(self, visitor: Visitor, event: PageEvent) -> None:
         self.check_fresh(event)
         player = self.match.seats[self.position(visitor).seat]
         self.match.round.play(check_move(self.match.round, event))
@@ -124,7 +124,7 @@ class MatchTable(Table):
         self._at_device = visitor.sitting, player
         self.step += 1
 
-    def _advance(self, visitor: Visitor, event: Event) -> None:
+    def _advance(self, visitor: Visitor, event: PageEvent) -> None:
         """One move of the computer's, or in a hurry all that are due. Any page at the table may ask."""
 
         def play() -> None:
@@ -141,36 +141,36 @@ class MatchTable(Table):
                 self._computer = None  # Its file may have been mended.
             self.let_computer(play)
 
-    def _stand_in(self, visitor: Visitor, event: Event) -> None:
+    def _stand_in(self, visitor: Visitor, event: PageEvent) -> None:
         if self.failure:
             self.opponent, self._computer, self.failure = "easy", None, None
 
-    def _hide(self, visitor: Visitor, event: Event) -> None:
+    def _hide(self, visitor: Visitor, event: PageEvent) -> None:
         if (player := self._looking(visitor)) is not None:
             self.peeked.add(player)
 
-    def _reveal(self, visitor: Visitor, event: Event) -> None:
+    def _reveal(self, visitor: Visitor, event: PageEvent) -> None:
         self.check_fresh(event)
         if self.match.mover is not None and self.match.mover in self._own_players(visitor):
             self._at_device = visitor.sitting, self.match.mover
 
-    def _check_between_rounds(self, event: Event) -> None:
+    def _check_between_rounds(self, event: PageEvent) -> None:
         self.check_fresh(event)
         if not self.match.round.over or self.match.over:
             raise InputError("There is no next round to deal now.")
 
-    def _next_round(self, visitor: Visitor, event: Event) -> None:
+    def _next_round(self, visitor: Visitor, event: PageEvent) -> None:
         self._check_between_rounds(event)
         self.match.next_round()
         self._dealt()
 
-    def _new_match(self, visitor: Visitor, event: Event) -> None:
+    def _new_match(self, visitor: Visitor, event: PageEvent) -> None:
         if not event.get("confirmed"):
             # Another tab may have begun a match since this one showed the end of the last.
             self.check_fresh(event)
         self._replace_match(SavedMatch(self.rules, len(self.sitters), seed=secret_seed()))
 
-    def _restart(self, visitor: Visitor, event: Event) -> None:
+    def _restart(self, visitor: Visitor, event: PageEvent) -> None:
         self._replace_match(self.match.again())
 
     def _replace_match(self, match: SavedMatch) -> None:

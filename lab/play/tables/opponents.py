@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from lab.play.review.rivals import Company, find_built_in
@@ -25,7 +26,7 @@ class Opponents:
 
     offered: Callable[[Rules], Mapping[str, Strategy]] = built_in
     find: Callable[[Rules, str, int], Player] = find_built_in
-    edition: Hashable = None
+    edition: Callable[[], Hashable] = tuple
     """Changes when an offered strategy's file does."""
     seated: tuple[str, tuple[str, ...]] = ("", ())
     """A game, and who the visitor says sits in its seats, from their left."""
@@ -35,9 +36,13 @@ class Opponents:
     def company(self, rules: Rules) -> Company:
         """What the visitor's rivals are taken for, if they are people."""
         game, specs = self.seated
-        return Company(specs if game == rules.game else (USUAL_RIVAL,), self.find, self.edition)
+        return Company(specs if game == rules.game else (USUAL_RIVAL,), self.find, self.edition())
 
     def choices(self, rules: Rules) -> list[dict[str, Any]]:
+        return self._choices(rules, self.edition())
+
+    @lru_cache(maxsize=64)  # noqa: B019  Every screen has them.
+    def _choices(self, rules: Rules, edition: Hashable) -> list[dict[str, Any]]:
         offered = self.offered(rules)
         levels = [
             {"key": level, "label": level.title(), "level": True, "description": description}

@@ -6,7 +6,7 @@ from typing import Any
 
 from lab.play.review.recorded import names_in, strategies_in
 from lab.play.screen.presenter import Sight, presenter
-from lab.play.tables.table import Event, OwnMatch, Table, Visitor, add_scorecard
+from lab.play.tables.table import OwnMatch, PageEvent, Table, Visitor, add_scorecard
 from sim.core.errors import InputError
 from sim.formats import parsing, text
 from sim.games.registry import game_of
@@ -73,7 +73,7 @@ class ReplayTable(Table):
         table.shown = table.whole.before(saved["position"])
         return table
 
-    def actions(self) -> Mapping[str, Callable[[Visitor, Event], None]]:
+    def actions(self) -> Mapping[str, Callable[[Visitor, PageEvent], None]]:
         return {
             "seek": self._seek,
             "watch": self._watch,
@@ -81,15 +81,15 @@ class ReplayTable(Table):
             "previous_round": lambda _, event: self._go_by(-1, event),
         }
 
-    def _seek(self, visitor: Visitor, event: Event) -> None:
+    def _seek(self, visitor: Visitor, event: PageEvent) -> None:
         position = parsing.whole_number(event.get("position"), "The move", -1, records.MAX_ENTRIES + 1)
         self.shown = self.whole.before(max(position, 0))
         self.step += 1
 
-    def _watch(self, visitor: Visitor, event: Event) -> None:
+    def _watch(self, visitor: Visitor, event: PageEvent) -> None:
         self.seat = parsing.whole_number(event.get("seat"), "The seat", 0, len(self.names) - 1)
 
-    def _go_by(self, rounds: int, event: Event) -> None:
+    def _go_by(self, rounds: int, event: PageEvent) -> None:
         self.check_fresh(event)
         self._open((self.index + rounds) % len(self.rounds), self.names[self.seat])
         self.step += 1

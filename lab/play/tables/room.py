@@ -9,7 +9,7 @@ from lab.play.screen.words import table_terms
 from lab.play.seats import Sitter, checked_name, seat_computers
 from lab.play.tables.match_table import MatchTable
 from lab.play.tables.replay_table import ReplayTable
-from lab.play.tables.table import Event, Visitor
+from lab.play.tables.table import PageEvent, Visitor
 from sim.core.errors import InputError
 from sim.play.words import listed
 from sim.rules import Rules
@@ -60,13 +60,13 @@ class Room(MatchTable):
         room.replaced = saved.get("replaced", [])
         return room
 
-    def actions(self) -> Mapping[str, Callable[[Visitor, Event], None]]:
+    def actions(self) -> Mapping[str, Callable[[Visitor, PageEvent], None]]:
         always = {"join": self._join, "quit": self._quit}
         if not self.begun:
             return always | {"begin": self._begin}
         return {**super().actions(), **always, "replace": self._replace}
 
-    def act(self, visitor: Visitor, event: Event) -> None:
+    def act(self, visitor: Visitor, event: PageEvent) -> None:
         if event.get("type") in ("begin", "new_match", "restart") and not self._is_host(visitor):
             raise InputError("Only the host can do that.")
         step = self.step
@@ -77,7 +77,7 @@ class Room(MatchTable):
     def _is_host(self, visitor: Visitor) -> bool:
         return self.holders[:1] == [visitor.holder]
 
-    def _join(self, visitor: Visitor, event: Event) -> None:
+    def _join(self, visitor: Visitor, event: PageEvent) -> None:
         if visitor.holder in self.holders:
             return
         if "player" in event:
@@ -106,17 +106,17 @@ class Room(MatchTable):
             if sitter.holder in holders:
                 self._vacate(player)
 
-    def _begin(self, visitor: Visitor, event: Event) -> None:
+    def _begin(self, visitor: Visitor, event: PageEvent) -> None:
         seat_computers(self.sitters)
         self.begun = True
         self.step += 1
 
-    def _quit(self, visitor: Visitor, event: Event) -> None:
+    def _quit(self, visitor: Visitor, event: PageEvent) -> None:
         (player,) = self._own_players(visitor)
         self._set_rounds_aside(self.sitters[player])
         self._vacate(player)
 
-    def _replace(self, visitor: Visitor, event: Event) -> None:
+    def _replace(self, visitor: Visitor, event: PageEvent) -> None:
         player = event.get("player")
         if not isinstance(player, int) or player not in self._absent(visitor):
             raise InputError("That player has not kept the table waiting long enough.")
@@ -160,7 +160,7 @@ class Room(MatchTable):
         awaited, (own,) = self._awaited(), self._own_players(visitor)
         return awaited if late and own not in awaited else []
 
-    def _next_round(self, visitor: Visitor, event: Event) -> None:
+    def _next_round(self, visitor: Visitor, event: PageEvent) -> None:
         self._check_between_rounds(event)
         self.ready.update(self._own_players(visitor))
         self._deal_if_ready()

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from lab.play.screen.presenter import Sight
-from lab.play.screen.words import counted, sentence
-from lab.play.tables.table import Event, Stage, Table, Visitor, check_move
+from lab.play.screen.words import sentence
+from lab.play.tables.table import PageEvent, Stage, Table, Visitor, check_move
 from lab.studies import Study, shipped_studies
+from sim.core.amounts import counted
 from sim.core.errors import InputError
 from sim.core.moves import DRAW
 from sim.play.words import phrase
@@ -67,7 +68,7 @@ class StudyTable(Table):
             setattr(table, name, saved[name])
         return table
 
-    def actions(self) -> Mapping[str, Callable[[Visitor, Event], None]]:
+    def actions(self) -> Mapping[str, Callable[[Visitor, PageEvent], None]]:
         return {
             "move": self._move,
             "advance": self._advance,
@@ -83,19 +84,19 @@ class StudyTable(Table):
     def _computer_to_move(self) -> bool:
         return self._status == "playing" and self.attempt.seat != self.study.player
 
-    def _check_turn(self, event: Event) -> None:
+    def _check_turn(self, event: PageEvent) -> None:
         self.check_fresh(event)
         if self._status != "playing":
             raise InputError("This attempt is over.")
         if self._computer_to_move():
             raise InputError("It is not your turn.")
 
-    def _move(self, visitor: Visitor, event: Event) -> None:
+    def _move(self, visitor: Visitor, event: PageEvent) -> None:
         self._check_turn(event)
         self.attempt.play(check_move(self.attempt, event))
         self.step += 1
 
-    def _advance(self, visitor: Visitor, event: Event) -> None:
+    def _advance(self, visitor: Visitor, event: PageEvent) -> None:
         def reply() -> None:
             while self._computer_to_move():
                 self.attempt.play(self.study.reply(self.attempt))
@@ -110,7 +111,7 @@ class StudyTable(Table):
         following = len(made) >= self.hinted_from and self.hinted[: len(made)] == made
         return self.hinted[len(made) :] if following else []
 
-    def _hint(self, visitor: Visitor, event: Event) -> None:
+    def _hint(self, visitor: Visitor, event: PageEvent) -> None:
         """A hint covers the rest of the turn, and asking for the same one again is free."""
         if self._status == "failed":
             self._hopeless_at = self.step
@@ -139,7 +140,7 @@ class StudyTable(Table):
         ]
         return starts[-1] if starts else None
 
-    def _undo(self, visitor: Visitor, event: Event) -> None:
+    def _undo(self, visitor: Visitor, event: PageEvent) -> None:
         self.check_fresh(event)
         start = self._turn_start()
         if start is None or self._status == "solved":
@@ -149,7 +150,7 @@ class StudyTable(Table):
         self.step += 1
         self.failure = None
 
-    def _restart(self, visitor: Visitor, event: Event) -> None:
+    def _restart(self, visitor: Visitor, event: PageEvent) -> None:
         self._begin()
         self.step += 1
         self.deal += 1

@@ -24,7 +24,7 @@ from sim.play.words import listed
 from sim.rules import Rules
 
 STATE_FORMAT = 1
-Event = Mapping[str, Any]
+PageEvent = Mapping[str, Any]
 Stage = Literal["spare", "playing", "over"]
 """A spare table may make way for others, as no play is lost with it. The rest stay until they are deleted."""
 log = logging.getLogger("knocklab")
@@ -109,7 +109,7 @@ class Table(ABC):
         """What to store, as JSON."""
 
     @abstractmethod
-    def actions(self) -> Mapping[str, Callable[[Visitor, Event], None]]:
+    def actions(self) -> Mapping[str, Callable[[Visitor, PageEvent], None]]:
         """What each type of event does. An action that raises InputError has changed nothing."""
 
     @abstractmethod
@@ -150,7 +150,7 @@ class Table(ABC):
     def to_json(self) -> dict[str, Any]:
         return {"format": STATE_FORMAT, "kind": self.kind, "step": self.step} | self.state()
 
-    def act(self, visitor: Visitor, event: Event) -> None:
+    def act(self, visitor: Visitor, event: PageEvent) -> None:
         kind = event.get("type")
         if visitor.holder not in self.holders and kind != "join":
             raise InputError("You have no seat at this table.")
@@ -160,7 +160,7 @@ class Table(ABC):
             )
         self.actions()[kind](visitor, event)
 
-    def check_fresh(self, event: Event) -> None:
+    def check_fresh(self, event: PageEvent) -> None:
         if event.get("step") != self.step:
             raise InputError("The game had moved on, so that was not played.")
 
@@ -207,7 +207,7 @@ def add_scorecard(screen: dict[str, Any], match: MatchSoFar, names: Sequence[str
         screen["showdown"]["match"] = f"{listed(winners)} {'shared' if winners[1:] else 'won'} the match!"
 
 
-def check_move(played: Round, event: Event) -> Move:
+def check_move(played: Round, event: PageEvent) -> Move:
     """A person's move, unless it has to be refused in the words of the table."""
     asked = event.get("move")
     if legal := [move for move in played.legal_moves() if move == asked]:

@@ -30,7 +30,7 @@ class Turn(NamedTuple):
         return [Move(self.action), *([] if self.discard is None else [Move("discard", card=self.discard)])]
 
 
-class Position(NamedTuple):
+class OpenTable(NamedTuple):
     """The cards between two turns. Hands are sorted, and `drawn` counts the stock cards that have gone."""
 
     player: Hand
@@ -52,7 +52,7 @@ class Showdown(NamedTuple):
         return self.player_loses == 0 and self.computer_loses > 0
 
 
-Line = list[tuple[Position, Turn]]
+Line = list[tuple[OpenTable, Turn]]
 
 
 @cache
@@ -87,9 +87,9 @@ class Solver:
 
     def __init__(self, stock: Sequence[int]) -> None:
         self.stock = tuple(stock)
-        self._proved: dict[tuple[Position, int], bool] = {}
+        self._proved: dict[tuple[OpenTable, int], bool] = {}
 
-    def turns(self, position: Position) -> Iterator[tuple[Turn, Position | Showdown]]:
+    def turns(self, position: OpenTable) -> Iterator[tuple[Turn, OpenTable | Showdown]]:
         """Every legal turn and what it leads to, in the fixed order that breaks ties."""
         player, computer, top, drawn, players_turn, last_turn = position
         hand, other = (player, computer) if players_turn else (computer, player)
@@ -101,7 +101,7 @@ class Solver:
             return _showdown(points(other), score, knocker)
 
         if not last_turn:
-            yield Turn("knock"), Position(player, computer, top, drawn, not players_turn, True)
+            yield Turn("knock"), OpenTable(player, computer, top, drawn, not players_turn, True)
         draws: list[tuple[Verb, int, Exchanges]] = [("take", drawn, _exchanges(hand, top))]
         if drawn < len(self.stock):
             card = self.stock[drawn]
@@ -113,11 +113,11 @@ class Solver:
                 if last_turn or score == 31:
                     yield Turn(action, discard), showdown(score)
                 elif players_turn:
-                    yield Turn(action, discard), Position(kept, other, discard, gone, False)
+                    yield Turn(action, discard), OpenTable(kept, other, discard, gone, False)
                 else:
-                    yield Turn(action, discard), Position(other, kept, discard, gone, True)
+                    yield Turn(action, discard), OpenTable(other, kept, discard, gone, True)
 
-    def wins(self, position: Position | Showdown, budget: int) -> bool:
+    def wins(self, position: OpenTable | Showdown, budget: int) -> bool:
         """Whether the player wins against every reply with at most `budget` more turns."""
         if isinstance(position, Showdown):
             return position.won
@@ -132,25 +132,27 @@ class Solver:
             self._proved[position, budget] = proved
         return proved
 
-    def shortest(self, position: Position | Showdown, budget: int) -> int | None:
+    def shortest(self, position: OpenTable | Showdown, budget: int) -> int | None:
         """The fewest turns in which the player forces the win, or None if that is more than `budget`."""
         return next((turns for turns in range(budget + 1) if self.wins(position, turns)), None)
 
-    def winning_turns(self, position: Position, budget: int) -> list[Turn]:
+    def winning_turns(self, position: OpenTable, budget: int) -> list[Turn]:
         """The player's turns that keep a win within `budget`, this turn included."""
         return [turn for turn, after in self.turns(position) if budget > 0 and self.wins(after, budget - 1)]
 
-    def quickest(self, position: Position, budget: int, action: str | None = None) -> tuple[Turn, int] | None:
+    def quickest(
+        self, position: OpenTable, budget: int, action: str | None = None
+    ) -> tuple[Turn, int] | None:
         """The first turn of the player's shortest win and that win's length. `action` fixes the draw."""
         choices = [choice for choice in self.turns(position) if action in (None, choice[0].action)]
-        choices.sort(key=lambda choice: (isinstance(choice[1], Position), -self._kept(position, choice[0])))
+        choices.sort(key=lambda choice: (isinstance(choice[1], OpenTable), -self._kept(position, choice[0])))
         for length in range(1, budget + 1):
             for turn, after in choices:
                 if self.wins(after, length - 1):
                     return turn, length
         return None
 
-    def reply(self, position: Position, budget: int, action: str | None = None) -> Turn:
+    def reply(self, position: OpenTable, budget: int, action: str | None = None) -> Turn:
         """The computer's turn: one that spoils every plan if there is one, else the one that lasts longest.
 
         Among equals it ends the round in its favour if it can, never ends it against itself if it need
@@ -158,12 +160,12 @@ class Solver:
         `action` fixes the draw.
         """
 
-        def merit(choice: tuple[Turn, Position | Showdown]) -> tuple[int, int, int, bool]:
+        def merit(choice: tuple[Turn, OpenTable | Showdown]) -> tuple[int, int, int, bool]:
             turn, after = choice
             needed = self.shortest(after, budget)
             lives = after.player_loses - after.computer_loses if isinstance(after, Showdown) else 0
             if turn.action == "knock":
-                assert isinstance(after, Position)
+                assert isinstance(after, OpenTable)
                 lives = min(
                     end.player_loses - end.computer_loses
                     for _, end in self.turns(after)
@@ -175,11 +177,11 @@ class Solver:
         choices = (choice for choice in self.turns(position) if action in (None, choice[0].action))
         return max(choices, key=merit)[0]
 
-    def main_line(self, position: Position, budget: int) -> Line:
+    def main_line(self, position: OpenTable, budget: int) -> Line:
         """The shortest win played out against the exact replies, or nothing if there is no win."""
         line: Line = []
-        now: Position | Showdown = position
-        while isinstance(now, Position):
+        now: OpenTable | Showdown = position
+        while isinstance(now, OpenTable):
             if not now.players_turn:
                 turn = self.reply(now, budget)
             elif found := self.quickest(now, budget):
@@ -190,12 +192,12 @@ class Solver:
             now = self.after(now, turn)
         return line
 
-    def after(self, position: Position, turn: Turn) -> Position | Showdown:
+    def after(self, position: OpenTable, turn: Turn) -> OpenTable | Showdown:
         """What a legal turn leads to."""
         return dict(self.turns(position))[turn]
 
     def decisions(
-        self, position: Position | Showdown, budget: int, among: Callable[[Iterable[int]], int] = min
+        self, position: OpenTable | Showdown, budget: int, among: Callable[[Iterable[int]], int] = min
     ) -> int:
         """The choices at which some legal move throws the win away, over a whole winning plan.
 
@@ -218,7 +220,7 @@ class Solver:
             for plan in self.winning_turns(position, soonest)
         )
 
-    def hand_after(self, position: Position, turn: Turn) -> Hand:
+    def hand_after(self, position: OpenTable, turn: Turn) -> Hand:
         """The mover's hand once the turn is played."""
         hand = position.player if position.players_turn else position.computer
         if turn.discard is None:
@@ -226,5 +228,5 @@ class Solver:
         card = position.top if turn.action == "take" else self.stock[position.drawn]
         return tuple(sorted({*hand, card} - {turn.discard}))
 
-    def _kept(self, position: Position, turn: Turn) -> int:
+    def _kept(self, position: OpenTable, turn: Turn) -> int:
         return points(self.hand_after(position, turn))

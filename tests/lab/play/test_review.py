@@ -202,7 +202,7 @@ def test_decisions_are_valued_during_play_and_only_once(club, quick):
     first = rig(Page(club, SUDDEN_DEATH).do("start", opponent="easy"), DEAL)
     page = Page(club, token=first.token, table=first.screen["at"], background=background)
     page.play("take", "discard 2C")
-    tasks = page.truth.own_play(Visitor(page.truth.holders[0]))[0].questions()
+    tasks = page.truth.own_play(Visitor(page.truth.holders[0]))[0].tasks()
     deadline = time.monotonic() + 300
     while not all(map(background.answer, tasks)) and time.monotonic() < deadline:
         time.sleep(0.02)

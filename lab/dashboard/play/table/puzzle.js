@@ -66,7 +66,7 @@ export function drillScore({ key, mistakes, unit, waiting, rivals }) {
       ),
     ),
     waiting > 0 && h("p", { class: "quiet" }, `${plural(waiting, "missed position")} will come back.`),
-    h("p", { class: "quiet" }, `You are playing ${rivals}, and only this round counts.`),
+    h("p", { class: "quiet" }, `You face ${rivals}, and only this round counts.`),
   ];
 }
 

@@ -1,6 +1,7 @@
 """Cards and moves as they are said at the table. The words name only the cards that the event names."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ def listed(parts: Sequence[str]) -> str:
     return " and ".join([", ".join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts)
 
 
+@lru_cache(maxsize=4096)  # The table tells a whole round again at each click.
 def phrase(event: Event, *, knocked: bool = False) -> Phrase:
     """`knocked` says that somebody has, after which `end` only keeps the hand."""
     card, slot = "" if event.card == HIDDEN else card_words(event.card), f"slot {(event.slot or 0) + 1}"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from lab.play.review import totals
 from lab.play.review.grading import ERRORS, UNGRADED, order_for
 from lab.play.review.own_rounds import OwnPlay, OwnRound, own_rounds
-from lab.play.review.recorded import names_in, strategies_in
+from lab.play.review.recorded import names_in, strategies_in, writers_seat
 from lab.play.review.rivals import Company
 from lab.play.review.totals import Choice, ValuedRound
 from lab.tournaments.summary import Listing, Summary
@@ -115,15 +115,20 @@ def review(
 ) -> Review:
     """Grade one player's moves in a file of records, or in a list of records or rounds.
 
-    `seat` serves for records without names, and is that of a match's first round. A rival is taken for the
-    built-in strategy that the record names, or else for a stranger, unless `against` says who they are.
+    `seat` serves for records without names, and is that of a match's first round. With neither, the player
+    is whoever wrote the first record. A rival is taken for the built-in strategy that the record names, or
+    else for a stranger, unless `against` says who they are.
     `progress` is told how many positions have been valued, and how many there are.
     """
     loaded = load_records(records)
-    every = [record for _, record in loaded]
-    if name is None and seat is None and "You" in every[0].context.get("names", ()):
-        name = "You"
-    seats, matches, rounds = seats_of(every, name, seat), matches_in(loaded), list[OwnRound]()
+    matches, rounds = matches_in(loaded), list[OwnRound]()
+    if name is None and seat is None:
+        seat = writers_seat(matches[0].rounds[0].round, names_in(matches[0]))
+        if given := loaded[0][1].context.get("names"):
+            name, seat = (
+                (given[seat], None) if given[seat] and given.count(given[seat]) == 1 else (None, seat)
+            )
+    seats = seats_of([record for _, record in loaded], name, seat)
     for match, first in zip(matches, accumulate((each.number for each in matches), initial=0), strict=False):
         if (player := seats[first]) is None:
             continue

@@ -4,14 +4,13 @@ from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import Any
 
-from lab.play.review.recorded import names_in, strategies_in
+from lab.play.review.recorded import names_in, strategies_in, writers_seat
 from lab.play.screen.presenter import Sight, presenter
 from lab.play.tables.table import OwnMatch, PageEvent, Table, Visitor, add_scorecard
 from sim.core.errors import InputError
 from sim.formats import parsing, text
 from sim.games.registry import game_of
 from sim.play import records
-from sim.play.log import HIDDEN
 from sim.play.match import MatchSoFar, SeatedRound
 from sim.play.recorded_matches import matches_in
 
@@ -29,7 +28,7 @@ class ReplayTable(Table):
         numbered = enumerate(map(records.parse_record, rounds), 1)
         self._matches = matches_in((f"round {number}", record) for number, record in numbered)
         self._places = [(match, index) for match in self._matches for index in range(match.number)]
-        self._open(0, "You")
+        self._open(0)
 
     @classmethod
     def from_file(cls, holder: str, data: bytes) -> "ReplayTable":
@@ -42,15 +41,13 @@ class ReplayTable(Table):
             raise InputError(f"This file has more than {MOST_ROUNDS} rounds. Load a part of it.")
         return cls(holder, rounds)
 
-    def _open(self, index: int, watched: str) -> None:
-        """Without that player, the one to watch is whoever has the fewest cards that are `?`."""
+    def _open(self, index: int, watched: str = "") -> None:
         match, place = self._places[index]
         (players, self.whole), by_player = match.rounds[place], names_in(match)
         self.index, self.shown, self.names = index, self.whole, [by_player[each] for each in players]
-        unseen = [
-            self.whole.log.dealt[seat : -1 : len(players)].count(HIDDEN) for seat in range(len(players))
-        ]
-        self.seat = self.names.index(watched) if watched in self.names else unseen.index(min(unseen))
+        self.seat = (
+            self.names.index(watched) if watched in self.names else writers_seat(self.whole, self.names)
+        )
 
     @property
     def holders(self) -> list[str]:
@@ -68,7 +65,7 @@ class ReplayTable(Table):
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "ReplayTable":
         table = cls(saved["holder"], saved["rounds"])
-        table._open(saved["index"], "")
+        table._open(saved["index"])
         table.step, table.seat = saved["step"], saved["seat"]
         table.shown = table.whole.before(saved["position"])
         return table

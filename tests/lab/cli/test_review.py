@@ -29,7 +29,7 @@ def test_the_command_and_the_call_grade_alike(knocklab):
     assert (threw["move"], threw["best"], threw["grade"]) == ("discard AH", "discard 2C", "blunder")
     assert 0.05 < threw["ci"][0] < threw["cost"] < threw["ci"][1]
     assert "your rival for a stranger" in found["notes"][1]
-    review = lab.review([NOTED], seat=0)
+    review = lab.review([NOTED])
     assert review.to_json() == found
     assert list(review.to_frame()["grade"]) == ["fine", "blunder"]
     assert "2 decisions: 1 fine, 0 ungraded, 0 slips, 0 mistakes and 1 blunder." in repr(review)
@@ -39,7 +39,7 @@ def test_the_command_and_the_call_grade_alike(knocklab):
     ("flags", "cause"),
     [
         (["--name", "Bo"], "In round 1 the record has ? for a card that Bo saw"),
-        ([], "Say whose moves you mean"),
+        (["--name", "Anne"], "Ann"),
         (["--seat", "0", "--against", "hasty", "--against", "patient"], "has 1 rival, but 2 were named"),
     ],
 )

@@ -59,7 +59,7 @@ def test_three_alike_where_a_card_pairs_once(club):
 def test_a_knocker_who_needs_the_highest_hand(club):
     rules, cards = {"preset": "scat", "knocker_needs": "highest"}, "KS AH 9C 9S KH 8C 2C 2D 3D 4D 3S 5S"
     page = replayed(club, rules, cards, "knock, stock, discard 3S, stock, discard 5S", 3)
-    assert page.table["showdown"]["headline"] == "Seat 1 and Seat 3 lost a life each."
+    assert page.table["showdown"]["headline"] == "Seat 0 and Seat 2 lost a life each."
     assert reasons(page)[0] == "19 in spades. Knocked and was not highest: 1 life lost."
 
 

@@ -5,9 +5,8 @@ import shutil
 import lab
 from lab.dashboard import stored_runs
 from lab.dashboard.tournament.result_source import SHIPPED_REQUEST
+from lab.dashboard.when_to_knock.knock_map import SHIPPED_EFFORT
 from lab.rule_cards.maps import ship_map
-
-MAP_EFFORT = 6
 
 
 def main() -> None:
@@ -15,7 +14,7 @@ def main() -> None:
     if stored_runs.SHIPPED.exists():
         shutil.rmtree(stored_runs.SHIPPED)
     lab.tournament("scat", request.strategies, rounds=request.count, seed=seed, out=stored_runs.SHIPPED)
-    ship_map(lab.card_map(lab.rule_card("scat"), effort=MAP_EFFORT, seed=seed))
+    ship_map(lab.card_map(lab.rule_card("scat"), effort=SHIPPED_EFFORT, seed=seed))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ from lab.rule_cards.card import RuleCard
 from lab.rule_cards.maps import CardMap, card_map, shipped_map
 
 _SLOT = "knock-map"
-_EFFORTS = {2: "Quick", 8: "Finer", 25: "Finest"}
+SHIPPED_EFFORT = 6
+_EFFORTS = {1: "Quick", SHIPPED_EFFORT: "Finer", 25: "Finest"}
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def render(settings: Settings, card: RuleCard) -> None:
             label_visibility="visible" if card.clue else "collapsed",
             **column.widget(),
         )
-    drawn, effort = st.container(), max(_EFFORTS)
+    drawn, effort = st.container(), SHIPPED_EFFORT
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if not shipped:
             effort = _effort().select("Detail", list(_EFFORTS), format_func=_EFFORTS.get, width=110)

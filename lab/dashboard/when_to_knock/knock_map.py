@@ -17,7 +17,7 @@ from lab.rule_cards.maps import CardMap, card_map, shipped_map
 
 _SLOT = "knock-map"
 SHIPPED_EFFORT = 6
-_EFFORTS = {1: "Quick", SHIPPED_EFFORT: "Finer", 25: "Finest"}
+_EFFORTS = {2: "Quick", SHIPPED_EFFORT: "Finer", 25: "Finest"}
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,10 @@ def command(
     """Grade one player's moves in records."""
     from lab.play.review.report import review
 
-    with common.progress_bar("Valuing the positions") as report:
-        found = review(records, name, seat=seat, against=against or None, progress=report)
+    with common.progress_bar("Valuing the positions") as bar:
+        found = review(
+            records, name, seat=seat, against=against or None, progress=lambda done: bar(int(100 * done), 100)
+        )
     if as_json:
         common.print_json(found.to_json())
     else:

@@ -111,14 +111,14 @@ def review(
     *,
     seat: int | None = None,
     against: Against | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Callable[[float], object] | None = None,
 ) -> Review:
     """Grade one player's moves in a file of records, or in a list of records or rounds.
 
     `seat` serves for records without names, and is that of a match's first round. With neither, the player
     is whoever wrote the first record. A rival is taken for the built-in strategy that the record names, or
     else for a stranger, unless `against` says who they are.
-    `progress` is told how many positions have been valued, and how many there are.
+    `progress` is told the fraction done.
     """
     loaded = load_records(records)
     matches, rounds = matches_in(loaded), list[OwnRound]()
@@ -142,5 +142,5 @@ def review(
     for task in tasks:
         answers[task] = task.work()
         if progress:
-            progress(len(answers), len(tasks))
+            progress(len(answers) / len(tasks))
     return Review(play.name, list(totals.valued_rounds(play, answers)))

@@ -12,6 +12,7 @@ from sim.play.words import capital, card_words
 
 RISKY = 0.25  # a knock that loses fewer showdowns than this is not turned down for its risk
 SMALL_GAIN = 2
+FEW_TURNS = 0.1
 POINTS_A_LURE = 10  # what a rival's failed knock is about worth, to compare it with a change of score
 
 
@@ -22,6 +23,7 @@ class Course(NamedTuple):
     rival_score: Floats
     lured: Floats
     """How often a rival ends the round and the mover comes out ahead."""
+    turns: Floats
 
 
 def upside(course: Course, move: int, plain: int, position: Position) -> str | None:
@@ -39,9 +41,10 @@ def upside(course: Course, move: int, plain: int, position: Position) -> str | N
         more, fewer = _told_apart(100 * after, 100 * otherwise, 0)
         return f"a rival is likelier to {game.end_verb} into a better hand ({more}% of rounds, not {fewer}%)"
     score, instead = (each.replace("-", "−") for each in _told_apart(after, otherwise, 1))
-    return (
-        f"{'you finish' if name == 'own_score' else f'{rival} finishes'} on {score} on average, not {instead}"
-    )
+    finish = "you finish" if name == "own_score" else f"{rival} finishes"
+    longer, (low, high) = estimate_of(course.turns[:, move] - course.turns[:, plain], FEW_TURNS)
+    pace = f"the round tends to end {'later' if longer > 0 else 'sooner'} after it, and " * (low * high > 0)
+    return f"{pace}{finish} on {score} on average, not {instead}"
 
 
 def reason_for(moves: Sequence[MoveValue], position: Position) -> str:
@@ -54,7 +57,9 @@ def reason_for(moves: Sequence[MoveValue], position: Position) -> str:
     # A fact about another move leaves it unclear what "that" is.
     this = "that" if not fact or fact.startswith(("that ", "it ", "in ")) else best.words.noun
     if gap := _gap(best, second, position):
-        reason = f"{opening}: {f'{fact}, and ' if fact else ''}{gap.format(this=this, other=other)}."
+        gap = gap.format(this=this, other=other)
+        parts = f"{fact}. {capital(gap)}" if fact and ", " in fact else f"{fact}, and {gap}" if fact else gap
+        reason = f"{opening}: {parts}."
     else:
         reason = f"{opening}{f': {fact}' if fact else ''}, though {other} is about as good."
     return f"{reason} {_why_not_end(best, moves[2:], position)}".strip()
@@ -119,7 +124,7 @@ def _fact(best: MoveValue, second: MoveValue, position: Position) -> str | None:
         )
     gain = game.fact(position, best.move, second.move)
     if best.upside and not isinstance(gain, str):
-        return "; ".join(filter(None, [f"it looks odd, but {best.upside}", risk]))
+        return "; ".join(filter(None, [f"it looks no better now, but {best.upside}", risk]))
     if risk:
         return risk
     if gain is None or isinstance(gain, str):

@@ -165,7 +165,8 @@ def _try_all(query: Query) -> _Trials:
         members = {each: np.concatenate([part.members[each] for part in parts]) for each in parts[0].members}
         kinds += by_kind(query.rivals, members, list(legal), by_move)
     lured = (outcome.knockers != seat) & (outcome.knockers != NOBODY) & ends[0]
-    course = Course(*map(by_group, (outcome.scores[:, seat], _deciding_score(query, outcome.scores), lured)))
+    scores = outcome.scores[:, seat], _deciding_score(query, outcome.scores)
+    course = Course(*map(by_group, (*scores, lured, outcome.turns)))
     samples = len(outcome.turns) // len(legal)
     costs = by_group(outcome.costs[:, seat])
     return _Trials(

@@ -132,12 +132,13 @@ def test_earlier_rounds_tell_each_seats_kind(rules, kinds):
 
 
 def test_an_odd_move_comes_first_only_if_it_is_clearly_better_and_then_says_why():
-    for against in ("stranger", "expert", "threshold:22"):
-        for seed in range(3):
-            advice = advise("scat", "AH KH 9C", "4S", 3, took="AS", against=against, seed=seed)
-            if advice.best.move == "take":
-                assert advice.value_of("stock").behind_in_round
-                assert "it looks odd, but" in advice.reason
-                assert "knock now would lose" in advice.reason
-    close = advise("scat", "AH KH 9C", "4S", 3, took="AS", against="expert", samples=16)
-    assert close.best.move != "take"
+    position = {"rules": "scat", "hand": "AH KH 9C", "top": "4S", "turn": 2, "took": "AS"}
+    assert advise(**position).best.move == "stock"
+    # The expert takes a player who picks up a low card for one with a poor hand.
+    odd = advise(**position, against="expert")
+    assert odd.value_of("stock").behind_in_round
+    assert odd.reason.startswith("Take the 4♠: it looks no better now, but ")
+    assert "A knock now would lose" in odd.reason
+    for seed in range(4):
+        close = advise(**position | {"turn": 3}, against="expert", samples=64, seed=seed)
+        assert close.best.move == "stock" or close.value_of("stock").behind_in_round

@@ -114,7 +114,7 @@ def _answer(position: Position, settings: Settings, match: dict[str, Any]) -> di
         if flags.pop("knocked", 0):
             flags |= {"knocked": True} if position.knocked == 1 else {"knocked-ago": position.knocked}
         show_command(command_line("advise", settings, rivals, **flags, against=settings.against))
-    return {"kind": "advice", "text": found.reason}
+    return {"kind": "advice", "text": found.reason.partition(". ")[0].removesuffix(".") + "."}
 
 
 def _refuse(reason: str) -> dict[str, str]:

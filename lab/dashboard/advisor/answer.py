@@ -18,6 +18,8 @@ from sim.play.words import capital
 
 def show_advice(advice: Advice, position: Position) -> None:
     st.markdown(f"#### Best move: {plain(advice.best.words.noun)}", anchors=False)
+    if further := advice.reason.partition(". ")[2]:  # Its first sentence stays in view beside the cards.
+        st.markdown(plain(further))
     if position.from_a_game and not position.recorded:
         st.info("The moves in this link do not fit this table, so the advice goes by the cards laid out.")
     if advice.notice:

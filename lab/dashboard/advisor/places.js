@@ -52,7 +52,7 @@ const heap = (page, row) =>
 function impliedThrow(position, row) {
   const ago = position.value("knocked") === 1 ? 2 : 1;
   const [top] = position.cards(position.row("top"));
-  const theirs = row.kind === "threw" && row.rival === position.screen.players - ago;
+  const theirs = row.kind.endsWith("threw") && row.rival === position.screen.players - ago;
   if (!theirs || position.value("turn") <= ago || [UNSEEN, position.cards(row).at(-1)].includes(top))
     return null;
   return namedPicture(top, {
@@ -99,6 +99,21 @@ function rival(page, number) {
   );
 }
 
+/** There is nothing to tell until the player has had a turn. */
+function ownTurns(page) {
+  const { position } = page;
+  const own = position.screen.rows.filter((row) => !row.size && !row.rival);
+  const told = own.some((row) => position.cards(row).length);
+  if (!own.length || !(told || position.value("turn") > position.screen.players)) return null;
+  const plate = [h("span", { class: "name" }, "Your earlier turns"), h("small", {}, "if you remember")];
+  return h(
+    "div",
+    { class: "rival", role: "group", "aria-label": "Your earlier turns" },
+    h("header", {}, h("span", { class: "plate" }, plate)),
+    trail(page, own),
+  );
+}
+
 function turn(position) {
   const { players, last_turn: last } = position.screen;
   const number = position.value("turn");
@@ -134,7 +149,7 @@ export function felt(page) {
     h(
       "div",
       { class: "own-cards" },
-      rows.filter((row) => !row.rival).map((row) => heap(page, row)),
+      rows.filter((row) => row.size && !row.rival).map((row) => heap(page, row)),
     ),
     tossed !== null && toggle("You just tossed the top discard", "toss", position.value("tossed")),
     turn(position),
@@ -142,6 +157,7 @@ export function felt(page) {
       "div",
       { class: ["others", lists && "with-lists"] },
       Array.from({ length: players - 1 }, (_, index) => rival(page, index + 1)),
+      ownTurns(page),
     ),
     lists && h("p", { class: "caption" }, order),
   );

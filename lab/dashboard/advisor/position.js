@@ -108,7 +108,7 @@ export class Position {
   extras(row) {
     return [
       this.screen.jokers > 0 && ["JK", "Joker"],
-      row.kind === "took" && [STOCK, "Stock"],
+      row.kind.endsWith("took") && [STOCK, "Stock"],
       !row.size && [UNSEEN, "Forgot"],
       row.size > 1 && this.screen.slots && [UNSEEN, "Unseen"],
     ].filter(Boolean);

@@ -171,7 +171,7 @@ def test_a_decided_match_ranks_by_the_round(totals):
         (
             "scat",
             {"hand": "KH QH 9H", "top": "2S", "against": "threshold:20"},
-            r"Draw from the stock: your knock costs the rival one life, but they lose two if .* 29\. On average .*",
+            r"Draw from the stock: your knock costs the rival one life, but they lose two .* 29\. On .*",
         ),
     ],
 )

@@ -30,7 +30,7 @@ def deals_for(query: Query) -> Deals:
         told = sum(event.decision == DRAW for event in log.events)
         notices.append(f"The stock may have run out by now, so this advice goes by the last {told} turns.")
     try:
-        beliefs = _beliefs(query)
+        beliefs = _beliefs(query, GROUPS // 2 if log.game.face_up else GROUPS)
     except NoDeal as refusal:
         try:
             plain = _without_recall(log) if log.skipped else log
@@ -39,13 +39,16 @@ def deals_for(query: Query) -> Deals:
             raise refusal from None
         notice = "No deal explains the rivals' draws and discards, so this advice reads nothing into them."
         return Deals(blocks, [*notices, notice])
-    if sum(belief.surprised for belief in beliefs) > GROUPS // 2:
+    if sum(belief.surprised for belief in beliefs) > len(beliefs) // 2:
         kinds = listed(list(dict.fromkeys(player.label for player in query.rivals.values())))
         notices.append(
             f"A rival made a move that {kinds} would hardly ever make, so their cards are harder to guess "
             "than the intervals say."
         )
-    return Deals([belief.block for belief in beliefs], notices)
+    blocks = [belief.block for belief in beliefs]
+    if log.game.face_up:  # No evidence has made any lane a copy of another, so a run can serve two groups.
+        blocks = [block.select(half) for block in blocks for half in np.arange(LANES).reshape(2, -1)]
+    return Deals(blocks, notices)
 
 
 def _without_recall(log: Log) -> Log:
@@ -59,25 +62,23 @@ def _without_recall(log: Log) -> Log:
     return replace(log, dealt=(HIDDEN,) * len(log.dealt), events=(*events, *log.events[last + 1 :]))
 
 
-def _beliefs(query: Query) -> list[Belief]:
+def _beliefs(query: Query, count: int) -> list[Belief]:
     """A run of the sampler that runs out of deals is replaced, unless too many do."""
     log, would_keep = query.log, positions_of(query.log.rules).would_keep(query.log)
 
     def run(attempt: int) -> Belief | NoDeal:
         try:
-            return sample(
-                log, query.rivals, [query.seed, attempt], LANES // (1 + log.game.face_up), would_keep
-            )
+            return sample(log, query.rivals, [query.seed, attempt], LANES, would_keep)
         except NoDeal as refusal:
             return refusal
 
-    runs = list(side_by_side(run, range(GROUPS)))
-    if 0 < sum(isinstance(each, Belief) and not each.surprised for each in runs) < GROUPS:
-        runs += side_by_side(run, range(GROUPS, GROUPS + SPARE_GROUPS))
+    runs = list(side_by_side(run, range(count)))
+    if 0 < sum(isinstance(each, Belief) and not each.surprised for each in runs) < count:
+        runs += side_by_side(run, range(count, count + SPARE_GROUPS))
     beliefs = sorted((each for each in runs if isinstance(each, Belief)), key=lambda each: each.surprised)
-    if len(beliefs) < GROUPS:
+    if len(beliefs) < count:
         raise next(each for each in runs if isinstance(each, NoDeal))
-    return beliefs[:GROUPS]
+    return beliefs[:count]
 
 
 def card_scores(block: OpenBlock) -> Floats:

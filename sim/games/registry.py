@@ -1,5 +1,7 @@
 """The games that there are. Nothing else in `sim`, outside their own folders, names one."""
 
+from functools import lru_cache
+
 from sim.games.game import Game
 from sim.games.golf.game import FOUR_CARD_GOLF, SIX_CARD_GOLF
 from sim.games.rules import Rules
@@ -15,9 +17,14 @@ def register(*games: Game) -> None:
         PRESETS.update({name: game.rules.of_preset(name) for name in game.rules.presets})
 
 
+@lru_cache(maxsize=256)  # Finding it out takes longer than a move.
+def _need_full_state(rules: Rules) -> bool:
+    return rules.need_full_state
+
+
 def game_of(rules: Rules) -> Game:
     game = GAMES[rules.game]
-    return game.in_full if rules.need_full_state else game
+    return game.in_full if _need_full_state(rules) else game
 
 
 def games_called(name: str) -> list[str]:

@@ -34,7 +34,7 @@ SLIP, PERSONS_SLIP = 1e-7, 0.005
 MOST_TRIES = 100
 UNEVEN = 1.5  # Weights are uneven once their lanes are worth this many times fewer equal ones.
 MOST_OFFERS = 4
-GUESSES = 256  # at the open moves of the seat that asks, in a run that the rivals' moves will thin out
+GUESSES = 128  # at open moves that say nothing of the rivals' hidden cards, which the lanes then share
 SURPRISE = 1e-3  # a move that fewer of the deals explain
 
 Weights = NDArray[np.float64]
@@ -96,7 +96,9 @@ class _Filter:
         self.log, self.rivals, self.random = log, rivals, np.random.default_rng(seed)
         self.lanes, self.toss, self.surprised = np.arange(lanes), toss_of(log), False
         self.unscripted = with_open_slots(log).intersection(rivals)
-        self.script = script_of(log, self.unscripted, GUESSES if rivals else lanes, self.random)
+        self.script = script_of(
+            log, self.unscripted, GUESSES if rivals or log.game.face_up else lanes, self.random
+        )
         self.line = self.lanes % len(self.script.fits)
         """By lane, its column of the script."""
         self.weights = self.script.fits[self.line].astype(np.float64)

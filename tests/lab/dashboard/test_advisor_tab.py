@@ -229,10 +229,10 @@ def test_by_touch_on_a_phone_the_answer_stays_in_view(player):
     player.tap("Your layout, slot 4: unseen", "king of hearts", "Unseen", "Joker")
     player.tap("You drew", "The top discard", "Rival 4's layout, slot 6", "king of hearts")
     address = player.address()
-    assert (address["golf6_hand"], address["golf6_turn"]) == ("KH 2C 3D ? ? JK", "auto")
+    assert (address["golf6_hand"], address.get("golf6_turn")) == ("KH 2C 3D ? ? JK", None)
     assert address["golf6_rival4"] == "6C 3H ? 6D ? KH"
     expect(player.control("You drew")).to_have_accessible_name("You drew: 4 of spades")
-    expect(player.answer).to_contain_text("Swap into slot")
+    expect(player.answer).to_contain_text("Swap out the unseen card in slot")
     expect(player.answer).to_have_class("answer advice")
     for part in (player.answer, page.locator(".deck"), player.control("Rival 4's layout, slot 6")):
         expect(part).to_be_in_viewport(ratio=0.99)

@@ -12,7 +12,7 @@ import pandas as pd
 from lab.rule_cards.game_cards import Choice, Settings, recipe_of
 from lab.rule_cards.probing import card_positions
 from lab.rule_cards.table_fit import improved_table
-from lab.rule_cards.trials import Rounds, deals_for, match_standings, rounds_in, small_amount
+from lab.rule_cards.trials import Rounds, deals_for, match_standings, pace_of, rounds_in, small_amount
 from lab.rule_cards.words import card_words
 from lab.sweeps.search import Point, walk
 from lab.sweeps.trials import other_seed
@@ -24,6 +24,7 @@ MOST_RULES = 6
 # Sizes are in turns played: by the rounds of a map, and by each candidate for the rules.
 OPENING_MAPS, SWEEPS, CLOSING_MAPS = (150_000, 250_000), (400_000, 1_200_000), (400_000, 800_000, 900_000)
 LONG_STEP = 3  # through a setting's values, to cross flat ground
+SLOW_PACE = 0.1  # Below it a map has so few positions that luck would fill the table with rows.
 CLEAR_ERRORS = 1.2  # how many standard errors a gain must reach
 WORDS_COST = 0.3  # what a clause must gain to be worth its words, as a share of the small amount
 
@@ -56,7 +57,7 @@ class _Fit:
         if earlier is not None:
             positions = pd.concat([positions, earlier], ignore_index=True)
             positions[["reach", "gain"]] /= 2
-        self.table = improved_table(words, positions, self.recipe)
+        self.table = improved_table(words, positions, self.recipe, max(SLOW_PACE / pace_of(self.rivals), 1))
         return positions
 
     def change(self, choice: Choice, rounds: Rounds, step: int) -> None:

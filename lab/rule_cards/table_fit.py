@@ -54,8 +54,11 @@ def _best_rows(gains: Floats, top_cost: float) -> tuple[float, Squares]:
     return best[turns][0], np.moveaxis(bands[best[turns][1]], 0, 1)
 
 
-def improved_table(words: CardWords, positions: pd.DataFrame, recipe: CardRecipe) -> Card:
-    """The card with the table that these positions favour, in the best of the recipe's layouts."""
+def improved_table(words: CardWords, positions: pd.DataFrame, recipe: CardRecipe, caution: float) -> Card:
+    """The card with the table that these positions favour, in the best of the recipe's layouts.
+
+    Each part of it must gain `caution` times as much as usual.
+    """
     card, table, small = words.card, KnockTable.of(words.card), small_amount(words.players)
     positions = positions.assign(turn=positions["turn"].clip(upper=words.last_turn))
     scores = table.values[words.language.score_name]
@@ -76,7 +79,7 @@ def improved_table(words: CardWords, positions: pd.DataFrame, recipe: CardRecipe
         ]
         sides = np.array([2 * grid[:, : words.last_turn].mean(axis=0) - 1 for grid in grids])
         return np.asarray(
-            (summed(columns, numbers, positions["gain"]) + LOYALTY * noise * sides) / small - 1e-9
+            (summed(columns, numbers, positions["gain"]) + LOYALTY * noise * sides) / (caution * small) - 1e-9
         )
 
     options = [

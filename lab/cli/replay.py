@@ -46,6 +46,12 @@ def _replayed(file: str) -> Iterator[tuple[Record, Round]]:
 def _state(played: Round) -> str:
     ending = played.result()["ending"]
     turns = f"after {played.turns} turn{'' if played.turns == 1 else 's'}"
+    if (
+        ending is None
+        and played.phase == "discard"
+        and UNSEEN in (*played.hands[played.seat], played.cards[-1])
+    ):
+        return f"Not over {turns}: seat {played.seat} is to discard."
     if ending is None:
         return f"Not over {turns}: seat {played.seat} may play {', '.join(played.legal_moves())}."
     return f"Ended by {ENDING_WORDS[ending]} {turns}."

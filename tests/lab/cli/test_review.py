@@ -46,3 +46,10 @@ def test_the_command_and_the_call_grade_alike(knocklab):
 def test_what_cannot_be_reviewed_is_refused(knocklab, flags, cause):
     ran = knocklab("review", "-", *flags, input=json.dumps(LONGER))
     assert (ran.exit_code, cause in ran.stderr) == (2, True)
+
+
+def test_replay_names_no_card_that_the_record_does_not(knocklab):
+    record = NOTED | {"cards": NOTED["cards"] + " ?", "moves": [*NOTED["moves"], "stock"]}
+    shown = knocklab("replay", "-", input=json.dumps(record)).stdout
+    assert "took the Q♥ and discarded the A♥" in shown
+    assert "seat 1 is to discard." in shown

@@ -261,3 +261,11 @@ def test_names_in_any_script_are_kept(name):
 def test_blank_long_and_taken_names_are_refused(name):
     with pytest.raises(InputError, match="name"):
         checked_name(name, ["Ann"])
+
+
+def test_a_seat_that_the_computer_took_over_is_not_recorded_as_the_computers(club, chance):
+    host, guest = meet(club, "golf4")
+    rig(host, "2C 3C 4C 5C QC 7C JC 9C KD 10D").play("knock")
+    guest.do("look").do("quit")
+    assert host.do("look").finish_round(chance).table["record"]["context"]["strategies"] == [None, None]
+    assert host.do("new_match").finish_round(chance).table["record"]["context"]["strategies"][1]

@@ -36,7 +36,7 @@ export function learnedScreen(learned) {
         "div",
         { class: "title" },
         h("h2", {}, learned.title),
-        h("p", {}, "From the finished rounds of your saved and loaded matches, and only the cards that you saw."),
+        h("p", {}, "From the finished rounds of your saved and loaded matches, as you saw them."),
       ),
       h("div", { class: "tools" }, button("Menu", "send", { value: "menu" })),
     ),

@@ -177,7 +177,7 @@ def test_two_browsers_share_a_room_and_neither_is_sent_the_others_cards(new_pers
     public = {first_top, dealt[0][0], dealt[1][1]}
     for seat, person in enumerate((ann, bo)):
         assert set().union(*map(cards_in, person.sent_screens())) == public | {*dealt[seat][2:], drawn[seat]}
-        assert str(game.seed).encode() not in b"".join(person.frames)
+        assert str(game.to_json()["seed"]).encode() not in b"".join(person.frames)
 
     ann.press("k")
     expect(bo.root.locator(".prompt")).to_contain_text("last turn")

@@ -93,11 +93,6 @@ def find(rules: Rules, spec: str, players: int = 2) -> Player:
     return find_among(offered(rules), rules, spec, players)
 
 
-def find_usable(rules: Rules, spec: str, players: int) -> Player:
-    """As `find`, where an offered name may lack the parameters that it needs."""
-    return find(rules, usable(rules, spec) if spec in offered(rules) else spec, players)
-
-
 def from_file(rules: Rules, contents: bytes) -> Player:
     """A visitor's card or mix. The members of a mix too must be on offer."""
     if notation.TABLE in (stored := notation.parse_strategy_file(contents)):

@@ -34,7 +34,7 @@ def render(settings: Settings) -> None:
     rules, players = settings.rules, settings.players
     warm_up.hints_first(rules, strategy_name("medium"), players)
     seated, own = (rules.game, settings.against), tuple(seats.own_players(rules))
-    opponents = Opponents(roster.offered, roster.find_usable, roster.edition, seated, own)
+    opponents = Opponents(roster.offered, roster.find, roster.edition, seated, own)
     _show_table(Lobby(rules, players, opponents, partial(_seat, rules, players)), _at_top())
 
 

@@ -11,6 +11,7 @@ from .habits.learning import learn as learn
 from .play.review.report import Review as Review
 from .play.review.report import review as review
 from .rule_cards.card import RuleCard as RuleCard
+from .rule_cards.files import stored_cards as stored_cards
 from .rule_cards.finding import rule_card as rule_card
 from .rule_cards.maps import card_map as card_map
 from .runs.experiments import ExperimentResult as ExperimentResult

@@ -20,7 +20,7 @@ def table_under(heading, page):
 def test_the_readme_quotes_all_of_the_card():
     """`tests/lab/rule_cards/test_words.py` holds that the strategy plays these words and nothing else."""
     card = lab.rule_card("scat")
-    assert table_under("Knock on", README) == [[turns, *cells] for turns, cells in card.bars.items()]
+    assert table_under("Knock with", README) == [[turns, *cells] for turns, cells in card.bars.items()]
     assert re.findall(r"^\d\. (.*)", README.replace("\n   ", " "), re.MULTILINE) == card.rules
 
 
@@ -35,9 +35,9 @@ def test_the_readmes_rule_beats_every_fixed_threshold():
 
 
 def test_the_readmes_rule_wins_as_often_as_it_says():
-    said = re.search(r"wins (\d+) matches in 100 against a casual", " ".join(README.split()))
+    said = re.search(r"wins (\d+) matches in 100 against a stranger", " ".join(README.split()))
     assert int(said[1]) == round(100 * lab.rule_card("scat").match_share)
-    assert share_against("casual").win_rate == pytest.approx(int(said[1]) / 100, abs=0.025)
+    assert share_against("stranger").win_rate == pytest.approx(int(said[1]) / 100, abs=0.025)
 
 
 def test_the_findings_quote_the_scat_cards():
@@ -48,4 +48,4 @@ def test_the_findings_quote_the_scat_cards():
         return [cell for first, cell in rows if first <= turn][-1]
 
     quoted = [row[1:] for row in table_under("Your turn", FINDINGS)]
-    assert quoted == [[cell(card, turn) for card in cards] for turn in range(1, 6)]
+    assert quoted == [[cell(card, turn) for card in cards] for turn in range(1, 8)]

@@ -6,7 +6,6 @@ luck in it than a match played on from there.
 
 import math
 from collections import Counter
-from collections.abc import Sequence
 from itertools import combinations_with_replacement
 from typing import NamedTuple, Protocol
 
@@ -161,7 +160,7 @@ class _Lives(Standings):
             for table, pool in zip(tables, pools, strict=True)
         ]
 
-    def _keys_of(self, columns: Sequence[Whole] | Whole) -> Whole:
+    def _keys_of(self, columns: NDArray[np.integer]) -> Whole:
         """The same for any order of the rivals."""
         return np.asarray(columns[0] + (self._levels + 1) * sum(self._weights[each] for each in columns[1:]))
 

@@ -227,7 +227,7 @@ def map_of(
         raise InputError(
             f"Against {rivals.label} the card's table never gets a say, so there is nothing to map."
         )
-    notice = " ".join(dict.fromkeys(filter(None, [own and own.notice, *rivals.notices]))) or None
+    notice = " ".join(dict.fromkeys(filter(None, [own.notice if own else None, *rivals.notices]))) or None
     tally, label = _tally(positions, words), own.label if own else "the card"
     return CardMap(rules, players, rivals.label, lives, seed, tally, notice, label, words=words)
 

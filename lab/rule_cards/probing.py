@@ -34,9 +34,8 @@ class _Prober:
         self.words, self.standings, self.plays_on = words, standings, plays_on
         beyond = [case for case in words.card["knock"] if not in_table(case, words.language)]
         # The card as it would play with every square of its table, and with none.
-        self.always, self.never = (
-            card_player(words.card.with_cases("knock", cases), words.rule_set) for cases in ([{}], beyond)
-        )
+        self.always = card_player(words.card.with_cases("knock", [{}]), words.rule_set)
+        self.never = card_player(words.card.with_cases("knock", beyond), words.rule_set)
 
     def positions(self, deal: Deal) -> list[Positions]:
         words, sheet, found = self.words, self.always.kernel_arguments(), []

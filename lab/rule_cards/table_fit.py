@@ -67,9 +67,8 @@ def improved_table(words: CardWords, positions: pd.DataFrame, recipe: CardRecipe
 
     def summed(columns: Sequence[Column], numbers: NDArray[np.intp], values: "pd.Series[float]") -> Floats:
         shape = (len(columns), words.last_turn, len(scores))
-        return np.bincount(numbers * shape[1] * shape[2] + squares, values, int(np.prod(shape))).reshape(
-            shape
-        )
+        sums = np.bincount(numbers * shape[1] * shape[2] + squares, values, int(np.prod(shape)))
+        return sums.astype(np.float64).reshape(shape)
 
     def evidence(columns: Sequence[Column]) -> Floats:
         numbers = column_numbers(positions, columns)

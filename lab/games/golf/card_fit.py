@@ -92,14 +92,16 @@ class Recipe(CardRecipe):
         hurry: list[Conditions] = [{"knocked": True}] * (self.rules.last_turn or not self.face_up)
         if self.face_up and settings["hurry"]:
             hurry = [{"rival_hidden": f"{settings['hurry']} or less"}]
-        lists = {
+        lists: dict[str, list[Conditions]] = {
             "wait": [{"lead": f"{settings['lead']} or less"}] * (settings["lead"] > ANY_LEAD),
             "take": [*[{"pairs": True}] * self.pairs, *({**case, "kept": True} for case in take)],
             "hurry": hurry,
             "avoid": [],
             "place": self._place(settings, pairing, covering),
         }
-        return lists | ({"flip": [{"prefer": "high column"}] * settings["flip"]} if self.face_up else {})
+        if self.face_up:
+            lists["flip"] = [{"prefer": "high column"}] if settings["flip"] else []
+        return lists
 
     def _place(self, settings: Settings, pairing: Conditions, covering: Conditions) -> list[Conditions]:
         guards = bool(self.face_up and self.pairs and settings["guard"])

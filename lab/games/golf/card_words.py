@@ -235,7 +235,7 @@ class Words(CardWords):
     def _flipping(self) -> list[str]:
         if not self.face_up or not (self.rule_set.flip_after_toss or self.rule_set.opening_flips):
             return []
-        found = []
+        found: list[str] = []
         for place, case in enumerate(self.cases("flip")):
             where = f" where {all_of(self.clauses('flip', case))}" if case.conditions else ""
             choosing = self._choosing(case, True)

@@ -26,7 +26,7 @@ class Recipe(CardRecipe):
         self.duel = DUEL if self.crowd else {}
         self.last, self.spare = rules.standing_range[0], f"{rules.standing_range[0] + 1}+"
         self.has_lives = rules.lives > self.last
-        self.raises = "0.5+" if rules.three_of_a_kind % 1 else "1+"
+        self.raises = Card(rules.game).filled(rules).cases("take")[0]["gain"]  # by the least that it can
         self.thresholds = sorted({max(limit, rules.min_knock) for limit in (12, *range(17, NEVER + 1, 2))})
         self.start_table = [
             {"turn": turns, "score": f"{max(score - 3 * self.crowd, rules.min_knock)}+"}
@@ -37,6 +37,7 @@ class Recipe(CardRecipe):
             **{"duel_take": 24, "crowd_take": 20, "high_card": 7, "high_take": 15},
             **{"guard": 10, "guard_below": 27, "stay_on": NEVER},
         }
+        self.layouts = self._layouts()
         points = range(5, NO_CARD_IS + 1)
         self.choices = [
             *[Choice("stay_on", range(24, NEVER + 1), NEVER)]
@@ -52,13 +53,13 @@ class Recipe(CardRecipe):
             Choice("guard_below", range(18, 28)),  # A hand of 27 or more is never broken up.
         ]
 
-    @property
-    def layouts(self) -> list[list[Conditions]]:  # type: ignore[override]
-        by_rival, by_own = ([{name: self.spare}, {name: self.last}] for name in ("rival_lives", "lives"))
+    def _layouts(self) -> list[list[Conditions]]:
+        by_rival: list[Conditions] = [{"rival_lives": self.spare}, {"rival_lives": self.last}]
+        by_own: list[Conditions] = [{"lives": self.spare}, {"lives": self.last}]
         duels: list[list[Conditions]] = [[{}]]
         if self.has_lives:
-            both = [one | other for one, other in product(by_rival, by_own)]
-            duels += [[*by_rival], [*by_own], [*both[:2], by_rival[1]], [by_rival[0], *both[2:]]]
+            both: list[Conditions] = [{**one, **other} for one, other in product(by_rival, by_own)]
+            duels += [by_rival, by_own, [*both[:2], by_rival[1]], [by_rival[0], *both[2:]]]
         if not self.crowd:
             return duels
         with_duel = [[{**DUEL, **column} for column in duel] for duel in duels if len(duel) < 3]
@@ -99,8 +100,11 @@ class Recipe(CardRecipe):
         names = ["guard", *bars("duel"), *bars("crowd")]
         names += ["high_card", "high_take", "all_three", "wary", "wary_suit", "last_life"]
         settings = dict(zip(names, numbers, strict=True))
-        shifts = [({"lives": self.spare}, 0), ({"lives": self.last}, settings["last_life"])]
-        knock = []
+        shifts: list[tuple[Conditions, int]] = [
+            ({"lives": self.spare}, 0),
+            ({"lives": self.last}, settings["last_life"]),
+        ]
+        knock: list[Conditions] = []
         for column, players in [("duel", self.duel), *[("crowd", CROWD)] * self.crowd]:
             for row, (lives, shift) in product(range(FORMAT_2_ROWS), shifts):
                 last_row, bar = row == FORMAT_2_ROWS - 1, settings[f"{column}{row}"]

@@ -100,7 +100,7 @@ def spelled(span: Span, fact: Fact) -> bool | float | str:
         return bool(span.low) if fact.is_truth else span.low
     if span.high == fact.high:
         return f"{span.low}+"
-    if span.low == fact.low:
+    if span.low == fact.low < 0:
         return f"{span.high} or less"
     return f"{span.low}{' to ' if span.low < 0 else '-'}{span.high}"
 

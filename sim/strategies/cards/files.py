@@ -81,8 +81,8 @@ def _glossary(card: Card) -> list[str]:
     for name, kind in card.language.lists.items():
         words = [(word, source.fact.meaning) for word, source in kind.sources.items()]
         words += [(f'{PREFER} = "{word}"', meaning) for word, meaning in (kind.preferences or {}).items()]
-        for word in words:
-            lists_by_word.setdefault(word, []).append(name)
+        for entry in words:
+            lists_by_word.setdefault(entry, []).append(name)
     lines: dict[str, list[str]] = {}
     for (word, meaning), names in lists_by_word.items():
         lines.setdefault(", ".join(names), []).append(f"#   {word}: {meaning}")

@@ -6,7 +6,6 @@ from sim.core.moves import DRAW, KNOCK, NO_CARD, NOBODY, STOCK, TAKE, TURN_LIMIT
 from sim.engine.ranks_and_suits import suit_of
 from sim.games.card_language import CardLanguage, CaseList, Fact, group_of
 from sim.games.card_sheet import KNOCK_LIST, WAIT_LIST, Sheet, fits_unless, mark_fits, write_facts
-from sim.games.rules import Rules
 from sim.games.scat.rules import MOST_LIVES, ScatRules
 from sim.games.scat.scoring import BEST_SCORE, card_points, suit_total
 from sim.games.scat.strategies.simple import threshold
@@ -151,8 +150,9 @@ def _choose(view: ScatView, sheet: Sheet, decision: int, lane: int) -> int:
     return position(worths, most(worths))
 
 
-def _as_threshold(rules: Rules) -> dict[str, list[dict[str, Any]]]:
-    return {"knock": [{"score": f"{threshold.parameters[0].default}+"}], "take": [{"gain": "0.5+"}]}
+def _as_threshold(rules: Any) -> dict[str, list[dict[str, Any]]]:
+    gain = "0.5+" if rules.three_of_a_kind % 1 else "1+"
+    return {"knock": [{"score": f"{threshold.parameters[0].default}+"}], "take": [{"gain": gain}]}
 
 
 LANGUAGE = CardLanguage(

@@ -12,8 +12,8 @@ from sim.strategies.cards.shipped import FILE_NAME
 from sim.strategies.rivals import USUAL_RIVAL, find_rivals
 
 SEED = 0
-# The dashboard opens on this card beside a fine map, which would show what an ordinary fit cannot see.
-SCALES = {"scat/2": 3}
+# The dashboard opens on the first with a fine map, and the others have few positions for their many turns.
+SCALES = {"scat/2": 3, "golf6/4": 2, "golf6-flip/4": 2, "golf6-flip/6": 2}
 
 
 def main() -> None:

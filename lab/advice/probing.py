@@ -35,6 +35,7 @@ def own_turns(
     For the first `filled_turns`, copies of those lanes fill the block up. The caller may play the turn.
     """
     lanes, turn, reach = block.lanes, 0, 1 / block.lanes
+    block.row("group")[:] = np.arange(lanes) % GROUPS
     while True:
         while not block.over and not (
             block.seat == seat and block.decision == DRAW and block.turn > turn * block.players
@@ -54,7 +55,7 @@ def own_turns(
 
 def groups_of(block: OpenBlock) -> Any:
     """By lane. Copies of a round stay in its group."""
-    return (block.state["deal"][: block.lanes] % GROUPS).astype(np.int8)
+    return block.row("group").copy()
 
 
 def joined(parts: Sequence[Positions]) -> pd.DataFrame:
@@ -72,10 +73,12 @@ def cells_of(tally: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     groups = tally.groupby([*keys, "group"])[totals].sum()
     cells = groups.groupby(keys).sum()
     value = cells["gain"] / cells["reach"]
-    strays = groups["gain"] - groups["reach"] * value.reindex(groups.droplevel("group").index).to_numpy()
-    spread = np.sqrt((strays**2).groupby(keys).sum() * GROUPS / (GROUPS - 1))
+    # Copies of one round can make up most of a cell, so each group is left out in turn to see what it did.
+    rest = groups[["gain", "reach"]].groupby(keys).transform("sum") - groups[["gain", "reach"]]
+    shifts = rest["gain"] / rest["reach"] - value.reindex(groups.droplevel("group").index).to_numpy()
+    error = np.sqrt((shifts**2).groupby(keys).sum() * (GROUPS - 1) / GROUPS)
     # Positions that all agree do not prove certainty: the rule of three bounds what they may have missed.
-    margin = STUDENTS_T * spread / cells["reach"]
+    margin = STUDENTS_T * error
     margin = margin.where(margin > 1e-9, 3 / cells["positions"])
     found = pd.DataFrame({"value": value, "low": value - margin, "high": value + margin})
     found["positions"] = cells["positions"]

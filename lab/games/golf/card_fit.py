@@ -27,11 +27,13 @@ def _up_to(name: str, points: int) -> list[Conditions]:
 
 
 class Recipe(CardRecipe):
-    top_cost, map_scale = 0.8, 1.4
+    top_cost = 0.8
 
     def __init__(self, rules: GolfRules, players: int) -> None:
         self.rules, self.face_up, self.pairs = rules, game_of(rules).face_up, rules.pairs != "none"
         points, mean, (limit,) = points_in_deck(rules), rules.mean_card, threshold.parameters
+        # At a large six-card table a round has many turns, and few of them offer the choice.
+        self.map_scale = max(0.45 * players * self.face_up, 1.4)
         self.spoils = self.pairs and points[0] < 0 and rules.negative_pairs == "zero"
         deal = max(mean, 2) * rules.hand_size
         self.thresholds = [limit.low, *(round(share * deal) for share in THRESHOLD_SHARES), limit.high]

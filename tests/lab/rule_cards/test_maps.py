@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import lab
@@ -49,6 +50,15 @@ def test_the_squares_add_up_to_what_whole_matches_show(preset, against, limit, t
     assert abs(real.value) > 5 * real.error
     assert squares["gain"].sum() == pytest.approx(real.value, abs=3 * real.error + 0.15 * abs(real.value))
     assert len(found.against_the_card()) > 5
+
+
+def test_two_maps_agree_as_often_as_their_intervals_say_even_where_rounds_are_copies():
+    card = lab.rule_card("golf6-flip", 4)
+    one, other = (lab.card_map(card, seed=seed).all_cells().query("turn >= 9") for seed in (1, 2))
+    both = one.merge(other, on=["column", "turn", "score"])
+    margin = np.hypot(both["high_x"] - both["value_x"], both["high_y"] - both["value_y"])
+    assert len(both) > 50
+    assert ((both["value_x"] - both["value_y"]).abs() > margin).mean() < 0.12
 
 
 def test_the_shipped_map_is_that_of_the_shipped_card():

@@ -171,7 +171,9 @@ class KnockMap:
         return self.summary().to_html()
 
     def clue_words(self, clue: int) -> str:
-        cards = counted(clue, "card") + " or more" * (clue == knocks_of(self.rules).clues[-1])
+        cards = (counted(clue, "card") if clue else "no card") + " or more" * (
+            clue == knocks_of(self.rules).clues[-1]
+        )
         if game_of(self.rules).face_up:
             return f"the rival {'nearest to going out ' * (self.players > 2)}has {cards} face down"
         if self.players == 2:

@@ -63,7 +63,8 @@ def answer(query: Query, against: str | list[str]) -> Advice:
     dominating = dominators(log, trials.deals.blocks[0], position.whole_moves())
     better = [list(map(legal.index, dominating[move])) for move in legal]
     ending, plain = list(map(position.ends_round, legal)), legal.index(game.plain_move(position))
-    usual = [index for index in range(len(legal)) if ending[index] or index == plain]
+    # Where the plain move would go out, no way of holding back is an odd one.
+    usual = [index for index in range(len(legal)) if ending[index] or ending[plain] or index == plain]
     order, moves = _ranked(for_round, matches, better, usual, unseen), []
     best = order[0]
     for index in order:

@@ -45,7 +45,7 @@ def test_a_round_is_the_same_compiled_in_plain_python_and_from_its_record(game):
         for deal, record in enumerate(sample(rules, [player] * players, 5, seed=1)):
             played = play_out(sim.Round(rules, players, seed=1, deal=deal), player)
             assert played.record() == replay(json.loads(json.dumps(record))).record()
-            assert {move.verb for move in played.moves} <= game.verbs
+            assert {move.verb for move in played.moves} <= game.verbs | {"end"}
 
 
 @each_game

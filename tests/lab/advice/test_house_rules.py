@@ -2,13 +2,16 @@
 
 import json
 import random
+from functools import partial
+from itertools import islice
 
 import numpy as np
 import pytest
 
 from lab.advice import advise, advise_round
 from lab.advice.describing import describe
-from lab.advice.probing import probe
+from lab.advice.game_advice import knocks_of
+from lab.advice.probing import own_turns
 from sim.core.cards import parse_card, parse_cards
 from sim.core.errors import InputError
 from sim.core.moves import KNOCK, TAKE
@@ -200,11 +203,16 @@ def test_the_rivals_score_is_that_of_their_cards_without_the_penalty(penalty):
 
 def test_a_map_holds_back_from_every_way_of_going_out():
     rules = load_rules(FLIPS)
-    probes = probe(rules, [find_strategy(rules, spec) for spec in ("casual:10", "casual:-10")], 0, None, [1])
-    assert len(probes) > 5
-    for found in probes:
-        assert (found.knocking.knockers == 0).all()
-        assert (found.playing_on.turns > 2 * found.turn - 1).all()
+    seats, game = [find_strategy(rules, spec) for spec in ("casual:10", "casual:-10")], knocks_of(rules)
+    dealt, choices = OpenBlock(rules, 2, 1, 2048), 0
+    holding_back = partial(game.holding_back, player=seats[0])
+    turns = own_turns(dealt, seats, 0, holding_back, np.random.default_rng(1), game.last_turn)
+    for _, block, going, _ in islice(turns, game.last_turn):
+        assert not (block.row("knocker") == 0).any()
+        if found := game.choices(block.select(going)):
+            choices += 1
+            assert (found[3].play_out(seats).knockers == 0).all()
+    assert choices > 5
 
 
 def test_the_experts_notice_goes_with_advice_and_maps(knocklab):
@@ -213,7 +221,9 @@ def test_the_experts_notice_goes_with_advice_and_maps(knocklab):
     assert notice
     assert notice in advise(rules, "? ? 2H KS", "4S", against="threshold", samples=FEW).notice
     assert (
-        json.loads(knocklab("map", *rules.arguments(), "--against", "casual", "--json").stdout)["notice"]
+        json.loads(knocklab("map", *rules.arguments(), "--expert", "--against", "casual", "--json").stdout)[
+            "notice"
+        ]
         == notice
     )
 

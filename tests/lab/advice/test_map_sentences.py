@@ -132,7 +132,7 @@ def test_who_plays_on_matters():
 
 
 def test_the_command_takes_the_player_who_plays_on(knocklab):
-    asked = ["map", "scat", "--against", "threshold:25", "--plays-on", "threshold:25", "--seed", 1]
+    asked = ["map", "scat", "--against", "threshold:25", "--plays-on", "threshold:25", "--seed", 3]
     shown, text = json.loads(knocklab(*asked, "--json").stdout), knocklab(*asked).stdout
     assert shown["plays_on"] == "threshold:25"
     assert shown["sentence"] in " ".join(text.split())

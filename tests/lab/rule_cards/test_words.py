@@ -78,7 +78,7 @@ def test_a_released_card_plays_by_its_words():
 @pytest.mark.parametrize(
     ("preset", "said", "instead"),
     [
-        ("scat", r"your score to \d+", "your score to 30"),
+        ("scat", r"is worth \d+ or more and would", "is worth 11 or more and would"),
         ("golf4", r"is worth \d+ or less", "is worth 9 or less"),
     ],
 )

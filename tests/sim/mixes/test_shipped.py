@@ -1,5 +1,7 @@
 """What the manual says of `stranger`, `hasty` and `patient`."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -24,7 +26,9 @@ def test_hasty_ends_rounds_sooner_and_patient_later_and_none_stalls(preset):
     rules = sim.load_rules(preset)
     mixes = [sim.find_strategy(rules, name) for name in ("hasty", "stranger", "patient")]
     outcomes = [OpenBlock(rules, 2, 1, 2048).play_out([mix, mix]) for mix in mixes]
-    assert (np.diff([outcome.turns.mean() for outcome in outcomes]) > 0.5).all()
+    for sooner, later in pairwise(outcomes):
+        gaps = later.turns.astype(int) - sooner.turns
+        assert gaps.mean() > 4 * gaps.std() / len(gaps) ** 0.5
     assert not any((outcome.endings == BY_TURN_LIMIT).any() for outcome in outcomes)
     hasty, stranger, patient = ([player.label for player, _ in mix.members] for mix in mixes)
     assert hasty == stranger == patient

@@ -16,7 +16,16 @@ from sim.core.cards import JOKER
 from sim.core.errors import InputError
 from sim.core.moves import DRAW, FLIP, JUST_FLIP, KNOCK, NO_CARD, NO_MOVE, PASS, PLACE, STOCK, TAKE
 from sim.jit.lanes import LANES
-from sim.play.belief.script import CAST_OFF, Cards, Flags, same_moves, script_of, toss_of, with_open_slots
+from sim.play.belief.script import (
+    CAST_OFF,
+    Cards,
+    Flags,
+    Script,
+    same_moves,
+    script_of,
+    toss_of,
+    with_open_slots,
+)
 from sim.play.log import Event, Log
 from sim.play.open_block import OpenBlock
 from sim.strategies.strategy import Player
@@ -103,19 +112,38 @@ class _Filter:
         """By lane, its column of the script."""
         self.weights = self.script.fits[self.line].astype(np.float64)
         self.before_turn = self.weights
-        self.cast_off = np.where(would_keep, 1, np.full(FACES, RELUCTANCE)).astype(np.int16)
         self.deck = np.array([log.rules.decks] * JOKER + [log.rules.jokers], np.int8)
         self.free = self._less_named(self.deck[:, None], 0, self.script.dealt)
         """By face and lane, the cards of the stock that the script has no use for."""
+        self._name_cast_offs(would_keep)
         dealt = self.script.dealt.take(self.line, axis=1)
         for place, cards in enumerate(dealt):
             self._fill(cards, place % log.players if place + 1 < len(dealt) else None, 0)
         by_seat, left = log.standing or (None, 0)
         self.block = OpenBlock(
-            log.rules, log.players, self._seed(), lanes, cards=dealt.T, standing=by_seat, rounds_left=left
+            log.rules,
+            log.players,
+            self._seed(),
+            lanes,
+            cards=np.maximum(dealt, NO_CARD).T,
+            standing=by_seat,
+            rounds_left=left,
         )
         for seat, player in rivals.items():
             self.block.members(seat, player)
+
+    def _name_cast_offs(self, would_keep: Flags | bool) -> None:
+        """They come first. Otherwise the hidden cards would be too poor, as the good ones are on show."""
+        if any(event.reshuffled for event in self.log.events) or not any(
+            CAST_OFF in part for part in self.script
+        ):
+            return
+        self.script = Script._make(part.take(self.line, axis=-1) for part in self.script)
+        self.line = self.lanes
+        appeal = np.where(would_keep, 1, RELUCTANCE).astype(np.int16) * self._appeal(None, 0)
+        for cards in (*self.script.dealt, *self.script.cards):
+            if (wanted := cards == CAST_OFF).any():
+                self._pick(cards, wanted, self.free * appeal[:, None])
 
     def _seed(self) -> int:
         return int(self.random.integers(2**63))
@@ -186,24 +214,28 @@ class _Filter:
         if not wanted.any():
             return
         appeal, placing = self._appeal(seat, start), self.log.events[start : start + bool(start)]
-        if seat == self.log.seat and (cards == CAST_OFF).any():
-            appeal *= self.cast_off
         running = self.free * appeal[:, None]
         if seat in self.unscripted and placing and (due := placing[0].thrown) >= 0:
             # A seat that is about to throw a card that it does not hold can only be drawing it.
             its_own = running[due].copy()
             running *= self._holds(seat, due)
             running[due] = its_own
+        odds = self._pick(cards, wanted, running)
+        if seat in self.rivals:
+            stock = self.block.row("stock_size") if start else 1
+            self.weights *= np.where(wanted, odds / np.where(stock, stock, self.log.first_stock), 1)
+
+    def _pick(self, cards: Cards, wanted: Flags, running: NDArray[np.int16]) -> NDArray[np.int16]:
+        """Draw the `wanted` cards by these odds, by face and lane, and return the sum of each lane's."""
         for face in range(1, FACES):  # several times faster than cumsum along this axis
             running[face] += running[face - 1]
         aim = (self.random.random(len(cards)) * running[-1]).astype(np.int16)
         chosen = (running[:-1] <= aim).view(np.int8).sum(axis=0, dtype=np.int8)
-        stock = self.block.row("stock_size") if start else 1
-        chance = running[-1] / np.where(stock, stock, self.log.first_stock) if seat in self.rivals else 1
-        self.weights *= np.where(wanted, chance * (running[-1] > 0), 1)
-        wanted &= running[-1] > 0
-        cards[:] = np.where(wanted, chosen, np.maximum(cards, NO_CARD))
-        self.free[chosen, self.lanes] -= wanted
+        found = wanted & (running[-1] > 0)
+        self.weights *= found | ~wanted
+        cards[:] = np.where(found, chosen, np.where(wanted, NO_CARD, cards))
+        self.free[chosen, self.lanes] -= found
+        return np.asarray(running[-1])
 
     def _holds(self, seat: int, card: int) -> Flags:
         return np.asarray((np.minimum(self.block.row("hand")[:, seat].T, JOKER) == card).any(axis=0))

@@ -15,11 +15,11 @@ from sim.core.moves import DRAW, MOST_MOVES, NO_MOVE, PLACE, STOCK, TAKE, WITH_C
 from sim.play.log import HIDDEN, Event, Log
 
 CAST_OFF = -2
-"""Stands in for an unnamed card that the one who asks went on to throw away, and so probably a poor one."""
+"""Stands in for an unnamed card that was thrown away and left on the pile, and so probably a poor one."""
 
 # How one's own forgotten turn went: the odds that it changed a given slot, against changing none, and the
 # chance that the card came from the pile if it is still held, or if it was thrown later.
-CHANGED, TOOK_KEPT, TOOK_THROWN = 0.5, 0.45, 0.2
+CHANGED, TOOK_KEPT, TOOK_THROWN = 0.5, 0.35, 0.15
 LAST_RESORT = 1e-9
 
 Cards = NDArray[np.int8]
@@ -125,7 +125,7 @@ class _Unwinding:
     def _unplace(self, index: int, thrown: Cards) -> Cards:
         """Take back the card that this event placed, and return it."""
         seat = self.log.events[index].seat
-        unnamed = CAST_OFF if seat == self.log.seat else HIDDEN
+        unnamed = CAST_OFF if self._sees(seat) else HIDDEN
         cards = np.vstack([self.hands[seat], np.where(thrown >= 0, thrown, unnamed).astype(np.int8)])
         told = self.moves[index, 0] != NO_MOVE
         if not told or (self.log.events[index].verb in WITH_CARD and seat in self.open):

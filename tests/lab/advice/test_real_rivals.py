@@ -8,9 +8,11 @@ import pytest
 
 import sim
 from lab.advice import advise, advise_round
-from lab.advice.describing import describe
+from lab.advice.describing import describe, spell_cards
+from lab.advice.game_advice import positions_of
 from sim.core.cards import parse_card
 from sim.play.belief.kinds import rivals_in
+from sim.play.belief.sampler import sample
 from sim.play.notation import record_of
 from sim.play.records import replay
 from tests.lab.advice.asking import deals, seen_log
@@ -74,6 +76,28 @@ def test_the_askers_forgotten_turns_vary_and_every_deal_is_a_whole_deck(rules, h
         counts[np.arange(block.lanes), cards] += 1
     assert counts.max() <= rules.decks
     assert all(block.position(lane).known[0] == [card != "?" for card in hand.split()] for lane in (0, 999))
+
+
+def test_typed_face_down_cards_are_no_poorer_than_the_whole_log_makes_them():
+    """Good cards are on show and poor ones are in the pile, which a typed position does not list."""
+    rules, gaps = sim.load_rules("golf6"), []
+    player, points = sim.find_strategy(rules, "threshold:5", 4), np.repeat(rules.points, 4)
+    for deal in range(30):
+        played = sim.Round(rules, 4, seed=2, deal=deal)
+        while not played.over and played.turn < 17:
+            played.play(player.move(played))
+        if not played.over:
+            whole = seen_log(played)
+            hand, *rivals = map(spell_cards, whole.hands)
+            typed = describe(rules, hand, played.top, 17, 4, rivals=rivals)
+            keeps, hidden = positions_of(rules).would_keep(typed), np.array(whole.hands) < 0
+            means = [
+                points[sample(log, {}, [1], 256, keeps).block.row("hand")[:, hidden]].mean()
+                for log in (typed, whole)
+            ]
+            gaps.append(means[0] - means[1])
+    assert len(gaps) > 10
+    assert abs(np.mean(gaps)) < 0.8
 
 
 def test_each_seat_is_taken_for_its_own_rival():

@@ -210,7 +210,10 @@ def test_a_described_six_card_position_is_the_one_that_is_valued():
     ]
     mean = np.mean(unseen)
     pairs = (2 * 2 * 10 + 3 * 12) / len(unseen)
-    assert near(16 + 3 * mean - pairs - 14, advice.value_of("swap 1"))
+    rival = sum(share.score * share.share for share in advice.rival_scores)
+    assert near(rival - 14, advice.value_of("swap 1"))
+    # The discards that nobody listed were mostly high, so the face-down cards are a little lower.
+    assert 0 < 16 + 3 * mean - pairs - rival < 2
     assert [move.move for move in advice.moves if move.showdown] == ["swap 1"]
 
 

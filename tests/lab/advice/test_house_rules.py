@@ -98,7 +98,11 @@ def test_a_flip_as_a_turn_is_valued_slot_by_slot():
     assert {entry.move for entry in advice.moves} == {"stock", "take", "flip 3", "flip 4", "flip 5", "flip 6"}
     assert not any(entry.showdown for entry in advice.moves)
 
-    advice = advise(FLIPS, **LAST_CARD, samples=8_000)
+    # LAST_CARD, reached with no other card thrown.
+    position = Round(FLIPS, cards="KH QS 2C JH AD 3C KS 5D 2D 4C 7S 8C 9H")
+    for move in [*(f"flip {slot}" for slot in "121234465"), "take", "swap 1"]:
+        position.play(move)
+    advice = advise_round(position, samples=8_000)
     assert [entry.move for entry in advice.moves if entry.showdown] == ["flip 6"]
     # The player has 0, 0, and an ace over an unseen card, which is one of three aces in 44.
     points = dict(zip("23456789TJQKA", [*range(2, 11), 20, 20, 0, 1], strict=True))

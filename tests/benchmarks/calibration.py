@@ -2,7 +2,7 @@
 
 uv run python tests/benchmarks/calibration.py RULES PLAYERS [POSITIONS] [--truly expert] [--assume A B]
 
-Each position comes from a fresh round between rivals drawn from SPREAD, none of them a member of `stranger`.
+The positions come from fresh rounds between rivals drawn from SPREAD, none of them a member of `stranger`.
 It is typed as a player would: their cards, the turn, and all that the rivals took and threw.
 """
 
@@ -21,6 +21,7 @@ from sim.play.records import read_move
 from sim.play.sampling import sample
 
 RULED_OUT = 0.001
+CHOSEN = 0.25
 ANY_GAME = "rising lookahead:2 lookahead:-2 card casual casual:4,10 casual:-3,1 "
 SPREAD = {
     "scat": ANY_GAME + "threshold:19 threshold:22 threshold:25 threshold:28 rising:17,2",
@@ -30,7 +31,7 @@ SPREAD = {
 
 
 def positions(rules, players, specs, chance):
-    """One from each round, in which the mover may end it, with the players by seat."""
+    """Some of those in which the mover may end the round, with the players by seat."""
     found = {spec: sim.find_strategy(rules, spec, players) for spec in {*specs, *SPREAD[rules.game].split()}}
     while True:
         asker, seed = chance.randrange(players), chance.getrandbits(48)
@@ -42,8 +43,8 @@ def positions(rules, players, specs, chance):
             if played.seat == asker and played.knocker is None and (ending := way_to_end(played)):
                 options.append((played.copy(), ending))
             played.play(read_move(move))
-        if options:
-            yield *chance.choice(options), seats
+        # To take one from each round would favour those that end soon, in which a rival holds good cards.
+        yield from ((*option, seats) for option in options if chance.random() < CHOSEN)
 
 
 def way_to_end(played):

@@ -90,9 +90,7 @@ class Visit:
                 self._say(str(refusal))
             except Exception:
                 log.exception("Failure at the card table")
-                self._say(
-                    "Something went wrong, and that was not done. Your game is saved; please try again."
-                )
+                self._say("Something went wrong, and that was not done. Please try again.")
             screen = self._screen(replace(visitor, sitting=self._sitting), lobby)
             return {
                 "page": self._page,

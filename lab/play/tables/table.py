@@ -172,7 +172,7 @@ class Table(ABC):
         except Exception:
             # A strategy's error describes its position, cards and all, so only the log may have it.
             log.exception("The computer could not move")
-            self.failure = "The computer could not move; the server’s log says why. Your game is saved."
+            self.failure = "The computer could not move; the server’s log says why."
 
     def round_screen(self, played: Round, names: list[str], sight: Sight) -> dict[str, Any]:
         """The parts of a screen that every kind of table has."""

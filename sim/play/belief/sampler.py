@@ -40,6 +40,7 @@ RELUCTANCE = 20  # how much less often a cast-off is a card that its holder woul
 TOSSES = 8
 # Every move keeps this much chance. A mix stands for people, who are never quite like any of its members.
 SLIP, PERSONS_SLIP = 1e-7, 0.005
+WATCHERS_SLIP = 0.02  # for a strategy that may have gone by moves of which the lanes hold only guesses
 MOST_TRIES = 100
 UNEVEN = 1.5  # Weights are uneven once their lanes are worth this many times fewer equal ones.
 MOST_OFFERS = 4
@@ -66,8 +67,11 @@ def tosses_for(player: Player) -> int:
     return TOSSES if player.strategy.rare_moves else 1
 
 
-def slip_of(player: Player) -> float:
-    return PERSONS_SLIP if player.strategy.rare_moves and len(player.members) > 1 else SLIP
+def slip_of(player: Player, past_guessed: bool = False) -> float:
+    """`past_guessed` says that the log leaves open what the player saw its own seat do."""
+    if player.strategy.rare_moves and len(player.members) > 1:
+        return PERSONS_SLIP
+    return WATCHERS_SLIP if past_guessed and not player.strategy.can_play_bare(player.game) else SLIP
 
 
 def sample(
@@ -112,6 +116,10 @@ class _Filter:
         """By lane, its column of the script."""
         self.weights = self.script.fits[self.line].astype(np.float64)
         self.before_turn = self.weights
+        guessed = any(
+            event.seat == log.seat and event.verb is None for event in log.events if event.decision == DRAW
+        )
+        self.slips = {player: slip_of(player, guessed) for player in rivals.values()}
         self.deck = np.array([log.rules.decks] * JOKER + [log.rules.jokers], np.int8)
         self.free = self._less_named(self.deck[:, None], 0, self.script.dealt)
         """By face and lane, the cards of the stock that the script has no use for."""
@@ -313,7 +321,7 @@ class _Filter:
         """`agrees` is by toss and lane."""
         chance = agrees.sum(axis=0, dtype=np.uint8) / len(agrees)
         self.surprised |= bool((self.weights * chance).sum() < SURPRISE * self.weights.sum())
-        self.weights *= chance + slip_of(player)
+        self.weights *= chance + self.slips[player]
 
     def _resample(self, *, always: bool = False, over: bool = False, seat: int | None = None) -> None:
         """Give every lane the same weight again, once the weights are uneven.

@@ -36,6 +36,13 @@ def test_the_rival_who_holds_19_is_not_ruled_out(against):
     assert typed.value_of("knock").showdown.lose.value < 0.75
 
 
+def test_a_watchful_rival_is_not_ruled_out_by_the_guesses_at_a_long_past():
+    """The expert really held 17 here."""
+    position = {"took": "- - - KS - - - -", "threw": "5H 9C 7D 5S 8C 4C 5D 6D", "against": "expert"}
+    advice = advise("scat", "9H 7H QH", "6D", 16, **position, samples=FEW)
+    assert {share.score: share.share for share in advice.rival_scores}[17] > 0.001
+
+
 def test_with_the_askers_own_turns_a_typed_position_is_the_real_one():
     played = replay(json.loads((Path(__file__).parents[2] / "fixtures/rival-holds-19.json").read_text()))
     typed = advise("scat", **HOLDS_19, i_took="JC -", i_threw="9D 10S", against="expert", samples=FEW)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from sim.core.amounts import signed
+from sim.core.amounts import listed, signed
 
 # Among the hundreds of cells of a map some gain by luck, so a band must clear this many times its margin.
 BEYOND_LUCK = 1.6
@@ -106,7 +106,3 @@ def turn_words(turns: Sequence[int]) -> str:
         run = [str(turn) for _, turn in pairs]
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
     return f"turn{'s' * (len(turns) > 1)} {listed(parts)}"
-
-
-def listed(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

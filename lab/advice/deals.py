@@ -9,12 +9,12 @@ from lab.advice.estimates import Floats
 from lab.advice.game_advice import positions_of
 from lab.advice.query import GROUPS, Query
 from lab.tournaments.workers import side_by_side
+from sim.core.amounts import listed
 from sim.core.moves import DRAW, FLIP, NOBODY, PLACE
 from sim.jit.lanes import LANES
 from sim.play.belief.sampler import Belief, NoDeal, any_deals, sample
 from sim.play.log import HIDDEN, Event, Log
 from sim.play.open_block import OpenBlock
-from sim.play.words import listed
 
 SPARE_GROUPS = 8
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from lab.advice.by_kind import RivalKind
 from lab.advice.estimates import MoveValue, ScoreShare
 from lab.advice.words import move_table, remarks
+from sim.core.amounts import listed
 from sim.core.errors import unknown
-from sim.play.words import listed
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,4 +1,6 @@
-"""Whole numbers as a player reads them."""
+"""Whole numbers and lists as a player reads them."""
+
+from collections.abc import Sequence
 
 
 def signed(number: int) -> str:
@@ -8,3 +10,7 @@ def signed(number: int) -> str:
 def counted(number: int, one: str, many: str = "") -> str:
     """Such as "1 life" or "−2 points"."""
     return f"{signed(number)} {one if abs(number) == 1 else many or one + 's'}"
+
+
+def listed(parts: Sequence[str]) -> str:
+    return " and ".join([", ".join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts)

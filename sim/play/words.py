@@ -1,10 +1,10 @@
 """Cards and moves as they are said at the table. The words name only the cards that the event names."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from sim.core.amounts import listed
 from sim.core.cards import JOKER, card_name, with_symbol
 from sim.play.log import HIDDEN, Event, Log
 
@@ -31,10 +31,6 @@ def card_words(card: int, unseen: str = "a card") -> str:
 
 def capital(words: str) -> str:
     return words[:1].upper() + words[1:]
-
-
-def listed(parts: Sequence[str]) -> str:
-    return " and ".join([", ".join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts)
 
 
 @lru_cache(maxsize=4096)  # The table tells a whole round again at each click.

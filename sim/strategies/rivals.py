@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from sim.core.amounts import listed
 from sim.core.errors import InputError, quoted
 from sim.rules import RulesSpec, load_rules
 from sim.strategies.mixes.notation import mix_from
@@ -32,8 +33,7 @@ class Rivals:
     @property
     def label(self) -> str:
         """Such as "stranger", or "hasty, patient and stranger"."""
-        *others, last = (player.label for player in self.given)
-        return f"{', '.join(others)} and {last}" if others else last
+        return listed([player.label for player in self.given])
 
     @property
     def notices(self) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from lab.games.golf.scoring_words import how_to_score as how_to_score
 from lab.play.screen.presenter import Look, Sight
 from lab.play.screen.words import figure, named_card
-from sim.core.amounts import counted
+from sim.core.amounts import counted, listed
 from sim.core.cards import parse_card
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import slot_points, wide_change
@@ -17,7 +17,6 @@ from sim.games.registry import game_of
 from sim.play.match import MatchSoFar
 from sim.play.notation import UNSEEN
 from sim.play.round import Round, score
-from sim.play.words import listed
 
 _FOUR_CARDS = Look(
     "Four cards face down. Remember them, and score low.",

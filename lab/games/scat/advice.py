@@ -8,6 +8,7 @@ import numpy as np
 
 from lab.advice.game_advice import Flags, Floats, KnockAdvice, PositionAdvice
 from lab.games.scat.first_knock import first_knock
+from sim.core.amounts import listed
 from sim.core.cards import JOKER, card_name
 from sim.core.errors import InputError
 from sim.core.moves import STOCK, TAKE, Move
@@ -17,7 +18,7 @@ from sim.play.log import Log
 from sim.play.open_block import OpenBlock
 from sim.play.position import Position
 from sim.play.round import score
-from sim.play.words import card_words, listed
+from sim.play.words import card_words
 from sim.strategies.strategy import Player
 
 _TRAP = 25  # a score that few knockers beat

@@ -6,13 +6,12 @@ from typing import Any
 
 from lab.play.screen.presenter import Look, Sight, slots_in_order
 from lab.play.screen.words import figure
-from sim.core.amounts import counted
+from sim.core.amounts import counted, listed
 from sim.core.cards import JOKER, card_name
 from sim.games.scat.rules import ScatRules
 from sim.play.match import MatchSoFar
 from sim.play.notation import UNSEEN, names_of
 from sim.play.round import Round, score
-from sim.play.words import listed
 
 _COURT_POINTS = {"J": 10, "Q": 10, "K": 10, "A": 11}
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}

@@ -10,11 +10,12 @@ from lab.advice.result import Advice
 from lab.advice.words import span_words
 from lab.play.screen.words import percent, percent_within
 from lab.strategy_names import rivals_in_words
+from sim.core.amounts import listed
 from sim.core.moves import Move
 from sim.games.game import Game
 from sim.games.registry import game_of
 from sim.play.round import Round
-from sim.play.words import capital, listed
+from sim.play.words import capital
 from sim.rules import Rules
 
 ERRORS = {"blunder": 0.05, "mistake": 0.02, "slip": 0.005}

@@ -13,10 +13,9 @@ from lab.play.review.recorded import names_in, strategies_in, writers_seat
 from lab.play.review.rivals import Company
 from lab.play.review.totals import Choice, ValuedRound
 from lab.tournaments.summary import Listing, Summary
-from sim.core.amounts import counted
+from sim.core.amounts import counted, listed
 from sim.play.recorded_matches import matches_in
 from sim.play.whose import Records, load_records, seats_of
-from sim.play.words import listed
 from sim.strategies.rivals import Against, find_rivals
 
 if TYPE_CHECKING:

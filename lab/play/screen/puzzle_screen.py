@@ -7,9 +7,9 @@ from lab.play.screen.board import board
 from lab.play.screen.guide import guide
 from lab.play.screen.presenter import Sight
 from lab.play.screen.words import figure, named_card
+from sim.core.amounts import listed
 from sim.games.registry import game_of
 from sim.play.round import Round
-from sim.play.words import listed
 
 
 def puzzle_screen(position: Round, names: Sequence[str], *, answered: bool) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from lab.play.seats import Sitter, checked_name, seat_computers
 from lab.play.tables.match_table import MatchTable
 from lab.play.tables.replay_table import ReplayTable
 from lab.play.tables.table import PageEvent, Visitor
+from sim.core.amounts import listed
 from sim.core.errors import InputError
-from sim.play.words import listed
 from sim.rules import Rules
 
 PATIENCE_SECONDS = 120

@@ -14,13 +14,13 @@ from lab.play.screen.guide import guide
 from lab.play.screen.presenter import Sight, presenter
 from lab.play.screen.showdown import showdown
 from lab.play.tables.opponents import Opponents
+from sim.core.amounts import listed
 from sim.core.errors import InputError, quoted
 from sim.core.moves import Move
 from sim.games.registry import game_of
 from sim.play.match import MatchSoFar
 from sim.play.records import read_move
 from sim.play.round import Round
-from sim.play.words import listed
 from sim.rules import Rules
 
 STATE_FORMAT = 1

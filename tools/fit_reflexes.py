@@ -15,12 +15,13 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from lab.training.experience import preferences, read_columns
+from lab.training.experience import preferences
 from lab.training.game_training import training_of
 from lab.training.model import Floats, Model
 from lab.training.tables import table_to_learn_at
 from sim.core.moves import MOST_MOVES
 from sim.core.paths import data_folder
+from sim.play.move_scores import read_columns
 from sim.play.open_block import OpenBlock
 from sim.strategies.expert.player import policy_player, save_reflexes
 from sim.strategies.expert.policy import Policy, load_policy

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from lab.training.model import Floats, Model
 from sim.core.moves import MOST_MOVES
 from sim.games.network_inputs import NO_OUTPUT
-from sim.jit.lanes import ROW
+from sim.play.move_scores import read_columns
 from sim.play.open_block import OpenBlock
-from sim.strategies.expert.features import feature_kernel, input_count
 from sim.strategies.expert.policy import VALUE
 from sim.strategies.strategy import Player
 
@@ -44,12 +43,6 @@ class Experience:
 
     def __len__(self) -> int:
         return len(self.values)
-
-
-def read_columns(block: OpenBlock, kind: str, lanes: NDArray[np.intp]) -> NDArray[np.int8]:
-    rows = np.empty((MOST_MOVES + input_count(block.game, kind), ROW), np.int8)
-    feature_kernel(block.game, kind)(block.state, rows)
-    return np.ascontiguousarray(rows.take(lanes, axis=1).T)
 
 
 def preferences(outputs: Floats, columns: NDArray[np.int8]) -> Floats:

@@ -13,20 +13,34 @@ from sim.formats.parsing import whole_number
 from sim.games.game import View
 from sim.games.kernels import view_numbers
 from sim.jit.lanes import LANES
+from sim.play.move_scores import scores_in_block
 from sim.play.open_block import OpenBlock, edges_of
-from sim.rules import RulesSpec, load_rules
+from sim.play.position import check_standing
+from sim.rules import Rules, RulesSpec, load_rules
 from sim.strategies.roster import StrategySpec, find_strategy
 from sim.strategies.strategy import Player, Strategy
 from sim.strategies.users.views import feature_fields
 
 
 class BlockOutcome:
-    """By round and seat, the hands' final `scores` and the `costs`: the lives lost or the points scored."""
+    """By round and seat, the hands' final `scores` and the `costs`: the lives lost or the points scored.
+
+    Rounds that started from a standing also have `standing_after`, `stays_in` (who plays a next round, unless
+    somebody has won) and `wins_match`. For other rounds these are None.
+    """
 
     def __init__(self, shown_down: OpenBlock) -> None:
         scores, costs = shown_down.by_origin("score", "cost")
         self.scores = scores * float(shown_down.game.score_step)
         self.costs = costs.astype(np.int64)  # so that a user's squares and products cannot overflow
+        self.standing_after = self.stays_in = self.wins_match = None
+        if shown_down.state["in_match"]:
+            after, stays_in, wins = shown_down.by_origin("standing_after", "stays_in", "wins_match")
+            self.standing_after, self.stays_in, self.wins_match = (
+                after.astype(np.int64),
+                stays_in != 0,
+                wins != 0,
+            )
 
     def edges(self, seat: int) -> NDArray[np.float64]:
         """For each round, the rivals' mean cost less this seat's."""
@@ -37,16 +51,59 @@ class BlockOutcome:
         return f"<Outcome of {len(self.costs):,} rounds, with mean costs by seat of {means}>"
 
 
+def _checked_standing(rules: Rules, players: int, deals: int, standing: ArrayLike) -> NDArray[np.integer]:
+    try:
+        given = np.asarray(standing)
+    except ValueError:
+        raise InputError(
+            f"Every row of a standing needs a number for each seat: {quoted(standing)}."
+        ) from None
+    if given.dtype.kind not in "iu":
+        raise InputError(f"Lives and totals are whole numbers, not {quoted(standing)}.")
+    if given.shape not in ((), (players,), (deals, players)):
+        raise InputError(
+            f"Give lives or totals for each of the {players} seats, or a row of them for each of the "
+            f"{deals:,} deals, not an array of shape {given.shape}."
+        )
+    rows = np.broadcast_to(given, (deals, players))
+    for extremes in rows.min(axis=0), rows.max(axis=0):
+        check_standing(rules, players, extremes.tolist())
+    return rows
+
+
+def _checked_rounds_left(rules: Rules, rounds_left: int, in_match: bool) -> int:
+    if rounds_left and not rules.rounds_in_match:
+        raise InputError(f"A match of {rules} has no fixed number of rounds, so leave rounds_left out.")
+    if rounds_left and not in_match:
+        raise InputError("rounds_left is for rounds of a match. Give their standing too.")
+    return whole_number(rounds_left, "rounds_left", 0, max(rules.rounds_in_match - 1, 0))
+
+
 class Block:
     """The first `deals` rounds of a `seed`, up to 2,048, which are all at the same seat and decision.
 
     A round that is over, or has no such decision, sits it out. Views, features, masks and moves have a row
     for each round that is `moving`, in order.
+
+    A `standing` makes them rounds of matches. It has the lives or totals by seat, or a row of those for each
+    deal. `rounds_left` is how many follow this one in a match of fixed length.
     """
 
-    def __init__(self, rules: RulesSpec, players: int = 2, *, seed: int, deals: int = LANES) -> None:
-        count = whole_number(deals, "The number of deals in a block", 1, LANES)
-        self._hold(OpenBlock(load_rules(rules), players, seed, count), {})
+    def __init__(
+        self,
+        rules: RulesSpec,
+        players: int = 2,
+        *,
+        seed: int,
+        deals: int = LANES,
+        standing: ArrayLike | None = None,
+        rounds_left: int = 0,
+    ) -> None:
+        rules, count = load_rules(rules), whole_number(deals, "The number of deals in a block", 1, LANES)
+        if standing is not None:
+            standing = _checked_standing(rules, rules.check_players(players), count, standing)
+        rounds_left = _checked_rounds_left(rules, rounds_left, standing is not None)
+        self._hold(OpenBlock(rules, players, seed, count, standing=standing, rounds_left=rounds_left), {})
 
     @staticmethod
     def _around(block: OpenBlock) -> "Block":
@@ -89,6 +146,13 @@ class Block:
     def legal(self) -> NDArray[np.bool_]:
         """By row and move's number, whether it is allowed."""
         return np.ascontiguousarray(self._block.legal().T.take(self._lanes, axis=1).T)  # turns only these
+
+    def move_scores(self, policy: StrategySpec = "expert") -> NDArray[np.float64]:
+        """By row and move's number, a policy's score, or -inf where the move is not legal.
+
+        The policy makes the move with the highest.
+        """
+        return scores_in_block(self._player(policy), self._block)
 
     def play(self, moves: ArrayLike | StrategySpec) -> NDArray[np.int64]:
         """Make a move for each row, one move in all, or a strategy's moves. Returns those made.

@@ -60,13 +60,18 @@ class Matches:
 
     def sittings(self) -> Iterator[Sitting]:
         """Until every match is over. Give each one's outcome to `count` before asking for the next."""
+        while (self._seated[:, 0] != GONE).any():
+            yield from self.next_round()
+
+    def next_round(self) -> Iterator[Sitting]:
+        """The sittings of one round of every match that goes on. They may be played side by side."""
         kinds = np.array([*map(self.table.index, self.table), GONE])
-        while len(going := np.flatnonzero(self._seated[:, 0] != GONE)):
-            keys = (kinds[self._seated[going]] + 1) @ len(kinds) ** np.arange(len(self.table))
-            for key in np.unique(keys):
-                alike = going[keys == key]
-                yield from map(self._deal, np.array_split(alike, -(-len(alike) // LANES)))
-            self.rounds_played += 1
+        going = np.flatnonzero(self._seated[:, 0] != GONE)
+        keys = (kinds[self._seated[going]] + 1) @ len(kinds) ** np.arange(len(self.table))
+        for key in np.unique(keys):
+            alike = going[keys == key]
+            yield from map(self._deal, np.array_split(alike, -(-len(alike) // LANES)))
+        self.rounds_played += 1
 
     def count(self, sitting: Sitting, outcome: Outcome) -> None:
         self.standing[sitting.matches[:, None], sitting.players] = outcome.standing_after

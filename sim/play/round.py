@@ -18,6 +18,7 @@ from sim.rules import RulesSpec, load_rules
 
 if TYPE_CHECKING:
     from sim.play.seen import Seen
+    from sim.strategies.roster import StrategySpec
 
 
 def score(rules: RulesSpec, cards: str | Iterable[str]) -> float:
@@ -155,6 +156,13 @@ class Round(Position):
         if self.over:
             raise InputError("The round is over, so no seat is to move.")
         return Seen(self.view(), list(self.numbered_moves()), self._log.as_seen_by(self.seat), self.decision)
+
+    def move_scores(self, policy: "StrategySpec" = "expert") -> dict[Move, float]:
+        """A policy's score for each legal move. It makes the one with the highest."""
+        from sim.play.move_scores import scores_in_position  # As for `seen`.
+        from sim.strategies.roster import find_strategy
+
+        return scores_in_position(find_strategy(self.rules, policy, self.players), self)
 
     def _note(self, number: int, after: State) -> None:
         step = step_of(self.rules, self.seat, self.decision, number, self.stock_size, after.drawn[0])

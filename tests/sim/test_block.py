@@ -6,6 +6,10 @@ import pytest
 import lab
 import sim
 from sim import KNOCK, STOCK, TAKE, Block, IllegalMove, InputError, Round
+from sim.games.network_inputs import ONE
+from sim.games.registry import game_of
+from sim.strategies.expert.features import column_of
+from sim.strategies.expert.player import nearest_policy
 from tests.sim.variants import label
 
 TABLES = [
@@ -54,6 +58,55 @@ def test_playing_out_gives_a_tournaments_edge_and_leaves_the_rounds_where_they_a
     while not block.over:
         block.play(pair[1 - block.seat])
     assert np.array_equal(block.outcome().costs, expected)
+
+
+@pytest.mark.parametrize(
+    ("rules", "most", "rounds_left"), [("scat", 3, 0), ("golf4", 40, 0), ("golf4", 40, 3)]
+)
+def test_rounds_from_a_standing_are_those_of_a_match(rules, most, rounds_left):
+    standing = np.random.default_rng(1).integers(0, most, (200, 3))
+    block = Block(rules, 3, seed=4, deals=200, standing=standing, rounds_left=rounds_left)
+    first, outcome = block.features(), block.play_out("threshold")
+    player = sim.find_strategy(rules, "threshold", 3)
+    for row, deal in enumerate(np.flatnonzero(block.moving)[:12]):
+        played = Round(rules, 3, seed=4, deal=deal, standing=standing[deal], rounds_left=rounds_left)
+        assert np.array_equal(sim.features(played.view()), first[row])
+        while not played.over:
+            played.play(player.move(played))
+        after = outcome.standing_after[deal], outcome.stays_in[deal], outcome.wins_match[deal]
+        assert list(zip(*after, strict=True)) == played.match_after()
+    assert outcome.wins_match.any() == (not rounds_left)
+
+
+def test_one_standing_serves_every_deal_and_rounds_without_one_win_no_match():
+    views = Block("scat", seed=1, deals=9, standing=[0, 2]).views()
+    assert {*zip(views.lives, views.rival_lives[:, 0], views.in_match, strict=True)} == {(0, 2, True)}
+    assert Block("scat", seed=1, deals=9).play_out("threshold").wins_match is None
+
+
+@pytest.mark.parametrize(("rules", "players"), [TABLES[0], TABLES[2]])
+def test_a_policy_scores_the_legal_moves_and_makes_the_highest(rules, players):
+    block, played = Block(rules, players, seed=6, deals=500), Round(rules, players, seed=6)
+    while not block.over:
+        scores, legal, followed = block.move_scores(), block.legal(), block.moving[0]
+        made = block.play("expert")
+        assert np.array_equal(np.isfinite(scores), legal)
+        assert np.array_equal(scores.argmax(axis=1), made)
+        if followed:
+            assert played.move_scores() == dict(zip(played.legal_moves(), scores[0, legal[0]], strict=True))
+            played.play(made[0])
+    assert (played.move_scores(), len(block.move_scores())) == ({}, 0)
+
+
+def test_a_policys_scores_are_the_logits_of_its_network():
+    played = Round("scat", cards="AH 2C KH 7D 9C 8D 4S")
+    policy = nearest_policy(played.rules, 2)
+    column = column_of(game_of(played.rules), played.view(), played.decision)
+    signal = column[7:] / ONE
+    for layer in policy.layers:
+        logits = signal @ layer[:-1] + layer[-1]
+        signal = np.maximum(logits, 0)
+    assert list(played.move_scores().values()) == pytest.approx(logits[np.argsort(column[:3])], abs=0.2)
 
 
 def test_a_copy_goes_its_own_way_with_the_same_cards():
@@ -105,6 +158,15 @@ def test_a_refused_move_changes_nothing(moves, message):
         (lambda block: Block("scat", seed=1, deals=2049), "1 to 2,?048"),
         (lambda block: Block("golf4", 7, seed=1), "players"),
         (lambda block: Block("scat", seed=-1), "seed"),
+        (lambda block: Block("scat", seed=1, standing=[1, 2, 3]), r"each of the 2 seats.*shape \(3,\)"),
+        (lambda block: Block("scat", seed=1, deals=2, standing=[[1, 2], [3]]), "a number for each seat"),
+        (lambda block: Block("scat", seed=1, standing=[1.5, 2]), "whole numbers"),
+        (lambda block: Block("scat", seed=1, deals=2, standing=[[1, 2], [-1, 2]]), "so -1 cannot be"),
+        (lambda block: Block("golf4", seed=1, standing=[0, 2**16]), "so 65536 cannot be"),
+        (lambda block: Block("scat", seed=1, standing=3, rounds_left=1), "no fixed number of rounds"),
+        (lambda block: Block("golf4", seed=1, rounds_left=1), "standing too"),
+        (lambda block: Block("golf4", seed=1, standing=0, rounds_left=9), "from 0 to 8, not 9"),
+        (lambda block: block.move_scores("threshold"), "gives its moves no scores"),
         (lambda block: block.outcome(), "3 rounds are not over"),
         (lambda block: (block.play_out("random"), block.play(STOCK), block.outcome()), "not over"),
         (lambda block: block.play_out(["random"] * 3), "each of the 2 seats, not 3"),

@@ -28,8 +28,9 @@ class Layer(NamedTuple):
     biases: NDArray[np.int64]
     shifts: NDArray[np.int64]
 
-    def sums(self, signal: NDArray[np.int64]) -> NDArray[np.int64]:
-        return self.weights @ signal + self.biases
+    def sums(self, signals: NDArray[np.int64]) -> NDArray[np.int64]:
+        # Floats multiply far sooner, and hold sums of this size exactly.
+        return (signals.astype(np.float64) @ self.weights.T.astype(np.float64)).astype(np.int64) + self.biases
 
 
 def _rounded(layer: NDArray[np.float64], largest_input: int, shared_scale: bool) -> Layer:
@@ -52,11 +53,12 @@ def _in_units(layers: Sequence[Weights]) -> list[NDArray[np.float64]]:
     return [first * UNIT, *others]
 
 
-def _scores(hidden: Sequence[Layer], head: Layer, column: NDArray[np.int8]) -> NDArray[np.float64]:
-    signal = column[MOST_MOVES:].astype(np.int64)
+def _scores(hidden: Sequence[Layer], head: Layer, columns: NDArray[np.int8]) -> NDArray[np.float64]:
+    """By lane and output, in the head's whole numbers."""
+    signals = columns[:, MOST_MOVES:].astype(np.int64)
     for layer in hidden:
-        signal = (layer.sums(signal) >> layer.shifts).clip(0, CEILING)
-    return np.where(column[:MOST_MOVES] == NO_OUTPUT, -np.inf, head.sums(signal))
+        signals = (layer.sums(signals) >> layer.shifts).clip(0, CEILING)
+    return np.where(columns[:, :MOST_MOVES] == NO_OUTPUT, -np.inf, head.sums(signals))
 
 
 class Reflex:
@@ -83,9 +85,23 @@ class Network:
 
     def choose(self, decision: int, column: NDArray[np.int8]) -> int:
         """The move for one lane's features."""
+        return int(self.move_scores(decision, column[None]).argmax())
+
+    def move_scores(self, decision: int, columns: NDArray[np.int8]) -> NDArray[np.float64]:
+        """By lane and move's number, the logits, with -inf for a move that is not legal.
+
+        The move that it makes is always the highest: it is raised if it tied, or if a reflex chose it.
+        """
+        head = self.heads[decision]
+        scores = _scores(self.hidden, head, columns)
+        chosen = scores.argmax(axis=1)
         if self.reflexes:
             reflex = self.reflexes[decision]
-            scores = _scores([reflex.hidden], reflex.head, column)
-            if scores.max() - np.sort(scores)[-2] >= reflex.clear_lead:
-                return int(column[scores.argmax()])
-        return int(column[_scores(self.hidden, self.heads[decision], column).argmax()])
+            quick = _scores([reflex.hidden], reflex.head, columns)
+            second, best = np.sort(quick)[:, -2:].T
+            chosen = np.where(best - second >= reflex.clear_lead, quick.argmax(axis=1), chosen)
+        scores[np.arange(len(scores)), chosen] = scores.max(axis=1) + 0.5
+        lanes, outputs = np.nonzero(scores > -np.inf)
+        by_move = np.full_like(scores, -np.inf)
+        by_move[lanes, columns[lanes, outputs]] = scores[lanes, outputs]
+        return by_move / math.ldexp(UNIT, int(head.shifts[0]))

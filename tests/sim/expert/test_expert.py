@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import lab
-from lab.training.experience import read_columns
 from lab.training.model import Model
 from lab.training.tables import some_table
 from sim.core.errors import InputError
@@ -15,6 +14,7 @@ from sim.core.moves import MOST_MOVES
 from sim.core.paths import data_folder
 from sim.games.network_inputs import NO_OUTPUT
 from sim.games.registry import game_of
+from sim.play.move_scores import read_columns
 from sim.play.open_block import OpenBlock
 from sim.play.round import Round
 from sim.rules import PRESETS, load_rules

@@ -29,4 +29,5 @@ from .tournaments.result import TournamentResult as TournamentResult
 from .training.exploiting import ExploitResult as ExploitResult
 from .training.exploiting import exploit as exploit
 from .training.train import train as train
+from .zoo import gymnasium_env as gymnasium_env
 from .zoo import pettingzoo_env as pettingzoo_env

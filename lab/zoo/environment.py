@@ -8,6 +8,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from lab.zoo.observations import DECISION_FLAGS, observation_space
 from sim.core.errors import IllegalMove, InputError, quoted, unknown
 from sim.core.moves import MOST_MOVES
 from sim.play.match import Match
@@ -16,15 +17,13 @@ from sim.play.round import Round
 from sim.rules import RulesSpec, load_rules
 from sim.strategies.users.views import features
 
-LARGEST_NUMBER = 2**15  # no field of a view is wider than 16 bits
-DECISIONS = (("draw",), ("discard", "swap"), ("flip",))
 RENDER_MODES = ["ansi", "human"]
 
 Observation = dict[str, NDArray[Any]]
 
 
 def _observed(played: Round) -> NDArray[np.float32]:
-    return np.append(features(played.view()), [played.phase in one for one in DECISIONS]).astype(np.float32)
+    return np.append(features(played.view()), DECISION_FLAGS[played.decision])
 
 
 class CardTable(AECEnv):  # type: ignore[misc]
@@ -38,11 +37,11 @@ class CardTable(AECEnv):  # type: ignore[misc]
         name = f"knock_lab_{self.rules.game}_v1"
         self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}
         self.possible_agents = [f"player_{number}" for number in range(self.rules.check_players(players))]
-        self._shape = _observed(Round(self.rules, players, seed=0)).shape
+        self._shape = observation_space(self.rules).shape
         self.action_spaces = {agent: spaces.Discrete(MOST_MOVES) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(-LARGEST_NUMBER, LARGEST_NUMBER, self._shape, np.float32),
+                observation=observation_space(self.rules),
                 action_mask=spaces.Box(0, 1, (MOST_MOVES,), np.int8),
             )
             for agent in self.possible_agents

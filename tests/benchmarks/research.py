@@ -14,18 +14,27 @@ import sim
 
 GAMES = ("scat", "golf4", "golf6", "golf6-flip")
 ROUNDS = 20_000
+ROWS, STEPS = 2048, 150
 
 
-def rate(work, repeats, seconds=0.3):
+def rates(work, repeats, seconds=0.3):
     """Of whatever `work(seed)` counts, in millions a second. The first call may compile, and is left out."""
     work(0)
-    rates, seed = [], 0
+    found, seed = [], 0
     for _ in range(repeats):
         count, start = 0, time.process_time()
         while (spent := time.process_time() - start) < seconds:
             count += work(seed := seed + 1)
-        rates.append(count / spent / 1e6)
-    return f"{np.median(rates):.2f} ({min(rates):.2f} to {max(rates):.2f})"
+        found.append(count / spent / 1e6)
+    return found
+
+
+def summary(figures):
+    return f"{np.median(figures):.2f} ({min(figures):.2f} to {max(figures):.2f})"
+
+
+def rate(work, repeats):
+    return summary(rates(work, repeats))
 
 
 def decide(rules, players, rival, seed):
@@ -57,6 +66,35 @@ def learning(repeats):
         print(
             f"{rules:12}", *(f"{rate(partial(decide, rules, *one), repeats):23}" for one in tables.values())
         )
+
+
+def step_through(
+    environment,
+    seed,
+):
+    """As `decide`, through Gymnasium. Only the rows that are moving count."""
+    (_, info), chance, decisions = environment.reset(seed=seed), np.random.default_rng(seed), 0
+    for _ in range(STEPS):
+        moving, actions = np.flatnonzero(info["moving"]), np.zeros(environment.num_envs, int)
+        legal = info["action_mask"].take(moving, axis=0)
+        actions[moving] = (legal * (1 + chance.random(legal.shape, np.float32))).argmax(axis=1)
+        *_, info = environment.step(actions)
+        decisions += len(moving)
+    return decisions
+
+
+def gymnasium(repeats):
+    print("Gymnasium's time for a decision over a Block's (target 2), and the share of its rows that move")
+    tables = [(2, "threshold"), (2, "stranger"), (4, "stranger")]
+    print(f"{'':12}" + "".join(f"{f'{players} with {rival}':24}" for players, rival in tables))
+    for rules in GAMES:
+        cells = []
+        for players, rival in tables:
+            environment = lab.gymnasium_env(rules, players, against=rival, count=ROWS)
+            works = partial(decide, rules, players, rival), partial(step_through, environment)
+            ratios = [np.divide(*(rates(work, 1, 0.1)[0] for work in works)) for _ in range(repeats)]
+            cells.append(f"{summary(ratios)} {step_through(environment, 0) / STEPS / ROWS:.0%}")
+        print(f"{rules:12}", *(f"{cell:23}" for cell in cells))
 
 
 class Counted:
@@ -123,7 +161,7 @@ def search(repeats):
 
 
 def main():
-    parts = {part.__name__: part for part in (learning, blocks, search)}
+    parts = {part.__name__: part for part in (learning, gymnasium, blocks, search)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts)
     parser.add_argument("--repeats", type=int, default=5)

@@ -10,6 +10,11 @@ from .habits.learning import Learned as Learned
 from .habits.learning import learn as learn
 from .play.review.report import Review as Review
 from .play.review.report import review as review
+from .questions.comparing import compare as compare
+from .questions.comparison import Comparison as Comparison
+from .questions.luck import Luck as Luck
+from .questions.luck import luck as luck
+from .questions.starting_hands import starting_hands as starting_hands
 from .rule_cards.card import RuleCard as RuleCard
 from .rule_cards.files import stored_cards as stored_cards
 from .rule_cards.finding import rule_card as rule_card

@@ -24,6 +24,7 @@ COMMANDS = [
     "app",
     "tournament",
     "duel",
+    "compare",
     "sweep",
     "run",
     "report",

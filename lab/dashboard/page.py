@@ -4,7 +4,17 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lab.dashboard import address, advisor, play, roster, scores, tournament, warm_up, when_to_knock
+from lab.dashboard import (
+    address,
+    advisor,
+    house_rule_comparison,
+    play,
+    roster,
+    scores,
+    tournament,
+    warm_up,
+    when_to_knock,
+)
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.masthead import choose_settings
 from lab.dashboard.settings import Settings
@@ -41,9 +51,11 @@ _STYLE = """<style>
 .st-key-table-standings td:first-child { overflow-wrap: anywhere; }
 [class*="st-key-table-"] :is(th, td, tr) { border-inline: none; }
 .st-key-card-files { row-gap: 0; }
-.st-key-table-bars td + td { font-size: 1.25rem; font-weight: 600; }
-.st-key-table-bars { overflow-x: auto; }
-.st-key-table-bars table:has(td:nth-child(4)) :is(th, td) { padding-inline: .3rem; font-size: .9rem; }
+[class*="st-key-table-bars"] td + td { font-size: 1.25rem; font-weight: 600; }
+[class*="st-key-table-bars"] { overflow-x: auto; }
+[class*="st-key-table-bars"] table:has(td:nth-child(4)) :is(th, td) {
+  padding-inline: .3rem; font-size: .9rem;
+}
 [data-testid="stTable"] td:first-child *, [data-testid="stMarkdownContainer"] :is(h4, h5),
 [data-testid="stCaptionContainer"] { overflow-wrap: anywhere; }
 [data-testid="stTable"] td:first-child { min-width: 7.5rem; }
@@ -71,10 +83,14 @@ def main() -> None:
     with address.followed(), guard("the page"):
         if "room" in address.parameters() and "tab" not in address.parameters():
             _TAB.write("Play")
-        settings = choose_settings(play.room_rules() if _TAB.read() == "Play" else None)
+        room = play.room_rules() if _TAB.read() == "Play" else None
+        settings = choose_settings(room)
         notices = st.container()
         for problem in roster.problems():
             notices.warning(plain(problem))
+        with st.container():
+            if not room:
+                house_rule_comparison.render(settings)
         _show_tabs(settings)
         warm_up.start()
         if names := address.rejected():

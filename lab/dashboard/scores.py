@@ -1,4 +1,4 @@
-"""The Scores tab: the distributions in the tournament on show, and a lesson on intervals."""
+"""The Scores tab: the distributions in the tournament on show, luck, and a lesson on intervals."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,7 +8,7 @@ import streamlit as st
 
 from lab.charts.scores import distribution_chart, misses_chart
 from lab.charts.standings import edge_meaning
-from lab.dashboard import address, jobs, roster
+from lab.dashboard import address, jobs, luck, roster
 from lab.dashboard.chart_display import named, show_chart
 from lab.dashboard.guard import guard, plain
 from lab.dashboard.jobs import Job
@@ -29,6 +29,9 @@ def render(settings: Settings) -> None:
     with st.container(), guard("the distributions"):
         if shown := result_source.show_source(settings):
             _show_distributions(shown)
+    st.divider()
+    with st.container(), guard("the figures on luck"):
+        luck.render(settings)
     st.divider()
     _show_lesson(settings)
 

@@ -30,7 +30,8 @@ def _each(tag: str, texts: list[str], attributes: str = "") -> str:
     return "".join(f"<{tag}{attributes}>{escape(text)}</{tag}>" for text in texts)
 
 
-def _rows(card: dict[str, Any]) -> list[list[str]]:
+def table_rows(card: dict[str, Any]) -> list[list[str]]:
+    """The knock table, with its headings first."""
     heads = [card["clue"] and f"{card['clue']}:", *card["steps"]]
     return [heads, *([turns, *cells] for turns, cells in card["bars"].items())]
 
@@ -46,7 +47,7 @@ def _tried(card: dict[str, Any]) -> list[str]:
 
 
 def card_text(card: dict[str, Any], width: int = 100) -> str:
-    wrapped, rows = partial(textwrap.fill, width=width), _rows(card)
+    wrapped, rows = partial(textwrap.fill, width=width), table_rows(card)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     rules = [
@@ -66,7 +67,7 @@ def card_text(card: dict[str, Any], width: int = 100) -> str:
 
 
 def card_html(card: dict[str, Any]) -> str:
-    heads, *rows = _rows(card)
+    heads, *rows = table_rows(card)
     lines = [_each("th", heads, ' scope="col"')]
     lines += [_each("th", [turns], ' scope="row"') + _each("td", cells) for turns, *cells in rows]
     table = _each("caption", [card["heading"]]) + "".join(f"<tr>{line}</tr>" for line in lines)

@@ -9,9 +9,11 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lab.tournaments.setup import distinct_labels
+from sim.core.cards import card_name
 from sim.core.moves import ENDINGS
 from sim.games.registry import game_of
 from sim.jit.lanes import LANES
@@ -77,18 +79,25 @@ def _keys(name: str, deals: NDArray[np.int64], table: int, rotation: int) -> dic
 
 
 def _round_rows(schedule: Schedule, seated: SeatedRounds) -> tuple[Any, Outcome]:
-    outcome, labels = seated.block.play_out(seated.seats), _labels(schedule)
+    block, labels = seated.block, _labels(schedule)
+    outcome = block.play_out(seated.seats)
     columns = seated.keys | {
         "turns": outcome.turns.astype(np.int16),
         "ending": _words(outcome.endings, ENDINGS),
         "knocker": outcome.knockers,
+        "first_discard": _card_names(block.row("top")),
     }
-    by_seat: dict[str, NDArray[Any]] = {"score": outcome.scores, "cost": outcome.costs}
+    by_seat: dict[str, NDArray[Any]] = {
+        "dealt_score": block.outcome().scores,
+        "score": outcome.scores,
+        "cost": outcome.costs,
+    }
     if seated.in_match:
-        by_seat |= {"standing": seated.block.row("standing"), "wins_match": outcome.wins_match}
+        by_seat |= {"standing": block.row("standing"), "wins_match": outcome.wins_match}
     for seat in range(schedule.players):
         taken = min(seat, len(seated.seats) - 1)
         own = {"strategy": _words(seated.entrants[:, taken], labels)}
+        own["dealt"] = pc.binary_join_element_wise(*map(_card_names, block.row("hand")[:, taken].T), " ")
         own |= {name: pa.array(values[:, taken]) for name, values in by_seat.items()}
         for name, column in own.items():
             columns[f"{name}_{seat}"] = column if seat == taken else pa.nulls(len(column), column.type)
@@ -134,6 +143,11 @@ def _decision_batch(
 
 def _labels(schedule: Schedule) -> tuple[str, ...]:
     return distinct_labels(entrant.label for entrant in schedule.entrants)
+
+
+def _card_names(cards: NDArray[Any]) -> Any:
+    kinds, places = np.unique(cards, return_inverse=True)
+    return pa.array(map(card_name, kinds.tolist())).take(places)
 
 
 def _words(places: NDArray[Any], words: Sequence[str]) -> Any:

@@ -13,8 +13,9 @@ import numpy as np
 
 from lab.tournaments.equilibrium import equilibrium_mix, find_cycles
 from lab.tournaments.intervals import Estimate, Floats, Moments, told_apart
-from lab.tournaments.ratings import fit_edge_ratings, fit_elo_ratings
+from lab.tournaments.ratings import POINTS_PER_LOG_ODDS, fit_edge_ratings, fit_elo_ratings
 from lab.tournaments.setup import Setup
+from lab.tournaments.telling import NOT_MEASURED, matches_to_tell
 from sim.play.tally import Tally
 
 RESAMPLES = 200
@@ -39,6 +40,7 @@ class Pair(NamedTuple):
     win_edge: Estimate
     win_significant: bool
     rounds: int
+    matches_to_tell: Estimate
 
     def other_way_round(self) -> Pair:
         """The same pair, seen from the other side."""
@@ -129,8 +131,20 @@ class Comparisons:
             for column in (edges, win_edges)
         )
         labels, rounds = self.setup.labels, self.tally.pair_sums[:, :, 2]
+        needed = [NOT_MEASURED] * len(self.met)
+        if self.setup.by_matches:
+            needed = list(map(matches_to_tell, win_edges, self._wins_together()))
         return [
-            Pair(labels[i], labels[j], edges[k], real[k], win_edges[k], win_real[k], int(rounds[i, j]))
+            Pair(
+                labels[i],
+                labels[j],
+                edges[k],
+                real[k],
+                win_edges[k],
+                win_real[k],
+                int(rounds[i, j]),
+                needed[k],
+            )
             for k, (i, j) in enumerate(self.met)
         ]
 
@@ -210,9 +224,21 @@ class Comparisons:
         error = self.moments.ratio_difference_error((i, 2 * size + i), (j, 2 * size + j))
         return error or means[i].error + means[j].error
 
+    def _wins_together(self) -> list[float]:
+        """For each pair, the share of their matches that either wins.
+
+        A tally has no wins by table, so the ratings share them out. That is exact for one table or two seats.
+        """
+        strengths = [math.exp(rating.value / POINTS_PER_LOG_ODDS) for rating in self._elo_ratings]
+        shares = dict.fromkeys(self.met, 0.0)
+        for table in self.setup.tables:
+            for i, j in combinations(table, 2):
+                shares[i, j] += (strengths[i] + strengths[j]) / sum(strengths[each] for each in table)
+        return [share / self.setup.meetings[pair] for pair, share in shares.items()]
+
     def _ratings(self) -> list[Estimate]:
         if self.setup.by_matches:
-            return self._elo_ratings()
+            return self._elo_ratings
         totals = np.array([self.tally.pair_groups[pair] for pair in self.met])
         ratings = fit_edge_ratings(self.size, self.met, totals[:, 0], totals[:, 2])
         # Groups that happen to agree say nothing of the scatter; the pairs' own intervals allow for that.
@@ -224,6 +250,7 @@ class Comparisons:
             for each in ratings
         ]
 
+    @cached_property
     def _elo_ratings(self) -> list[Estimate]:
         unit, wins = int(self.tally.win_unit), range(self.size, 2 * self.size)
         covariance = None

@@ -16,6 +16,7 @@ from lab.tournaments.result import TournamentResult
 from lab.tournaments.runner import open_workers, play_until, setup_of
 from lab.tournaments.setup import sets_for
 from lab.tournaments.summary import Summary, cautions, describe_size, figure
+from lab.tournaments.telling import NOT_MEASURED, matches_to_tell, telling_sentence
 from sim.core.errors import InputError
 from sim.rules import RulesSpec
 
@@ -76,6 +77,13 @@ class DuelResult:
         return confidence_sequence(played.sets, total, squares, bound, self.alpha)
 
     @property
+    def matches_to_tell(self) -> Estimate:
+        """The ordinary matches that it takes for the better one to show. Only a duel of matches says."""
+        if not self.tournament.by_matches:
+            return NOT_MEASURED
+        return matches_to_tell(Estimate(self.edge, *self.ci, 0.0), 1)
+
+    @property
     def verdict(self) -> Verdict:
         """A is "better" or "worse" than B, "equivalent" within the margin, or it is "undecided"."""
         return judge(*self.ci, self.margin)
@@ -98,6 +106,7 @@ class DuelResult:
             "winner": self.winner,
             "edge": self.edge,
             "ci": list(self.ci),
+            **self.matches_to_tell.to_json("matches_to_tell"),
             "margin": self.margin,
             "alpha": self.alpha,
             "rules": played.rules.to_json(),
@@ -128,6 +137,8 @@ class DuelResult:
             f"This {100 * (1 - self.alpha):g}% interval allows for every look that was taken along the way.",
             describe_size(played),
         ]
+        if played.by_matches:
+            lines.insert(1, telling_sentence(self.matches_to_tell, self.a if self.edge > 0 else self.b))
         return Summary(f"Duel of {self.a} and {self.b} at {played.rules}", lines + cautions(played))
 
     def __repr__(self) -> str:

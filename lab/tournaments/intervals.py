@@ -31,6 +31,11 @@ class Estimate(NamedTuple):
     def __neg__(self) -> Estimate:
         return Estimate(0.0 - self.value, 0.0 - self.high, 0.0 - self.low, self.error)
 
+    def to_json(self, name: str, interval_name: str = "") -> dict[str, Any]:
+        """The value as `name`, and its interval by default as `name_ci`. What is not finite is None."""
+        value, *ends = (part if math.isfinite(part) else None for part in self[:3])
+        return {name: value, interval_name or f"{name}_ci": ends}
+
 
 def critical_value(freedom: int, alpha: float = ALPHA) -> float:
     """How many standard errors an interval reaches to each side (Student's t).

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -48,13 +47,15 @@ class TournamentResult(TournamentFigures):
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
-        """The edge of `a` over `b`, in cost and in win rate, for each pair in the order listed."""
-        return _pair_frame(self.comparisons.pairs)
+        """For each pair in the order listed, the edge of `a` over `b`, and with matches `matches_to_tell`."""
+        return self._pair_frame(self.comparisons.pairs)
 
     @cached_property
     def head_to_head(self) -> pd.DataFrame:
         """`pairs` in both directions, ready to pivot."""
-        return _pair_frame(side for pair in self.comparisons.pairs for side in (pair, pair.other_way_round()))
+        return self._pair_frame(
+            side for pair in self.comparisons.pairs for side in (pair, pair.other_way_round())
+        )
 
     @cached_property
     def seats(self) -> pd.DataFrame:
@@ -141,6 +142,12 @@ class TournamentResult(TournamentFigures):
             "notices": list(self.notices),
         }
 
+    def _pair_frame(self, pairs: Iterable[Pair]) -> pd.DataFrame:
+        columns = "a b edge low high significant win_edge win_low win_high win_significant rounds"
+        if self.by_matches:
+            return _frame(f"{columns} matches_to_tell tell_low tell_high", pairs)
+        return _frame(columns, (pair[:-1] for pair in pairs))
+
     def _summary(self) -> Summary:
         from lab.tournaments.summary import summarise
 
@@ -163,17 +170,11 @@ def _frame(columns: str, rows: Iterable[tuple[Any, ...]]) -> pd.DataFrame:
     return pd.DataFrame(flat, columns=columns.split())
 
 
-def _pair_frame(pairs: Iterable[Pair]) -> pd.DataFrame:
-    return _frame("a b edge low high significant win_edge win_low win_high win_significant rounds", pairs)
-
-
 def _entry(row: Any, main: str) -> dict[str, Any]:
     entry: dict[str, Any] = {}
     for name, cell in row._asdict().items():
         if isinstance(cell, Estimate):
-            entry[name] = cell.value
-            ends = [end if math.isfinite(end) else None for end in (cell.low, cell.high)]
-            entry["ci" if name == main else f"{name}_ci"] = ends
+            entry |= cell.to_json(name, "ci" if name == main else "")
         else:
             entry[name] = cell
     return entry

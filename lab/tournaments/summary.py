@@ -16,11 +16,16 @@ from lab.house_rules import table_in_words
 from lab.tournaments.figures import TournamentFigures
 from lab.tournaments.intervals import Estimate
 from lab.tournaments.setup import seat_name
+from lab.tournaments.telling import matches_in_words
 from sim.games.registry import game_of
 
 FEW_SETS = 100
 MOST_PAIRS = 28
 MOST_CYCLES = 3
+TELLING_LEGEND = (
+    "Matches to tell is the number of ordinary matches after which the better of two players "
+    "has won more than the other, 19 times in 20."
+)
 
 
 @dataclass(frozen=True)
@@ -142,7 +147,9 @@ def summarise(result: TournamentFigures) -> Summary:
         parts.append(f"Partial result: {math.floor(100 * result.fraction)}% of the plan was played.")
     parts += [_standings(result), *why_ranked_so(result), *_verdicts(result), _pairs(result), _seats(result)]
     legend = "Each ± or range is a 95% interval."
-    if not result.by_matches:
+    if result.by_matches:
+        legend += f" {TELLING_LEGEND}"
+    else:
         legend += " A rating is the edge over the average entrant."
     parts += [legend, *cautions(result)]
     return Summary(f"Tournament of {table_in_words(result.rules, result.players)}", parts)
@@ -203,12 +210,15 @@ def _pairs(result: TournamentFigures) -> Listing | str:
     if len(found.pairs) > MOST_PAIRS:
         return f"The edges of all {len(found.pairs)} pairs are in `pairs`, in the JSON or in Python."
     header = ["Ahead", "Behind", f"{result.cost_unit.capitalize()} a round", "Lead in wins", "Settled"]
+    header += ["Matches to tell"] * result.by_matches
     rows = []
     for listed in found.pairs:
         edge, real = found.deciding_edge(listed)
         pair = listed.other_way_round() if edge.value < 0 else listed
         lead = figure(pair.win_edge, scale=100, unit="%", sign="+")
         rows.append([pair.a, pair.b, figure(pair.edge, sign="+", digits=3), lead, "yes" if real else "no"])
+        if result.by_matches:
+            rows[-1].append(matches_in_words(pair.matches_to_tell))
     return Listing("Edges, head to head", header, rows, names=2)
 
 

@@ -17,7 +17,8 @@ from lab.dashboard.tournament.watch_a_round import watch_a_round
 from lab.strategy_names import full_name, plain_names
 from lab.tournaments.result import TournamentResult
 from lab.tournaments.setup import unnumbered
-from lab.tournaments.summary import cautions, figure, why_ranked_so
+from lab.tournaments.summary import TELLING_LEGEND, cautions, figure, why_ranked_so
+from lab.tournaments.telling import matches_in_words
 
 
 def render(settings: Settings) -> None:
@@ -85,6 +86,8 @@ def _show_result(shown: result_source.Shown) -> None:
     for cycle in result.cycles[:3]:
         circle = " beats ".join(names[label] for label in (*cycle, cycle[0]))
         st.caption(plain(f"These go round in a circle: {circle}."))
+    if by_matches:
+        _show_matches_to_tell(result)
     explain_intervals()
     left, right = st.columns(2, gap="medium")
     with left:
@@ -93,6 +96,18 @@ def _show_result(shown: result_source.Shown) -> None:
         show_chart(charts.endings_chart(result.endings), result.endings, "endings")
     if shown.request:
         show_command(shown.request.command(result.sets * result.players))
+
+
+def _show_matches_to_tell(result: TournamentResult) -> None:
+    names, rows = plain_names(result.rules, result.labels), []
+    for listed in sorted(result.comparisons.pairs, key=lambda pair: pair.matches_to_tell.value):
+        pair = listed.other_way_round() if listed.win_edge.value < 0 else listed
+        if not _are_copies(result, pair.a, pair.b):
+            rows.append([names[pair.a], names[pair.b], matches_in_words(pair.matches_to_tell)])
+    if rows:
+        st.markdown("##### How many matches does it take to tell who is better?", anchors=False)
+        show_table(["Ahead", "Behind", "Matches to tell"], rows, "matches-to-tell")
+        st.caption(TELLING_LEGEND)
 
 
 def _show_standings(result: TournamentResult) -> None:

@@ -4,15 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lab.dashboard import address, jobs
+from lab.dashboard import address
 from lab.dashboard.command_line import command_line, show_command
 from lab.dashboard.guard import guard, plain
-from lab.dashboard.jobs import Job
 from lab.dashboard.settings import OWN_CARD, Settings
 from lab.dashboard.when_to_knock import knock_map, own_card, threshold_curve
-from lab.dashboard.when_to_knock.card_display import offer_card_files, show_card
+from lab.dashboard.when_to_knock.card_display import card_for, offer_card_files, show_card
 from lab.rule_cards.card import RuleCard
-from lab.rule_cards.finding import ready_card, rule_card
 
 _VIEWS = {"lab": "The lab's card", "own": "Try your own rule"}
 
@@ -30,7 +28,7 @@ def render(settings: Settings) -> None:
         **view.widget(),
     )
     with st.container():
-        if (card := _card_for(settings)) is None:
+        if (card := card_for(settings, "card")) is None:
             return
     with st.container():
         if view.read() == "own":
@@ -39,19 +37,6 @@ def render(settings: Settings) -> None:
             _show_labs_card(settings, card)
     with st.container(), guard("the threshold curve"):
         threshold_curve.render(settings, card)
-
-
-def _card_for(settings: Settings) -> RuleCard | None:
-    """The page's seed plays no part, so that a table has one card wherever it is asked for."""
-    rules, players = settings.rules, settings.players
-
-    def make(job: Job[RuleCard]) -> RuleCard:
-        return rule_card(rules, players, against=settings.rivals, progress=job.report)
-
-    doing = "Making the card for your table, which is kept for next time"
-    return ready_card(rules, players, against=settings.rivals) or jobs.result_of(
-        "card", (rules, players, settings.against), make, doing
-    )
 
 
 def _show_labs_card(settings: Settings, card: RuleCard) -> None:

@@ -5,7 +5,12 @@ import pytest
 from sim.play.schedule import Schedule
 from tests.lab.dashboard.pages import charts, settle, words
 
-THRESHOLDS = {"strategies": "threshold:9 threshold:22", "lesson_a": "threshold:9"}
+THRESHOLDS = {
+    "strategies": "threshold:9 threshold:22",
+    "lesson_a": "threshold:9",
+    "plays": "threshold:22",
+    "rivals": "threshold:9",
+}
 
 
 @pytest.mark.parametrize(("preset", "of_matches"), [("scat", "match-lengths"), ("golf4", "match-totals")])
@@ -16,10 +21,15 @@ def test_scores_change_their_view_without_playing_again(open_app, monkeypatch, p
         "final-scores",
         "round-lengths",
         of_matches,
+        "luck",
+        "starting-hands",
         "intervals-plain",
         "intervals-duplicate",
     ]
     assert charts(app) == expected
+    assert "of matches against “Knock on 9" in words(app)
+    assert "is ahead in wins 19 times in 20" in words(app)
+    assert "The cards dealt explain" in words(app)
     monkeypatch.delattr(Schedule, "play")
     app.segmented_control(key="setting-view").set_value("Cumulative")
     for split, title in [("seat", "by seat"), ("knocked", "by who ended it")]:

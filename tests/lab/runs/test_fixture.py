@@ -51,3 +51,13 @@ def test_a_run_of_a_strategy_that_a_later_release_made_stronger_says_so(tmp_path
     out = shutil.copytree(FIXTURE.with_name("stored-run-of-first-expert"), tmp_path / "run")
     with pytest.raises(lab.InputError, match=r"expert has changed since release 0\.1\.0"):
         lab.tournament("scat", ["expert", "threshold"], rounds=200, out=out)
+
+
+def test_rows_without_the_deal_open_and_gain_it_when_the_run_is_repeated(tmp_path):
+    out = shutil.copytree(FIXTURE.with_name("stored-run-with-rows"), tmp_path / "run")
+    stored = pd.read_parquet(out / "rounds")
+    assert len(stored) == lab.open_run(out).rounds == 40
+    lab.tournament("scat", ["threshold:21", "threshold:25"], out=out)
+    rewritten = pd.read_parquet(out / "rounds")
+    assert "dealt_0" in set(rewritten) - set(stored)
+    pd.testing.assert_frame_equal(rewritten[stored.columns], stored)

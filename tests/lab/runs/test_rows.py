@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import lab
+import sim
 from lab.runs import rows
 from sim.core.errors import InputError
 from sim.core.moves import KNOCK
@@ -39,6 +40,17 @@ def test_rows_add_up_to_the_standings(tmp_path, rules, players, unit):
     if rules["preset"] == "scat":
         own = draws[draws.strategy == "threshold:22"]
         assert (own.move == KNOCK).tolist() == (own.view_can_knock & (own.view_score >= 22)).tolist()
+
+
+@pytest.mark.parametrize("rules", ["scat", "golf6-flip"])
+def test_rows_of_rounds_hold_the_deal(tmp_path, rules):
+    lab.tournament(rules, FIELD, players=3, rounds=12, seed=4, out=tmp_path, rows="rounds")
+    for row in pd.read_parquet(tmp_path / "rounds").to_dict("records"):
+        dealt = sim.Round(rules, 3, seed=4, deal=row["deal"])
+        assert row["first_discard"] == dealt.top
+        for seat, hand in enumerate(dealt.hands):
+            assert row[f"dealt_{seat}"].split() == list(hand)
+            assert row[f"dealt_score_{seat}"] == sim.score(rules, hand)
 
 
 def test_rows_resume_and_extend_without_gaps_or_repeats(tmp_path, monkeypatch):
@@ -82,9 +94,7 @@ def test_rows_are_mended_and_never_shrink(tmp_path, monkeypatch):
 
 
 def test_a_round_that_is_over_at_the_deal_has_no_decisions(tmp_path):
-    from sim.play.round import Round
-
-    seed = next(seed for seed in range(10_000) if Round("scat", seed=seed).over)
+    seed = next(seed for seed in range(10_000) if sim.Round("scat", seed=seed).over)
     lab.tournament("scat", FIELD[:2], rounds=2, seed=seed, out=tmp_path, rows="decisions")
     assert pd.read_parquet(tmp_path / "decisions").empty
 

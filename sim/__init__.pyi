@@ -3,6 +3,7 @@ from .core.cards import card_number as card_number
 from .core.errors import IllegalMove as IllegalMove
 from .core.errors import InputError as InputError
 from .core.moves import DRAWN as DRAWN
+from .core.moves import EMPTY as EMPTY
 from .core.moves import JUST_FLIP as JUST_FLIP
 from .core.moves import KNOCK as KNOCK
 from .core.moves import NO_CARD as NO_CARD

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from sim.core.amounts import listed
 from sim.core.errors import InputError, quoted, unknown
 from sim.formats import parsing, text
 from sim.games.registry import GAMES, PRESETS
@@ -69,8 +70,16 @@ def _preset_name(name: object) -> str:
 
 def _preset(name: object) -> Rules:
     if _preset_name(name) not in PRESETS:
+        for preset, rules in PRESETS.items():
+            boxed = rules.presets[preset].follows
+            if boxed and _letters(boxed) == _letters(parsing.word(name)):
+                raise InputError(f"Use the preset {preset}, which follows the rules of {boxed}.")
         raise unknown("preset", name, PRESETS, _preset_called(name))
     return PRESETS[_preset_name(name)]
+
+
+def _letters(name: str) -> str:
+    return re.sub("[^a-z]", "", name.lower().replace("9", "nine"))
 
 
 def _preset_called(name: object) -> str | None:
@@ -100,7 +109,7 @@ def _with_options(rules: Rules, options: Mapping[str, Any]) -> Rules:
         games = [game.name for game in GAMES.values() if name in game.rules.options]
         if games and name not in rules.options:
             raise InputError(
-                f"{rules.preset} has no option {name!r}, which belongs to {' and '.join(games)}. "
+                f"{rules.preset} has no option {name!r}, which belongs to {listed(games)}. "
                 f"Choose from: {', '.join(rules.options)}."
             )
     return rules.with_options(options)

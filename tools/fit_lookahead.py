@@ -20,6 +20,7 @@ from sim.core.moves import DRAW, FLIP, PLACE
 from sim.games.game import Game
 from sim.games.golf.strategies import lookahead as golf
 from sim.games.golf.strategies import outlook
+from sim.games.golf.strategies.weights import Weights, weights_for
 from sim.games.registry import game_of
 from sim.games.scat.strategies import lookahead as scat
 from sim.jit.kernels import Kernel
@@ -45,7 +46,7 @@ def in_scat(decide: Decide) -> Decide:
 def in_golf(decide: Decide) -> Decide:
     @inlined
     def decide_by(view: Any, numbers: Any) -> Any:
-        weights = outlook.Weights(*numbers)
+        weights = Weights(*numbers)
         return decide(view, outlook.read_table(view, 0, 0, (weights, weights)))
 
     return decide_by
@@ -84,8 +85,12 @@ def todays_weights(rules: Rules) -> Any:
     """In Golf, those for playing on, but for the ones that only ending the round reads."""
     if game_of(rules).family == "scat":
         return scat.WEIGHTS
-    play, end = outlook.weights_for(Round(rules, seed=0).view())
-    for_ending = [name for name in end._fields if name.startswith(("end", "lead", "double", "worst"))]
+    play, end = weights_for(Round(rules, seed=0).view())
+    for_ending = [
+        name
+        for name in end._fields
+        if name.startswith(("end", "lead", "double", "worst", "failing", "match"))
+    ]
     return play._replace(**{name: getattr(end, name) for name in for_ending})
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from lab.advice.game_advice import TooEarly, positions_of
 from lab.advice.typed_position import FROM_STOCK, Recalled, TypedPosition
-from sim.core.cards import JOKER, card_name, check_cards, parse_cards
+from sim.core.cards import JOKER, card_name, parse_cards
 from sim.core.errors import InputError
 from sim.core.moves import TURN_LIMIT
 from sim.formats.parsing import whole_number, word
@@ -73,7 +73,7 @@ def describe(
     on_table = [card for cards in hands.values() for card in cards if card >= 0] + [top_card]
     if drawn_card is not None and not took_top:
         on_table.append(drawn_card)
-    check_cards(on_table, rules.jokers, rules.decks)
+    rules.deck.check(on_table)
     thrower = 2 if knocked == 1 else 1
     if tossed:
         _check_toss(rules, drawn_card)

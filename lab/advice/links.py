@@ -18,6 +18,7 @@ from urllib.parse import urlencode
 from lab.advice.describing import BETWEEN_RIVALS, TOOK_TOP, spell_cards
 from lab.advice.typed_position import FROM_STOCK
 from sim.core.cards import parse_card
+from sim.core.decks import Packs
 from sim.core.moves import DRAW, PLACE, WITH_SLOT, Verb
 from sim.games.registry import game_of
 from sim.play.log import HIDDEN, EarlierRound, Event, Log, Standing, Step
@@ -93,7 +94,7 @@ def _run_together(cards: Iterable[int]) -> str:
 
 
 def _read_run(cards: str) -> list[int]:
-    return read_cards(cards.replace("x", "?"))
+    return read_cards(cards.replace("x", "?"), Packs(1, 0))
 
 
 def _spell_log(log: Log) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lab.advice.game_advice import TooEarly, positions_of
 from lab.advice.words import counted
-from sim.core.cards import card_name, check_cards
+from sim.core.cards import card_name
 from sim.core.errors import InputError
 from sim.core.moves import DRAW, FLIP, PLACE, Verb
 from sim.formats.text import located
@@ -190,7 +190,7 @@ class TypedPosition:
             spare += 1
         if spare < 0:
             with located("What was taken and thrown does not fit the other cards"):
-                check_cards([card] * (self._copies(card) + 1), self.rules.jokers, self.rules.decks)
+                self.rules.deck.check([card] * (self._copies(card) + 1))
 
     def _after(self, turn: int) -> int:
         """The turn that found this one's discard on top."""

@@ -1,6 +1,10 @@
 """Whole numbers and lists as a player reads them."""
 
+import re
 from collections.abc import Sequence
+
+DASH = re.compile("[\u2010-\u2015\u2212]")
+"""What people type or paste for a minus sign."""
 
 
 def signed(number: int) -> str:

@@ -1,7 +1,8 @@
 """Cards as small integers, and their names as people type them.
 
 A card is `4 * rank + suit`. Ranks 0 to 12 are 2 to 10, J, Q, K, A; suits 0 to 3 are clubs, diamonds, hearts
-and spades. Jokers are 52 to 55, which makes their rank 13.
+and spades. Jokers are 52 to 55, which makes their rank 13. A numbered card is 56 plus its rank, which is
+its place among NUMBERS.
 """
 
 import re
@@ -14,10 +15,13 @@ from sim.core.errors import InputError, quoted
 DECK = JOKER = 52  # the cards without jokers, and so the first joker
 ACE, JOKER_RANK = 12, 13
 RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "JK")
+NUMBERED = 56  # the first numbered card
+NUMBERS = (-5, -2, -1, *range(13))
 SUIT_NAMES = ("C", "D", "H", "S")
 SUIT_SYMBOLS = ("♣", "♦", "♥", "♠")
 
-_NAMES = (*(rank + suit for rank in RANK_NAMES[:JOKER_RANK] for suit in SUIT_NAMES), *["JK"] * 4)
+_SUITED = [rank + suit for rank in RANK_NAMES[:JOKER_RANK] for suit in SUIT_NAMES]
+_NAMES = (*_SUITED, *["JK"] * 4, *map(str, NUMBERS))
 _BY_NAME = {name: card for card, name in enumerate(_NAMES[: JOKER + 1])}
 _RANK_WORDS = "TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING ACE JOKER"
 _RANKS = {
@@ -38,7 +42,7 @@ _HOW = "Write a rank (2-10, J, Q, K, A) and a suit (C, D, H, S), such as AH or 1
 
 
 def card_name(card: int) -> str:
-    """The name that records use, such as `AH`, `10C` or `JK`."""
+    """The name that records use, such as `AH`, `10C`, `JK` or `-2`."""
     if not (isinstance(card, int | Integral) and 0 <= card < len(_NAMES)):
         shown = card if isinstance(card, Integral) else quoted(card)
         raise InputError(f"No card has the number {shown}: cards are 0 to {len(_NAMES) - 1}.")
@@ -47,11 +51,13 @@ def card_name(card: int) -> str:
 
 def card_number(name: str) -> int:
     """The number of a card such as `AH`, `tc` or `10♣`, as a Scat view has it. A joker is 52."""
-    return parse_card(name)
+    return _NAMES.index(name) if name in _NAMES[NUMBERED:] else parse_card(name)
 
 
 def with_symbol(name: str) -> str:
-    """`10C` as `10♣`."""
+    """`10C` as `10♣`, and `-2` as `−2`."""
+    if name in _NAMES[NUMBERED:]:
+        return name.replace("-", "−")
     return name[:-1] + SUIT_SYMBOLS[SUIT_NAMES.index(name[-1])]
 
 
@@ -95,28 +101,6 @@ def parse_rank(text: object) -> int:
     if name not in _RANKS:
         raise InputError(f"{quoted(text)} is not a rank. Choose from: {', '.join(RANK_NAMES)}.")
     return _RANKS[name]
-
-
-def check_cards(cards: Iterable[int], jokers: int, decks: int = 1) -> list[int]:
-    """Refuse cards that so many decks, with so many jokers in all, cannot hold.
-
-    Returns the cards with the jokers numbered 52, 53, and so on.
-    """
-    checked: list[int] = []
-    next_joker = JOKER
-    for card in cards:
-        if card >= JOKER:
-            if next_joker == JOKER + jokers:
-                deck = {0: "no jokers", 1: "only one joker"}.get(jokers, f"only {jokers} jokers")
-                raise InputError(f"Too many jokers: under these rules the deck has {deck}.")
-            card, next_joker = next_joker, next_joker + 1
-        elif checked.count(card) == decks:
-            fault = (
-                "is repeated, but the deck has only one" if decks == 1 else "comes three times in two decks"
-            )
-            raise InputError(f"{card_name(card)} {fault}. Change one of them.")
-        checked.append(card)
-    return checked
 
 
 def _name_of_picture(found: re.Match[str]) -> str:

@@ -6,6 +6,7 @@ from sim.core.cards import card_name
 
 NOBODY = -1
 NO_CARD = -1
+EMPTY = -3  # the card, and the rank, in a slot whose column has left
 NO_MOVE = -1
 TURN_LIMIT = 200
 
@@ -14,12 +15,12 @@ DRAW, PLACE, FLIP, WAIT, OVER = range(5)
 
 # Moves at a draw. Once Scat's stock has run out, STOCK is the move called `end`.
 STOCK, TAKE, KNOCK = range(3)
-JUST_FLIP = 3  # Six-card Golf: draw nothing, and go on to a flip
+JUST_FLIP = 3  # Golf with cards face up: draw nothing, and go on to a flip
 
 # A discard, swap or flip is the slot's number, from 0, or one of these.
 DRAWN = 3  # Scat: discard the card just drawn
-TOSS = 6  # Golf: the same
-PASS = 6  # Six-card Golf: decline the flip after a toss
+TOSS = 6  # Golf with up to six cards: the same. With more, it is the number after the last slot's.
+PASS = TOSS  # decline the flip after a toss
 MOST_MOVES = 7
 
 ENDINGS = ("knock", "thirty_one", "stock", "all_up", "turn_limit")

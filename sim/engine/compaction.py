@@ -61,3 +61,4 @@ def copy_deal(target: State, source: State) -> None:
     target.count, target.width, target.live = source.count, source.width, source.live
     target.seat, target.turn, target.members_drawn = source.seat, source.turn, source.members_drawn
     target.decision, target.flips_left = source.decision, source.flips_left
+    target.cards_dealt = source.cards_dealt

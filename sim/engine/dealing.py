@@ -1,22 +1,28 @@
 """Which card comes next. It depends only on the seed, the deal's number and how many cards went before.
 
-The stock is a set, held as one bit a card. A draw takes the card at a random place in it, so nothing is
-shuffled ahead and cards that are never drawn cost nothing.
+A draw takes the card at a random place in the stock, so nothing is shuffled ahead and cards that are never
+drawn cost nothing. A stock from packs of 52 is a set, held as one bit a card. A stock of numbered cards has
+a row for each rank, which counts the cards of that rank and below.
 """
 
-from sim.core.cards import DECK, JOKER
-from sim.core.moves import DRAW, NO_CARD, STOCK
+from collections.abc import Iterable
+from functools import cache
+from itertools import accumulate
+
+from sim.core.cards import JOKER, NUMBERED, NUMBERS
+from sim.core.decks import Deck
+from sim.core.moves import DRAW, EMPTY, NO_CARD, STOCK
 from sim.engine.state import DECK_ROWS, State
 from sim.jit.lanes import each_lane
 from sim.jit.marks import compiled, inlined
-from sim.jit.values import bits, byte, count_bits, each, indices, pick, signed, single, wide, word
+from sim.jit.values import bits, byte, count_bits, each, indices, pick, signed, single, total, wide, word
 
 # Stored runs and matches hold this number. A change to the cards that a seed gives needs a new one.
 DEALING_VERSION = 1
 
 CARDS_A_ROW = 8
 SECOND_DECK = DECK_ROWS * CARDS_A_ROW  # a card's twin has the bit this far on
-PLACE_BITS = 26  # times a stock of up to 56, this still fits 32 bits; two decks take one bit less
+PLACE_BITS = 26  # times a stock of up to 56, this still fits 32 bits; a larger deck takes one or two less
 COIN_BITS = 24  # what a 32-bit float holds exactly
 FIRST_COIN = 1 << 20  # cards count from 0, so coin flips never meet their numbers
 
@@ -77,28 +83,40 @@ def lot(state: State, seat: int, lane: int) -> int:
 
 
 @inlined
+def is_numbered(state: State) -> bool:
+    """Settled when a kernel is compiled, so a game pays nothing for the other kind of stock."""
+    return len(state.ranks) == len(NUMBERS)
+
+
+@inlined
 def _has_two_decks(state: State) -> bool:
-    """The first test is settled when a kernel is compiled, so a game with room for one deck pays nothing."""
-    return (len(state.stock_rows) > DECK_ROWS) & (state.deck_size > SECOND_DECK)
+    return (len(state.stock_rows) == 2 * DECK_ROWS) & (state.deck_size > SECOND_DECK)
+
+
+def _rows_holding(cards: Iterable[int], numbered: bool) -> list[int]:
+    if numbered:
+        return list(accumulate(map(list(cards).count, range(NUMBERED, NUMBERED + len(NUMBERS)))))
+    held = 0
+    for card in cards:
+        held |= 1 << card + SECOND_DECK * (held >> card & 1)
+    return list(held.to_bytes(len(NUMBERS), "little"))
+
+
+@cache
+def full_stock(deck: Deck) -> list[int]:
+    """The state's field of that name."""
+    return _rows_holding(deck.check(deck.faces), deck.numbered)
 
 
 @inlined
-def _full_row(row: int, deck_size: int) -> int:
-    second = DECK * (deck_size > SECOND_DECK)
-    cards = pick(row < DECK_ROWS, deck_size - second, second) - row % DECK_ROWS * CARDS_A_ROW
-    return bits((1 << min(max(cards, 0), CARDS_A_ROW)) - 1)
+def _fill_row(state: State, row: int, cards: int, lane: int) -> None:
+    state.stock[row, lane] = cards
 
 
 @inlined
-def _fill_row(row: int, state: State, deck_size: int, lane: int) -> None:
-    state.stock[row, lane] = _full_row(row, deck_size)
-
-
-@inlined
-def fill_stock(state: State, deck_size: int, lane: int) -> None:
-    """Put the whole deck in the stock."""
-    each(_fill_row, indices(state.stock_rows), state, deck_size, lane)
-    state.stock_size[lane] = deck_size
+def fill_stocks(state: State, lanes: int) -> None:
+    for row in range(len(state.stock_rows)):
+        each_lane(_fill_row, lanes, state, row, state.full_stock[row])
 
 
 @inlined
@@ -120,29 +138,54 @@ def _bit_in_stock(state: State, card: int, lane: int) -> int:
 
 
 @inlined
+def _below(state: State, rank: int, lane: int) -> int:
+    """How many numbered cards in the stock have a lower rank."""
+    return pick(rank > 0, state.stock[max(rank - 1, 0), lane], bits(0))
+
+
+@inlined
+def in_stock(state: State, rank: int, lane: int) -> int:
+    """How many cards of a rank. A row of bits holds two ranks, of four cards each."""
+    if is_numbered(state):
+        return byte(state.stock[rank, lane] - _below(state, rank, lane))
+    row, suits = rank // 2, 0xF << 4 * (rank % 2)
+    twins = count_bits(state.stock[DECK_ROWS + row, lane] & suits) if len(state.stock_rows) > DECK_ROWS else 0
+    return byte(count_bits(state.stock[row, lane] & suits) + twins)
+
+
+@inlined
 def _take_out(state: State, card: int, lane: int) -> None:
-    bit = _bit_in_stock(state, card, lane)
-    state.stock[bit // CARDS_A_ROW, lane] ^= bit_of(bit)
+    if is_numbered(state):
+        for rank in range(card - NUMBERED, len(NUMBERS)):
+            state.stock[rank, lane] -= 1
+    else:
+        bit = _bit_in_stock(state, card, lane)
+        state.stock[bit // CARDS_A_ROW, lane] ^= bit_of(bit)
+    state.stock_size[lane] -= 1
 
 
 def stock_of(state: State) -> list[int]:
     """The cards in the stock of a state of one lane."""
+    if is_numbered(state):
+        return [NUMBERED + rank for rank in range(len(NUMBERS)) for _ in range(in_stock(state, rank, 0))]
     places = range(len(state.stock_rows) * CARDS_A_ROW)
     return [bit % SECOND_DECK for bit in places if _holds(state, bit, 0)]
 
 
 def restock(state: State, cards: list[int]) -> None:
     """Make these cards the stock of a state of one lane."""
-    for row in range(len(state.stock_rows)):
-        state.stock[row, 0] = 0
-    for card in cards:
-        bit = card + SECOND_DECK * _holds(state, card, 0)
-        state.stock[bit // CARDS_A_ROW, 0] |= bit_of(bit)
+    for row, held in enumerate(_rows_holding(cards, is_numbered(state))[: len(state.stock_rows)]):
+        state.stock[row, 0] = held
+
+
+def cards_gone(state: State) -> int:
+    """How many have left the deck in a state of one lane."""
+    return state.cards_dealt + state.draws[0]
 
 
 @inlined
-def _choose_place(state: State, place_bits: int, lane: int) -> None:
-    fraction = word(_random_word(state, state.dealt[lane], lane) >> 32 - place_bits)
+def _choose_place(state: State, cards_dealt: int, place_bits: int, lane: int) -> None:
+    fraction = word(_random_word(state, word(cards_dealt + state.draws[lane]), lane) >> 32 - place_bits)
     state.place[lane] = word(fraction * word(bits(state.stock_size[lane]))) >> place_bits
 
 
@@ -150,23 +193,26 @@ def _choose_place(state: State, place_bits: int, lane: int) -> None:
 def _follow_script(state: State) -> None:
     """Where a lane's script names the next card and the stock holds it, aim the draw at that card."""
     for lane in range(state.width):
-        if state.dealt[lane] >= state.scripted:
+        gone = state.cards_dealt + signed(state.draws[lane])
+        card = state.script[state.origin[lane], gone]
+        if gone >= state.scripted or card == NO_CARD:
             continue
-        card = state.script[state.origin[lane], state.dealt[lane]]
-        if card == NO_CARD:
-            continue
-        # The jokers are alike and come last, so JOKER stands for the first one left.
-        bit = JOKER if card >= JOKER else _bit_in_stock(state, card, lane)
-        place = count_bits(state.stock[bit // CARDS_A_ROW, lane] & bit_of(bit) - 1)
-        for row in range(bit // CARDS_A_ROW):
-            place += count_bits(state.stock[row, lane])
-        state.place[lane] = min(place, state.stock_size[lane] - 1)
+        if is_numbered(state):
+            place = signed(_below(state, card - NUMBERED, lane))
+        else:
+            # The jokers are alike and come last, so JOKER stands for the first one left.
+            bit = JOKER if card >= JOKER else _bit_in_stock(state, card, lane)
+            place = count_bits(state.stock[bit // CARDS_A_ROW, lane] & bit_of(bit) - 1)
+            for row in range(bit // CARDS_A_ROW):
+                place += count_bits(state.stock[row, lane])
+        state.place[lane] = min(place, signed(state.stock_size[lane]) - 1)
 
 
 @compiled
 def aim_draws(state: State) -> None:
     """Choose the place of each lane's next card."""
-    each_lane(_choose_place, state.width, state, PLACE_BITS - _has_two_decks(state))
+    fewer_bits = pick(is_numbered(state), 2, signed(_has_two_decks(state)))
+    each_lane(_choose_place, state.width, state, word(state.cards_dealt), PLACE_BITS - fewer_bits)
     if state.scripted:
         _follow_script(state)
 
@@ -189,8 +235,7 @@ def _remove(row: int, state: State, first_of_row: int, bit: int, lane: int) -> N
 
 
 @inlined
-def draw_card(state: State, wanted: bool, lane: int) -> int:
-    """The card at the lane's place, which leaves the stock if it is `wanted`."""
+def _draw_from_bits(state: State, wanted: bool, lane: int) -> int:
     aim = state.place[lane]
     cards, place, first_of_row, passed = state.stock[0, lane], aim, byte(0), byte(0)
     for row in range(1, len(state.stock_rows)):
@@ -203,19 +248,41 @@ def draw_card(state: State, wanted: bool, lane: int) -> int:
     cards, place, card = _halve(cards, place, card, 2)
     cards, place, card = _halve(cards, place, card, 1)
     each(_remove, indices(state.stock_rows), state, first_of_row, pick(wanted, bit_of(card), 0), lane)
-    state.stock_size[lane] = byte(state.stock_size[lane] - wanted)
-    state.dealt[lane] = bits(state.dealt[lane] + wanted)
     return pick((len(state.stock_rows) > DECK_ROWS) & (card >= SECOND_DECK), byte(card - SECOND_DECK), card)
 
 
 @inlined
+def _is_passed(rank: int, state: State, place: int, taken: int, lane: int) -> bool:
+    """Whether the place lies beyond this rank. If not, its count loses the card."""
+    count = state.stock[rank, lane]
+    state.stock[rank, lane] = bits(count - pick(place < count, taken, 0))
+    return place >= count
+
+
+@inlined
+def _next_card(state: State, wanted: bool, lane: int) -> int:
+    state.stock_size[lane] = bits(state.stock_size[lane] - wanted)
+    if is_numbered(state):
+        place, taken = bits(state.place[lane]), byte(wanted)
+        return byte(NUMBERED + total(each(_is_passed, indices(state.stock_rows), state, place, taken, lane)))
+    return _draw_from_bits(state, wanted, lane)
+
+
+@inlined
+def draw_card(state: State, wanted: bool, lane: int) -> int:
+    """The card at the lane's place, which leaves the stock if it is `wanted`."""
+    state.draws[lane] = bits(state.draws[lane] + wanted)
+    return _next_card(state, wanted, lane)
+
+
+@inlined
 def _deal_to(state: State, seat: int, slot: int, lane: int) -> None:
-    state.hand[seat, slot, lane] = draw_card(state, True, lane)
+    state.hand[seat, slot, lane] = _next_card(state, True, lane)
 
 
 @inlined
 def _start_pile(state: State, lane: int) -> None:
-    state.top[lane] = draw_card(state, True, lane)
+    state.top[lane] = _next_card(state, True, lane)
 
 
 @compiled
@@ -225,21 +292,27 @@ def deal_cards(state: State) -> None:
         for seat in range(state.players):
             aim_draws(state)
             each_lane(_deal_to, state.width, state, seat, slot)
+            state.cards_dealt += 1
     aim_draws(state)
     each_lane(_start_pile, state.width, state)
+    state.cards_dealt += 1
 
 
 @compiled
-def reshuffle(state: State) -> None:
-    """Where the mover wants a card from an empty stock, make a new one of the pile but for its top card."""
-    first_stock = state.deck_size - state.players * len(state.slots) - 1
-    if state.turn <= first_stock:
-        return
-    for lane in range(state.width):
+def reshuffle(state: State) -> bool:
+    """Where the mover wants a card from an empty stock, make a new one of the pile but for its top card.
+
+    Returns whether any lane did.
+    """
+    found = False
+    for lane in range(state.width if state.turn > state.deck_size - state.cards_dealt else 0):
         if state.stock_size[lane] == 0 and state.phase[lane] == DRAW and state.move[lane] == STOCK:
-            fill_stock(state, state.deck_size, lane)
+            found, state.stock_size[lane] = True, state.deck_size
+            for row in range(len(state.stock_rows)):
+                state.stock[row, lane] = state.full_stock[row]
             _take_out(state, state.top[lane], lane)
             for seat in range(state.players):
                 for slot in range(len(state.slots)):
-                    _take_out(state, state.hand[seat, slot, lane], lane)
-            state.stock_size[lane] = first_stock
+                    if state.hand[seat, slot, lane] != EMPTY:
+                        _take_out(state, state.hand[seat, slot, lane], lane)
+    return found

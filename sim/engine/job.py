@@ -84,6 +84,7 @@ class Job(Struct):
     score_cells: int
     knock_cells: int
     rounds_in_match: int
+    finisher_leads: int
     starting_standing: int
     lowest_total: int
     total_cells: int

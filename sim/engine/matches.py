@@ -1,10 +1,12 @@
 """Plays a block of matches. Those with the same players left and the same leader play a round together.
 
-To keep the lanes full, a match that loses a player waits in a queue for others like it, from any rotation.
+To keep the lanes full, a match that loses a player, or whose lead does not pass to the left, waits in a queue
+for others like it, from any rotation.
 """
 
 import numpy as np
 
+from sim.core.moves import NOBODY
 from sim.engine.counting import count_dealt, count_rounds
 from sim.engine.job import COST, GROUPS, LONGEST_MATCH, ROUNDS, WINS, Job
 from sim.engine.playing import play_out
@@ -54,7 +56,6 @@ def _first_seat(job: Job, place: int, match: int) -> int:
 @compiled
 def _seat_matches(state: State, job: Job, key: int, count: int) -> None:
     state.players, state.first_players, state.count, matches = 0, job.players, count, job.match_dealt
-    state.rounds_left = max(job.rounds_in_match - job.rounds_played[matches[0]] - 1, 0)  # alike in Golf
     for step in range(job.players):
         place = seat_after(key >> job.players, step, job.players)
         if key >> place & 1:
@@ -70,11 +71,12 @@ def _seat_matches(state: State, job: Job, key: int, count: int) -> None:
         state.deal[lane], state.group[lane] = job.set_number[_set_of(match)], job.set_group[_set_of(match)]
         state.round_number[lane], state.match_rotation[lane] = job.rounds_played[match], match // LANES
         job.rounds_played[match] += 1
+        state.rounds_left[lane] = job.rounds_in_match - signed(job.rounds_played[match])
 
 
 @compiled
-def _next_key(state: State, job: Job, staying: int) -> int:
-    key = job.place[next_leader(staying, state.players)] << job.players
+def _next_key(state: State, job: Job, staying: int, finisher: int) -> int:
+    key = job.place[next_leader(staying, state.players) if finisher == NOBODY else finisher] << job.players
     for seat in range(state.players):
         key |= (staying >> seat & 1) << job.place[seat]
     return int(key)
@@ -120,9 +122,15 @@ def _gather_flags(state: State, job: Job, seat: int, lane: int) -> None:
     job.other_cell[lane] = pick(seat == 0, 0, job.other_cell[lane]) | state.wins_match[seat, lane] << seat
 
 
+@inlined
+def _finisher(state: State, job: Job, lane: int) -> int:
+    """The seat that has earned the next lead, or NOBODY."""
+    return signed(state.knocker[lane]) if job.finisher_leads else NOBODY
+
+
 @compiled
 def _carry_over(state: State, job: Job) -> int:
-    """Returns how many matches go on with the same players, and lines them up for the next deal."""
+    """Returns how many matches go on with the same players and the lead passed left, and lines them up."""
     count, everyone = state.count, (1 << state.players) - 1
     matches, changed = job.match_ended, job.packed
     for lane in range(count):
@@ -137,21 +145,22 @@ def _carry_over(state: State, job: Job) -> int:
     changes = 0
     for lane in range(count):
         job.match_dealt[np.uintp(lane - changes)], changed[np.uintp(changes)] = matches[lane], lane
-        changes += job.cell[lane] != everyone
+        finisher = _finisher(state, job, lane)
+        changes += (job.cell[lane] != everyone) | ((finisher != NOBODY) & (finisher != 1))
     for index in range(changes):
         lane = changed[index]
         match, staying, winners = matches[lane], signed(job.cell[lane]), signed(job.other_cell[lane])
         if winners:
             _crown(state, job, winners, match, lane)
         else:
-            _join_queue(job, _next_key(state, job, staying), match)
+            _join_queue(job, _next_key(state, job, staying, _finisher(state, job, lane)), match)
         _retire(state, job, 0 if winners else staying, match)
     return int(count - changes)
 
 
 @compiled
 def _play_on(state: State, job: Job, key: int, count: int, counts_deal: bool) -> None:
-    """Play until each match has ended or lost a player. Those who wait join as the lead goes round."""
+    """Play until each match has ended or joined a queue. Those who wait join as the lead goes round."""
     count = _call_queue(job, key, count)
     while count:
         _seat_matches(state, job, key, count)
@@ -163,7 +172,7 @@ def _play_on(state: State, job: Job, key: int, count: int, counts_deal: bool) ->
         if state.illegal:
             return
         count_rounds(state, job)
-        key, counts_deal = _next_key(state, job, (1 << state.players) - 1), False
+        key, counts_deal = _next_key(state, job, (1 << state.players) - 1, NOBODY), False
         count = _call_queue(job, key, _carry_over(state, job))
 
 
@@ -183,9 +192,13 @@ def play_matches(state: State, job: Job, count: int, counts_deal: bool) -> None:
         if state.illegal:
             return
     # Losing a player lowers the bits of those still in, so no match joins a queue that has been passed.
-    for still_in in range(everyone - 1, 0, -1):
-        for leader in range(job.players):
+    for still_in in range(everyone, 0, -1):
+        leader = found_empty = 0
+        while found_empty < job.players:
+            found_empty += 1
             while queues[leader << job.players | still_in] != NO_MATCH:
                 _play_on(state, job, leader << job.players | still_in, 0, False)
                 if state.illegal:
                     return
+                found_empty = 1
+            leader = seat_after(leader, 1, job.players)

@@ -6,18 +6,18 @@ Compiled code holds it as one struct. Plain Python holds the same fields for one
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 from typing import Any, ClassVar, Self
 
+from sim.core.cards import NUMBERS, RANK_NAMES
 from sim.jit.lanes import ROW, WIDEST_VECTOR
 from sim.jit.structs import Field, Memory, NestedRows, Row, Rows, Struct, array
 
 SEATS = 9
-SLOTS = 6
 DECK_ROWS = 7  # of a stock, for one deck and the jokers
-LONGEST_SCRIPT = 256
+LONGEST_SCRIPT = 288  # the largest deal, and a draw on every turn
 MOST_ROWS = 256
 MOST_RULE_NUMBERS = 56
 DEAL_NAMES = ("deal", "round_number")
@@ -27,8 +27,6 @@ OFFSET, ITEM_SIZE, SEAT, COUNTED = range(4)  # the columns of `row_places`
 @dataclass(frozen=True)
 class LaneField(Field):
     by_seat: bool
-    used: str
-    """The `constant`, if any, that says how many of a seat's rows are in use."""
     carried: bool
     counted: bool
     history: bool
@@ -40,7 +38,6 @@ def by_lane(
     *,
     by_seat: bool = False,
     each: int = 0,
-    used: str = "",
     carried: bool = True,
     counted: bool = False,
     history: bool = False,
@@ -53,12 +50,12 @@ def by_lane(
     A field `for_matches` is all zeros in single rounds, and is not carried there.
     """
     shape = (SEATS,) * by_seat + (each,) * bool(each)
-    return LaneField(kind, (*shape, ROW), by_seat, used, carried, counted, history, for_matches)
+    return LaneField(kind, (*shape, ROW), by_seat, carried, counted, history, for_matches)
 
 
-def by_slot(*, carried: bool = True, history: bool = False) -> Any:
+def by_slot(seats: int, slots: int, *, carried: bool = True, history: bool = False) -> Any:
     """Declares a field with a byte for each lane, seat and slot."""
-    return by_lane(by_seat=True, each=SLOTS, used="slots", carried=carried, history=history)
+    return replace(by_lane(by_seat=True, carried=carried, history=history), shape=(seats, slots, ROW))
 
 
 def constant(length: int) -> Any:
@@ -70,7 +67,12 @@ class State(Struct):
     """What every game has, which is all that the driver knows. Each game's class adds its own fields."""
 
     slots: Sized
-    """A `constant` as long as a hand."""
+    """A `constant` as long as a hand. A game declares this and the next three in its own sizes."""
+    hand: NestedRows
+    stock_rows: Sized
+    stock: Rows
+    """See sim/engine/dealing.py."""
+    ranks: Sized = constant(len(RANK_NAMES))
     scored_from: ClassVar[str] = "hand"
     """The field that the showdown reads, which is therefore counted."""
 
@@ -79,13 +81,11 @@ class State(Struct):
     group: Row = by_lane(counted=True)  # of the deal, for the tallies
     key_low: Row = by_lane("u4")
     key_high: Row = by_lane("u4")
-    stock_rows: Sized = constant(DECK_ROWS)  # twice that where there may be two decks
-    stock: Rows = by_lane("u1", each=2 * DECK_ROWS, used="stock_rows")  # one bit for each card
     stock_size: Row = by_lane()
-    dealt: Row = by_lane("u1")  # cards that have left the deck
+    draws: Row = by_lane("u1")  # from the stock, since the deal
     top: Row = by_lane()
-    hand: NestedRows = by_slot()
     standing: Rows = by_lane("i2", by_seat=True, counted=True, for_matches=True)  # lives or total so far
+    rounds_left: Row = by_lane(counted=True, for_matches=True)  # after this one, at most
     match_rotation: Row = by_lane("u1", for_matches=True)  # adds to `rotation`, for matches that are pooled
     knocker: Row = by_lane(counted=True)  # or who went out
     knock_turn: Row = by_lane("u1", counted=True)
@@ -137,12 +137,14 @@ class State(Struct):
     flips_left: int
     illegal: int  # how many moves were refused; if any were, none was made
     deck_size: int
+    full_stock: Row = array("u1", len(NUMBERS))  # the rows of a stock that holds the whole deck
+    cards_dealt: int
     rotation: int  # gives each replay of a deal its own coin flips
     scripted: int  # how many of each lane's cards `script` may name
     knocks_barred: int  # to ask a strategy what it would do instead
     bare: int  # only built-in strategies that read no history play, so moves need no check either
     in_match: int
-    rounds_left: int
+    target: int  # the total that ends a match, or 0
     first_players: int  # in a match's first round
     to_first_seat: Row = array("i1", SEATS)  # from each seat to its player's in that round, if not rotated
     members_drawn: int  # a bit for each seat whose `member` is filled in
@@ -173,13 +175,12 @@ class State(Struct):
 
     @classmethod
     def places_of(cls, name: str) -> Iterator[tuple[int, ...]]:
-        """For each of a field's rows that is in use, the columns of `row_places`."""
+        """For each of a field's rows, the columns of `row_places`."""
         kind, start = cls.dtype().fields[name][:2]  # type: ignore[index]
         field, size = cls.lane_fields()[name], kind.base.itemsize
         for row, index in enumerate(product(*map(range, field.shape[:-1]))):
-            if not field.used or index[-1] < cls.length(field.used):
-                seat = index[0] if field.by_seat else 0
-                yield start + row * ROW * size, size, seat, field.counted or name == cls.scored_from
+            seat = index[0] if field.by_seat else 0
+            yield start + row * ROW * size, size, seat, field.counted or name == cls.scored_from
 
     @classmethod
     @cache

@@ -3,7 +3,7 @@
 from typing import Any
 
 from sim.core.moves import BY_TURN_LIMIT, DRAW, NO_CARD, NOBODY, OVER, TURN_LIMIT, WAIT
-from sim.engine.dealing import deal_cards, fill_stock, set_keys
+from sim.engine.dealing import deal_cards, fill_stocks, set_keys
 from sim.engine.state import State
 from sim.jit.lanes import WIDEST_VECTOR, each_lane
 from sim.jit.marks import compiled, inlined, spliced
@@ -12,12 +12,12 @@ from sim.jit.values import bits, byte, pick, short
 
 @inlined
 def _clear(state: State, count: int, deck_size: int, lane: int) -> None:
-    fill_stock(state, deck_size, lane)
+    state.stock_size[lane] = deck_size
     state.origin[lane] = lane
     state.phase[lane] = pick(short(lane) < count, DRAW, OVER)
     state.knocker[lane] = NOBODY
     state.drawn[lane] = NO_CARD
-    state.dealt[lane] = state.turns[lane] = state.taken[lane] = state.ending[lane] = 0
+    state.draws[lane] = state.turns[lane] = state.taken[lane] = state.ending[lane] = 0
     state.knock_turn[lane] = state.knock_score[lane] = 0
 
 
@@ -25,12 +25,13 @@ def _clear(state: State, count: int, deck_size: int, lane: int) -> None:
 def open_round(state: State) -> None:
     """Deal the first `count` lanes and give seat 0 the first turn."""
     state.width = state.live = state.count
-    state.seat = state.flips_left = state.illegal = state.members_drawn = 0
+    state.seat = state.flips_left = state.illegal = state.members_drawn = state.cards_dealt = 0
     state.turn = 1
     state.decision = DRAW
     set_keys(state)
     lanes = state.count + -state.count % WIDEST_VECTOR  # as many as compaction looks at
     each_lane(_clear, lanes, state, short(state.count), state.deck_size)
+    fill_stocks(state, lanes)
     deal_cards(state)
 
 
@@ -124,16 +125,16 @@ def find_lowest(state: State, rows: Any) -> None:
 
 
 @inlined
-def _raise_highest(state: State, seat: int, lane: int) -> None:
-    score = state.score[seat, lane]
-    state.highest[lane] = pick(seat == 0, score, max(score, state.highest[lane]))
+def _raise_highest(state: State, rows: Any, seat: int, lane: int) -> None:
+    value = rows[seat, lane]
+    state.highest[lane] = pick(seat == 0, value, max(value, state.highest[lane]))
 
 
 @compiled
-def find_highest(state: State) -> None:
-    """Set `highest` to the greatest of the seats' scores."""
+def find_highest(state: State, rows: Any) -> None:
+    """Set `highest` to the greatest of the seats' `rows`."""
     for seat in range(state.players):
-        each_lane(_raise_highest, state.count, state, seat)
+        each_lane(_raise_highest, state.count, state, rows, seat)
 
 
 @inlined
@@ -142,20 +143,23 @@ def _add_cost(state: State, seat: int, lane: int) -> None:
 
 
 @inlined
-def _close_match(state: State, goes_on: bool, seat: int, lane: int) -> None:
+def _close_match(state: State, target: int, seat: int, lane: int) -> None:
+    goes_on = (state.rounds_left[lane] > 0) & ((target == 0) | (state.highest[lane] < target))
     state.stays_in[seat, lane] = goes_on
     state.wins_match[seat, lane] = (state.standing_after[seat, lane] == state.lowest[lane]) & (not goes_on)
 
 
 @compiled
 def add_to_totals(state: State) -> None:
-    """Count a round in a match of fixed length, which the lowest total wins."""
+    """Count a round in a match that the lowest total wins, after its last round or at its target."""
     if state.in_match:
         for seat in range(state.players):
             each_lane(_add_cost, state.count, state, seat)
         find_lowest(state, state.standing_after)
+        if state.target:
+            find_highest(state, state.standing_after)
         for seat in range(state.players):
-            each_lane(_close_match, state.count, state, state.rounds_left > 0, seat)
+            each_lane(_close_match, state.count, state, short(state.target), seat)
 
 
 @inlined

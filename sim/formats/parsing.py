@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from sim.core.amounts import DASH
 from sim.core.errors import InputError, quoted, unknown
 
 # Phones and word processors turn a hyphen into one of these.
-DASH = re.compile("[\u2010-\u2015\u2212]")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,30}(\.[0-9]{1,30})?")
 # 1.000 is a thousand in half the world.
 AMBIGUOUS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")

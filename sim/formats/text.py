@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from itertools import count
 from typing import Any, BinaryIO
 
+from sim.core.amounts import DASH
 from sim.core.errors import InputError, quoted
 from sim.formats import parsing
 
@@ -26,7 +27,7 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "c
 _SPACES = {code: " " for code in range(0x3001) if chr(code).isspace() and chr(code) != "\n"}
 _SPACES |= {0x200B: " ", 0xFEFF: " "}
 _STRAIGHT = _SPACES | dict(zip(map(ord, "“”„\u2018’"), '"""\'\'', strict=True))
-_MINUS = re.compile(parsing.DASH.pattern + "(?=[0-9])")
+_MINUS = re.compile(DASH.pattern + "(?=[0-9])")
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_DEPTH}}}", re.MULTILINE)
 # The parts of TOML. A string that is never closed runs on to the end, which keeps every scan linear.

@@ -42,7 +42,7 @@ class Decisions:
         self.functions: dict[int, Decide] = {DRAW: draw}
         self.tuned: Mapping[str, Sequence[int]] = {}
         """Default arguments for the presets that have their own."""
-        self.people: Mapping[str, Mapping[str, Sequence[int]]] = {}
+        self.people: dict[str, Mapping[str, Sequence[int]]] = {}
         """By game and parameter, the values of the people in `stranger`, each as common as the next."""
         self.rare_moves = False
         """Whether chance makes some moves so seldom that it takes many tosses of the coin to see them."""
@@ -64,11 +64,11 @@ class Decisions:
         return self._decides(PLACE, function, "discard")
 
     def swap(self, function: Decide) -> Decide:
-        """Decorates the function that returns the slot to swap into in Golf, or TOSS."""
+        """Decorates the function that returns the slot to swap into in Golf, or `view.toss`."""
         return self._decides(PLACE, function, "swap")
 
     def flip(self, function: Decide) -> Decide:
-        """Decorates the function that returns the slot to turn up in Six-card Golf."""
+        """Decorates the function that returns the slot to turn up, where cards lie face up."""
         return self._decides(FLIP, function, "flip")
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from sim.core.moves import DRAW, FLIP, PLACE, WITH_CARD, WITH_SLOT, Move, Verb
+from sim.engine.dealing import full_stock
 from sim.engine.state import State
 from sim.games.card_language import CardLanguage
 from sim.games.decisions import Decide, Decisions
@@ -92,6 +93,10 @@ class Game:
         return self.rules.game
 
     @cached_property
+    def move_count(self) -> int:
+        return self.rules.of_preset(self.name).move_count
+
+    @cached_property
     def verbs(self) -> frozenset[Verb]:
         return frozenset(verb for verbs in self.events.values() for verb in verbs if verb)
 
@@ -120,7 +125,13 @@ class Game:
 
     def numbers(self, rules: Rules, players: int, seed: int) -> dict[str, Any]:
         """What a new state for these rules starts with."""
-        return {"players": players, "deck_size": rules.deck_size, "seed": seed, "rule_numbers": packed(rules)}
+        deck = {"deck_size": rules.deck_size, "full_stock": full_stock(rules.deck)}
+        return deck | {
+            "players": players,
+            "seed": seed,
+            "target": rules.target,
+            "rule_numbers": packed(rules),
+        }
 
     def view(self, state: State) -> View:
         """What the seat to move knows in a state of one lane."""

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.core.moves import MOST_MOVES
 from sim.engine.state import State
 from sim.games.game import Game, View
 from sim.jit.kernels import Kernel
@@ -16,7 +15,6 @@ from sim.jit.structs import Memory
 from sim.jit.values import byte, each, signed
 
 STEPS = ("deal", "advance", "showdown")
-MOVES = tuple(range(MOST_MOVES))
 VIEW_TYPES = {"b": np.bool_, "i": np.int16, "f": np.float32}
 
 
@@ -27,6 +25,7 @@ def step_kernel(game: Game, step: str) -> Kernel:
 
 def _legal_loop(game: Game) -> Any:
     is_legal, moment = game.is_legal, game.moment
+    moves = tuple(range(game.move_count))
 
     @inlined
     def allows(move: int, state: State, now: Any, decision: int, lane: int) -> bool:
@@ -34,7 +33,7 @@ def _legal_loop(game: Game) -> Any:
 
     @inlined
     def write(state: State, now: Any, decision: int, rows: Any, lane: int) -> None:
-        write_column(rows, lane, each(allows, MOVES, state, now, decision, lane))
+        write_column(rows, lane, each(allows, moves, state, now, decision, lane))
 
     def write_legal(state: State, rows: Any) -> None:
         each_lane(write, state.width, state, moment(state), byte(state.decision), rows)
@@ -50,7 +49,7 @@ def legal_kernel(game: Game) -> Kernel:
 
 def legal_of(game: Game, state: Memory) -> NDArray[np.bool_]:
     """By lane and move. Lanes that are not moving have no legal move."""
-    rows = np.zeros((MOST_MOVES, ROW), np.bool_)
+    rows = np.zeros((game.move_count, ROW), np.bool_)
     legal_kernel(game)(state, rows)
     return rows[:, : int(state["count"])].T
 

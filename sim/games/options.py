@@ -13,6 +13,7 @@ from sim.formats import parsing
 
 Kind = Literal["number", "number_or_off", "switch", "choice", "points"]
 Group = Literal["Cards", "Scoring", "Knocking", "The match"]
+_OFF = ("off", "false", "no", "none", "null")
 
 
 class Answer(NamedTuple):
@@ -29,7 +30,8 @@ class Option:
     """One house rule. A game declares it with `option`, as a field of its rules.
 
     The keys of `answers` are its values. A `number` is whole, `number_or_off` also takes None, which is
-    spelled "off", a `switch` is a bool, and `points` takes one of its numbers for each rank.
+    spelled "off", a `switch` is a bool or one of its further words,
+    and `points` takes one of its numbers for each rank.
     """
 
     kind: Kind
@@ -61,35 +63,52 @@ class Option:
     def high(self) -> int:
         return max(value for value in self.answers if isinstance(value, int))
 
+    @cached_property
+    def _words(self) -> list[str]:
+        return [value for value in self.answers if isinstance(value, str)]
+
     def numbers(self, value: Any) -> dict[str, Any]:
         """The value as a kernel takes it. A choice of words is a flag for each word but the default."""
-        if isinstance(value, str):
-            return {f"{self.name}_{word}": value == word for word in self.answers if word != self.default}
+        flags = {f"{self.name}_{word}": value == word for word in self._words if word != self.default}
+        if self.kind == "switch":
+            return {self.name: bool(value)} | flags
+        if isinstance(self.default, str):
+            return flags
         return {self.name: self.high + 1 if value is None else value}
 
     @property
     def allowed(self) -> str:
         """The values it takes, in words."""
-        if self.kind == "switch":
-            return "true, false"
-        if self.kind == "choice":
-            return ", ".join(map(str, self.answers))
+        if self.kind in ("switch", "choice"):
+            return ", ".join(map(str, self.answers)).lower()
+        if self.low + 1 not in self.answers:
+            return f"{self.low}, or {sorted(self.answers)[1]} to {self.high}"
         more = {"number": "", "number_or_off": ", or off", "points": " for each rank"}[self.kind]
         return f"{self.low} to {self.high}{more}"
 
     def read(self, value: object, current: Any) -> Any:
         """Check a value from a file or a flag. `current` supplies the ranks that `points` does not name."""
         if self.kind == "switch":
-            return parsing.true_or_false(value, self.name)
+            return self._read_switch(value)
         if self.kind == "choice":
             return self._read_choice(value)
         if self.kind == "points":
             return self._read_points(value, current)
         if self.kind == "number_or_off":
-            if parsing.word(value) in ("off", "false", "no", "none", "null"):
+            if parsing.word(value) in _OFF:
                 return None
             return parsing.whole_number(value, f"{self.name}, unless it is off,", self.low, self.high)
+        if self.low + 1 not in self.answers:  # Its lowest value turns it off.
+            return self.low if parsing.word(value) in _OFF else self._read_choice(value)
         return parsing.whole_number(value, self.name, self.low, self.high)
+
+    def _read_switch(self, value: object) -> Any:
+        try:
+            return parsing.true_or_false(value, self.name)
+        except InputError:
+            if not self._words:
+                raise
+        return self._read_choice(value)
 
     def _read_choice(self, value: object) -> Any:
         spelled = parsing.key_name(value), parsing.number(value)

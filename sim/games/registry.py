@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from sim.games.game import Game
-from sim.games.golf.game import FOUR_CARD_GOLF, SIX_CARD_GOLF
+from sim.games.golf.game import GOLF_GAMES
 from sim.games.rules import Rules
 from sim.games.scat.game import SCAT
 
@@ -32,4 +32,4 @@ def games_called(name: str) -> list[str]:
     return [game.name for game in GAMES.values() if name in (game.name, game.family)]
 
 
-register(SCAT, FOUR_CARD_GOLF, SIX_CARD_GOLF)
+register(SCAT, *GOLF_GAMES)

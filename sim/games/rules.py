@@ -6,12 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, ClassVar, Self
 
-from sim.core.cards import DECK, RANK_NAMES
+from sim.core.cards import RANK_NAMES
+from sim.core.decks import Deck, Packs
 from sim.core.errors import InputError, quoted, unknown
+from sim.core.moves import TOSS
 from sim.formats import parsing
 from sim.games.options import Answer, Option
 
 MIN_PLAYERS = 2
+_packs = cache(Packs)
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,8 @@ class Preset:
     description: str
     changes: Mapping[str, Any] = field(default_factory=dict)
     """To the defaults of the game's rules class."""
+    follows: str = ""
+    """The boxed game whose rules it has, if any."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +33,8 @@ class Rules(ABC):
     preset: str
     decks: int = 1
     jokers: int = 0
+    target: int = 0
+    """The total that ends a match, or 0."""
 
     game: ClassVar[str]
     """The game's name, which is also that of its first preset."""
@@ -78,7 +85,25 @@ class Rules(ABC):
     @property
     @abstractmethod
     def rounds_in_match(self) -> int:
-        """0 where a match goes on until one player is left."""
+        """The most that there can be; 0 where a match goes on until one player is left."""
+
+    def rounds_after(self, number: int) -> int:
+        """The most rounds that can follow the one with this number, from 0."""
+        return max(self.rounds_in_match - number - 1, 0)
+
+    @property
+    def finisher_leads(self) -> bool:
+        """Whether whoever ends a round leads the next one."""
+        return False
+
+    @property
+    def move_count(self) -> int:
+        """Moves are numbered below this. In Golf the last one tosses or passes."""
+        return max(self.hand_size, TOSS) + 1
+
+    def slots_leaving(self, face_up: Sequence[int], slot: int) -> Sequence[int]:
+        """Those whose cards go on the pile once this slot is filled or turned. Other cards are NO_CARD."""
+        return ()
 
     def allowed_bar(self, score: int) -> int:
         """The score nearest to this one on which a player may end a round."""
@@ -94,8 +119,12 @@ class Rules(ABC):
         return any(one.costly and getattr(self, name) != one.default for name, one in self.options.items())
 
     @property
+    def deck(self) -> Deck:
+        return _packs(self.decks, self.jokers)
+
+    @property
     def deck_size(self) -> int:
-        return DECK * self.decks + self.jokers
+        return self.deck.size
 
     @abstractmethod
     def score(self, cards: Sequence[int]) -> float:
@@ -123,7 +152,13 @@ class Rules(ABC):
             if key not in self.options:
                 raise unknown("option", key, self.options)
             rules = replace(rules, **{key: self.options[key].read(value, getattr(rules, key))})
+        if clash := rules.clash():
+            raise InputError(clash)
         return rules
+
+    def clash(self) -> str | None:
+        """Says so if two of its options cannot be combined."""
+        return None
 
     def check_players(self, players: object) -> int:
         """The number of players as an int, if a table of this game seats that many."""
@@ -132,7 +167,17 @@ class Rules(ABC):
             raise InputError(
                 f"{self.preset} is for {MIN_PLAYERS} to {self.max_players} players, not {quoted(players)}."
             )
+        if count > self.most_players:
+            raise InputError(
+                f"A deck of {self.deck_size} cards is too small for {count} players with {self.hand_size} "
+                f"cards each. Play with two decks, or with at most {self.most_players} players."
+            )
         return count
+
+    @property
+    def most_players(self) -> int:
+        """The game's `max_players`, or as many as leave this deck a card each for the pile and the stock."""
+        return min(self.max_players, (self.deck_size - 2) // self.hand_size)
 
     def spelled(self, name: str) -> Any:
         """An option's value as a rule file would give it."""

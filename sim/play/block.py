@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sim.core.errors import IllegalMove, InputError, quoted
-from sim.core.moves import MOST_MOVES
 from sim.formats.parsing import whole_number
 from sim.games.game import View
 from sim.games.kernels import view_numbers
@@ -183,11 +182,15 @@ class Block:
                 f"not an array of shape {given.shape}."
             )
         by_lane = np.zeros(self._block.lanes, np.int8)
-        by_lane[self._lanes] = np.minimum(given.astype(np.uint64), MOST_MOVES)  # -1 becomes huge
+        by_lane[self._lanes] = np.minimum(
+            given.astype(np.uint64), self._block.game.move_count
+        )  # -1 becomes huge
         with suppress(IllegalMove):
             return self._block.play(by_lane)
         given = np.broadcast_to(given, rows)
-        row = int((self.legal() & (given[:, None] == np.arange(MOST_MOVES))).any(axis=1).argmin())
+        row = int(
+            (self.legal() & (given[:, None] == np.arange(self._block.game.move_count))).any(axis=1).argmin()
+        )
         position = self._block.position(self._lanes[row]).position()
         raise IllegalMove(f"Move {given[row]} in row {row} is not legal, so no move was made. {position}")
 

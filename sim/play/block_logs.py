@@ -20,7 +20,7 @@ Lanes = NDArray[np.intp]
 
 
 class _Page(NamedTuple):
-    """One decision. By lane, `rows` has the phase and the stock's size, then the move and what it drew."""
+    """One decision. By lane, `rows` has the phase, whether a stock is left, the move and what it drew."""
 
     seat: int
     decision: int
@@ -58,7 +58,7 @@ class BlockLogs:
         """Make the state's moves, and note them unless they are refused."""
         self._follow(state)
         seat, decision, rows = int(state["seat"]), int(state["decision"]), np.empty((4, ROW), np.int8)
-        rows[0], rows[1] = state["phase"], state["stock_size"]
+        rows[0], rows[1] = state["phase"], state["stock_size"] != 0
         self._advance(state)
         if not state["illegal"]:
             rows[2], rows[3] = state["move"], state["drawn"]
@@ -90,7 +90,7 @@ class BlockLogs:
             else:
                 origins = [earlier[own] for earlier, own in zip(page, origins, strict=False)]
         noted = np.array([page.rows for page in pages], np.int8).reshape(len(pages), 4, len(lanes))
-        decisions, left = np.array([page.decision for page in pages]), int(state["rounds_left"])
+        decisions, left = np.array([page.decision for page in pages]), state["rounds_left"][lanes].tolist()
         standings = state["standing"][: state["players"], lanes].T.tolist()
         dealt = [cards[origins[place % len(origins)]] for place, cards in enumerate(self._dealt)]
         for row, cards in enumerate(np.transpose(dealt).tolist()):
@@ -99,7 +99,7 @@ class BlockLogs:
                 step_of(self._rules, pages[place].seat, pages[place].decision, move, stock_size, drawn)
                 for place, (stock_size, move, drawn) in zip(made, noted[made, 1:, row].tolist(), strict=True)
             )
-            standing = Standing(tuple(standings[row]), left) if state["in_match"] else None
+            standing = Standing(tuple(standings[row]), left[row]) if state["in_match"] else None
             yield Log.of_deal(self._rules, cards, standing).after(filter(None, steps))
 
     def seen(self, state: Memory, lanes: Lanes, views: View, legal: NDArray[Any]) -> Iterator[Any]:

@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple, Self, TypeVar
 
-from sim.core.cards import JOKER
-from sim.core.moves import DRAW, FLIP, NO_CARD, PLACE, WITH_CARD, WITH_SLOT, Move, Verb
+from sim.core.moves import DRAW, EMPTY, FLIP, NO_CARD, PLACE, WITH_CARD, WITH_SLOT, Move, Verb
 from sim.games.game import Game
 from sim.games.registry import game_of
 from sim.rules import Rules
@@ -75,6 +74,13 @@ class Event(NamedTuple):
     """The card that went on the pile, where everyone sees it."""
     reshuffled: bool = False
     """Whether the pile was made into a new stock for this draw."""
+    cleared: tuple[int, ...] = ()
+    """The cards of the slot's column, top row first, if it matched and went on the pile after that."""
+
+    @property
+    def piled(self) -> tuple[int, ...]:
+        """All the cards that went on the pile, in order."""
+        return (self.thrown,) * (self.decision == PLACE) + self.cleared
 
     @property
     def move(self) -> Move:
@@ -107,7 +113,8 @@ class Log:
 
     @classmethod
     def of_deal(cls, rules: Rules, dealt: Sequence[int], standing: Standing | None = None) -> Self:
-        cards, players = tuple(min(card, JOKER) for card in dealt), len(dealt) // rules.hand_size
+        last_face, players = rules.deck.last_face, len(dealt) // rules.hand_size
+        cards = tuple(min(card, last_face) for card in dealt)
         hands = tuple(cards[seat:-1:players] for seat in range(players))
         seen_by = tuple(map(Audience, game_of(rules).looked_at))
         return cls(rules, cards, (), hands, (seen_by,) * players, standing)
@@ -126,6 +133,15 @@ class Log:
         return self.rules.deck_size - len(self.dealt)
 
     @property
+    def stock_size(self) -> int:
+        left = refill = self.first_stock
+        for event in self.events:
+            refill += len(event.cleared)
+            if event.verb == "stock":
+                left = (left or refill) - 1
+        return left
+
+    @property
     def moves(self) -> list[Move]:
         return [event.move for event in self.events]
 
@@ -142,8 +158,8 @@ class Log:
         """The discards after so many events, the top one last."""
         pile = [self.dealt[-1]]
         for event in self.events[:count]:
-            if event.decision == PLACE:
-                pile.append(event.thrown)
+            if event.decision != DRAW:
+                pile += event.piled
             elif event.verb == "take":
                 pile.pop()
             elif event.reshuffled:
@@ -173,15 +189,15 @@ class Log:
         """The log once these moves have been made. It takes their legality on trust."""
         events, size, face_up = list(self.events), self.rules.hand_size, self.game.face_up
         hands, seen_by = [list(hand) for hand in self.hands], [list(hand) for hand in self.seen_by]
-        top = next((event.thrown for event in reversed(events) if event.decision == PLACE), self.dealt[-1])
-        draws, stock = sum(event.verb == "stock" for event in events), self.first_stock
+        top = next((event.piled[-1] for event in reversed(events) if event.piled), self.dealt[-1])
+        stock, last_face = self.stock_size, self.rules.deck.last_face
         for seat, verb, slot, card in steps:
-            decision, hand, card = _DECISIONS.get(verb, DRAW), hands[seat], min(card, JOKER)
+            decision, hand, card = _DECISIONS.get(verb, DRAW), hands[seat], min(card, last_face)
             event = Event(seat, decision, verb)
             if verb == "stock":
                 audience = Audience.EVERYONE if face_up else Audience.OWNER
-                event = Event(seat, DRAW, verb, None, card, audience, HIDDEN, draws > 0 == draws % stock)
-                draws += 1
+                event = Event(seat, DRAW, verb, None, card, audience, HIDDEN, stock == 0)
+                stock = (stock or self.first_stock + sum(len(each.cleared) for each in events)) - 1
             elif verb == "take":
                 event = Event(seat, DRAW, verb, None, top)
             elif verb == "flip" and slot is not None:
@@ -198,6 +214,11 @@ class Log:
                 if place < size:
                     hand[place], seen_by[seat][place] = held, audience
                 event = Event(seat, PLACE, verb, slot, held, audience, top)
+            if face_up and slot is not None:
+                shown = [card if who else HIDDEN for card, who in zip(hand, seen_by[seat], strict=True)]
+                for place in self.rules.slots_leaving(shown, slot):
+                    top, hand[place] = hand[place], EMPTY
+                    event = event._replace(cleared=(*event.cleared, top))
             events.append(event)
         return replace(
             self, events=tuple(events), hands=tuple(map(tuple, hands)), seen_by=tuple(map(tuple, seen_by))

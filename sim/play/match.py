@@ -116,7 +116,7 @@ class Match(MatchSoFar):
             seed=self._seed,
             deal=self._match,
             standing=[standing[player] for player in players],
-            rounds_left=max(self.rules.rounds_in_match - number - 1, 0),
+            rounds_left=self.rules.rounds_after(number),
             number=number,
             first_seats=players,
         )
@@ -133,7 +133,7 @@ class Match(MatchSoFar):
         if self.over:
             winners = f"player{'s' * (len(self.winners) > 1)} {' and '.join(map(str, self.winners))}"
             return f"won by {winners} after {self.number} round{'s' * (self.number > 1)}"
-        length = self.rules.rounds_in_match
+        length = 0 if self.rules.target else self.rules.rounds_in_match
         return f"round {self.number}" + f" of {length}" * bool(length)
 
     def __repr__(self) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sim.core.moves import NOBODY
 from sim.jit.lanes import LANES
 from sim.play.open_block import OpenBlock, Outcome, next_seats
 from sim.rules import Rules
@@ -30,7 +31,8 @@ class Matches:
 
     Players are known by their places at the `table`, and arrays are by match and player. Matches may go on
     from a `standing` after some `rounds_played`; then `stays_in` says who is left after the last of those
-    rounds, in which they sat as at the `table`. A mix keeps its member, which `members` may give.
+    rounds, in which they sat as at the `table`, and `knockers` who ended it.
+    A mix keeps its member, which `members` may give.
     """
 
     def __init__(
@@ -44,6 +46,7 @@ class Matches:
         rounds_played: int = 0,
         standing: ArrayLike | None = None,
         stays_in: NDArray[np.bool_] | None = None,
+        knockers: ArrayLike = NOBODY,
         members: NDArray[np.uint8] | None = None,
     ) -> None:
         self.rules, self.table, self.numbers = rules, list(table), np.asarray(numbers)
@@ -56,7 +59,7 @@ class Matches:
         """By match and seat in its next round. Seats that are empty, or whose match is over, are GONE."""
         if stays_in is not None:
             decided = stays_in.sum(axis=1, keepdims=True) == 1
-            self._move_on(np.arange(len(self.numbers)), self._seated, stays_in, stays_in & decided)
+            self._move_on(np.arange(len(self.numbers)), self._seated, stays_in, stays_in & decided, knockers)
 
     def sittings(self) -> Iterator[Sitting]:
         """Until every match is over. Give each one's outcome to `count` before asking for the next."""
@@ -75,7 +78,9 @@ class Matches:
 
     def count(self, sitting: Sitting, outcome: Outcome) -> None:
         self.standing[sitting.matches[:, None], sitting.players] = outcome.standing_after
-        self._move_on(sitting.matches, sitting.players, outcome.stays_in, outcome.wins_match)
+        self._move_on(
+            sitting.matches, sitting.players, outcome.stays_in, outcome.wins_match, outcome.knockers
+        )
 
     def play_out(self, while_in: int | None = None) -> NDArray[np.bool_]:
         """Who `won`, once every match has been played to its end, or until the player `while_in` is out."""
@@ -103,7 +108,7 @@ class Matches:
             self._seed,
             self.numbers[matches],
             standing=self.standing[matches[:, None], players],
-            rounds_left=max(self.rules.rounds_in_match - self.rounds_played - 1, 0),
+            rounds_left=self.rules.rounds_after(self.rounds_played),
             number=self.rounds_played,
             rotation=self._rotation,
         )
@@ -119,7 +124,9 @@ class Matches:
         players: NDArray[np.intp],
         stays_in: NDArray[np.bool_],
         wins: NDArray[np.bool_],
+        knockers: ArrayLike,
     ) -> None:
         self.won[matches[:, None], players] = wins
         staying = np.where(stays_in & ~wins.any(axis=1, keepdims=True), players, GONE)
-        self._seated[matches, : players.shape[1]] = np.take_along_axis(staying, next_seats(stays_in), axis=1)
+        order = next_seats(stays_in, knockers if self.rules.finisher_leads else NOBODY)
+        self._seated[matches, : players.shape[1]] = np.take_along_axis(staying, order, axis=1)

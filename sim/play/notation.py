@@ -4,16 +4,21 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sim.core.cards import card_name
+from sim.core.moves import EMPTY
 from sim.games.registry import game_of
 from sim.games.rules import Rules
 from sim.play.log import HIDDEN, Log
 
 RECORD_FORMAT = 1
 UNSEEN = "?"
+NO_CARD_LEFT = "-"
+"""Names a slot whose column has left."""
 
 
 def names_of(cards: Iterable[int]) -> list[str]:
-    return [UNSEEN if card == HIDDEN else card_name(card) for card in cards]
+    return [
+        UNSEEN if card == HIDDEN else NO_CARD_LEFT if card == EMPTY else card_name(card) for card in cards
+    ]
 
 
 def result_of(

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from sim.core.cards import JOKER, card_name
+from sim.core.cards import card_name
 from sim.core.errors import IllegalMove
 from sim.core.moves import DRAW, PLACE, Move
-from sim.engine.dealing import restock, stock_of
+from sim.engine.dealing import cards_gone, restock, stock_of
 from sim.engine.state import State
 from sim.play.log import HIDDEN, Log, Step, step_of
 from sim.play.round import Round
@@ -24,18 +24,18 @@ class NotedRound(Round):
     def __init__(
         self, rules: Rules, players: int, cards: Sequence[int], moves: Sequence[Move], seed: int, **match: Any
     ) -> None:
-        self._cards, self._seed = cards, seed
+        self.rules, self._cards, self._seed = rules, cards, seed
         self._discards = {move.card for move in moves}
-        deck = [*range(JOKER)] * rules.decks + [JOKER] * rules.jokers
         dealt = cards[: players * rules.hand_size + 1]
-        spare = self._spare(deck, cards[: rules.deck_size])
+        spare = self._spare(rules.deck.faces, cards[: rules.deck_size])
         names = [card_name(spare.pop() if card == HIDDEN else card) for card in dealt]
         super().__init__(rules, players, cards=names, **match)
         self._log = Log.of_deal(rules, dealt, self._log.standing)
 
     def _spare(self, stock: Sequence[int], to_come: Sequence[int]) -> list[int]:
         """The cards that may stand in, the safest last."""
-        spare = list((Counter(min(card, JOKER) for card in stock) - Counter(to_come)).elements())
+        faces = Counter(min(card, self.rules.deck.last_face) for card in stock)
+        spare = list((faces - Counter(to_come)).elements())
         random.Random(self._seed).shuffle(spare)
         return sorted(spare, key=lambda card: card not in self._discards)
 
@@ -43,7 +43,7 @@ class NotedRound(Round):
         return HIDDEN in self._log.hands[seat]
 
     def play(self, move: str | int) -> None:
-        state, position = self._state, self._state.dealt[0]
+        state, position = self._state, cards_gone(self._state)
         if self.decision == DRAW and position < len(self._cards):
             stock = stock_of(state) or self._log.pile[:-1]
             card, to_come = self._cards[position], self._cards[position : position + len(stock)]
@@ -74,7 +74,7 @@ class NotedRound(Round):
         step = step_of(self.rules, self.seat, self.decision, number, self.stock_size, after.drawn[0])
         if step and step.verb == "stock":
             self._check_draw(step.card)
-            step = step._replace(card=self._cards[self._state.dealt[0]])
+            step = step._replace(card=self._cards[cards_gone(self._state)])
         elif step and step.verb == "discard":
             step = Step(step.seat, step.verb, None, after.top[0])
         self._log = self._log.after([step] if step else [])

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sim.core.cards import JOKER
 from sim.core.errors import InputError
-from sim.core.moves import DRAW, MOST_MOVES, NO_CARD, OVER
+from sim.core.moves import DRAW, NO_CARD, NOBODY, OVER
 from sim.engine.compaction import compact_if_sparse
 from sim.engine.driver import finisher
 from sim.engine.members import BY_HAND
@@ -100,9 +100,10 @@ class OpenBlock:
         numbers = np.arange(deals) if isinstance(deals, int) else np.asarray(deals, np.uint64)
         self.lanes = check_lanes(len(numbers))
         shared = self.game.numbers(rules, self.players, check_seed(seed)) | {"count": self.lanes}
-        shared |= {"in_match": standing is not None, "rounds_left": rounds_left}
+        shared |= {"in_match": standing is not None}
         state = self.state = self.game.state.all_lanes(shared | {"rotation": rotation})
         state["deal"][: self.lanes], state["round_number"] = numbers, number
+        state["rounds_left"] = rules.rounds_after(number) if rules.target else rounds_left
         before = np.asarray(rules.starting_standing if standing is None else standing)
         self.row("standing")[:] = before
         if cards is not None:
@@ -122,9 +123,12 @@ class OpenBlock:
         """One of the state's fields (see `sim.engine.state`), lanes first. It holds hidden cards too."""
         rows: NDArray[Any] = self.state[name][..., : self.lanes]
         rows = rows.transpose(-1, *range(rows.ndim - 1))  # as np.moveaxis would, but far sooner
-        field = self.game.state.lane_fields()[name]
-        rows = rows[:, : self.players] if field.by_seat else rows
-        return rows[..., : self.game.state.length(field.used)] if field.used else rows
+        return rows[:, : self.players] if self.game.state.lane_fields()[name].by_seat else rows
+
+    @property
+    def cards_gone(self) -> NDArray[np.int64]:
+        """By lane, how many have left the deck."""
+        return np.asarray(self.row("draws") + self.state["cards_dealt"], np.int64)
 
     @property
     def seat(self) -> int:
@@ -204,9 +208,9 @@ class OpenBlock:
         if isinstance(moves, Player):
             self.choose(moves)
         elif isinstance(moves, int):
-            row.fill(min(max(moves, -1), MOST_MOVES))
+            row.fill(min(max(moves, -1), self.game.move_count))
         else:
-            row[:] = np.minimum(np.maximum(moves, -1), MOST_MOVES)
+            row[:] = np.minimum(np.maximum(moves, -1), self.game.move_count)
         self.logs.advance(state)
         if state["illegal"]:
             state["illegal"] = 0
@@ -225,7 +229,7 @@ class OpenBlock:
 
     def stack_next(self, cards: ArrayLike) -> None:
         """Put a card of each lane's stock on top of it. NO_CARD leaves the draw to the seed."""
-        dealt, state = self.row("dealt"), self.state
+        dealt, state = self.cards_gone, self.state
         length = max(int(state["scripted"]), int(dealt.max()) + 1)
         state["script"][: self.lanes, state["scripted"] : length] = NO_CARD
         state["script"][np.arange(self.lanes), dealt] = cards
@@ -339,14 +343,18 @@ class OpenBlock:
         return Outcome(scores, costs, endings, turns, knockers, after, stays_in != 0, wins != 0)
 
 
-def next_seats(stays_in: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """The seats, along the last axis, in their order for the next round of a match. Those out come last."""
+def next_seats(stays_in: NDArray[np.bool_], finishers: ArrayLike) -> NDArray[np.intp]:
+    """The seats, along the last axis, in their order for the next round of a match. Those out come last.
+
+    `finishers` have earned the lead. Where one is NOBODY, it passes to the left.
+    """
     players = stays_in.shape[-1]
     staying = stays_in @ (1 << np.arange(players))
     leaders = np.zeros(1 << players, np.intp)
     for each in np.unique(staying).tolist():
         leaders[each] = next_leader(each, players)
-    distance = (np.arange(players) - leaders[staying][..., None]) % players
+    leading = np.where(np.equal(finishers, NOBODY), leaders[staying], finishers)
+    distance = (np.arange(players) - leading[..., None]) % players
     return np.argsort(np.where(stays_in, distance, players), axis=-1)
 
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from sim.core.cards import card_name
 from sim.core.errors import IllegalMove, InputError, quoted
-from sim.core.moves import DRAW, ENDINGS, MOST_MOVES, NO_CARD, NOBODY, OVER, PLACE, Move
+from sim.core.moves import DRAW, ENDINGS, NO_CARD, NOBODY, OVER, PLACE, Move
 from sim.engine.members import member_of
 from sim.engine.state import State
 from sim.engine.turns import next_leader
@@ -15,7 +15,7 @@ from sim.games.game import View
 from sim.games.registry import game_of
 from sim.jit.structs import Memory
 from sim.play.log import HIDDEN, Event
-from sim.play.notation import result_of
+from sim.play.notation import names_of, result_of
 from sim.play.words import Phrase, phrase
 from sim.rules import Rules
 
@@ -77,8 +77,8 @@ class Position:
 
     @property
     def hands(self) -> list[list[str]]:
-        """Every seat's cards, hidden ones too."""
-        return [list(map(card_name, self._hand(seat))) for seat in range(self.players)]
+        """Every seat's cards, hidden ones too. A slot whose column has left has `-`."""
+        return [names_of(self._hand(seat)) for seat in range(self.players)]
 
     @property
     def known(self) -> list[list[bool]]:
@@ -125,7 +125,9 @@ class Position:
         if self.over:
             return {}
         state, game, now = self._state, self._game, self._game.moment(self._state)
-        legal = [move for move in range(MOST_MOVES) if game.is_legal(state, now, state.decision, move, 0)]
+        legal = [
+            move for move in range(game.move_count) if game.is_legal(state, now, state.decision, move, 0)
+        ]
         cards = [*self._hand(self.seat), state.drawn[0]]
         return {
             move: game.move_of(self.rules, state.decision, move, cards, self.stock_size) for move in legal
@@ -236,7 +238,9 @@ class Position:
         if not self.over or any(wins):
             return []
         staying = [seat for seat in range(self.players) if stays_in[seat]]
-        leader = staying.index(next_leader(sum(1 << seat for seat in staying), self.players))
+        leader = self.knocker if self.rules.finisher_leads else None
+        if leader is None:
+            leader = staying.index(next_leader(sum(1 << seat for seat in staying), self.players))
         return staying[leader:] + staying[:leader]
 
     def copy(self) -> Self:

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from sim.core.cards import JOKER, check_cards, parse_card, parse_cards
+from sim.core.cards import parse_card
+from sim.core.decks import Deck
 from sim.core.errors import InputError, quoted, unknown
 from sim.core.moves import WITH_CARD, WITH_SLOT, Move, Verb
-from sim.engine.state import SLOTS
 from sim.formats import parsing, text
-from sim.games.registry import game_of
+from sim.games.registry import GAMES, game_of
 from sim.play.log import HIDDEN
 from sim.play.notation import RECORD_FORMAT, UNSEEN, names_of
 from sim.play.noted_round import NotedRound
@@ -20,6 +20,7 @@ from sim.rules import Rules, rules_from_json
 
 MAX_ENTRIES = 1000
 """Of cards or of moves. The longest round has fewer."""
+_MOST_SLOTS = max(game.rules.hand_size for game in GAMES.values())
 _TRIES = 1000  # for stand-ins that neither end the round early nor fall short of a knock
 
 _KEYS = ("format", "rules", "players", "cards", "moves", "result", "context")
@@ -28,7 +29,7 @@ _CONTEXT_NAMES = ("names", "strategies")
 _CONTEXT_STANDINGS = {"lives": (0, 9), "totals": (-10_000, 10_000)}
 _CONTEXT_NUMBERS = {
     "round": 10_000,
-    "rounds_left": 17,
+    "rounds_left": 98,
     "seed": 2**64 - 1,
     "deal": 2**64 - 1,
     "match": 2**64 - 1,
@@ -57,7 +58,7 @@ def read_move(move: object) -> Move:
     if verb in WITH_CARD:
         return Move(verb, card=parse_card(rest))
     if verb in WITH_SLOT:
-        return Move(verb, parsing.whole_number(rest, "The slot", 1, SLOTS) - 1)
+        return Move(verb, parsing.whole_number(rest, "The slot", 1, _MOST_SLOTS) - 1)
     if rest:
         raise InputError(f"{quoted(move)} is not a move. Write just {verb!r}.")
     return Move(verb)
@@ -168,7 +169,7 @@ def _play(played: Round, moves: tuple[Move, ...]) -> None:
 
 
 def _with_stand_ins(record: Record, match: dict[str, Any]) -> NotedRound:
-    cards = [HIDDEN if name == UNSEEN else parse_card(name) for name in record.cards]
+    cards = [HIDDEN if name == UNSEEN else record.rules.deck.read_one(name) for name in record.cards]
     for seed in range(_TRIES):
         played = NotedRound(record.rules, record.players, cards, record.moves, seed, **match)
         try:
@@ -196,9 +197,9 @@ def _entries(stored: object, name: str) -> list[Any]:
     return list(stored)
 
 
-def read_cards(spelled: str) -> list[int]:
+def read_cards(spelled: str, deck: Deck) -> list[int]:
     """Cards among which `?` may stand for one unseen."""
-    first, *others = map(parse_cards, spelled.split(UNSEEN))
+    first, *others = map(deck.read, spelled.split(UNSEEN))
     return first + [card for cards in others for card in (HIDDEN, *cards)]
 
 
@@ -206,15 +207,16 @@ def _read_cards(stored: object, rules: Rules) -> tuple[str, ...]:
     if isinstance(stored, str):
         with text.located("cards"):
             text.check_size(len(stored), text.MAX_TOML_BYTES)
-            stored = names_of(read_cards(stored))
+            stored = names_of(read_cards(stored, rules.deck))
     cards: list[int] = []
     for number, name in enumerate(_entries(stored, "cards"), 1):
         with text.located(f"card {number}"):
-            cards.append(HIDDEN if isinstance(name, str) and name.strip() == UNSEEN else parse_card(name))
+            unseen = isinstance(name, str) and name.strip() == UNSEEN
+            cards.append(card := HIDDEN if unseen else rules.deck.read_one(name))
             # Only a reshuffle brings a card back, and that needs the whole deck to have gone.
-            suspect = cards[-1] == JOKER or cards[-1] in cards[:-1]
+            suspect = not unseen and cards.count(card) > rules.deck.copies[card]
             if suspect and (number <= rules.deck_size or not rules.reshuffles):
-                check_cards([card for card in cards if card != HIDDEN], rules.jokers, rules.decks)
+                rules.deck.check(card for card in cards if card != HIDDEN)
     return tuple(names_of(cards))
 
 

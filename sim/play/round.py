@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
 
-from sim.core.cards import JOKER, card_name, check_cards, parse_cards
+from sim.core.cards import card_name
 from sim.core.errors import InputError
 from sim.core.moves import Move
+from sim.engine.dealing import cards_gone
 from sim.engine.state import LONGEST_SCRIPT, State
 from sim.games.registry import game_of
 from sim.play.log import HIDDEN, Audience, EarlierRound, Log, Standing, step_of
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 def score(rules: RulesSpec, cards: str | Iterable[str]) -> float:
     """What a Scat hand or a Golf layout scores. It is an int but for Scat's 30.5."""
     rules = load_rules(rules)
-    hand = check_cards(parse_cards(cards), rules.jokers, rules.decks)
+    hand = rules.deck.check(rules.deck.read(cards))
     if len(hand) != rules.hand_size:
         raise InputError(f"A hand in {rules.preset} has {rules.hand_size} cards, not {len(hand)}.")
     return rules.score(hand)
@@ -35,7 +36,8 @@ class Round(Position):
 
     `cards` leave the deck first, in order, and then those of deal number `deal` of the `seed`. Within a
     match, `standing` has each seat's lives or total, `number` counts its rounds from 0, and `rounds_left`
-    is how many follow this one in Golf. `first_seats` are those that these players had in its first round.
+    is how many follow this one in Golf, unless a target ends the match.
+    `first_seats` are those that these players had in its first round.
     """
 
     def __init__(
@@ -54,26 +56,27 @@ class Round(Position):
         rules = load_rules(rules)
         players, game = rules.check_players(players), game_of(rules)
         self.standing = None if standing is None else list(standing)
-        self.rounds_left = rounds_left
+        self.rounds_left = rounds_left = rules.rounds_after(number) if rules.target else rounds_left
         self._earlier: tuple[EarlierRound, ...] = ()
         if seed is None and cards is None:
             raise InputError(
                 f'A round needs a seed or its cards. Try Round("{rules.preset}", seed=1), '
                 "or give cards= in the order of the deal."
             )
-        self._seeded, script = seed is not None, parse_cards(cards or [])[:LONGEST_SCRIPT]
+        self._seeded, script = seed is not None, rules.deck.read(cards or [])[:LONGEST_SCRIPT]
         dealt = players * rules.hand_size + 1
         # Until a reshuffle no card can come twice.
-        check_cards(script[: rules.deck_size], rules.jokers, rules.decks)
+        rules.deck.check(script[: rules.deck_size])
         if not self._seeded and len(script) < dealt:
             raise InputError(f"The deal needs {dealt} cards, but only {len(script)} are given.")
 
         numbers = game.numbers(rules, players, check_seed(seed or 0))
-        numbers |= {"in_match": standing is not None, "rounds_left": rounds_left}
+        numbers |= {"in_match": standing is not None}
         if first_seats:
             numbers["to_first_seat"] = [first - seat for seat, first in enumerate(first_seats)]
         state = game.state(numbers | {"scripted": len(script)})
         state.deal[0], state.round_number[0] = check_seed(deal, "deal's number"), number
+        state.rounds_left[0] = rounds_left
         for position, card in enumerate(script):
             state.script[0, position] = card
         if standing is not None:
@@ -172,10 +175,12 @@ class Round(Position):
             self._log = self._log.after([step])
 
     def _check_draw(self, card: int) -> None:
-        position, given = self._state.dealt[0], self._state.scripted
+        position, given = cards_gone(self._state), self._state.scripted
         if position >= given and not self._seeded:
             raise InputError(f"The move draws card {position + 1}, but only {position} cards are given.")
-        if position < given and (wanted := self._state.script[0, position]) != min(card, JOKER):
+        if position < given and (wanted := self._state.script[0, position]) != min(
+            card, self.rules.deck.last_face
+        ):
             raise InputError(
                 f"Card {position + 1} cannot be {card_name(wanted)}, as the stock does not hold it."
             )

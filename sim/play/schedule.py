@@ -31,7 +31,7 @@ from sim.strategies.users.callbacks import Relay
 
 MOST_ENTRANTS = 64
 MOST_TABLES = 2500
-ROUNDS_IN_AN_OPEN_MATCH = 8  # roughly, where it lasts until one player is left
+ROUNDS_IN_AN_OPEN_MATCH = 8  # roughly, where it lasts until one player is left or reaches a target
 SECONDS_A_CALL = 0.1  # how long a request to stop may go unheard
 FIRST_CALL_ROUNDS = 2048
 # The blocks' worth of sets in play at once for a model. Rounds thin out as they go, and it needs many rows.
@@ -74,7 +74,8 @@ class Schedule:
 
     @property
     def rounds_a_set(self) -> int:
-        length = (self.rules.rounds_in_match or ROUNDS_IN_AN_OPEN_MATCH) if self.matches else 1
+        fixed = 0 if self.rules.target else self.rules.rounds_in_match
+        length = (fixed or ROUNDS_IN_AN_OPEN_MATCH) if self.matches else 1
         return len(self.tables) * self.players * length
 
     def seating(self, table: int, number: int, rotation: int) -> tuple[int, ...]:
@@ -163,7 +164,7 @@ class Schedule:
         job["entrants"], job["players"] = entrants, self.players
         job["table_count"] = len(self.tables)
         job["order_count"] = job["orders_played"] = len(self.orders)
-        job["rounds_in_match"] = self.rules.rounds_in_match
+        job["rounds_in_match"], job["finisher_leads"] = self.rules.rounds_in_match, self.rules.finisher_leads
         job["starting_standing"] = self.rules.starting_standing
         return lineup, self._game.state.all_lanes(numbers), self._game.state.all_lanes(numbers)
 

@@ -53,13 +53,14 @@ class Tally:
     """[entrant, turn up to LAST_KNOCK_TURN, cell of the score or estimate, held]"""
     match_lengths: Counts
     match_totals: Counts
-    """[entrant, total - lowest_total], where a match has a fixed length."""
+    """[entrant, total - lowest_total], where the lowest total wins."""
 
     @classmethod
     def empty(cls, rules: Rules, entrants: int, players: int, matches: bool) -> "Tally":
         lowest, highest = rules.score_range
         step = game_of(rules).score_step
         rounds = rules.rounds_in_match if matches else 0
+        most = rules.target - 1 + highest if rules.target else highest * rounds
         cells = round((highest - lowest) / step) + 1
         shapes = {
             "group_sets": (GROUPS,),
@@ -75,7 +76,7 @@ class Tally:
             "lengths": (len(ENDINGS), TURN_CELLS, GROUPS),
             "knocks": (entrants, LAST_KNOCK_TURN + 1, highest - lowest + 1, 2, GROUPS),
             "match_lengths": (LONGEST_MATCH + 1 if matches else 0, GROUPS),
-            "match_totals": (entrants, (highest - lowest) * rounds + 1 if rounds else 0, GROUPS),
+            "match_totals": (entrants, most - lowest * rounds + 1 if rounds else 0, GROUPS),
         }
         arrays = {name: np.zeros(shape, np.int64) for name, shape in shapes.items()}
         return cls(math.lcm(*range(1, players + 1)), lowest, step, lowest * rounds, **arrays)

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sim.core.amounts import listed
-from sim.core.cards import JOKER, card_name, with_symbol
+from sim.core.cards import card_name, with_symbol
 from sim.play.log import HIDDEN, Event, Log
 
 ENDING_WORDS = {
@@ -26,7 +26,9 @@ class Phrase(NamedTuple):
 
 
 def card_words(card: int, unseen: str = "a card") -> str:
-    return unseen if card == HIDDEN else "a joker" if card >= JOKER else f"the {with_symbol(card_name(card))}"
+    if card == HIDDEN:
+        return unseen
+    return "a joker" if (name := card_name(card)) == "JK" else f"the {with_symbol(name)}"
 
 
 def capital(words: str) -> str:
@@ -55,6 +57,7 @@ def phrase(event: Event, *, knocked: bool = False) -> Phrase:
             verb, rest = "turn turning turned", f"up {card} in {slot}" if card else f"up {slot}"
         case _:
             verb, rest = "turn turning turned", "up nothing"
+    rest += ", which cleared its column" * bool(event.cleared)
     return Phrase(*(f"{form} {rest.strip()}".rstrip() for form in verb.split()))
 
 

@@ -1,60 +1,96 @@
-"""Four-card and Six-card Golf. Slots count from 1."""
+"""Golf, with any layout. Slots count from 1, row by row."""
 
 import math
+from collections import Counter
 from fractions import Fraction
 from itertools import combinations
 
-from tests.reference.table import Table, deck, rank_of
+from tests.reference.table import Table, deck_of, rank_of
 
-NEIGHBOURS = {
-    (4, "anywhere"): [(1, 2), (3, 4), (1, 3), (2, 4), (1, 4), (2, 3)],
-    (4, "rows_and_columns"): [(1, 2), (3, 4), (1, 3), (2, 4)],
-    (4, "columns"): [(1, 3), (2, 4)],
-    (4, "none"): [],
-    (6, "columns"): [(1, 4), (2, 5), (3, 6)],
-    (6, "none"): [],
+COLUMNS = {
+    4: [(1, 3), (2, 4)],
+    6: [(1, 4), (2, 5), (3, 6)],
+    8: [(1, 5), (2, 6), (3, 7), (4, 8)],
+    9: [(1, 4, 7), (2, 5, 8), (3, 6, 9)],
+    12: [(1, 5, 9), (2, 6, 10), (3, 7, 11), (4, 8, 12)],
 }
+ROWS = {4: [(1, 2), (3, 4)], 9: [(1, 2, 3), (4, 5, 6), (7, 8, 9)]}
+DIAGONALS = [(1, 4), (2, 3)]
+BONUS = {1: 0, 2: -10, 3: -15, 4: -20}
+GONE = "-"
+
+
+def lines(rules, size):
+    """Those in which cards can match."""
+    if rules["pairs"] in ("none", "columns"):
+        return COLUMNS[size] if rules["pairs"] == "columns" else []
+    return ROWS[size] + COLUMNS[size] + (DIAGONALS if rules["pairs"] == "anywhere" else [])
+
+
+def points(rules, rank):
+    return int(rank) if "numbers" in rules else rules["points"][rank]
 
 
 def mean_card(rules):
-    points = [rules["points"][rank_of(card)] for card in deck(rules["jokers"], rules["decks"])]
-    return math.floor(Fraction(sum(points), len(points)) + Fraction(1, 2))
+    every = [points(rules, rank_of(card)) for card in deck_of(rules)]
+    return math.floor(Fraction(sum(every), len(every)) + Fraction(1, 2))
+
+
+def matches(line, ranks):
+    return ranks[line[0]] not in (None, GONE) and all(ranks[slot] == ranks[line[0]] for slot in line)
 
 
 def score(rules, layout, unknown=None):
     """A card that is None pairs with nothing and counts as `unknown`."""
     ranks = {slot: card and rank_of(card) for slot, card in enumerate(layout, 1)}
-    paired = set()
-    for one, other in NEIGHBOURS[len(layout), rules["pairs"]]:
-        if ranks[one] == ranks[other] and not (rules.get("pair_once") and paired & {one, other}):
-            paired |= {one, other}
-    total = 0
-    for one, other in combinations(NEIGHBOURS[len(layout), "columns"], 2):
-        four = [ranks[slot] for slot in one + other]
-        if rules["four_alike"] != "off" and four[0] and len(set(four)) == 1:
-            total, ranks = (
-                rules["four_alike"],
-                {slot: ranks[slot] for slot in ranks if slot not in one + other},
-            )
+    paired, matched = set(), Counter()
+    for line in lines(rules, len(layout)):
+        if matches(line, ranks) and not (rules.get("pair_once") and paired & set(line)):
+            paired |= set(line)
+            matched[ranks[line[0]]] += 1
+    total = sum(BONUS[count] for count in matched.values()) if rules.get("column_bonus") else 0
+    for one, other in combinations(COLUMNS[len(layout)], 2):
+        if rules.get("four_alike", "off") != "off" and matches(one + other, ranks):
+            total, ranks = rules["four_alike"], ranks | dict.fromkeys(one + other, GONE)
             break
+    keeps_minus = rules["negative_pairs"] == "kept" and not rules.get("sets_leave")
     for slot, rank in ranks.items():
         if rank is None:
             total += unknown
-        elif slot not in paired or (rules["negative_pairs"] == "kept" and rules["points"][rank] < 0):
-            total += rules["points"][rank]
+        elif rank != GONE and (slot not in paired or (keeps_minus and points(rules, rank) < 0)):
+            total += points(rules, rank)
     return total
 
 
 class GolfRound(Table):
     def __init__(self, rules, players, cards):
-        self.six = rules["game"] == "golf6"
-        super().__init__(rules, players, cards, hand_size=6 if self.six else 4)
-        self.slots = range(1, 7 if self.six else 5)
+        size = int(rules["game"].removeprefix("golf"))
+        self.face_up = size > 4
+        super().__init__(rules, players, cards, hand_size=size)
+        self.slots = range(1, size + 1)
         self.mean_card = mean_card(rules)
-        # The slots whose card the owner knows. With six cards, those are the ones face up.
-        self.known = [set() if self.six else {3, 4} for _ in range(players)]
+        # The slots whose card the owner knows. With six cards or more, those are the ones face up.
+        self.known = [set() if self.face_up else {3, 4} for _ in range(players)]
         self.opening = [seat for seat in range(players) for _ in range(rules.get("opening_flips", 0))]
         self.must_flip = False
+
+    def held_slots(self):
+        return [slot for slot in self.slots if self.hands[self.seat][slot - 1] != GONE]
+
+    def may_pass(self):
+        optional = self.rules["flip_optional"]
+        return self.must_flip and (len(self.unknown_slots()) == 1 if optional == "last" else optional)
+
+    def clear_columns(self):
+        hand = self.hands[self.seat]
+        shown = {
+            slot: rank_of(hand[slot - 1]) if slot in self.known[self.seat] else None for slot in self.slots
+        }
+        for column in lines(self.rules, len(hand)) if self.rules.get("sets_leave") else []:
+            if matches(column, shown):
+                for slot in column:
+                    self.pile.append(hand[slot - 1])
+                    hand[slot - 1] = GONE
 
     def unknown_slots(self):
         return [slot for slot in self.slots if slot not in self.known[self.seat]]
@@ -64,11 +100,11 @@ class GolfRound(Table):
             return []
         flips = [f"flip {slot}" for slot in self.unknown_slots()]
         if self.opening or self.must_flip:
-            return flips + (["pass"] if self.must_flip and self.rules["flip_optional"] else [])
+            return flips + (["pass"] if self.may_pass() else [])
         if self.drawn:
             may_toss = not self.taken or self.rules["toss_taken"]
-            return [f"swap {slot}" for slot in self.slots] + (["toss"] if may_toss else [])
-        if self.six:
+            return [f"swap {slot}" for slot in self.held_slots()] + (["toss"] if may_toss else [])
+        if self.face_up:
             return ["stock", "take"] + (flips if self.rules["flip_as_turn"] else [])
         return ["stock", "take"] + (["knock"] if self.knocker is None else [])
 
@@ -78,6 +114,7 @@ class GolfRound(Table):
         if slot:
             self.known[self.seat].add(int(slot[0]))
         if self.opening:
+            self.clear_columns()
             self.opening.pop(0)
             self.seat = self.opening[0] if self.opening else 0
             return
@@ -98,21 +135,24 @@ class GolfRound(Table):
             self.finish_turn()
 
     def finish_turn(self):
+        self.clear_columns()
         self.turns += 1
-        if self.six and self.knocker is None and not self.unknown_slots():
+        if self.face_up and self.knocker is None and not self.unknown_slots():
             self.knocker = self.seat
             if not self.rules["last_turn"]:
                 self.ending = "all_up"
                 return
-        self.pass_turn("all_up" if self.six else "knock")
+        self.pass_turn("all_up" if self.face_up else "knock")
 
     def scores(self):
         return [score(self.rules, layout) for layout in self.hands]
 
     def costs(self):
         scores = self.scores()
-        if self.knocker is not None and min(scores) < scores[self.knocker]:
-            own = scores[self.knocker]
+        if self.knocker is None:
+            return scores
+        own, best_rival = scores[self.knocker], min(scores[: self.knocker] + scores[self.knocker + 1 :])
+        if best_rival < own or (best_rival == own and self.rules["failed_knock_tie"] == "fails"):
             raised = {"add": own, "double": 2 * own if own > 0 else own, "worst": max(scores)}
             scores[self.knocker] = raised[self.rules["failed_knock"]] + self.rules["failed_knock_points"]
         return scores
@@ -128,8 +168,8 @@ class GolfRound(Table):
 
     def best_slot(self, card, threshold):
         """The estimate with the card in its best slot, and that slot."""
-        candidates = [(self.estimate(card, slot), slot) for slot in self.slots]
-        if self.six and self.knocker is None:
+        candidates = [(self.estimate(card, slot), slot) for slot in self.held_slots()]
+        if self.face_up and self.knocker is None:
             candidates = [
                 (estimate, slot)
                 for estimate, slot in candidates

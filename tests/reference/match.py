@@ -18,8 +18,9 @@ class Match:
         around = [(self.dealer + step) % self.players for step in range(1, self.players + 1)]
         return [player for player in around if player in self.still_in]
 
-    def add_round(self, costs):
-        for player, cost in zip(self.seats(), costs, strict=True):
+    def add_round(self, costs, knocker=None):
+        seats = self.seats()
+        for player, cost in zip(seats, costs, strict=True):
             self.standing[player] += -cost if self.scat else cost
         if self.scat:
             fewest = 0 if self.rules["county"] else 1
@@ -30,10 +31,16 @@ class Match:
                 for player in self.still_in:
                     self.standing[player] = fewest
         self.dealer = self.seats()[0]
+        if knocker is not None and self.rules.get("next_leader") == "finisher":
+            self.dealer = seats[knocker - 1]
         self.rounds += 1
 
     def over(self):
-        return len(self.still_in) == 1 if self.scat else self.rounds == self.rules["rounds"]
+        if self.scat:
+            return len(self.still_in) == 1
+        if self.rules["target"]:
+            return max(self.standing) >= self.rules["target"] or self.rounds == 99
+        return self.rounds == self.rules["rounds"]
 
     def winners(self):
         if self.scat:

@@ -10,8 +10,14 @@ def deck(jokers=0, decks=1):
     return [rank + suit for rank in RANKS for suit in SUITS] * decks + ["JK"] * jokers
 
 
+def deck_of(rules):
+    if "numbers" in rules:
+        return [str(number) for number, copies in rules["numbers"].items() for _ in range(copies)]
+    return deck(rules["jokers"], rules.get("decks", 1))
+
+
 def rank_of(card):
-    return "JK" if card == "JK" else card[:-1]
+    return card[:-1] if card[-1] in SUITS else card
 
 
 class Table:
@@ -19,9 +25,7 @@ class Table:
         self.rules = rules
         self.players = players
         self.script = list(cards)
-        self.stock = deck(
-            rules["jokers"], rules.get("decks", 1)
-        )  # Which cards it holds; the script gives their order.
+        self.stock = deck_of(rules)  # Which cards it holds; the script gives their order.
         self.pile = []
         self.reshuffles = 0
         self.hands = [[] for _ in range(players)]

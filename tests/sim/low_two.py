@@ -11,7 +11,7 @@ from sim.core.cards import ACE
 from sim.core.moves import BY_KNOCK, DRAW, KNOCK, NOBODY, OVER, PLACE, STOCK, TAKE, WAIT
 from sim.engine import dealing, turns
 from sim.engine.ranks_and_suits import rank_of
-from sim.engine.state import State, constant
+from sim.engine.state import DECK_ROWS, SEATS, State, by_lane, by_slot, constant
 from sim.games.decisions import Parameter, built_in
 from sim.games.game import Game
 from sim.games.options import amounts, option
@@ -49,7 +49,8 @@ class LowTwoRules(Rules):
 
 # 2. The state and the steps.
 class LowTwoState(State):
-    slots = constant(2)
+    slots, hand = constant(2), by_slot(SEATS, 2)
+    stock_rows, stock = constant(DECK_ROWS), by_lane("u1", each=DECK_ROWS)
 
 
 class Moment(NamedTuple):

@@ -2,7 +2,6 @@
 
 import random
 
-from sim.core.cards import JOKER
 from sim.engine.dealing import restock, stock_of
 from sim.games.golf.scoring import UNKNOWN
 from sim.play.position import Position
@@ -34,5 +33,5 @@ def redeal(played, seat, seed):
             state.halves[owner, 0] = int(2 * played.rules.score(hand))
         for slot in slots if hasattr(state, "known") else ():
             if state.known[owner, slot, 0] != UNKNOWN:
-                state.known[owner, slot, 0] = min(hand[slot], JOKER) // 4
+                state.known[owner, slot, 0] = played.rules.deck.rank_of(hand[slot])
     return Position(played.rules, state)

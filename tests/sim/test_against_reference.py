@@ -22,6 +22,9 @@ THRESHOLDS = {
     "scat": [27, 22, 31, 25, 30, 29, 28, 24, 26],
     "golf4": [8, 14, -60, 3, 20, 6],
     "golf6": [12, 25, -60, 5, 150, 18],
+    "golf8": [10, 25, -60, 0, 150, 18],
+    "golf9": [20, 35, -60, 10, 150, 25],
+    "golf12": [25, 40, -60, 15, 150, 30],
 }
 
 
@@ -44,7 +47,7 @@ def check_record(record):
 @pytest.mark.parametrize("variant", VARIANTS, ids=label)
 def test_batch_rounds_replay_in_the_reference(variant):
     rules = load_rules(variant)
-    for players in (2, 3, rules.max_players):
+    for players in (2, 3, rules.most_players):
         for specs in (threshold_specs(rules, players), ["random"] * players):
             for record in sample(rules, specs, 12, seed=players):
                 check_record(record)
@@ -59,6 +62,9 @@ def test_batch_rounds_replay_in_the_reference(variant):
         ("golf6", ["threshold:-60"] * 5, {"turn_limit"}, True),
         ({"preset": "golf6", "decks": 2, "jokers": 3}, ["threshold:-60"] * 6, {"turn_limit"}, True),
         ({"preset": "golf4", "pair_once": True}, ["threshold:-60"] * 6, {"turn_limit"}, True),
+        ({"preset": "golf8", "flip_after_toss": False}, ["threshold:-60"] * 6, {"turn_limit"}, True),
+        ({"preset": "golf9", "sets_leave": True}, ["threshold:-60"] * 6, {"turn_limit"}, True),
+        ({"preset": "golf12", "flip_after_toss": False}, ["threshold:-60"] * 6, {"turn_limit"}, True),
     ],
 )
 def test_long_rounds_replay_in_the_reference(variant, specs, endings, reshuffles):
@@ -93,6 +99,8 @@ def as_counter(counts):
         ({"preset": "golf4", "failed_knock_points": 10}, 3, 2),
         ("golf6-flip", 4, 4),
         ({"preset": "golf6", "decks": 2, "failed_knock": "double", "four_alike": -30}, 3, 3),
+        ("golf8", 2, 2),
+        ("golf12", 3, 3),
     ],
 )
 def test_a_tally_counts_what_the_reference_counts(variant, entrants, players):
@@ -142,6 +150,10 @@ def play_side_by_side(played, thresholds):
         ({"preset": "golf6-flip", "rounds": 4}, 3, 1),
         ({"preset": "scat", "knocker_needs": "highest", "lives": 2}, 4, 1),
         ({"preset": "golf4", "rounds": 3, "decks": 2, "failed_knock": "worst"}, 5, 1),
+        ({"preset": "golf4", "rounds": 5, "next_leader": "finisher"}, 4, 2),
+        ({"preset": "golf4", "target": 40}, 3, 2),
+        ({"preset": "golf4", "target": 500, "points": dict.fromkeys([*"56789JQ", "10"], 0)}, 2, 1),
+        ("golf12", 3, 1),
     ],
 )
 def test_matches_agree_in_the_reference_one_lane_and_the_batch(variant, players, sets):
@@ -157,7 +169,7 @@ def test_matches_agree_in_the_reference_one_lane_and_the_batch(variant, players,
             assert match.seats == expected.seats()
             entrants = [seated[player] for player in match.seats]
             lost = play_side_by_side(match.round, [THRESHOLDS[rules.game][each] for each in entrants])
-            expected.add_round(lost)
+            expected.add_round(lost, match.round.knocker)
             costs[entrants] += lost
             rounds[entrants] += 1
             assert (match.still_in, match.over) == (expected.still_in, expected.over())

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sim
-from sim.core.cards import JOKER, card_name, check_cards, parse_card, parse_cards
+from sim.core.cards import JOKER, card_name, parse_card, parse_cards
+from sim.core.decks import Packs
 from sim.core.errors import InputError
 
 SUIT_SPELLINGS = {"C": "Cc♣♧", "D": "Dd♦♢", "H": "Hh♥♡❤", "S": "Ss♠♤"}
@@ -64,13 +65,13 @@ def test_one_card_means_exactly_one(text):
 
 
 def test_a_deck_has_each_card_once_and_only_its_jokers():
-    assert check_cards(parse_cards("JK 2C JK"), jokers=2) == [52, 0, 53]
+    assert Packs(1, 2).check(parse_cards("JK 2C JK")) == [52, 0, 53]
     with pytest.raises(InputError, match="AH is repeated"):
-        check_cards(parse_cards("AH 2C ah"), jokers=2)
+        Packs(1, 2).check(parse_cards("AH 2C ah"))
     with pytest.raises(InputError, match="only one joker"):
-        check_cards(parse_cards("JK JK"), jokers=1)
+        Packs(1, 1).check(parse_cards("JK JK"))
     with pytest.raises(InputError, match="no jokers"):
-        check_cards([JOKER], jokers=0)
+        Packs(1, 0).check([JOKER])
 
 
 @st.composite

@@ -5,7 +5,7 @@ import pytest
 
 from lab.benchmark.widths import loop_widths
 from sim.core.cards import parse_cards
-from sim.core.moves import BY_TURN_LIMIT, KNOCK, MOST_MOVES, STOCK, TAKE, TOSS
+from sim.core.moves import BY_TURN_LIMIT, KNOCK, STOCK, TAKE, TOSS
 from sim.games.dice import SIDES, Dice, dares, roll
 from sim.jit.processor import vector_lanes
 from sim.play.open_block import OpenBlock
@@ -32,7 +32,7 @@ def chances(rules, cards, spec="casual", moves=(), turns=0):
     for move in moves:
         block.play(move)
     chosen = block.choices(find_strategy(rules, spec), 32)
-    return np.bincount(chosen.ravel(), minlength=MOST_MOVES) / chosen.size
+    return np.bincount(chosen.ravel(), minlength=TOSS + 1) / chosen.size
 
 
 def test_the_dice_are_the_three_bytes_of_the_coin():
@@ -51,7 +51,7 @@ def test_every_legal_move_has_some_chance_and_no_other(rules):
     block, player = OpenBlock(rules, 2, 3, 24), find_strategy(rules, "casual")
     while not block.over:
         chosen = block.choices(player, 4000)
-        made = np.column_stack([(chosen == move).any(axis=0) for move in range(MOST_MOVES)])
+        made = np.column_stack([(chosen == move).any(axis=0) for move in range(TOSS + 1)])
         assert (made == block.legal())[block.moving].all()
         block.play(player)
 

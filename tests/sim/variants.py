@@ -32,6 +32,7 @@ _CHANGES = {
         {"pairs": "anywhere", "failed_knock": "double", "failed_knock_points": 5},
         {"pair_once": True, "failed_knock": "worst", "negative_pairs": "kept"},
         {"pairs": "anywhere", "pair_once": True, "decks": 2, "four_alike": "off"},
+        {"failed_knock_tie": "fails", "failed_knock_points": 4, "target": 30, "next_leader": "finisher"},
     ],
     "golf6": [
         {"rounds": 3, "jokers": 3},
@@ -52,6 +53,51 @@ _CHANGES = {
     "golf6-flip": [
         {"failed_knock_points": 10, "jokers": 1},
         {"flip_optional": True, "flip_as_turn": True, "decks": 2},
+        {"flip_optional": "last", "failed_knock_tie": "fails", "failed_knock_points": 3},
+        {"target": 50, "next_leader": "finisher"},
+    ],
+    "golf8": [
+        {
+            "column_bonus": False,
+            "negative_pairs": "zero",
+            "flip_optional": True,
+            "rounds": 2,
+            "toss_taken": True,
+        },
+        {
+            "pairs": "none",
+            "flip_after_toss": False,
+            "flip_as_turn": True,
+            "last_turn": False,
+            "opening_flips": 0,
+        },
+        {"failed_knock": "worst", "failed_knock_points": 5, "failed_knock_tie": "fails"}
+        | {"target": 10, "next_leader": "finisher"},
+    ],
+    "golf9": [
+        {"pairs": "rows_and_columns", "negative_pairs": "kept", "jokers": 4, "points": {"K": -10, "Q": 25}},
+        {
+            "sets_leave": True,
+            "decks": 1,
+            "jokers": 2,
+            "negative_pairs": "kept",
+            "rounds": 1,
+            "last_turn": False,
+        },
+        {"flip_after_toss": True, "flip_optional": "last", "flip_as_turn": True, "toss_taken": True}
+        | {
+            "opening_flips": 1,
+            "failed_knock": "double",
+            "failed_knock_points": 1,
+            "failed_knock_tie": "fails",
+        }
+        | {"target": 500, "next_leader": "finisher"},
+    ],
+    "golf12": [
+        {"opening_flips": 3, "negative_pairs": "kept", "flip_optional": "last", "toss_taken": True},
+        {"sets_leave": False, "negative_pairs": "kept", "failed_knock": "add", "failed_knock_tie": "safe"}
+        | {"target": 0, "rounds": 3, "next_leader": "left", "failed_knock_points": 10},
+        {"pairs": "none", "flip_after_toss": False, "flip_as_turn": True, "last_turn": False},
     ],
 }
 VARIANTS = [

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.core.cards import RANK_NAMES, SUIT_NAMES
+from sim.games.golf.layouts import SMALL_LAYOUT
 from sim.games.golf.rules import GolfRules
-from sim.games.golf.scoring import SMALL_LAYOUT
 
 _RANKS = range(len(RANK_NAMES))
 

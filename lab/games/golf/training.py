@@ -60,7 +60,7 @@ class Training(GameTraining):
             yield block.outcome()
             return
         # After a reshuffle the stock's cards are known not to be those face down.
-        unseen = (block.row("known") == UNKNOWN) & (block.row("dealt") <= self.rules.deck_size)[:, None, None]
+        unseen = (block.row("known") == UNKNOWN) & (block.cards_gone <= self.rules.deck_size)[:, None, None]
         lanes, seats, slots = np.nonzero(unseen)
         hands, stock = block.row("hand").copy(), np.unpackbits(block.row("stock"), axis=1, bitorder="little")
         deck = np.broadcast_to((np.arange(stock.shape[1]) % SECOND_DECK).astype(np.int8), stock.shape)

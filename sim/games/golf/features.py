@@ -3,7 +3,8 @@
 from typing import Any
 
 from sim.core.moves import DRAW, FLIP, JUST_FLIP, KNOCK, MOST_MOVES, NOBODY, PASS, PLACE, STOCK, TAKE, TOSS
-from sim.games.golf.scoring import SECRET, SMALL_LAYOUT, UNKNOWN, partner, slot_points
+from sim.games.golf.layouts import SMALL_LAYOUT
+from sim.games.golf.scoring import SECRET, UNKNOWN, partner, slot_points
 from sim.games.golf.state import RANKS
 from sim.games.golf.step import FIRST_NEAR_SLOT
 from sim.games.golf.view import RIVALS, GolfView

@@ -1,17 +1,22 @@
-"""The options and presets of Four-card and Six-card Golf."""
+"""The options of Golf, and what follows from them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from sim.core.amounts import signed
-from sim.engine.ranks_and_suits import rank_of
-from sim.games.golf.scoring import FOUR_ALIKE_OFF, NARROW_FOUR_ALIKE, SMALL_LAYOUT, PairRules, layout_score
+from sim.core.cards import NUMBERS
+from sim.core.decks import Deck
+from sim.core.moves import EMPTY
+from sim.games.golf.layouts import LAYOUTS, SMALL_LAYOUT, Layout, games_where, games_with
+from sim.games.golf.scoring import COLUMN_BONUSES, FOUR_ALIKE_OFF, NARROW_FOUR_ALIKE, PairRules, layout_score
 from sim.games.options import Answer, amounts, option, yes_or_no
-from sim.games.rules import Preset, Rules
+from sim.games.rules import Rules
 
 TWO_DECKS_FROM = 5
-_FOUR_CARDS, _SIX_CARDS = ("golf4",), ("golf6",)
+MOST_ROUNDS_TO_A_TARGET = 99
+_FACE_UP = games_where(lambda layout: layout.face_up)
+_WITH_PACKS = games_where(lambda layout: not layout.numbered)
 
 
 def _two_decks(rules: "GolfRules", players: int) -> str:
@@ -20,15 +25,16 @@ def _two_decks(rules: "GolfRules", players: int) -> str:
 
 
 def _minus_cards_can_pair(rules: "GolfRules") -> bool:
-    *ranks, joker = rules.points
-    return rules.pairs != "none" and (min(ranks) < 0 or (joker < 0 and rules.jokers > 1))
+    ranks = zip(rules.points, rules.deck.rank_copies, strict=True)
+    enough = any(points < 0 and copies >= rules.layout.rows for points, copies in ranks)
+    return enough and rules.pairs != "none" and not rules.sets_leave
 
 
 @dataclass(frozen=True, repr=False)
 class GolfRules(Rules):
     """The rules of a Golf table. Make one with `load_rules`.
 
-    `points` is by rank: 2 to 10, J, Q, K, A, joker.
+    `points` is by rank: 2 to 10, J, Q, K, A, joker. With numbered cards it is NUMBERS.
     """
 
     rounds: int = option(
@@ -37,6 +43,25 @@ class GolfRules(Rules):
         "The match",
         "How many rounds make a match?",
         amounts(range(1, 19), "a match is {}", "round"),
+        applies=lambda rules: not rules.target,
+    )
+    target: int = option(
+        "number",
+        0,
+        "The match",
+        "Does the match end when someone's total reaches a number?",
+        {0: Answer("No, it has a set number of rounds", "a match has a set number of rounds")}
+        | amounts(range(10, 501), "a match ends when someone reaches {}", "point"),
+    )
+    next_leader: str = option(
+        "choice",
+        "left",
+        "The match",
+        "Who plays first in the next round?",
+        {
+            "left": Answer("The next player on the left", "the lead passes to the left"),
+            "finisher": Answer("Whoever ended the round", "whoever ends a round leads the next"),
+        },
     )
     decks: int = option(
         "number",
@@ -45,7 +70,7 @@ class GolfRules(Rules):
         "How many decks do you play with?",
         amounts((1, 2), "you play with {}", "deck"),
         advice=_two_decks,
-        costly=True,
+        games=_WITH_PACKS,
     )
     jokers: int = option(
         "number",
@@ -53,6 +78,7 @@ class GolfRules(Rules):
         "Cards",
         "How many jokers are shuffled in?",
         amounts(range(5), "you play with {}", "joker") | {0: Answer("None", "there are no jokers")},
+        games=_WITH_PACKS,
     )
     points: tuple[int, ...] = option(
         "points",
@@ -60,20 +86,25 @@ class GolfRules(Rules):
         "Scoring",
         "How many points is each card?",
         {points: Answer(signed(points), f"score {signed(points)}") for points in range(-10, 26)},
+        games=_WITH_PACKS,
     )
     pairs: str = option(
         "choice",
         "columns",
         "Scoring",
-        "Where must two matching cards lie to make a pair, which scores 0?",
+        "Where must matching cards lie to score 0?",
         {
             "anywhere": Answer(
-                "Anywhere, even corner to corner", "matching cards pair anywhere", _FOUR_CARDS
+                "Anywhere, even corner to corner",
+                "matching cards pair anywhere",
+                games_with("diagonal_pairs"),
             ),
             "rows_and_columns": Answer(
-                "Side by side, or one above the other", "matching cards pair in rows and columns", _FOUR_CARDS
+                "In a whole row or a whole column",
+                "matching cards pair in rows and columns",
+                games_with("row_pairs"),
             ),
-            "columns": Answer("One above the other", "matching cards pair only in a column"),
+            "columns": Answer("In a whole column", "matching cards pair only in a column"),
             "none": Answer("Nowhere: every card counts", "matching cards never pair"),
         },
     )
@@ -95,6 +126,29 @@ class GolfRules(Rules):
         "What do four matching cards that fill two columns score together?",
         {"off": Answer("Nothing special", "four matching cards are nothing special")}
         | amounts(range(0, -31, -1), "four matching cards in two columns score {}", "point"),
+        games=games_with("four_alike"),
+    )
+    column_bonus: bool = option(
+        "switch",
+        False,
+        "Scoring",
+        "Is there a bonus for matching two or more columns with the same number?",
+        yes_or_no(
+            "two, three or four matched columns of one number score −10, −15 or −20",
+            "matched columns of one number earn no bonus",
+        ),
+        applies=lambda rules: rules.pairs != "none",
+        games=games_with("column_bonus"),
+    )
+    sets_leave: bool = option(
+        "switch",
+        False,
+        "Scoring",
+        "Does a column of three matching cards go onto the pile?",
+        yes_or_no("a matched column goes onto the pile", "a matched column stays in the layout"),
+        applies=lambda rules: rules.pairs == "columns",
+        games=games_with("sets_leave"),
+        costly=True,
     )
     failed_knock: str = option(
         "choice",
@@ -121,6 +175,18 @@ class GolfRules(Rules):
         amounts(range(26), "ending the round and being beaten costs {} extra", "point")
         | {0: Answer("No penalty", "ending the round and being beaten costs no extra points")},
     )
+    failed_knock_tie: str = option(
+        "choice",
+        "safe",
+        "Knocking",
+        "If you end the round and someone ties with you, are you beaten?",
+        {
+            "safe": Answer("No, a tie is safe", "a player who ends the round is safe in a tie"),
+            "fails": Answer(
+                "Yes, you must be lowest alone", "a player who ends the round is beaten by a tie"
+            ),
+        },
+    )
     toss_taken: bool = option(
         "switch",
         False,
@@ -141,7 +207,7 @@ class GolfRules(Rules):
             True: Answer("Two make a pair, and the third counts", "the third of three matching cards counts"),
         },
         applies=lambda rules: rules.pairs in ("anywhere", "rows_and_columns"),
-        games=_FOUR_CARDS,
+        games=games_with("pair_once"),
         costly=True,
     )
     opening_flips: int = option(
@@ -151,7 +217,7 @@ class GolfRules(Rules):
         "How many cards does each player turn up before play?",
         amounts(range(4), "each player starts with {} face up", "card")
         | {0: Answer("None", "all cards start face down")},
-        games=_SIX_CARDS,
+        games=_FACE_UP,
     )
     flip_after_toss: bool = option(
         "switch",
@@ -161,16 +227,21 @@ class GolfRules(Rules):
         yes_or_no(
             "after throwing away a drawn card you turn one up", "throwing away a drawn card turns none up"
         ),
-        games=_SIX_CARDS,
+        games=_FACE_UP,
     )
-    flip_optional: bool = option(
+    flip_optional: bool | str = option(
         "switch",
         False,
         "Cards",
         "After throwing a drawn card away, may you choose not to turn one up?",
-        yes_or_no("turning one up after a throw is optional", "turning one up after a throw is compulsory"),
+        yes_or_no("turning one up after a throw is optional", "turning one up after a throw is compulsory")
+        | {
+            "last": Answer(
+                "Only with one card left face down", "turning up your last card after a throw is optional"
+            )
+        },
         applies=lambda rules: rules.flip_after_toss,
-        games=_SIX_CARDS,
+        games=_FACE_UP,
         costly=True,
     )
     flip_as_turn: bool = option(
@@ -179,7 +250,7 @@ class GolfRules(Rules):
         "Cards",
         "May you turn up a card instead of drawing?",
         yes_or_no("you may turn up a card instead of drawing", "every turn starts with a draw"),
-        games=_SIX_CARDS,
+        games=_FACE_UP,
         costly=True,
     )
     last_turn: bool = option(
@@ -188,81 +259,99 @@ class GolfRules(Rules):
         "Knocking",
         "When someone goes out, with all their cards face up, do the others get one last turn?",
         yes_or_no("the others get a last turn after someone goes out", "going out ends the round at once"),
-        games=_SIX_CARDS,
+        games=_FACE_UP,
     )
 
     max_players, cost_unit = 6, "points"
+    layout: ClassVar[Layout] = LAYOUTS["golf4"]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.layout = LAYOUTS[cls.game]
+        cls.hand_size = cls.layout.slots
+
+    def __post_init__(self) -> None:
+        if self.layout.numbered:
+            vars(self).update(points=NUMBERS, jokers=0)
+
+    def clash(self) -> str | None:
+        if self.sets_leave and self.pairs == "rows_and_columns":
+            return "pairs=rows_and_columns cannot be combined with sets_leave=true. Change one of them."
+        return None
+
+    @property
+    def deck(self) -> Deck:
+        return self.layout.numbered or super().deck
 
     @property
     def score_range(self) -> tuple[int, int]:
-        least, most = min(*self.points, 0), max(*self.points, 0)
+        ranks = zip(self.points, self.deck.rank_copies, strict=True)
+        points = [points for points, copies in ranks if copies or not self.deck.numbered]
+        least, most = min(*points, 0), max(*points, 0)
         lowest = min(least * self.hand_size, (self.four_alike or 0) + least * (self.hand_size - SMALL_LAYOUT))
-        return lowest, most * self.hand_size * (
-            1 + (self.failed_knock == "double")
-        ) + self.failed_knock_points
+        doubled = 1 + (self.failed_knock == "double")
+        highest = most * self.hand_size * doubled + self.failed_knock_points
+        return lowest + sum(COLUMN_BONUSES) * self.column_bonus, highest
+
+    @property
+    def standing_range(self) -> tuple[int, int]:
+        low, high = super().standing_range
+        return low, self.target - 1 if self.target else high
 
     @property
     def need_full_state(self) -> bool:
         """The plain state has no room for these, nor time to test for them."""
         small = self.hand_size == SMALL_LAYOUT
         wide_bonus = self.four_alike is not None and (self.four_alike < NARROW_FOUR_ALIKE or not small)
-        return super().need_full_state or self.pairs == "anywhere" or wide_bonus
+        more_pairs = self.pairs == "anywhere" or (self.pairs == "rows_and_columns" and not small)
+        return super().need_full_state or more_pairs or wide_bonus or self.decks > self.layout.packs
 
     @property
     def rounds_in_match(self) -> int:
-        return self.rounds
+        return MOST_ROUNDS_TO_A_TARGET if self.target else self.rounds
+
+    @property
+    def finisher_leads(self) -> bool:
+        return self.next_leader == "finisher"
+
+    @property
+    def columns_leave(self) -> bool:
+        """`sets_leave`, but for a table where no column ever matches."""
+        return self.sets_leave and self.pairs != "none"
+
+    def slots_leaving(self, face_up: Sequence[int], slot: int) -> Sequence[int]:
+        if not self.columns_leave:
+            return ()
+        column = range(slot % self.layout.columns, self.hand_size, self.layout.columns)
+        ranks = {self.deck.rank_of(face_up[each]) for each in column}
+        return column if len(ranks) == 1 and min(ranks) >= 0 else ()
 
     @property
     def pairing(self) -> PairRules:
         return PairRules(
             self.pairs != "none",
             self.pairs in ("rows_and_columns", "anywhere"),
-            self.negative_pairs == "kept",
+            self.negative_pairs == "kept" and not self.sets_leave,
             FOUR_ALIKE_OFF if self.four_alike is None else self.four_alike,
             self.pairs == "anywhere",
             self.pair_once,
+            self.column_bonus and self.pairs != "none",
         )
 
     @property
     def mean_card(self) -> int:
         """The deck's mean card, to the nearest point; a half goes up."""
-        *ranks, joker = self.points
-        points = 4 * self.decks * sum(ranks) + self.jokers * joker
+        points = sum(each * copies for each, copies in zip(self.points, self.deck.rank_copies, strict=True))
         return (2 * points + self.deck_size) // (2 * self.deck_size)
 
     def score(self, cards: Sequence[int]) -> float:
-        ranks = tuple(map(rank_of, cards))
-        return layout_score(ranks, tuple(self.points[rank] for rank in ranks), self.pairing)
+        ranks = tuple(map(self.deck.rank_of, cards))
+        points = tuple(0 if rank == EMPTY else self.points[rank] for rank in ranks)
+        return layout_score(ranks, points, self.pairing)
 
     def numbers(self) -> dict[str, Any]:
-        return super().numbers() | self.pairing._asdict() | {"guess": self.mean_card}
-
-
-_CLASSIC = {"jokers": 0, "points": {"2": -2}}
-FOUR_CARD_PRESETS = {
-    "golf4": Preset(
-        "Four-card Golf: four face-down cards, two of them seen once; knock when you are low",
-        {"pairs": "rows_and_columns", "four_alike": -6},
-    )
-}
-SIX_CARD_PRESETS = {
-    "golf6": Preset(
-        "Six-card Golf: columns pair, jacks and queens cost 20, and going out ends the round",
-        {"points": {"J": 20, "Q": 20}, "opening_flips": 2},
-    ),
-    "golf6-classic": Preset(
-        "Six-card Golf without jokers: a two is -2, jacks and queens cost 10", _CLASSIC | {"opening_flips": 2}
-    ),
-    "golf6-flip": Preset(
-        "As golf6-classic, but all cards start face down, a toss flips one, and rivals get a last turn",
-        _CLASSIC | {"toss_taken": True, "flip_after_toss": True, "last_turn": True},
-    ),
-}
-
-
-class FourCardRules(GolfRules):
-    game, game_title, hand_size, presets = "golf4", "Four-card Golf", 4, FOUR_CARD_PRESETS
-
-
-class SixCardRules(GolfRules):
-    game, game_title, hand_size, presets = "golf6", "Six-card Golf", 6, SIX_CARD_PRESETS
+        """`points` is filled up with the guess, as lane code counts SECRET and UNKNOWN from its end."""
+        numbers = super().numbers() | self.pairing._asdict() | {"guess": self.mean_card}
+        del numbers["target"]  # It is too large for a byte, and the state has it.
+        points = (*self.points, self.mean_card, self.mean_card)[: len(NUMBERS)]
+        return numbers | {"points": points, "sets_leave": self.columns_leave}

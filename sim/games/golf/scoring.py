@@ -2,6 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
+from sim.games.golf.layouts import COLUMNS, MIDDLE_LAYOUT, SMALL_LAYOUT, shape_of
 from sim.jit.arithmetic import clamp
 from sim.jit.marks import inlined
 from sim.jit.values import byte, each, indices, item, pick, short, total
@@ -12,8 +13,8 @@ SECRET = -2
 """The rank of a rival's card that only the rival has seen."""
 FOUR_ALIKE_OFF = 1
 NARROW_FOUR_ALIKE = -20  # down to this, what one card does to a score always fits in a byte
-SMALL_LAYOUT = 4
-COLUMNS = (0, 1, 2)
+COLUMN_BONUSES = (0, -10, -5, -5)  # what the first, second, third and fourth column of one number add
+BLANK = -4  # a rank that pairs with nothing
 
 
 class Pairing(Protocol):
@@ -31,6 +32,8 @@ class Pairing(Protocol):
     def diagonal_pairs(self) -> bool: ...
     @property
     def pair_once(self) -> bool: ...
+    @property
+    def column_bonus(self) -> bool: ...
 
 
 class PairRules(NamedTuple):
@@ -40,6 +43,7 @@ class PairRules(NamedTuple):
     four_alike: int
     diagonal_pairs: bool
     pair_once: bool
+    column_bonus: bool
 
 
 @inlined
@@ -48,9 +52,35 @@ def is_unknown(rank: int) -> bool:
 
 
 @inlined
+def mate(slot: int, step: int, values: tuple[int, ...]) -> int:
+    """The item so many rows further down the slot's column, going round."""
+    return item(values, (slot + step * shape_of(values).columns) % len(values))
+
+
+@inlined
 def partner(slot: int, values: tuple[int, ...]) -> int:
-    """The item for the other slot of the column."""
-    return item(values, (slot + len(values) // 2) % len(values))
+    """The item for the next slot of the column."""
+    return mate(slot, 1, values)
+
+
+@inlined
+def mates_total(slot: int, values: tuple[int, ...]) -> int:
+    """Of the items for the other slots of the column."""
+    return total((partner(slot, values), pick(shape_of(values).rows > 2, mate(slot, 2, values), 0)))
+
+
+@inlined
+def completing_rank(slot: int, ranks: tuple[int, ...]) -> int:
+    """The rank that would make the column match if it lay in this slot, or a number below zero."""
+    rank = partner(slot, ranks)
+    return pick((shape_of(ranks).rows == 2) | (rank == mate(slot, 2, ranks)), rank, BLANK)
+
+
+@inlined
+def makes_two_of_three(slot: int, rank: int, ranks: tuple[int, ...]) -> bool:
+    """Whether a column of three has exactly two cards of this rank if one lies in this slot."""
+    one_alike = (rank == partner(slot, ranks)) != (rank == mate(slot, 2, ranks))
+    return (shape_of(ranks).rows > 2) & (rank >= 0) & one_alike
 
 
 @inlined
@@ -61,44 +91,67 @@ def _alike(one: int, other: int, ranks: tuple[int, ...], by_rule: bool) -> bool:
 
 
 @inlined
+def _line_matches(first: int, step: int, length: int, ranks: tuple[int, ...], by_rule: bool) -> bool:
+    """Whether a column or a row of two or three cards shows one rank, and `by_rule`."""
+    third = (length == 2) | _alike(first + step, first + 2 * step, ranks, True)
+    return _alike(first, first + step, ranks, by_rule) & third
+
+
+@inlined
 def slot_points(slot: int, ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) -> int:
     """What one card adds to the layout, after pairing."""
-    alone, slots = item(points, slot), len(ranks)
-    in_column = _alike(slot, (slot + slots // 2) % slots, ranks, pairing.column_pairs)
-    beside = _alike(slot, slot ^ 1, ranks, pairing.row_pairs)
-    across = _alike(slot, slot ^ 3, ranks, True)
-    # Of three alike, those in one column are the pair.
-    left_over = pairing.pair_once & across & _alike(slot, slot ^ 1, ranks, True)
-    elsewhere = (slots == SMALL_LAYOUT) & (beside | (pairing.diagonal_pairs & across)) & (not left_over)
+    alone, shape = item(points, slot), shape_of(ranks)
+    column = slot % shape.columns
+    in_column = _line_matches(column, shape.columns, shape.rows, ranks, pairing.column_pairs)
+    elsewhere = shape.row_pairs & _line_matches(slot - column, 1, shape.columns, ranks, pairing.row_pairs)
+    if len(ranks) == SMALL_LAYOUT:
+        across = _alike(slot, slot ^ 3, ranks, True)
+        # Of three alike, those in one column are the pair.
+        left_over = pairing.pair_once & across & _alike(slot, slot ^ 1, ranks, True)
+        elsewhere = (elsewhere | (pairing.diagonal_pairs & across)) & (not left_over)
     paired = clamp(alone, pick(pairing.negative_pairs_kept, -128, 0), byte(0))
     return pick(in_column | elsewhere, paired, alone)
 
 
 @inlined
 def _column_rank(column: int, ranks: tuple[int, ...]) -> int:
-    """The rank of both its cards, or else a number that no other column has."""
-    rank = item(ranks, column)
-    return pick((rank >= 0) & (rank == partner(column, ranks)), rank, byte(-1 - column))
+    """The rank of all its cards, or else a number that no other column has."""
+    rank, exists = item(ranks, column), column < shape_of(ranks).columns
+    return pick(exists & (rank >= 0) & (rank == completing_rank(column, ranks)), rank, byte(-1 - column))
 
 
 @inlined
 def _column_points(column: int, worths: tuple[int, ...]) -> int:
-    return byte(item(worths, column) + partner(column, worths))
+    points = byte(item(worths, column) + mates_total(column, worths))
+    return pick(column < shape_of(worths).columns, points, 0)
 
 
 @inlined
-def _parts(ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) -> tuple[int, int]:
-    """The score in two parts that each fit a byte. Two whole columns of one rank count as `four_alike`."""
+def _is_alike_before(other: int, column: int, matched: tuple[int, ...]) -> bool:
+    return (other < column) & (item(matched, other) == item(matched, column))
+
+
+@inlined
+def _column_bonus(column: int, matched: tuple[int, ...]) -> int:
+    return byte(item(COLUMN_BONUSES, total(each(_is_alike_before, COLUMNS, column, matched))))
+
+
+@inlined
+def _parts(ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) -> tuple[int, ...]:
+    """The score in parts that each fit a byte. Two whole columns of one rank may count as `four_alike`."""
     worths = each(slot_points, indices(ranks), ranks, points, pairing)
     bonus = pairing.four_alike != FOUR_ALIKE_OFF
     if len(ranks) == SMALL_LAYOUT:
         alike = _alike(0, 1, ranks, bonus) & (ranks[0] == ranks[2]) & (ranks[0] == ranks[3])
-        return pick(alike, pairing.four_alike, total(worths)), byte(0)
-    left, middle, right = each(_column_rank, COLUMNS, ranks)
-    alike = bonus & ((left == middle) | (left == right) | (middle == right))
-    columns = each(_column_points, COLUMNS, worths)
-    other = pick(left == middle, columns[2], pick(left == right, columns[1], columns[0]))
-    return pick(alike, pairing.four_alike, byte(columns[0] + columns[1])), pick(alike, other, columns[2])
+        return (pick(alike, pairing.four_alike, total(worths)),)
+    matched, columns = each(_column_rank, COLUMNS, ranks), each(_column_points, COLUMNS, worths)
+    if len(ranks) == MIDDLE_LAYOUT:
+        left, middle, right = matched[0], matched[1], matched[2]
+        alike = bonus & ((left == middle) | (left == right) | (middle == right))
+        other = pick(left == middle, columns[2], pick(left == right, columns[1], columns[0]))
+        return pick(alike, pairing.four_alike, byte(columns[0] + columns[1])), pick(alike, other, columns[2])
+    earns = shape_of(ranks).column_bonus & pairing.column_bonus
+    return *columns, pick(earns, total(each(_column_bonus, COLUMNS, matched)), 0)
 
 
 @inlined

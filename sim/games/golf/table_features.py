@@ -1,8 +1,8 @@
 """The options of Golf that a policy for any table learns better from inputs of their own."""
 
 from sim.core.cards import RANK_NAMES
+from sim.games.golf.layouts import SMALL_LAYOUT
 from sim.games.golf.rules import GolfRules
-from sim.games.golf.scoring import SMALL_LAYOUT
 from sim.games.network_inputs import TableFeatures, flag
 
 TWO, JACK, QUEEN, JOKER = (RANK_NAMES.index(name) for name in ("2", "J", "Q", "JK"))

@@ -2,25 +2,29 @@
 
 from typing import NamedTuple
 
-from sim.core.moves import DRAW, FLIP, NO_CARD, PLACE
-from sim.engine.dealing import bit_of, coin
+from sim.core.moves import DRAW, EMPTY, FLIP, NO_CARD, PLACE, TOSS
+from sim.engine.dealing import bit_of, coin, in_stock
 from sim.engine.ranks_and_suits import rank_of
 from sim.engine.state import DECK_ROWS
 from sim.engine.turns import rival_in_seat, rival_seat
+from sim.games.golf.layouts import MIDDLE_LAYOUT, SMALL_LAYOUT
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import SECRET, UNKNOWN, change, is_unknown, layout_score, wide_change
-from sim.games.golf.state import RANKS, GolfState, Moment, has_knock, is_full, known_ranks, points_of
-from sim.games.golf.step import can_knock, can_pass, can_toss
+from sim.games.golf.sight import fresh_rank
+from sim.games.golf.state import GolfState, Moment, has_knock, is_full, known_ranks, points_of, rank_in
+from sim.games.golf.step import can_knock, can_pass, can_toss, flip_is_optional
 from sim.jit.marks import inlined
-from sim.jit.values import byte, count_bits, each, indices, least, pick, position, short, total
+from sim.jit.values import bits, byte, each, indices, item, least, pick, position, short, total
 
 RIVALS = tuple(range(GolfRules.max_players - 1))
+NEVER = 127  # a change worse than any that a card can make
 
 
 class GolfView(NamedTuple):
     """Suits never matter, so a card is its rank: 0 to 12 for 2 to 10, J, Q, K, A, and 13 for a joker.
 
-    Slots count from 0. Rivals count from 0 in order of play; absent ones are blank.
+    A numbered card's rank is its place in `rank_points`. Slots count from 0, row by row.
+    Rivals count from 0 in order of play; absent ones are blank.
     """
 
     turn: int
@@ -32,7 +36,7 @@ class GolfView(NamedTuple):
     knocker: int
     """The rival who has knocked or gone out, which makes this turn the last, or NOBODY."""
     layout: tuple[int, ...]
-    """The rank in each slot, or UNKNOWN."""
+    """The rank in each slot, UNKNOWN, or EMPTY once its column has left."""
     points: tuple[int, ...]
     """What each slot is worth before pairing; `guess` where it is unknown."""
     unknown: int
@@ -48,7 +52,7 @@ class GolfView(NamedTuple):
     taken: bool
     can_toss: bool
     changes: tuple[int, ...]
-    """How the estimate moves if the drawn card, or else the top discard, goes in each slot."""
+    """How the estimate moves if the drawn card, or else the top discard, goes in each slot; 127 if empty."""
     best_slot: int
     """The first slot with the lowest of `changes`."""
     best_change: int
@@ -65,7 +69,7 @@ class GolfView(NamedTuple):
     """Each rival's score, with every card not shown counted as `guess`."""
     in_match: bool
     rounds_left: int
-    """After this one."""
+    """After this one. In a match to a `target`, at most."""
     total: int
     """Before this round."""
     rival_totals: tuple[int, ...]
@@ -94,7 +98,23 @@ class GolfView(NamedTuple):
     failed_knock_doubles: bool = False
     failed_knock_worst: bool = False
     flip_optional: bool = False
+    """Whether a toss in this turn may be followed by a pass."""
     flip_as_turn: bool = False
+    rows: int = 2
+    columns: int = 2
+    toss: int = TOSS
+    """The number of the move that tosses the drawn card, or declines a flip."""
+    target: int = 0
+    finisher_leads: bool = False
+    failed_knock_tie_fails: bool = False
+    sets_leave: bool = False
+    column_bonus: bool = False
+
+
+@inlined
+def unseen_count(view: GolfView) -> int:
+    """The sum of `unseen`, which may not fit a signed byte."""
+    return short(bits(total(view.unseen)))
 
 
 @inlined
@@ -176,30 +196,58 @@ def _count_in_hand(ranks: tuple[int, ...], wanted: int) -> int:
 
 @inlined
 def _count_rank(rank: int, state: GolfState, hidden: tuple[tuple[int, ...], ...], lane: int) -> int:
-    """A row of the stock holds two ranks, of four cards each."""
-    row, suits = rank // 2, 0xF << 4 * (rank % 2)
-    twins = pick(is_full(state), count_bits(state.stock[DECK_ROWS + row, lane] & suits), 0)
-    in_hands = total(each(_count_in_hand, hidden, byte(rank)))
-    return byte(count_bits(state.stock[row, lane] & suits) + twins + in_hands)
+    return byte(in_stock(state, rank, lane) + total(each(_count_in_hand, hidden, byte(rank))))
 
 
 @inlined
-def _unseen(state: GolfState, now: Moment, lane: int) -> tuple[int, ...]:
+def _out_of_sight(rank: int, state: GolfState, fresh: int, lane: int) -> int:
+    return byte(state.out_of_sight[rank, lane] - byte(fresh == byte(rank)))
+
+
+@inlined
+def _unseen(
+    ranks: tuple[int, ...], state: GolfState, now: Moment, holding: bool, lane: int
+) -> tuple[int, ...]:
+    if len(ranks) > SMALL_LAYOUT:
+        fresh = pick(holding, fresh_rank(state, now, lane), NO_CARD)
+        return each(_out_of_sight, indices(state.ranks), state, fresh, lane)
     own = each(_own_hidden_rank, indices(state.slots), state, now.seat, lane)
     hidden = (own, *each(_hidden_ranks, RIVALS, state, now, lane))
-    return each(_count_rank, RANKS, state, hidden, lane)
+    return each(_count_rank, indices(state.ranks), state, hidden, lane)
+
+
+@inlined
+def _change_if_held(
+    slot: int, rank: int, worth: int, ranks: tuple[int, ...], points: tuple[int, ...], now: Moment
+) -> int:
+    empty = now.shape.sets_leave & (item(ranks, slot) == EMPTY)
+    return pick(empty, NEVER, change(slot, rank, worth, ranks, points, now.pairing))
+
+
+@inlined
+def _changes(
+    rank: int, worth: int, ranks: tuple[int, ...], points: tuple[int, ...], now: Moment, full: bool
+) -> tuple[int, ...]:
+    """Only `four_alike` can move a score by more than a byte holds."""
+    if len(ranks) > MIDDLE_LAYOUT:
+        return each(_change_if_held, indices(ranks), rank, worth, ranks, points, now)
+    if full:
+        return each(wide_change, indices(ranks), rank, worth, ranks, points, now.pairing)
+    return each(change, indices(ranks), rank, worth, ranks, points, now.pairing)
+
+
+@inlined
+def _rank_points(rank: int, now: Moment) -> int:
+    return item(now.rules.points, rank)
 
 
 @inlined
 def see(state: GolfState, now: Moment, decision: int, lane: int) -> GolfView:
     ranks, holding = known_ranks(state, now.seat, lane), decision == PLACE
-    top, drawn = rank_of(state.top[lane]), pick(holding, rank_of(state.drawn[lane]), NO_CARD)
+    top, drawn = rank_in(state.top[lane], now), pick(holding, rank_in(state.drawn[lane], now), NO_CARD)
     offered = pick(holding, drawn, top)
     points, worth = each(points_of, ranks, now), points_of(offered, now)
-    if is_full(state):
-        changes = each(wide_change, indices(state.slots), offered, worth, ranks, points, now.pairing)
-    else:
-        changes = each(change, indices(state.slots), offered, worth, ranks, points, now.pairing)
+    changes = _changes(offered, worth, ranks, points, now, is_full(state))
     return GolfView(
         turn=short(now.turn),
         seat=byte(now.seat),
@@ -220,17 +268,17 @@ def see(state: GolfState, now: Moment, decision: int, lane: int) -> GolfView:
         changes=changes,
         best_slot=position(changes, least(changes)),
         best_change=least(changes),
-        unseen=_unseen(state, now, lane),
+        unseen=_unseen(ranks, state, now, holding, lane),
         rival_layouts=each(_rival_layout, RIVALS, state, now, lane),
         rival_points=each(_rival_points, RIVALS, state, now, lane),
         rival_given_up=each(_given_up, RIVALS, state, now, lane),
         rival_unknown=each(_rival_unknown, RIVALS, state, now, lane),
         rival_estimates=each(_rival_estimate, RIVALS, state, now, lane),
         in_match=now.in_match,
-        rounds_left=now.rounds_left,
+        rounds_left=pick(now.in_match, state.rounds_left[lane], 0),
         total=pick(now.in_match, state.standing[now.seat, lane], 0),
         rival_totals=each(_rival_total, RIVALS, state, now, lane),
-        rank_points=now.rules.points,
+        rank_points=each(_rank_points, indices(state.ranks), now),
         guess=now.rules.guess,
         column_pairs=now.pairing.column_pairs,
         row_pairs=now.pairing.row_pairs,
@@ -243,11 +291,19 @@ def see(state: GolfState, now: Moment, decision: int, lane: int) -> GolfView:
         random=coin(state, now.coin, lane),
         can_flip=(decision == DRAW) & now.rules.flip_as_turn,
         can_pass=(decision == FLIP) & can_pass(state, now, lane),
-        decks=now.rules.decks,
+        decks=pick(len(state.stock_rows) > DECK_ROWS, now.rules.decks, 1),
         diagonal_pairs=now.pairing.diagonal_pairs,
         pair_once=now.pairing.pair_once,
         failed_knock_doubles=now.rules.failed_knock_double,
         failed_knock_worst=now.rules.failed_knock_worst,
-        flip_optional=now.rules.flip_optional,
+        flip_optional=flip_is_optional(state, now, lane),
         flip_as_turn=now.rules.flip_as_turn,
+        rows=byte(now.shape.rows),
+        columns=byte(now.shape.columns),
+        toss=now.toss,
+        target=now.target,
+        finisher_leads=now.rules.next_leader_finisher,
+        failed_knock_tie_fails=now.rules.failed_knock_tie_fails,
+        sets_leave=now.sets_leave,
+        column_bonus=now.pairing.column_bonus,
     )

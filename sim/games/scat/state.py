@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from sim.engine.dealing import coin_counter
 from sim.engine.ranks_and_suits import SUITS
-from sim.engine.state import State, by_lane, constant
+from sim.engine.state import DECK_ROWS, SEATS, State, by_lane, by_slot, constant
 from sim.games.rule_numbers import numbers_reader
 from sim.games.scat.rules import ScatRules
 from sim.jit.marks import inlined
@@ -16,6 +16,9 @@ _read_rules = numbers_reader(ScatRules)
 
 class ScatState(State):
     slots, scored_from = constant(len(SLOTS)), "halves"
+    hand = by_slot(SEATS, len(SLOTS))
+    stock_rows, stock = constant(DECK_ROWS), by_lane("u1", each=DECK_ROWS)
+    rounds_left = by_lane(carried=False)  # a match lasts until one player is left
 
     halves: Rows = by_lane(by_seat=True)  # twice the hand's score
     knock_score = by_lane("i2", carried=False)  # the showdown can tell, as a knocker keeps the hand

@@ -217,7 +217,7 @@ def showdown(state: ScatState) -> None:
     for seat in range(now.players):
         each_lane(_lose_lives, state.count, state, now, seat)
     if now.rules.knocker_needs_highest:
-        find_highest(state)
+        find_highest(state, state.score)
         for seat in range(now.players):
             each_lane(_charge_if_outscored, state.count, state, seat)
     if now.in_match:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.core.moves import MOST_MOVES, NO_MOVE
+from sim.core.moves import NO_MOVE
 from sim.games.game import Game, View
 from sim.games.kernels import legal_kernel, legal_of, view_kernel, view_numbers, views_from
 from sim.jit.kernels import Code
@@ -45,7 +45,7 @@ class Question(NamedTuple):
         with self.kernel.turn:
             moves = self.kernel.answer(self.decision, given, self.legal.copy(), list(self.arguments))
             # Copied before another thread's turn, as a model may return the same buffer each time.
-            return np.where((moves >= 0) & (moves < MOST_MOVES), moves.astype(np.int8), NO_MOVE)
+            return np.where((moves >= 0) & (moves < self.legal.shape[1]), moves.astype(np.int8), NO_MOVE)
 
 
 Relay = Callable[[Question], NDArray[Any]]

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.core.moves import MOST_MOVES, NO_MOVE
+from sim.core.moves import NO_MOVE
 from sim.engine.state import State
 from sim.games.decisions import Decide
 from sim.games.game import Game
@@ -62,7 +62,7 @@ class StandIn(PythonKernel):
 
 
 def _chooser(game: Game, decision: int, decide: Any) -> Chooser:
-    see = game.see
+    see, move_count = game.see, game.move_count
 
     @inlined
     def choose(state: State, now: Any, arguments: tuple[int, ...], lane: int) -> None:
@@ -72,7 +72,7 @@ def _chooser(game: Game, decision: int, decide: Any) -> Chooser:
         state.place[lane] = 0
         # A user's code may loop or print, so it must not meet the meaningless view of a finished lane.
         if state.phase[lane] == decision:
-            move = attempt(decide, view, arguments, MOST_MOVES)
+            move = attempt(decide, view, arguments, move_count)
         state.move[lane] = move
 
     return built_in_chooser(game, decision, decide) if mark_of(decide) else choose

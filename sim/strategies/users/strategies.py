@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.core.errors import IllegalMove, InputError, quoted, unknown
-from sim.core.moves import DRAW, MOST_MOVES
+from sim.core.moves import DRAW
 from sim.games.decisions import LARGEST_ARGUMENT, Decide, Parameter
 from sim.games.game import Game
 from sim.games.registry import GAMES, game_of, games_called
@@ -186,7 +186,7 @@ class UsersStrategy(Strategy):
         moves: list[int] = []
         try:
             for view in starmap(self._seen_as, views) if self._seen_as else one_by_one(views):
-                move = _checked_move(function(view, *given))
+                move = _checked_move(function(view, *given), legal.shape[1])
                 if not legal[len(moves), move]:
                     raise _NotAMove(f"chose move {move}, which is not legal.")
                 moves.append(move)
@@ -240,8 +240,8 @@ class _NotAMove(Exception):
     """The message completes a sentence that starts with the player's name."""
 
 
-def _checked_move(move: Any) -> int:
-    if isinstance(move, bool) or not isinstance(move, int | np.integer) or not 0 <= move < MOST_MOVES:
+def _checked_move(move: Any, move_count: int) -> int:
+    if isinstance(move, bool) or not isinstance(move, int | np.integer) or not 0 <= move < move_count:
         raise _NotAMove(f"returned {move!r:.60}, which is not a move such as STOCK or a slot's number.")
     return int(move)
 
@@ -270,11 +270,12 @@ class UsersPlayer(Player):
             return super().choose(played)
         try:
             if own.in_blocks:
-                legal = np.isin(np.arange(MOST_MOVES), list(played.numbered_moves()))[None]
+                legal = np.isin(np.arange(self.game.move_count), list(played.numbered_moves()))[None]
                 return int(own.answer(decision, as_block(played.view()), legal, list(self.arguments))[0])
             given = [self.arguments[index] for index in own._takes(decision)]
             return _checked_move(
-                own.functions[decision](played.seen() if own.needs_history else played.view(), *given)
+                own.functions[decision](played.seen() if own.needs_history else played.view(), *given),
+                self.game.move_count,
             )
         except Exception as error:
             raise self._failure(error, played) from error

@@ -3,11 +3,12 @@
 from typing import Annotated, NamedTuple
 
 from sim.core.moves import DRAW, NOBODY, TURN_LIMIT
-from sim.engine.state import SLOTS
 from sim.games.card_language import LARGEST, Fact, group_of
 from sim.games.card_sheet import Sheet, write_facts
+from sim.games.golf.layouts import MIDDLE_LAYOUT as SLOTS
+from sim.games.golf.layouts import SMALL_LAYOUT
 from sim.games.golf.rules import GolfRules
-from sim.games.golf.scoring import SMALL_LAYOUT, UNKNOWN, partner
+from sim.games.golf.scoring import UNKNOWN, partner
 from sim.games.golf.view import GolfView
 from sim.games.turns_and_rivals import least_rival, own_turns
 from sim.jit.arithmetic import clamp

@@ -1,6 +1,5 @@
 """The Golf decisions that a strategy may leave out."""
 
-from sim.core.moves import TOSS
 from sim.games.golf.scoring import UNKNOWN
 from sim.games.golf.view import GolfView
 from sim.jit.marks import inlined
@@ -9,7 +8,7 @@ from sim.jit.values import pick, position
 
 @inlined
 def swap(view: GolfView) -> int:
-    return pick((view.best_change >= 0) & view.can_toss, TOSS, view.best_slot)
+    return pick((view.best_change >= 0) & view.can_toss, view.toss, view.best_slot)
 
 
 @inlined

@@ -6,40 +6,50 @@ turns will shed, for what the discard gives away, and for ending the round.
 
 from typing import NamedTuple
 
-from sim.core.moves import JUST_FLIP, KNOCK, PASS, STOCK, TAKE, TOSS
+from sim.core.cards import NUMBERS
+from sim.core.moves import EMPTY, JUST_FLIP, KNOCK, STOCK, TAKE
 from sim.games.decisions import Parameter, built_in
-from sim.games.golf.scoring import SMALL_LAYOUT, UNKNOWN, change, partner, slot_points
-from sim.games.golf.strategies.outlook import (
+from sim.games.golf.layouts import SMALL_LAYOUT, shape_of
+from sim.games.golf.scoring import (
     BLANK,
+    UNKNOWN,
+    change,
+    completing_rank,
+    is_unknown,
+    makes_two_of_three,
+    mate,
+    mates_total,
+    partner,
+    slot_points,
+)
+from sim.games.golf.strategies.outlook import (
     FAIR_CARD,
     FAR,
     ORDINARY_GAIN,
     POINT,
     Outlook,
     read_table,
-    weights_for,
 )
-from sim.games.golf.view import GolfView
+from sim.games.golf.strategies.weights import weights_for
+from sim.games.golf.view import GolfView, unseen_count
 from sim.jit.arithmetic import clamp, quotient, sixteenths, zipped
 from sim.jit.marks import inlined
 from sim.jit.values import byte, each, indices, item, least, most, pick, position, short, total
 
-LARGEST_COST = 560  # so that a whole deck's costs add up within 16 bits
+LARGEST_COST = 560  # so that a whole pack's costs add up within 16 bits
 
 Card = tuple[int, int]
 """Its rank and its points."""
+Match = tuple[int, int]
 
 
 class Slot(NamedTuple):
-    """What it costs to put a card in a slot: `alone` plus the card's own cost, unless it pairs there."""
+    """What it costs to put a card in a slot: `alone` plus the card's own cost, unless it is one of
+    the `matches`. Each of those is a rank and its cost, and the first that fits counts.
+    """
 
     alone: int
-    column_rank: int
-    in_column: int
-    row_rank: int
-    in_row: int
-    diagonal_rank: int
-    in_diagonal: int
+    matches: tuple[Match, Match, Match, Match]
     goes_out: bool
 
 
@@ -61,33 +71,68 @@ def _shed(points: int, share: int) -> int:
 
 
 @inlined
+def _own_cost(points: int, outlook: Outlook) -> int:
+    return short(POINT * points - _shed(points, outlook.shed_share))
+
+
+@inlined
+def _hope(slot: int, card: Card, ranks: tuple[int, ...], outlook: Outlook) -> int:
+    """What it is worth that this card in this slot makes two alike in a column of three."""
+    hope = sixteenths(short(POINT * max(card[1], byte(0))), outlook.two_share)
+    return pick(makes_two_of_three(slot, card[0], ranks), hope, 0)
+
+
+@inlined
+def _as_second(
+    slot: int, step: int, ranks: tuple[int, ...], points: tuple[int, ...], alone: int, outlook: Outlook
+) -> Match:
+    card = mate(slot, step, ranks), mate(slot, step, points)
+    rank = pick(shape_of(ranks).rows > 2, card[0], BLANK)
+    return rank, short(alone + _own_cost(card[1], outlook) - _hope(slot, card, ranks, outlook))
+
+
+@inlined
+def _changing(
+    slot: int, other: int, ranks: tuple[int, ...], points: tuple[int, ...], outlook: Outlook
+) -> int:
+    """What a card like the one in the `other` slot does to the score."""
+    return short(
+        POINT * change(slot, item(ranks, other), item(points, other), ranks, points, outlook.pairing)
+    )
+
+
+@inlined
 def _slot(
     slot: int, ranks: tuple[int, ...], points: tuple[int, ...], sheds: tuple[int, ...], outlook: Outlook
 ) -> Slot:
-    pairing, hidden = outlook.pairing, item(ranks, slot) == UNKNOWN
-    above, beside, across = partner(slot, ranks), item(ranks, slot ^ 1), item(ranks, slot ^ 3)
-    known = short(item(sheds, slot) + _gift((item(ranks, slot), item(points, slot)), outlook))
+    pairing, shape, own = outlook.pairing, shape_of(ranks), (item(ranks, slot), item(points, slot))
+    hidden, wanted = own[0] == UNKNOWN, completing_rank(slot, ranks)
+    known = short(item(sheds, slot) + _gift(own, outlook) + _hope(slot, own, ranks, outlook))
     leaving = pick(hidden, outlook.reveal, known)
-    closing = pick(hidden, sixteenths(short(POINT * partner(slot, points)), outlook.closing_share), 0)
-    unpaired = pick(above == UNKNOWN, pick(hidden, outlook.new_column, outlook.reopening), closing)
-    in_column = POINT * change(slot, above, partner(slot, points), ranks, points, pairing)
-    in_row = POINT * change(slot, beside, item(points, slot ^ 1), ranks, points, pairing)
-    in_diagonal = POINT * change(slot, across, item(points, slot ^ 3), ranks, points, pairing)
-    row_rank = pick(pairing.row_pairs & (len(ranks) == SMALL_LAYOUT), beside, BLANK)
-    row_cost = short(leaving + in_row + item(sheds, slot ^ 1))
-    return Slot(
-        alone=short(leaving + unpaired + POINT * change(slot, byte(BLANK), byte(0), ranks, points, pairing)),
-        column_rank=pick(pairing.column_pairs, above, BLANK),
-        in_column=short(leaving + in_column + partner(slot, sheds)),
-        row_rank=row_rank,
-        in_row=row_cost,
-        # Without diagonal pairs these repeat the row's, which the compiler then drops.
-        diagonal_rank=pick(pairing.diagonal_pairs, across, row_rank),
-        in_diagonal=pick(
-            pairing.diagonal_pairs, short(leaving + in_diagonal + item(sheds, slot ^ 3)), row_cost
-        ),
-        goes_out=hidden & outlook.last_card,
-    )
+    closing = sixteenths(short(POINT * partner(slot, points)), outlook.closing_share)
+    opening = pick(hidden, outlook.new_column, outlook.reopening)
+    unpaired = pick(wanted == UNKNOWN, opening, pick(hidden & (wanted != BLANK), closing, 0))
+    alone = short(leaving + unpaired + POINT * change(slot, byte(BLANK), byte(0), ranks, points, pairing))
+    alone = pick(shape.sets_leave & (own[0] == EMPTY), FAR, alone)
+
+    below = (slot + shape.columns) % len(ranks)
+    in_column = short(leaving + _changing(slot, below, ranks, points, outlook) + mates_total(slot, sheds))
+    column = pick(pairing.column_pairs, wanted, BLANK), in_column
+    first = slot - slot % shape.columns
+    beside, last = first + (slot + 1) % shape.columns, first + (slot - 1) % shape.columns
+    whole_row = shape.row_pairs & pairing.row_pairs & (item(ranks, beside) == item(ranks, last))
+    row_sheds = short(item(sheds, beside) + pick(beside != last, item(sheds, last), 0))
+    in_row = short(leaving + _changing(slot, beside, ranks, points, outlook) + row_sheds)
+    row = pick(whole_row, item(ranks, beside), BLANK), pick(shape.row_pairs, in_row, 0)
+    if len(ranks) == SMALL_LAYOUT:
+        in_diagonal = short(
+            leaving + _changing(slot, slot ^ 3, ranks, points, outlook) + item(sheds, slot ^ 3)
+        )
+        third = fourth = pick(pairing.diagonal_pairs, item(ranks, slot ^ 3), BLANK), in_diagonal
+    else:
+        third = _as_second(slot, 1, ranks, points, alone, outlook)
+        fourth = _as_second(slot, 2, ranks, points, alone, outlook)
+    return Slot(alone, (column, row, third, fourth), hidden & outlook.last_card)
 
 
 @inlined
@@ -104,16 +149,16 @@ def _slots(ranks: tuple[int, ...], points: tuple[int, ...], outlook: Outlook) ->
 
 @inlined
 def _swapping(slot: Slot, rank: int, own_cost: int, ending: int, lead_share: int) -> int:
-    alone = pick(rank == slot.diagonal_rank, slot.in_diagonal, short(slot.alone + own_cost))
-    cost = pick(rank == slot.column_rank, slot.in_column, pick(rank == slot.row_rank, slot.in_row, alone))
+    first, second, third, fourth = slot.matches
+    cost = pick(rank == third[0], third[1], pick(rank == fourth[0], fourth[1], short(slot.alone + own_cost)))
+    cost = pick(rank == first[0], first[1], pick(rank == second[0], second[1], cost))
     return pick(slot.goes_out, short(cost + ending + sixteenths(cost, lead_share)), cost)
 
 
 @inlined
 def _costs(card: Card, slots: tuple[Slot, ...], outlook: Outlook) -> tuple[tuple[int, ...], int]:
     """Of swapping a card into each slot, and of tossing it."""
-    own_cost = short(POINT * card[1] - _shed(card[1], outlook.shed_share))
-    swaps = each(_swapping, slots, card[0], own_cost, outlook.ending, outlook.lead_share)
+    swaps = each(_swapping, slots, card[0], _own_cost(card[1], outlook), outlook.ending, outlook.lead_share)
     return swaps, short(outlook.toss + _gift(card, outlook))
 
 
@@ -128,7 +173,7 @@ def _from_stock(rank: tuple[int, int, int], slots: tuple[Slot, ...], outlook: Ou
 @inlined
 def _flipping(slot: int, ranks: tuple[int, ...], points: tuple[int, ...]) -> int:
     """A new column gives one more rank to pair. Failing that, look beside the highest card."""
-    cost = pick(partner(slot, ranks) == UNKNOWN, -FAR, short(-partner(slot, points)))
+    cost = short(-128 * mates_total(slot, each(is_unknown, ranks)) - mates_total(slot, points))
     return pick(item(ranks, slot) == UNKNOWN, cost, FAR)
 
 
@@ -137,7 +182,8 @@ def draw_by(view: GolfView, outlook: Outlook) -> int:
     slots = _slots(view.layout, view.points, outlook)
     ranks = zipped(indices(view.unseen), view.rank_points, view.unseen)
     largest = pick(view.decks > 1, short(LARGEST_COST // 2), short(LARGEST_COST))
-    stock = quotient(total(each(_from_stock, ranks, slots, outlook, largest)), short(total(view.unseen)))
+    largest = pick(len(view.unseen) == len(NUMBERS), short(LARGEST_COST // 3), largest)
+    stock = quotient(total(each(_from_stock, ranks, slots, outlook, largest)), unseen_count(view))
     swaps, _ = _costs((view.top, view.top_points), slots, outlook)
     take = short(least(swaps) + outlook.take)
     knocks = view.can_knock & (outlook.ending < min(stock, take))
@@ -150,7 +196,7 @@ def draw_by(view: GolfView, outlook: Outlook) -> int:
 @inlined
 def place_by(view: GolfView, outlook: Outlook) -> int:
     swaps, toss = _costs((view.drawn, view.drawn_points), _slots(view.layout, view.points, outlook), outlook)
-    return pick(view.can_toss & (toss <= least(swaps)), TOSS, position(swaps, least(swaps)))
+    return pick(view.can_toss & (toss <= least(swaps)), view.toss, position(swaps, least(swaps)))
 
 
 @inlined
@@ -161,7 +207,7 @@ def best_flip(view: GolfView) -> int:
 
 @inlined
 def flip_by(view: GolfView, outlook: Outlook) -> int:
-    return pick(view.can_pass & outlook.passes, PASS, best_flip(view))
+    return pick(view.can_pass & outlook.passes, view.toss, best_flip(view))
 
 
 @built_in(margin=Parameter(0, -15, 15), patience=Parameter(0, -32, 32))

@@ -6,129 +6,27 @@ Costs are in eighths of a point, and lower is better. Weights called shares are 
 from typing import NamedTuple
 
 from sim.core.moves import NOBODY
-from sim.games.golf.scoring import SECRET, SMALL_LAYOUT, PairRules, partner, slot_points
-from sim.games.golf.view import RIVALS, GolfView
+from sim.games.golf.scoring import BLANK, SECRET, PairRules, completing_rank, mates_total, slot_points
+from sim.games.golf.strategies.match_end import match_end
+from sim.games.golf.strategies.simple import on_last_card
+from sim.games.golf.strategies.weights import Weights
+from sim.games.golf.view import RIVALS, GolfView, unseen_count
 from sim.games.turns_and_rivals import least_rival, own_turns
 from sim.jit.arithmetic import clamp, quotient, sixteenths, zipped
 from sim.jit.marks import inlined
 from sim.jit.values import byte, each, indices, item, most, pick, short, total
 
 POINT = 8
-BLANK = -3  # a rank that pairs with nothing
 FAR = 8000  # beyond any cost
 FAIR_CARD = 5  # only the points above this are likely to be shed later
 ORDINARY_GAIN = 4  # a discard is a gift only if it saves the next player more
 # A card that a rival keeps in secret is taken to fall by this share of the mean card in each of these turns.
 SECRET_SHARE, SECRET_TURNS = 2, 6
-# The horizon is how long the round may last: the fewest unknown cards that any rival has, up to this many.
+# The horizon is how long the round may last: the fewest unknown cards that any rival has, up to this many
+# or half the layout.
 HORIZON = 3
-FAILING_SHARE = 10  # of knocks that fail with no lead; each point of lead takes one off
 LONGEST_LEAD = 20 * POINT
 LARGEST_STAKE = 40  # in points, so that its cost stays within 16 bits
-
-
-class Weights(NamedTuple):
-    """`python -m tools.fit_lookahead` fits them."""
-
-    ending: int
-    """The cost of knocking or going out with no lead, on the first turn."""
-    ending_by_turn: int
-    ending_by_horizon: int
-    ending_by_player: int
-    """The further cost for each player beyond two, up to a table of four."""
-    lead_share: int
-    """Of a lead, what ending the round keeps that playing on would lose."""
-    reveal: int
-    """The cost of using up an unknown slot."""
-    new_column: int
-    """The further cost if its column partner is unknown too."""
-    closing_share: int
-    """Of a known partner's points, the further cost if the two do not pair."""
-    reopening: int
-    """The cost of spending a card on a known slot whose partner is unknown."""
-    hurry_share: int
-    """Of a lead, what comes off the cost of turning a card up."""
-    shed_share: int
-    """Of a card's points above FAIR_CARD, what later turns will shed."""
-    take: int
-    """The cost of taking the discard."""
-    gift_share: int = 0
-    """Of a gift to the next player, what counts against it at a table of two."""
-    reveal_by_horizon: int = 0
-    reveal_by_unknown: int = 0
-    shed_by_horizon: int = 0
-    flip: int = -19
-    """The cost of turning a card up after a toss."""
-    flip_by_unknown: int = -4
-    flip_out: int = -10
-    """Its cost beyond that of `ending`, where it is the last card."""
-    flip_turn: int = 4
-    """Its further cost as a whole turn; the next is for the last card."""
-    flip_turn_out: int = 10
-    passing: int = 3
-    """The cost of declining it."""
-    double_share: int = 8
-    """Of its own score, what it stakes on ending the round where failing doubles that."""
-    worst_share: int = 9
-    """Of the gap to the highest rival, what it stakes where failing gives it their score."""
-    worst_by_player: int = 21
-    """What each player beyond two adds to that gap."""
-
-
-FOUR_CARDS = Weights(
-    ending=21,
-    ending_by_turn=-2,
-    ending_by_horizon=0,
-    ending_by_player=2,
-    lead_share=6,
-    reveal=-24,
-    new_column=-6,
-    closing_share=0,
-    reopening=0,
-    hurry_share=-2,
-    shed_share=13,
-    take=2,
-    double_share=80,
-    worst_share=29,
-    worst_by_player=35,
-)
-SIX_CARDS = Weights(
-    ending=-7,
-    ending_by_turn=-7,
-    ending_by_horizon=21,
-    ending_by_player=-6,
-    lead_share=2,
-    reveal=1,
-    new_column=-13,
-    closing_share=5,
-    reopening=8,
-    hurry_share=1,
-    shed_share=-1,
-    take=0,
-    gift_share=14,
-    reveal_by_horizon=-6,
-    shed_by_horizon=5,
-    flip_turn=8,
-    flip_turn_out=14,
-)
-SIX_WITH_FLIPS = Weights(
-    ending=76,
-    ending_by_turn=-3,
-    ending_by_horizon=-6,
-    ending_by_player=-8,
-    lead_share=7,
-    reveal=6,
-    new_column=-7,
-    closing_share=4,
-    reopening=8,
-    hurry_share=0,
-    shed_share=8,
-    take=2,
-    gift_share=14,
-    reveal_by_horizon=-3,
-    reveal_by_unknown=-1,
-    shed_by_horizon=1,
-)
 
 
 class Outlook(NamedTuple):
@@ -143,6 +41,7 @@ class Outlook(NamedTuple):
     new_column: int
     closing_share: int
     reopening: int
+    two_share: int
     toss: int
     """With the flip that may follow."""
     passes: bool
@@ -151,7 +50,7 @@ class Outlook(NamedTuple):
     shed_share: int
     gift_share: int
     wanted: tuple[tuple[int, int], ...]
-    """By the next player's slot, the rank that would pair it and the points that this would save."""
+    """By the next player's slot, the rank that would match its column and the points that this would save."""
     worst: int
     """The next player's highest card."""
 
@@ -176,9 +75,9 @@ def _likely(rival: tuple[int, tuple[int, ...], int, int], players: int, unseen: 
 
 @inlined
 def _want(slot: int, layout: tuple[int, ...], points: tuple[int, ...], pairs: bool) -> tuple[int, int]:
-    rank = item(layout, slot)
-    unpaired = pairs & (rank >= 0) & (rank != partner(slot, layout))
-    return pick(unpaired, rank, BLANK), byte(item(points, slot) + partner(slot, points))
+    rank = completing_rank(slot, layout)
+    unmatched = pairs & (rank >= 0) & (rank != item(layout, slot))
+    return pick(unmatched, rank, BLANK), byte(item(points, slot) + mates_total(slot, points))
 
 
 @inlined
@@ -198,23 +97,19 @@ def _leads(view: GolfView, unseen: int, turns: int) -> tuple[int, int, int]:
 
 
 @inlined
-def weights_for(view: GolfView) -> tuple[Weights, Weights]:
-    """For playing on, and for ending the round."""
-    small = len(view.layout) == SMALL_LAYOUT
-    play = pick(small, FOUR_CARDS, pick(view.flip_after_toss, SIX_WITH_FLIPS, SIX_CARDS))
-    return play, pick(small, FOUR_CARDS, pick(view.last_turn, SIX_WITH_FLIPS, SIX_CARDS))
-
-
-@inlined
 def read_table(view: GolfView, margin: int, patience: int, weights: tuple[Weights, Weights]) -> Outlook:
-    (play, end), small = weights, len(view.layout) == SMALL_LAYOUT
+    play, end = weights
     unseen_points = short(POINT * total(each(_product, zipped(view.unseen, view.rank_points))))
-    unseen = short(quotient(unseen_points, short(total(view.unseen))) - POINT * view.guess)
+    unseen = short(quotient(unseen_points, unseen_count(view)) - POINT * view.guess)
     turns = own_turns(view)
     lead, least_lead, most_lead = _leads(view, unseen, turns)
-    horizon = min(short(least_rival(view.rival_unknown, view.players)), short(HORIZON))
+    horizon = min(
+        short(least_rival(view.rival_unknown, view.players)), short(max(HORIZON, len(view.layout) // 2))
+    )
 
-    failing = clamp(short(FAILING_SHARE - (least_lead >> 3)), 0, 16)
+    failing = clamp(
+        short(end.failing_share - sixteenths(short(least_lead >> 3), short(end.failing_by_lead))), 0, 16
+    )
     doubled = sixteenths(
         short(POINT * clamp(view.estimate, short(0), short(LARGEST_STAKE))), short(end.double_share)
     )
@@ -229,9 +124,10 @@ def read_table(view: GolfView, margin: int, patience: int, weights: tuple[Weight
         + end.ending_by_player * min(view.players - 2, 2)
         + sixteenths(short(POINT * view.failed_knock_points + stake), failing)
         - sixteenths(lead, short(end.lead_share))
+        - end.match_end * match_end(view)
     )
     goes_on = view.knocker == NOBODY
-    last_card = goes_on & (not small) & (view.unknown == 1)
+    last_card = on_last_card(view)
     midway, may_pair = goes_on & (not last_card), goes_on & view.column_pairs
     delay = short(patience - sixteenths(clamp(lead, -LONGEST_LEAD, LONGEST_LEAD), short(play.hurry_share)))
     reveal = short(
@@ -247,6 +143,7 @@ def read_table(view: GolfView, margin: int, patience: int, weights: tuple[Weight
         view.four_alike,
         view.diagonal_pairs,
         view.pair_once,
+        view.column_bonus,
     )
     layout, points = view.rival_layouts[0], view.rival_points[0]
     return Outlook(
@@ -258,6 +155,7 @@ def read_table(view: GolfView, margin: int, patience: int, weights: tuple[Weight
         new_column=pick(may_pair, short(play.new_column), 0),
         closing_share=pick(may_pair, short(play.closing_share), 0),
         reopening=pick(may_pair, short(play.reopening), 0),
+        two_share=pick(may_pair, short(play.two_share + play.two_by_horizon * horizon), 0),
         toss=pick(view.flip_after_toss, pick(passes, short(play.passing), flip), 0),
         passes=passes,
         flip_turn=short(flip + pick(last_card, short(play.flip_turn_out), short(play.flip_turn))),

@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from sim.core.moves import DRAW, FLIP, KNOCK, NOBODY, PASS, PLACE, STOCK, TAKE, TOSS
-from sim.engine.state import SLOTS
 from sim.games.card_language import LARGEST, CardLanguage, CaseList
 from sim.games.card_sheet import KNOCK_LIST, PREFERENCES, WAIT_LIST, Sheet, fits_unless, mark_fits
-from sim.games.golf.scoring import SMALL_LAYOUT
+from sim.games.golf.layouts import MIDDLE_LAYOUT as SLOTS
+from sim.games.golf.layouts import SMALL_LAYOUT
 from sim.games.golf.strategies.card_facts import (
     AS_IT_IS,
     ENDING,

@@ -1,14 +1,53 @@
 """The Golf strategies that remember nothing but their own cards."""
 
-from sim.core.moves import JUST_FLIP, KNOCK, NOBODY, PASS, STOCK, TAKE, TOSS
+from sim.core.moves import EMPTY, JUST_FLIP, KNOCK, NOBODY, STOCK, TAKE
 from sim.games.decisions import Parameter, built_in
-from sim.games.golf.scoring import SMALL_LAYOUT, UNKNOWN
-from sim.games.golf.view import GolfView
+from sim.games.golf.layouts import shape_of
+from sim.games.golf.scoring import UNKNOWN, is_unknown
+from sim.games.golf.view import NEVER, GolfView
 from sim.jit.marks import inlined
 from sim.jit.values import byte, each, indices, item, least, pick, position, short, single, total
 
 TAKE_GAIN = 3
-NEVER = 127  # a change worse than any that a card can make
+
+
+@inlined
+def _is_marked_up_to(slot: int, marks: tuple[bool, ...], last: int) -> bool:
+    return (slot <= last) & bool(item(marks, slot))
+
+
+@inlined
+def _marked_up_to(last: int, marks: tuple[bool, ...]) -> int:
+    return total(each(_is_marked_up_to, indices(marks), marks, last))
+
+
+@inlined
+def _marked_slot(marks: tuple[bool, ...], number: int) -> int:
+    """The slot that has so many marked ones before it."""
+    return position(each(_marked_up_to, indices(marks), marks), byte(number + 1))
+
+
+@inlined
+def _is_held(rank: int) -> bool:
+    return rank != EMPTY
+
+
+@inlined
+def cards_held(view: GolfView) -> int:
+    return pick(view.sets_leave, total(each(_is_held, view.layout)), byte(len(view.layout)))
+
+
+@inlined
+def swap_numbered(view: GolfView, number: int) -> int:
+    """Counts the slots that hold a card from 0, and then the toss."""
+    slot = pick(view.sets_leave, _marked_slot(each(_is_held, view.layout), number), number)
+    return pick(number == cards_held(view), view.toss, slot)
+
+
+@inlined
+def on_last_card(view: GolfView) -> bool:
+    """Whether turning up a card would go out."""
+    return shape_of(view.layout).face_up & (view.unknown == 1) & (view.knocker == NOBODY)
 
 
 @built_in()
@@ -20,25 +59,14 @@ def random(view: GolfView) -> int:
 
 @random.swap
 def _swap_any(view: GolfView) -> int:
-    chosen = byte(view.random * single(byte(len(view.layout) + view.can_toss)))
-    return pick(chosen == len(view.layout), TOSS, chosen)
-
-
-@inlined
-def _is_unknown_up_to(slot: int, layout: tuple[int, ...], last: int) -> bool:
-    return (slot <= last) & (item(layout, slot) == UNKNOWN)
-
-
-@inlined
-def _unknown_up_to(last: int, layout: tuple[int, ...]) -> int:
-    return total(each(_is_unknown_up_to, indices(layout), layout, last))
+    return swap_numbered(view, byte(view.random * single(byte(cards_held(view) + view.can_toss))))
 
 
 @random.flip
 def _flip_any(view: GolfView) -> int:
-    wanted = byte(byte(view.random * single(byte(view.unknown + view.can_pass))) + 1)
-    slot = position(each(_unknown_up_to, indices(view.layout), view.layout), wanted)
-    return pick(view.can_pass & (wanted > view.unknown), PASS, slot)
+    number = byte(view.random * single(byte(view.unknown + view.can_pass)))
+    slot = _marked_slot(each(is_unknown, view.layout), number)
+    return pick(view.can_pass & (number == view.unknown), view.toss, slot)
 
 
 @inlined
@@ -50,10 +78,13 @@ def _unless_too_early(slot: int, layout: tuple[int, ...], changes: tuple[int, ..
 @inlined
 def _changes_within(view: GolfView, limit: int) -> tuple[int, ...]:
     """The view's changes, without a swap that would go out on an estimate above `limit`."""
-    would_go_out = (len(view.layout) > SMALL_LAYOUT) & (view.unknown == 1) & (view.knocker == NOBODY)
     room = byte(max(min(short(limit - view.estimate), short(NEVER)), short(-NEVER)))
     return each(
-        _unless_too_early, indices(view.layout), view.layout, view.changes, pick(would_go_out, room, NEVER)
+        _unless_too_early,
+        indices(view.layout),
+        view.layout,
+        view.changes,
+        pick(on_last_card(view), room, NEVER),
     )
 
 
@@ -68,7 +99,7 @@ def draw_within(view: GolfView, limit: int) -> int:
 def swap_within(view: GolfView, limit: int) -> int:
     """The swap of `threshold`."""
     changes = _changes_within(view, limit)
-    return pick((least(changes) >= 0) & view.can_toss, TOSS, position(changes, least(changes)))
+    return pick((least(changes) >= 0) & view.can_toss, view.toss, position(changes, least(changes)))
 
 
 @built_in(limit=Parameter(24, -60, 150))

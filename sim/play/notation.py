@@ -11,7 +11,7 @@ from sim.play.log import HIDDEN, Log
 
 RECORD_FORMAT = 1
 UNSEEN = "?"
-NO_CARD_LEFT = "-"
+NO_CARD_LEFT = "x"
 """Names a slot whose column has left."""
 
 

@@ -77,7 +77,7 @@ class Position:
 
     @property
     def hands(self) -> list[list[str]]:
-        """Every seat's cards, hidden ones too. A slot whose column has left has `-`."""
+        """Every seat's cards, hidden ones too. A slot whose column has left has `x`."""
         return [names_of(self._hand(seat)) for seat in range(self.players)]
 
     @property

@@ -17,7 +17,7 @@ COLUMNS = {
 ROWS = {4: [(1, 2), (3, 4)], 9: [(1, 2, 3), (4, 5, 6), (7, 8, 9)]}
 DIAGONALS = [(1, 4), (2, 3)]
 BONUS = {1: 0, 2: -10, 3: -15, 4: -20}
-GONE = "-"
+GONE = "x"
 
 
 def lines(rules, size):

@@ -19,20 +19,19 @@ import llvmlite.binding as llvm
 import numba
 from llvmlite import ir
 from numba import types
-from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
-from numba.extending import lower_builtin, register_jitable
+from numba.extending import lower_builtin
 
+from sim.jit.contexts import target
 from sim.jit.emit import lookup
 from sim.jit.marks import mark_of
 from sim.jit.structs import Struct
+from sim.jit.translation import STAND_INS, run_passes, translated
 
-# Reference counts and checks for division by zero would each put a branch in the loop.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
-_TIDYING = ("always_inliner", "sroa", "sccp", "simplify_cfg", "instruction_combine", "simplify_cfg")
+# Most of a view is never read, so what is dead goes before the costly passes see it.
+_JOINING = ("always_inliner", "aggressive_dce", "sroa", "sccp", "simplify_cfg", "instruction_combine")
 # A use of what numba fills in later: a function that is called in a circle, a large array, or Python objects.
 _FILLED_IN = re.compile(r'^ .*@"?(\.numba\.unresolved|numba\.dynamic\.globals|_ZN08NumbaEnv)', re.MULTILINE)
 _REMARK = re.compile(rb"^(remark|warning): .*loop not ")
@@ -59,26 +58,6 @@ def _without_remarks() -> Iterator[None]:
         os.close(inlet)
 
 
-def _run_passes(library: Any, names: Iterable[str]) -> None:
-    passes = llvm.create_new_module_pass_manager()
-    for name in names:
-        getattr(passes, f"add_{name}_pass")()
-    passes.run(library._final_module, library._codegen._pass_builder())
-
-
-class _Translation(JITCodeLibrary):  # type: ignore[misc]
-    """One function as LLVM's code, tidied just enough that its callers do not drown in copies of it."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        _run_passes(self, _TIDYING)
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
 class Library(JITCodeLibrary):  # type: ignore[misc]
     """A kernel with all that it calls."""
 
@@ -89,10 +68,12 @@ class Library(JITCodeLibrary):  # type: ignore[misc]
             if not function.is_declaration and function.name != self.symbol:
                 function.linkage = "internal"
         self._link(lookup.DECLARATIONS)
+        run_passes(self._final_module, _JOINING)
+        passes, builder = self._codegen._module_pass_manager()
         with _without_remarks():
-            super()._optimize_final_module()
+            passes.run(self._final_module, builder)
         self._link(lookup.BODIES)
-        _run_passes(self, ["always_inliner"])
+        run_passes(self._final_module, ["always_inliner"])
 
     def _link(self, source: str) -> None:
         module = llvm.parse_assembly(source)
@@ -101,15 +82,14 @@ class Library(JITCodeLibrary):  # type: ignore[misc]
 
     def add_entry(self, built: Any) -> None:
         """Give a compiled function a symbol that C can call."""
-        context, self.symbol = cpu_target.target_context, f"kernel_{next(_numbers)}"
-        module, kinds = context.create_module(self.symbol), built.signature.args
-        shape = ir.FunctionType(ir.VoidType(), [context.get_value_type(kind) for kind in kinds])
-        entry = ir.Function(module, shape, self.symbol)
+        context, self.symbol = target(), f"kernel_{next(_numbers)}"
+        module = context.create_module(self.symbol)
+        entry = ir.Function(module, ir.FunctionType(ir.VoidType(), built.shape.args), self.symbol)
         builder = ir.IRBuilder(entry.append_basic_block())
-        context.call_internal_no_propagate(builder, built.fndesc, built.signature, entry.args)
+        with context.push_code_library(self):
+            built.call(builder, entry.args)
         builder.ret_void()
         self.add_ir_module(module)
-        self.add_linking_library(built.library)
 
     @property
     def stands_alone(self) -> bool:
@@ -125,39 +105,23 @@ class Library(JITCodeLibrary):  # type: ignore[misc]
         return self.symbol.encode() + b"\0" + bytes(self._get_compiled_object())
 
 
-@cache
-def _translated(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
-    flags, context = compiler.Flags(), cpu_target.target_context
-    options = _OPTIONS | {"nopython": True, "forceinline": mark_of(function) == "inlined"}
-    cpu_target.options.parse_as_flags(flags, options)
-    flags.no_compile = True
-    library = _Translation(context.codegen(), function.__name__)
-    return compiler.compile_extra(
-        cpu_target.typing_context, context, function, kinds, None, flags, {}, library
-    )
-
-
 def _call_of(function: FunctionType) -> Any:
     """The emitter of a call, in the form that `sim.jit.emit` describes."""
 
     def emitter(typing: Any, *kinds: Any) -> Any:
-        built = _translated(function, tuple(map(types.unliteral, kinds)))
+        wanted = tuple(map(types.unliteral, kinds))
+        built = translated(function, wanted)
 
         def emit(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
-            context.add_linking_libs([built.library])
-            given = list(map(context.cast, [builder] * len(kinds), values, kinds, built.signature.args))
-            return context.call_internal(builder, built.fndesc, built.signature, given)
+            return built.call(builder, map(context.cast, [builder] * len(kinds), values, kinds, wanted))
 
-        return built.signature.return_type, emit
+        return built.result, emit
 
     return emitter
 
 
 @cache
 def _register(function: FunctionType) -> None:
-    if mark_of(function) == "spliced":
-        register_jitable(inline="always", **_OPTIONS)(function)
-        return
     emitter = _call_of(function)
     if mark_of(function) == "emitted":
         emitter = getattr(import_module(function.__module__.replace("jit", "jit.emit")), function.__name__)
@@ -185,10 +149,11 @@ def _type_of(argument: type) -> Any:
 @global_compiler_lock  # type: ignore[untyped-decorator]
 def compile_kernel(function: Any, arguments: Sequence[type], callees: Iterable[FunctionType]) -> Library:
     """Each argument is a struct, or a pointer to numbers of a numpy type."""
-    for callee in callees:
+    for callee in (*callees, *STAND_INS.values()):
         _register(callee)
-    library = Library(cpu_target.target_context.codegen(), function.__name__)
+    target().refresh()
+    library = Library(target().codegen(), function.__name__)
     library.enable_object_caching()
-    library.add_entry(_translated(function, tuple(map(_type_of, arguments))))
+    library.add_entry(translated(function, tuple(map(_type_of, arguments))))
     library.finalize()
     return library

@@ -17,7 +17,7 @@ import numpy as np
 from sim.jit.marks import mark_of
 from sim.jit.processor import processor
 
-_MAKE_NO_CODE = ("cache", "kernels", "progress", "workers")
+_MAKE_NO_CODE = ("cache", "kernels", "marks", "progress", "workers")
 _PLAIN = (bool, int, float, str, bytes, type(None), np.generic, np.dtype, frozenset)
 
 

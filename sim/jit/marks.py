@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Mark = Literal["inlined", "spliced", "compiled", "emitted"]
+Mark = Literal["inlined", "compiled", "emitted"]
 
 
 class CompiledOnly(TypeError):
@@ -25,13 +25,7 @@ def inlined(function: Function) -> Function:
     return _marked(function, "inlined")
 
 
-def spliced(function: Function) -> Function:
-    """As `inlined`, for a function that makes several stores depend on a boolean argument.
-
-    numba unpacks such an argument with a branch, and LLVM would move the stores into it. Without AVX-512 they
-    would then go lane by lane. Splicing the body into the caller leaves no argument to unpack.
-    """
-    return _marked(function, "spliced")
+spliced = inlined
 
 
 def compiled(function: Function) -> Function:

@@ -85,6 +85,18 @@ def most(values: Sequence[int]) -> int:
 
 
 @emitted
+def lesser(*values: int) -> int:
+    """Stands in for `min`, which numba would compile as a function of its own for each type."""
+    return min(values)
+
+
+@emitted
+def greater(*values: int) -> int:
+    """Stands in for `max`."""
+    return max(values)
+
+
+@emitted
 def position(values: Sequence[int], wanted: int) -> int:
     """Where `wanted` first is in a tuple of integers; the last position if it is nowhere."""
     return values.index(wanted) if wanted in values else len(values) - 1

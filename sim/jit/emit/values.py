@@ -77,6 +77,17 @@ def _keep(comparison: str) -> Callable[[Any, Any, Any, Any], Any]:
     return combine
 
 
+def _of_several(fold: Callable[..., Any]) -> Callable[..., Any]:
+    def emitter(typing: Any, *kinds: Any) -> Any:
+        items = types.Tuple(list(map(types.unliteral, kinds)))
+        result, emit = fold(typing, items)
+        return result, lambda context, builder, kinds, values: emit(
+            context, builder, [items], [context.make_tuple(builder, items, values)]
+        )
+
+    return emitter
+
+
 def position(typing: Any, items: Any, wanted: Any) -> Any:
     common = _narrowest(typing, *items, wanted)
 
@@ -145,3 +156,4 @@ byte, bits, short = _cast_to(types.int8), _cast_to(types.uint8), _cast_to(types.
 word, wide, signed = _cast_to(types.uint32), _cast_to(types.uint64), _cast_to(types.int64)
 single = _cast_to(types.float32)
 total, least, most = _folding(_add), _folding(_keep("<")), _folding(_keep(">"))
+lesser, greater = _of_several(least), _of_several(most)

@@ -148,10 +148,10 @@ class Comparison:
         """Who played, and how to read the figures."""
         table, counts = self.played[0].table, sorted(each.among_equals["matches"] for each in self.played)
         people = rivals_in_words(table.rules, [*dict.fromkeys(rival.label for rival in table.rivals.given)])
+        plays = "plays like" if table.rivals.alike else "is drawn at random from"
         size = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (counts[0] < counts[-1])
         return (
-            f"The first four figures come from {size} matches in which everyone plays like "
-            f"{people if table.rivals.alike else f'one of {people}'}. "
+            f"The first four figures come from {size} matches in which everyone {plays} {people}. "
             "For the others, the expert takes one seat. "
             f"{TELLING_LEGEND} Each ± or range is a 95% interval. The seed was {self.seed}."
         )

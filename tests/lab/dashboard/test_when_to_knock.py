@@ -65,8 +65,8 @@ def test_a_card_that_is_not_shipped_is_made_in_view_for_the_rivals_in_the_seats(
         assert go_on.wait(300)
         return made
 
-    monkeypatch.setattr("lab.dashboard.when_to_knock.ready_card", lambda *table, against: None)
-    monkeypatch.setattr("lab.dashboard.when_to_knock.rule_card", slowly)
+    monkeypatch.setattr("lab.dashboard.when_to_knock.card_display.ready_card", lambda *table, against: None)
+    monkeypatch.setattr("lab.dashboard.when_to_knock.card_display.rule_card", slowly)
     for part in ("knock_map", "threshold_curve"):
         monkeypatch.setattr(f"lab.dashboard.when_to_knock.{part}.render", lambda settings, card: None)
     app = open_app(**TAB, min_knock=25, players=3, rivals="hasty patient")

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from lab.rule_cards.card import RuleCard
 
 MOST_COLUMNS = 4  # more tables than this get a row each
-EXACT = 1e-9  # stands for an error of 0, as in the length of a Golf match
+EXACT = 1e-9  # stands for an error of 0, as where the length of a match is fixed
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,10 @@ class PlayedTable:
     @cached_property
     def figures(self) -> dict[str, Figure]:
         """What tables are compared by. Those that are not `MEASURES` suit tables of different sizes."""
-        totals, fixed, players = self.among_equals, self.table.rules.rounds_in_match, self.table.players
+        totals, rules, players = self.among_equals, self.table.rules, self.table.players
+        lengths = (1 if rules.target else rules.rounds_in_match or 1, rules.rounds_in_match or math.inf)
         return {
-            "rounds_per_match": totals.ratio("rounds", "matches", (fixed or 1, fixed or math.inf)),
+            "rounds_per_match": totals.ratio("rounds", "matches", lengths),
             "turns_per_round": totals.ratio("turns", "rounds", (0, math.inf)),
             "failed_knocks": totals.ratio("failed_knocks", "knocks"),
             "leader_share": totals.ratio("leader_won", "matches"),

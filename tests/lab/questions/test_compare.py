@@ -64,10 +64,16 @@ def test_a_smaller_share_at_a_larger_table_is_no_difference(knocklab):
     assert not {"leader_share", "expert_share"} & set(three["differences"])
 
 
-def test_the_length_of_a_golf_match_is_exact():
+def test_the_length_of_a_golf_match_is_exact_unless_it_ends_at_a_target():
     found = lab.compare("golf4", vary={"rounds": [1, 2]}, against="threshold", matches=200, seed=1)
     assert [table["rounds_per_match_ci"] for table in found.tables] == [[1, 1], [2, 2]]
     assert "matches are longer (2.0 rounds instead of 1.0)" in found.sentence
+    rules = {"preset": "golf4", "target": 40, "next_leader": "finisher"}
+    (table,) = lab.compare(rules, against="threshold", matches=200, seed=1).tables
+    played = lab.tournament(rules, ["threshold"] * 2, matches=200, seed=1)
+    assert table["rounds_per_match"] == pytest.approx(played.rounds / played.matches)
+    low, high = table["rounds_per_match_ci"]
+    assert high - 4 < low < table["rounds_per_match"] < high
 
 
 def test_a_table_at_which_nobody_knocks_has_no_share_of_failures():

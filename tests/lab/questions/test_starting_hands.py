@@ -22,19 +22,21 @@ def test_scat_hands_come_up_as_often_as_they_should_and_a_dealt_31_counts():
     assert hands.share @ hands.edge == pytest.approx(overall, abs=0.012)
 
 
-@pytest.mark.parametrize(("preset", "seen"), [("golf4", (2, 3)), ("golf6", (0, 1)), ("golf6-flip", ())])
+@pytest.mark.parametrize(
+    ("preset", "seen"), [("golf4", (2, 3)), ("golf6", (0, 1)), ("golf6-flip", ()), ("golf12", (0, 1))]
+)
 def test_golf_goes_by_the_cards_that_the_player_has_seen(preset, seen):
     """`threshold` turns up its first slots, which lie in one row. So only with four cards can they pair."""
     rules, edges = sim.load_rules(preset), defaultdict(list)
     points, block, seats = (
-        rules.spelled("points"),
+        dict(zip(rules.deck.rank_names, rules.points, strict=True)),
         sim.Block(rules, seed=7, deals=50),
         list(THRESHOLDS.values()),
     )
     by_seat = [block.play_out(seats).edges(0), block.play_out(seats[::-1]).edges(1)]
     for deal in range(50):
         hand = sim.Round(rules, seed=7, deal=deal).hands[deal % 2]
-        ranks = [card if card == "JK" else card[:-1] for card in np.take(hand, seen)]
+        ranks = [card.rstrip("CDHS") for card in np.take(hand, seen)]
         score = 0 if preset == "golf4" and len(set(ranks)) == 1 else sum(points[rank] for rank in ranks)
         edges[score].append(by_seat[deal % 2][deal])
     hands = lab.starting_hands(rules, rounds=50, seed=7, **THRESHOLDS)

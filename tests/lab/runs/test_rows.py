@@ -42,7 +42,7 @@ def test_rows_add_up_to_the_standings(tmp_path, rules, players, unit):
         assert (own.move == KNOCK).tolist() == (own.view_can_knock & (own.view_score >= 22)).tolist()
 
 
-@pytest.mark.parametrize("rules", ["scat", "golf6-flip"])
+@pytest.mark.parametrize("rules", ["scat", "golf12"])
 def test_rows_of_rounds_hold_the_deal(tmp_path, rules):
     lab.tournament(rules, FIELD, players=3, rounds=12, seed=4, out=tmp_path, rows="rounds")
     for row in pd.read_parquet(tmp_path / "rounds").to_dict("records"):

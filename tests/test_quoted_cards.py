@@ -1,4 +1,4 @@
-"""The manual quotes the shipped cards word for word, and the README's rule wins as it is written."""
+"""The manual quotes the shipped cards word for word, and the README's finding is true."""
 
 import re
 
@@ -17,11 +17,11 @@ def table_under(heading, page):
     return [line.strip("| ").split(" | ") for line in lines]
 
 
-def test_the_readme_quotes_all_of_the_card():
+def test_the_findings_quote_all_of_the_card():
     """`tests/lab/rule_cards/test_words.py` holds that the strategy plays these words and nothing else."""
     card = lab.rule_card("scat")
-    assert table_under("Knock with", README) == [[turns, *cells] for turns, cells in card.bars.items()]
-    assert re.findall(r"^\d\. (.*)", README.replace("\n   ", " "), re.MULTILINE) == card.rules
+    assert table_under("Knock with", FINDINGS) == [[turns, *cells] for turns, cells in card.bars.items()]
+    assert re.findall(r"^\d\. (.*)", FINDINGS.replace("\n   ", " "), re.MULTILINE) == card.rules
 
 
 def share_against(rival):
@@ -40,12 +40,20 @@ def test_the_readmes_rule_wins_as_often_as_it_says():
     assert share_against("stranger").win_rate == pytest.approx(int(said[1]) / 100, abs=0.025)
 
 
-def test_the_findings_quote_the_scat_cards():
-    cards = [lab.rule_card("scat", players) for players in (2, 4, 6)]
+def cell(card, turn):
+    rows = [(int(re.search(r"\d+|$", turns)[0] or 1), cells[0]) for turns, cells in card.bars.items()]
+    return [cell for first, cell in rows if first <= turn][-1]
 
-    def cell(card, turn):
-        rows = [(int(re.search(r"\d+|$", turns)[0] or 1), cells[0]) for turns, cells in card.bars.items()]
-        return [cell for first, cell in rows if first <= turn][-1]
 
-    quoted = [row[1:] for row in table_under("Your turn", FINDINGS)]
+def test_the_readme_quotes_the_cards_scores():
+    early, late = re.search(
+        r"with (\d+) or more on your first two.*fifth turn wait for (\d+)", README
+    ).groups()
+    quoted = [cell(lab.rule_card("scat"), turn) for turn in (1, 2, 5, 8)]
+    assert quoted == [f"{score} or more" for score in (early, early, late, late)]
+
+
+def test_the_findings_quote_the_cards_for_larger_tables():
+    cards = [lab.rule_card("scat", players) for players in (4, 6)]
+    quoted = [row[1:] for row in table_under("4 players", FINDINGS)]
     assert quoted == [[cell(card, turn) for card in cards] for turn in range(1, 8)]

@@ -89,12 +89,21 @@ def test_every_command_is_described():
     assert [name for name in COMMANDS if not re.search(rf"^#+ .*\b{name}\b", described, re.MULTILINE)] == []
 
 
-@pytest.mark.parametrize(("column", "preset"), [(1, "scat"), *enumerate(list(PRESETS)[1:], 1)])
-def test_the_tables_of_options_are_true(column, preset):
-    rules = PRESETS[preset]
+def option_row(name):
+    """What the second and third columns of the rules' tables say about an option."""
+    row = re.search(rf"^\| `{name}` \| (.*?) \| (.*?) \|", read(ROOT / "docs" / "rules.md"), re.MULTILINE)
+    return row[1], row[2]
+
+
+def test_the_table_of_scats_options_is_true():
+    rules = PRESETS["scat"]
     for name, option in rules.options.items():
-        row = re.search(rf"^\| (`{name}` .*) \|$", read(ROOT / "docs" / "rules.md"), re.MULTILINE)[1].split(
-            " | "
-        )
-        assert option.allowed in row[-2]
-        assert name == "points" or row[column] == str(rules.spelled(name)).lower()
+        assert option_row(name) == (str(rules.spelled(name)).lower(), option.allowed)
+
+
+def test_the_table_of_golfs_options_is_true():
+    games = [rules for preset, rules in PRESETS.items() if preset == rules.game and "golf" in preset]
+    for name in games[0].declared:
+        having = [rules for rules in games if name in rules.options]
+        sizes = "All" if having == games else ", ".join(str(rules.hand_size) for rules in having)
+        assert option_row(name) == (sizes, max((rules.options[name].allowed for rules in having), key=len))

@@ -1,7 +1,6 @@
 """Time the dashboard in Chromium, on an otherwise idle machine.
 
 python -m tests.benchmarks.dashboard [start] [crowd] [clicks] [--beside FOLDER] [--repeats N]
-python -m tests.benchmarks.dashboard --screenshots docs
 
 With --beside, `start` and `crowd` also time another checkout, such as the first release.
 """
@@ -194,44 +193,15 @@ def alone_and_in_a_crowd(browser, server, repeats):
     return alone, crowded
 
 
-def screenshots(browser, server, folder):
-    page = new_page(browser, height=905)
-    visit(page, server.url, "endings")
-    page.get_by_role("button", name="Run").wait_for()
-    page.get_by_role("radio", name="Matches").wait_for()
-    page.get_by_label("For each table", exact=True).wait_for()
-    page.locator(".st-key-draft-strategies").get_by_text("lookahead").wait_for()
-    page.wait_for_timeout(1000)
-    page.screenshot(path=folder / "dashboard.png")
-    page = new_page(browser, height=4000)
-    visit(page, f"{server.url}/?tab=when-to-knock", "threshold-curve")
-    page.wait_for_timeout(2000)
-    chart = page.locator(".st-key-chart-threshold-curve").bounding_box()
-    clip = {"x": 40, "y": 0, "width": 1200, "height": chart["y"] + chart["height"]}
-    page.screenshot(path=folder / "when-to-knock.png", clip=clip)
-    page.get_by_role("radio", name="Try your own rule").click()
-    page.get_by_role("button", name="Always knock").click()
-    page.get_by_role("button", name="Take.").click()
-    page.locator(".editor[data-busy=false]").wait_for()
-    page.mouse.move(0, 0)
-    page.wait_for_timeout(2000)
-    editor = page.locator(".editor").bounding_box()
-    page.screenshot(path=folder / "own-rule.png", clip=clip | {"height": editor["y"] + editor["height"] + 8})
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", choices=[*PARTS, []], default=[])
     parser.add_argument("--beside", type=Path, metavar="FOLDER")
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--screenshots", type=Path, metavar="DIR", help="take the docs' screenshots instead")
     options = parser.parse_args()
     parts, checkouts = options.parts or PARTS, [HERE, *([options.beside.resolve()] if options.beside else [])]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        if options.screenshots:
-            with serving() as server:
-                return screenshots(browser, server, options.screenshots)
         print("| Wait | Seconds: median (range) |" + " Theirs | Ratio |" * bool(options.beside))
         for measure in (start, crowd):
             if measure.__name__ in parts:

@@ -1,5 +1,6 @@
 """The chance of each score at the deal, found by counting every possible hand in the game's own module."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Protocol
 
@@ -11,7 +12,7 @@ from sim.rules import Rules, RulesSpec, load_rules
 
 
 class HandCounter(Protocol):
-    def ways(self, rules: Any) -> dict[float, int]: ...
+    def ways(self, rules: Any) -> Mapping[float, float]: ...
 
 
 def exact_dealt_scores(rules: RulesSpec) -> pd.DataFrame:
@@ -32,6 +33,6 @@ def with_exact(dealt_scores: pd.DataFrame, rules: Rules) -> pd.DataFrame:
 
 
 @lru_cache(maxsize=32)
-def _ways(rules: Rules) -> list[tuple[float, int]]:
+def _ways(rules: Rules) -> list[tuple[float, float]]:
     counter: HandCounter = module_for("exact_scores", rules, "count of dealt scores")
     return sorted(counter.ways(rules).items())

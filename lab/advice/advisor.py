@@ -43,6 +43,7 @@ def advise(
     knocked: int = False,
     rivals: Sequence[CardText] | str = (),
     tossed: bool = False,
+    discards: CardText | None = None,
     lives: Sequence[int] | str | None = None,
     totals: Sequence[int] | str | None = None,
     rounds_left: int | None = None,
@@ -53,20 +54,37 @@ def advise(
 
     `against` is a strategy for all the rivals, or a list with one for each, from your left. `turn` counts
     everyone's turns from 1. A Golf `hand` runs in the order of the slots, with `?` for a card
-    unseen; with six cards, `rivals` are their layouts from your left. `drawn` is a card that you have drawn
-    and not yet placed ("top" if you took the top discard). `took`, `threw` and `knocked` tell of the player
-    before you: both lists end with their latest draw, `?` is a turn forgotten, and in `took` a `-` is a draw
-    from the stock, as are all turns before the list. For several rivals, put `/` between their lists, in the
-    order of play and ending with that player; `knocked=2` is a knock two turns ago. `i_took` and `i_threw`
-    are such lists of your own earlier turns. `lives` or `totals` start
-    with yours and go round to the left, and add the chance of winning the match; `totals` need `rounds_left`,
-    the rounds after this one.
-    `tossed` says that you have just tossed `top`, where a flip follows a toss.
+    unseen and `x` for a slot whose column has left. `drawn` is a card that you have drawn and not yet placed
+    ("top" if you took the top discard).
+
+    Where cards lie face up, `rivals` are their layouts from your left, and `discards` are any cards that you
+    know to lie under `top`. `tossed` says that you have just tossed `top`, where a flip follows a toss.
+
+    `took`, `threw` and `knocked` tell of the player before you: both lists end with their latest draw, `?` is
+    a turn forgotten, and in `took` a `-` is a draw from the stock, as are all turns before the list. For
+    several rivals, put `/` between their lists, in the order of play and ending with that player; `knocked=2`
+    is a knock two turns ago. `i_took` and `i_threw` are such lists of your own earlier turns.
+
+    `lives` or `totals` start with yours and go round to the left, and add the chance of winning the match.
+    Unless the match ends at a target, `totals` need `rounds_left`, the rounds after this one.
     """
     rules = load_rules(rules)
     players = rules.check_players(players)
     log = describe(
-        rules, hand, top, turn, players, drawn, took, threw, knocked, rivals, tossed, i_took, i_threw
+        rules,
+        hand,
+        top,
+        turn,
+        players,
+        drawn,
+        took,
+        threw,
+        knocked,
+        rivals,
+        tossed,
+        i_took,
+        i_threw,
+        discards,
     )
     return ask(in_match(log, rounds_left, lives=lives, totals=totals), against, samples, seed)
 
@@ -99,15 +117,19 @@ def in_match(log: Log, rounds_left: int | None = None, **standings: Sequence[int
     for other, wrong in standings.items():
         if wrong is not None:
             raise InputError(f"{rules.game_title} has no {other}. Give the {name} instead.")
-    if not rounds and rounds_left is not None:
-        raise InputError(f"{rules.game_title} has no fixed number of rounds. Give only the {name}.")
-    if rounds and (given is None) != (rounds_left is None):
+    fixed = rules.set_rounds
+    if not fixed and rounds_left is not None:
+        match = f"A match to {rules.target} points" if rules.target else rules.game_title
+        raise InputError(f"{match} has no fixed number of rounds. Give only the {name}.")
+    if fixed and (given is None) != (rounds_left is None):
         raise InputError(f"Give both the {name} and the rounds left after this one, or neither.")
     if given is None:
         return log
-    rounds_left = whole_number(rounds_left or 0, "The number of rounds left", 0, max(rounds - 1, 0))
+    most = rules.rounds_after(0)
+    rounds_left = whole_number(rounds_left, "The number of rounds left", 0, most) if fixed else most
     parts = re.split(r"[\s,;]+", given.strip()) if isinstance(given, str) else given
-    low, high = (-2000, 3000) if rounds else (rules.standing_range[0], rules.starting_standing)
+    low, high = rules.standing_range
+    low, high = (-2000, min(high, 3000)) if rounds else (low, rules.starting_standing)
     from_me = [whole_number(part, f"Each of the {name}", low, high) for part in parts]
     check_standing(rules, players, from_me)
     by_seat = tuple(from_me[(other - seat) % players] for other in range(players))

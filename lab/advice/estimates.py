@@ -49,6 +49,8 @@ class MoveValue:
     match_behind_ci: Interval | None = None
     dominated_by: Move | None = None
     """A move that does at least as well as this one whatever the hidden cards are, and may do better."""
+    same_as: Move | None = None
+    """A move that does the same in another slot, and whose figures these are."""
     words: Phrase = field(kw_only=True, repr=False)
     own_cost: float = field(default=0.0, kw_only=True, repr=False)
     """The mover's mean lives lost or points. The rivals' mean is that plus `value`."""

@@ -28,8 +28,8 @@ class TooEarly(InputError):
 class PositionAdvice(Protocol):
     """Reading a position, dealing hidden cards to fit it, and judging its moves."""
 
-    example: tuple[str, int]
-    """A hand, and the player's own turn."""
+    example: str
+    """A hand."""
     seen_at_start: int
     """The cards of their own that a player has seen by their first turn."""
     rollouts: int = 65_536
@@ -55,6 +55,10 @@ class PositionAdvice(Protocol):
 
     def plain_move(self, position: Position) -> Move:
         """What anyone would do who goes by their own score alone, and is not about to knock."""
+
+    def same_moves(self, position: Position) -> dict[Move, Move]:
+        """The moves that need no trial of their own, each with an earlier one that comes to the same."""
+        return {}
 
     def would_keep(self, log: Log) -> Flags:
         """By card, whether the player would have been loath to throw it."""

@@ -17,12 +17,10 @@ from urllib.parse import urlencode
 
 from lab.advice.describing import BETWEEN_RIVALS, TOOK_TOP, spell_cards
 from lab.advice.typed_position import FROM_STOCK
-from sim.core.cards import parse_card
-from sim.core.decks import Packs
-from sim.core.moves import DRAW, PLACE, WITH_SLOT, Verb
+from sim.core.cards import NUMBERED, card_name, parse_card
+from sim.core.moves import DRAW, EMPTY, PLACE, WITH_SLOT, Verb
 from sim.games.registry import game_of
 from sim.play.log import HIDDEN, EarlierRound, Event, Log, Standing, Step
-from sim.play.records import read_cards
 from sim.play.round import Round
 from sim.rules import Rules
 
@@ -34,8 +32,11 @@ LONGEST = 4000
 _VERBS: dict[str, Verb] = {"s": "stock", "t": "take", "k": "knock", "e": "end", "d": "discard"}
 _VERBS |= {"w": "swap", "o": "toss", "f": "flip", "p": "pass"}
 _LETTERS = {verb: letter for letter, verb in _VERBS.items()}
-_CARD = "(?:JK|(?:10|[2-9JQKA])[CDHS])"
-_MOVE = re.compile(rf"([a-z])((?<=[wf])\d)?({_CARD})?")
+# Nothing parts a slot from a card, or one card from the next, so none may begin as another does.
+_SLOTS = "123456789XYZ"
+_BLANKS = {"x": HIDDEN, "e": EMPTY}
+_CARD = "(?:JK|(?:10|[2-9JQKA])[CDHS]|N[0-9A-F])"
+_MOVE = re.compile(rf"([a-z])((?<=[wf])[{_SLOTS}])?({_CARD})?")
 
 
 def advisor_link(position: Round, against: Sequence[str], seed: int = 0) -> str:
@@ -52,7 +53,7 @@ def advisor_link(position: Round, against: Sequence[str], seed: int = 0) -> str:
     if standing := position.standing:
         from_me = [*standing[position.seat :], *standing[: position.seat]]
         address[f"advice_{game_of(rules).standing_name}"] = " ".join(map(str, from_me))
-        address |= {"rounds_left": position.rounds_left} if rules.rounds_in_match else {}
+        address |= {"rounds_left": position.rounds_left} if rules.set_rounds else {}
     laid_out = _laid_out(position, log)
     address |= {parameter(rules, name): value for name, value in laid_out.items()}
     told, before = f"{VERSION}.{_spell_log(log)}", _spell_earlier(log.earlier)
@@ -90,11 +91,20 @@ def read_seen(
 
 
 def _run_together(cards: Iterable[int]) -> str:
-    return spell_cards(cards).replace(" ", "").replace("?", "x")
+    signs = {card: sign for sign, card in _BLANKS.items()}
+    return "".join(signs.get(card) or _spell_card(card) for card in cards)
+
+
+def _spell_card(card: int) -> str:
+    return f"N{card - NUMBERED:X}" if card >= NUMBERED else card_name(card)
+
+
+def _read_card(spelled: str) -> int:
+    return NUMBERED + int(spelled[1], 16) if spelled.startswith("N") else parse_card(spelled)
 
 
 def _read_run(cards: str) -> list[int]:
-    return read_cards(cards.replace("x", "?"), Packs(1, 0))
+    return [_BLANKS.get(each) or _read_card(each) for each in re.findall(f"{_CARD}|.", cards)]
 
 
 def _spell_log(log: Log) -> str:
@@ -104,8 +114,8 @@ def _spell_log(log: Log) -> str:
 
 def _spell(event: Event) -> str:
     card = event.thrown if event.decision == PLACE else HIDDEN if event.verb == "take" else event.card
-    slot = str((event.slot or 0) + 1) * (event.verb in WITH_SLOT)
-    return _LETTERS[event.move.verb] + slot + spell_cards([card] * (card >= 0))
+    slot = _SLOTS[event.slot or 0] * (event.verb in WITH_SLOT)
+    return _LETTERS[event.move.verb] + slot + _run_together([card] * (card >= 0))
 
 
 def _read_log(spelled: str, rules: Rules) -> Log:
@@ -115,8 +125,8 @@ def _read_log(spelled: str, rules: Rules) -> Log:
         Step(
             turn % log.players,
             _VERBS[verb],
-            int(slot) - 1 if slot else None,
-            parse_card(card) if card else HIDDEN,
+            _SLOTS.index(slot) if slot else None,
+            _read_card(card) if card else HIDDEN,
         )
         for turn, moves in enumerate(turns)
         for verb, slot, card in _MOVE.findall(moves)

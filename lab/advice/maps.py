@@ -43,8 +43,8 @@ class KnockMap:
     """Paired results of knocking and of playing on. `turn` counts the player's own turns, from 1.
 
     The methods take the same filters: `seat`; `clue`, the most cards that a rival has picked up
-    and still holds (0, 1, or 2 for more), or with six cards the fewest that one has face down (1 to 3); and
-    `by`, which is `score`, or with six cards also `lead`: the best rival's estimate less the player's.
+    and still holds (0, 1, or 2 for more), or in face-up Golf the fewest that one has face down (1 to 3);
+    and `by`, which is `score`, or in face-up Golf also `lead`: the best rival's estimate less the player's.
     """
 
     rules: Rules

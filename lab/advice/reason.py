@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lab.advice.estimates import Chance, Floats, MoveValue, estimate_of
 from lab.advice.game_advice import positions_of
-from sim.core.cards import parse_card
+from sim.core.cards import card_number
 from sim.games.registry import game_of
 from sim.play.position import Position
 from sim.play.words import capital, card_words
@@ -52,7 +52,9 @@ def reason_for(moves: Sequence[MoveValue], position: Position) -> str:
     best, opening = moves[0], capital(moves[0].words.order)
     if len(moves) == 1:
         return f"{opening}: it is the only legal move."
-    second, fact = moves[1], _fact(best, moves[1], position)
+    if not (others := [each for each in moves[1:] if each.same_as != best.move]):
+        return f"{opening}: any other slot comes to the same."
+    second, fact = others[0], _fact(best, others[0], position)
     other = second.words.noun
     # A fact about another move leaves it unclear what "that" is.
     this = "that" if not fact or fact.startswith(("that ", "it ", "in ")) else best.words.noun
@@ -62,7 +64,7 @@ def reason_for(moves: Sequence[MoveValue], position: Position) -> str:
         reason = f"{opening}: {parts}."
     else:
         reason = f"{opening}{f': {fact}' if fact else ''}, though {other} is about as good."
-    return f"{reason} {_why_not_end(best, moves[2:], position)}".strip()
+    return f"{reason} {_why_not_end(best, others[1:], position)}".strip()
 
 
 def _gap(best: MoveValue, other: MoveValue, position: Position) -> str | None:
@@ -129,7 +131,7 @@ def _fact(best: MoveValue, second: MoveValue, position: Position) -> str | None:
         return risk
     if gain is None or isinstance(gain, str):
         return gain
-    card = card_words(parse_card(str(position.drawn or position.top)))
+    card = card_words(card_number(str(position.drawn or position.top)))
     if gain <= 0:
         return f"{card} does not improve your cards"
     return f"{card} would improve your cards by only {gain:g}" if gain <= SMALL_GAIN else None

@@ -9,13 +9,13 @@ from lab.advice.game_advice import TooEarly, positions_of
 from lab.advice.words import counted
 from sim.core.cards import card_name
 from sim.core.errors import InputError
-from sim.core.moves import DRAW, FLIP, PLACE, Verb
+from sim.core.moves import DRAW, EMPTY, FLIP, PLACE, Verb
 from sim.formats.text import located
 from sim.games.registry import game_of
 from sim.play.log import HIDDEN, Audience, Event, Log
 from sim.rules import Rules
 
-FROM_STOCK = -3
+FROM_STOCK = -4
 
 
 class Recalled(NamedTuple):
@@ -29,7 +29,7 @@ class Recalled(NamedTuple):
 class TypedPosition:
     """`knocked` and the keys of `recalled` count backwards: 1 is the player before the one who asks.
 
-    `hands` has the cards of the one who asks, and all that lie face up.
+    `hands` has the cards of the one who asks, and all that lie face up. `buried` lie under the `top` discard.
     """
 
     rules: Rules
@@ -42,6 +42,7 @@ class TypedPosition:
     tossed: bool
     knocked: int
     recalled: dict[int, Recalled]
+    buried: list[int]
     # What that settles, by turn. `_thrown[0]` started the pile.
     _draws: dict[int, Verb] = field(default_factory=dict, init=False)
     _thrown: dict[int, int] = field(default_factory=dict, init=False)
@@ -57,6 +58,7 @@ class TypedPosition:
         for ago in self.recalled:
             self._add_recalled(ago)
         self._check_the_stock_lasted()
+        self._check_the_pile()
         skipped = self._skipped()
         self._draws = {turn: verb for turn, verb in self._draws.items() if turn > skipped}
         self._thrown = {turn: card for turn, card in self._thrown.items() if turn >= skipped}
@@ -67,12 +69,11 @@ class TypedPosition:
         size, seats = self.rules.hand_size, range(self.players)
         hands = tuple(tuple(self.hands.get(seat, [HIDDEN] * size)) for seat in seats)
         audience = Audience.EVERYONE if game_of(self.rules).face_up else Audience.OWNER
-        seen_by = tuple(tuple(Audience(audience * (card >= 0)) for card in hand) for hand in hands)
+        seen_by = tuple(tuple(Audience(audience * (card != HIDDEN)) for card in hand) for hand in hands)
         dealt = (*[HIDDEN] * size * self.players, self._thrown.get(skipped, HIDDEN))
         events += self._this_turn(audience)
-        log = Log(
-            self.rules, dealt, tuple(events), hands, seen_by, seat=self._seat(self.turn), skipped=skipped
-        )
+        me, buried = self._seat(self.turn), tuple(self.buried)
+        log = Log(self.rules, dealt, tuple(events), hands, seen_by, seat=me, skipped=skipped, buried=buried)
         self._check_takes(log)
         return log
 
@@ -160,12 +161,27 @@ class TypedPosition:
                 f"Nobody can have drawn from the stock so often: it has {self._first_stock} cards."
             )
 
+    def _check_the_pile(self) -> None:
+        """Only a draw from the stock, or a column that leaves, makes the pile larger."""
+        room = sum(hand.count(EMPTY) for hand in self.hands.values())
+        holding = self.drawn is not None and not self.took_top
+        if len(self.buried) > (most := room + self._first_stock - holding):
+            raise InputError(
+                f"There cannot be {len(self.buried)} cards under the top discard: the deck has only {most} "
+                "besides those on the table."
+            )
+        if len(self.buried) > (most := room + self.turn - 1 + self.tossed):
+            raise TooEarly(
+                f"By turn {self.turn} there can be {'at most ' * bool(most)}{counted(most)} under the top "
+                f"discard, not {len(self.buried)}. Check the turn."
+            )
+
     @property
     def _may_toss_taken(self) -> bool:
         return positions_of(self.rules).may_toss_taken
 
     def _copies(self, card: int) -> int:
-        return self.rules.jokers if card_name(card) == "JK" else self.rules.decks
+        return self.rules.deck.copies[card]
 
     def _follow(self, card: int) -> None:
         """A card that was thrown and then seen again went from hand to hand, or through a reshuffle."""

@@ -35,6 +35,7 @@ class _Trials(NamedTuple):
     samples: int
     exact: NDArray[np.bool_]
     """By move."""
+    same_as: dict[Move, Move]
     values: Floats
     own_costs: Floats
     course: Course
@@ -58,17 +59,21 @@ def answer(query: Query, against: str | list[str]) -> Advice:
     for_round = _try_all(replace(query, log=replace(log, standing=None)))
     trials = _try_all(query) if log.standing else for_round
     position, legal, values, matches = trials.position, trials.moves, for_round.values, trials.matches
+    same_as = trials.same_as
     # Samples that all agree do not prove certainty: the rule of three bounds what they may have missed.
     unseen = 3 / trials.samples
-    dominating = dominators(log, trials.deals.blocks[0], position.whole_moves())
-    better = [list(map(legal.index, dominating[move])) for move in legal]
-    ending, plain = list(map(position.ends_round, legal)), legal.index(game.plain_move(position))
+    distinct = {move: numbers for move, numbers in position.whole_moves().items() if move not in same_as}
+    dominating = dominators(log, trials.deals.blocks[0], distinct)
+    better = [list(map(legal.index, dominating[same_as.get(move, move)])) for move in legal]
+    ending, usual_move = list(map(position.ends_round, legal)), game.plain_move(position)
+    plain = legal.index(same_as.get(usual_move, usual_move))
     # Where the plain move would go out, no way of holding back is an odd one.
     usual = [index for index in range(len(legal)) if ending[index] or ending[plain] or index == plain]
     order, moves = _ranked(for_round, matches, better, usual, unseen), []
     best = order[0]
     for index in order:
-        gap = unseen * (index != best)
+        first = legal.index(same_as.get(legal[index], legal[index]))
+        gap = unseen * (first != best)
         chances = (chance_of(part[:, index], unseen * (not trials.exact[index])) for part in trials.endings)
         moves.append(
             MoveValue(
@@ -80,9 +85,10 @@ def answer(query: Query, against: str | list[str]) -> Advice:
                 None if matches is None else chance_of(matches[:, index], unseen),
                 None if matches is None else estimate_of(matches[:, best] - matches[:, index], gap)[1],
                 next((legal[other] for other in order if other in better[index]), None),
+                same_as.get(legal[index]),
                 words=position.words_for(legal[index]),
                 own_cost=float(for_round.own_costs[:, index].mean()),
-                upside=None if index in usual else upside(trials.course, index, plain, position),
+                upside=None if first in usual else upside(trials.course, index, plain, position),
             )
         )
     notices = [*(player.notice for player in query.seats), *trials.deals.notices]
@@ -105,8 +111,8 @@ def chance_at_deal(rules: Rules, standing: Standing, seat: int, seats: Sequence[
     """A seat's chance of winning the match before the cards of a round are dealt."""
     lives, left = standing
     outcome = OpenBlock(rules, len(lives), seed, LANES, standing=lives, rounds_left=left).play_out(seats)
-    chances, which = match_chances(rules, outcome, seat, left, seats, seed, thorough=True)
-    return chance_of(np.take_along_axis(chances, which.reshape(GROUPS, -1), axis=1).mean(axis=1), 3 / LANES)
+    chances = match_chances(rules, outcome, seat, left, seats, seed, thorough=True)
+    return chance_of(chances.mean(axis=1), 3 / LANES)
 
 
 def _ranked(
@@ -136,18 +142,22 @@ def _ranked(
 def _try_all(query: Query) -> _Trials:
     log, seat, game, deals = query.log, query.seat, positions_of(query.log.rules), deals_for(query)
     position = deals.blocks[0].position(0)
-    legal = position.whole_moves()
-    wanted = query.samples or game.rollouts * 2 // log.players // len(legal)
+    legal, same_as = position.whole_moves(), game.same_moves(position)
+    distinct = [move for move in legal if move not in same_as]
+    places = [distinct.index(same_as.get(move, move)) for move in legal]
+    wanted = query.samples or game.rollouts * 2 // log.players // len(distinct)
 
     def try_group(group: int) -> list[_Part]:
-        return _try_moves(query, deals.blocks[group], list(legal.values()), -(-wanted // GROUPS), group)
+        numbers = [legal[move] for move in distinct]
+        return _try_moves(query, deals.blocks[group], numbers, -(-wanted // GROUPS), group)
 
     tried = list(side_by_side(try_group, range(GROUPS)))
     parts = [part for group in tried for part in group]
     outcome = Outcome.joined([part.outcome for part in parts])
 
     def by_group(values: NDArray[Any]) -> Floats:
-        return np.asarray(values.reshape(GROUPS, len(tried[0]), len(legal), -1).mean(axis=(1, 3)))
+        means = values.reshape(GROUPS, len(tried[0]), len(distinct), -1).mean(axis=(1, 3))
+        return np.asarray(means.take(places, axis=1))
 
     values, exact, ends = by_group(outcome.edges(seat)), np.zeros(len(legal), bool), _endings(query, outcome)
     endings = np.stack([by_group(part) for part in ends])
@@ -158,20 +168,28 @@ def _try_all(query: Query) -> _Trials:
     matches, kinds = None, list[RivalKind]()
     if log.standing:
         left = log.standing.rounds_left
-        chances, which = match_chances(
-            log.rules, outcome, seat, left, query.seats, query.seed, query.thorough
-        )
-        by_lane = np.take_along_axis(chances, which.reshape(GROUPS, -1), axis=1)
-        matches, by_move = by_group(by_lane), np.hstack(list(by_lane.reshape(len(parts), len(legal), -1)))
+        by_lane = match_chances(log.rules, outcome, seat, left, query.seats, query.seed, query.thorough)
+        matches, by_move = by_group(by_lane), np.hstack(list(by_lane.reshape(len(parts), len(distinct), -1)))
         members = {each: np.concatenate([part.members[each] for part in parts]) for each in parts[0].members}
-        kinds += by_kind(query.rivals, members, list(legal), by_move)
+        kinds += by_kind(query.rivals, members, list(legal), by_move[places])
     lured = (outcome.knockers != seat) & (outcome.knockers != NOBODY) & ends[0]
     scores = outcome.scores[:, seat], _deciding_score(query, outcome.scores)
     course = Course(*map(by_group, (*scores, lured, outcome.turns)))
-    samples = len(outcome.turns) // len(legal)
+    samples = len(outcome.turns) // len(distinct)
     costs = by_group(outcome.costs[:, seat])
     return _Trials(
-        deals, position, list(legal), samples, exact, values, costs, course, endings, matches, tuple(kinds)
+        deals,
+        position,
+        list(legal),
+        samples,
+        exact,
+        same_as,
+        values,
+        costs,
+        course,
+        endings,
+        matches,
+        tuple(kinds),
     )
 
 

@@ -31,6 +31,7 @@ def move_table(moves: Sequence[MoveValue], unit: str) -> tuple[list[str], list[l
         interval = "exact" if entry.exact else span_words(*entry.ci, digits, "+")
         reach = max(entry.behind_ci[1] - entry.behind, 10**-digits)
         behind = f"{entry.behind:z.{digits}f} ± {reach:.{digits}f}"
+        behind = f"as {entry.same_as}" if entry.same_as else behind
         rows.append(
             [entry.move, f"{entry.value:+z.{digits}f}", interval, "" if entry is moves[0] else behind]
         )
@@ -43,7 +44,7 @@ def remarks(moves: Sequence[MoveValue]) -> list[str]:
     """How the knock, or each way of going out, would end, and which moves are never better than another."""
     sentences = []
     for entry in moves:
-        if entry.showdown:
+        if entry.showdown and not entry.same_as:
             parts = [f"{name}s {chance_words(chance)}" for name, chance in vars(entry.showdown).items()]
             ending = "A knock" if entry.move == "knock" else f"Going out by {entry.move}"
             sentences.append(f"{ending} {', '.join(parts)}.")

@@ -76,7 +76,8 @@ class _Commands(TyperGroup):
         for each in [name] if name in COMMANDS else COMMANDS:
             # A module named `app` would replace the `app` below when it is imported.
             module = import_module(f"lab.cli.{'dashboard' if each == 'app' else each}")
-            (alone := typer.Typer(**_STYLE)).command(each, cls=_Command)(module.command)
+            alone, parsing = typer.Typer(**_STYLE), getattr(module, "PARSING", None)
+            alone.command(each, cls=_Command, context_settings=parsing)(module.command)
             self.commands[each] = typer.main.get_command(alone)
         return self.commands.get(name)
 

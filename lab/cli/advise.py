@@ -20,7 +20,11 @@ if TYPE_CHECKING:
 def command(
     rules: common.RulesArgument,
     hand: Annotated[
-        str | None, option("CARDS", "Your cards. In Golf, by slot, with ? for one unseen: '? ? 5H KS'.")
+        str | None,
+        option(
+            "CARDS",
+            "Your cards. In Golf, row by row, with ? for one unseen: '? ? 5H KS'. A slot that has left is x.",
+        ),
     ] = None,
     top: Annotated[str | None, option("CARD", "The top discard.")] = None,
     turn: Annotated[int | None, option("N", "Counts everyone's turns, from 1 (the default).")] = None,
@@ -49,15 +53,23 @@ def command(
         int | None, option("N", "An earlier rival knocked, this many turns ago.", min=1)
     ] = None,
     rival: Annotated[
-        list[str] | None, option("CARDS", "Six cards: a rival's layout. Repeat it, going round to your left.")
+        list[str] | None,
+        option("CARDS", "Face-up Golf: a rival's layout. Repeat it, going round to your left."),
+    ] = None,
+    discards: Annotated[
+        str | None, option("CARDS", "Face-up Golf: any cards that you know to lie under the top discard.")
     ] = None,
     tossed: Annotated[
         bool,
-        typer.Option("--tossed", help="Six cards: you have just tossed the top discard, and a flip follows."),
+        typer.Option(
+            "--tossed", help="Face-up Golf: you have just tossed the top discard, and a flip follows."
+        ),
     ] = False,
     lives: Annotated[str | None, option("N,N", "Scat: lives, yours first. Adds match chances.")] = None,
     totals: Annotated[str | None, option("N,N", "Golf: totals, yours first. Adds match chances.")] = None,
-    rounds_left: Annotated[int | None, option("N", "With --totals: the rounds after this one.")] = None,
+    rounds_left: Annotated[
+        int | None, option("N", "With --totals: the rounds after this one, unless a target ends the match.")
+    ] = None,
     record: Annotated[
         str | None,
         option("FILE", "The moves so far, as the last record of a file, in place of the flags above."),
@@ -75,7 +87,7 @@ def command(
     rule_set = common.read_rules(rules, settings)
     position: dict[str, Any] = {"hand": hand, "top": top, "turn": turn, "players": players, "drawn": drawn}
     position |= {"took": took, "threw": threw, "knocked": knocked_ago or knocked or None, "rivals": rival}
-    position |= {"i_took": i_took, "i_threw": i_threw}
+    position |= {"i_took": i_took, "i_threw": i_threw, "discards": discards}
     position |= {"tossed": tossed or None, "lives": lives, "totals": totals, "rounds_left": rounds_left}
     position = {name: value for name, value in position.items() if value is not None}
     if record and position:

@@ -34,13 +34,13 @@ def command(
         option(
             "N",
             "Only where a rival holds N cards from the pile (0 to 2), "
-            "or with six cards has N face down (1 to 3).",
+            "or in face-up Golf has N face down (1 to 3).",
         ),
     ] = None,
     lives: Annotated[
         str | None, option("N,N", "Scat: only with these lives, yours first. Maps the chance of the match.")
     ] = None,
-    by: Annotated[str, option("MEASURE", "score, or with six cards also lead.")] = "score",
+    by: Annotated[str, option("MEASURE", "score, or in face-up Golf also lead.")] = "score",
     effort: Annotated[int, option("N", "Each unit deals about 65,000 rounds.")] = 1,
     seed: common.SeedOption = None,
     settings: common.SetOption = None,

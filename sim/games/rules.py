@@ -87,6 +87,11 @@ class Rules(ABC):
     def rounds_in_match(self) -> int:
         """The most that there can be; 0 where a match goes on until one player is left."""
 
+    @property
+    def set_rounds(self) -> int:
+        """How many rounds a match has, or 0 where the play decides that."""
+        return 0 if self.target else self.rounds_in_match
+
     def rounds_after(self, number: int) -> int:
         """The most rounds that can follow the one with this number, from 0."""
         return max(self.rounds_in_match - number - 1, 0)
@@ -104,6 +109,11 @@ class Rules(ABC):
     def slots_leaving(self, face_up: Sequence[int], slot: int) -> Sequence[int]:
         """Those whose cards go on the pile once this slot is filled or turned. Other cards are NO_CARD."""
         return ()
+
+    @property
+    def keeping_columns(self) -> Self:
+        """These rules, but that no slots ever leave."""
+        return self
 
     def allowed_bar(self, score: int) -> int:
         """The score nearest to this one on which a player may end a round."""

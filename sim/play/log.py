@@ -108,6 +108,8 @@ class Log:
     """Whose knowledge this is, if it is one seat's."""
     skipped: int = 0
     """The turns before the first event, which have left no trace."""
+    buried: tuple[int, ...] = ()
+    """Cards that lie under the top discard, though no event tells how they got there."""
     earlier: tuple["EarlierRound", ...] = ()
     """The match's rounds before this one, which tell what kind of player each rival is."""
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sim.core.cards import card_name
-from sim.core.errors import IllegalMove
+from sim.core.errors import IllegalMove, InputError
 from sim.core.moves import DRAW, PLACE, Move
 from sim.engine.dealing import cards_gone, restock, stock_of
 from sim.engine.state import State
@@ -77,7 +77,10 @@ class NotedRound(Round):
             step = step._replace(card=self._cards[cards_gone(self._state)])
         elif step and step.verb == "discard":
             step = Step(step.seat, step.verb, None, after.top[0])
-        self._log = self._log.after([step] if step else [])
+        log = self._log.after([step] if step else [])
+        if step and step.slot is not None:
+            _check_column_is_told(log, step.seat, step.slot)
+        self._log = log
 
     def result(self) -> dict[str, Any]:
         """None stands for each figure that depends on an unseen card."""
@@ -90,3 +93,15 @@ class NotedRound(Round):
         if self._game.cost_name and self.over and any(unseen):
             found[self._game.cost_name] = [None] * self.players
         return found
+
+
+def _check_column_is_told(log: Log, seat: int, slot: int) -> None:
+    """Refuse a face-up `?` that decides whether the slot's column leaves."""
+    cards = list(zip(log.hands[seat], log.seen_by[seat], strict=True))
+    for guess in {*log.hands[seat], log.rules.deck.last_face}:
+        face_up = [HIDDEN if not seen else guess if card == HIDDEN else card for card, seen in cards]
+        if log.rules.slots_leaving(face_up, slot):
+            raise InputError(
+                f"The column of slot {slot + 1} is now face up, and leaves if its cards match. "
+                "Name the cards that the record gives as ?."
+            )

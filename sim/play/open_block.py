@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sim.core.cards import JOKER
 from sim.core.errors import InputError
-from sim.core.moves import DRAW, NO_CARD, NOBODY, OVER
+from sim.core.moves import DRAW, EMPTY, NO_CARD, NOBODY, OVER
 from sim.engine.compaction import compact_if_sparse
 from sim.engine.driver import finisher
 from sim.engine.members import BY_HAND
@@ -18,6 +18,7 @@ from sim.engine.state import DEAL_NAMES, DECK_ROWS, LONGEST_SCRIPT, State
 from sim.engine.turns import next_leader
 from sim.games.kernels import legal_kernel, legal_of, step_kernel, view_kernel, view_numbers, views_from
 from sim.games.registry import game_of
+from sim.games.rule_numbers import packed
 from sim.jit.kernels import Kernel
 from sim.jit.lanes import LANES, ROW
 from sim.play.block_logs import BlockLogs
@@ -257,6 +258,15 @@ class OpenBlock:
                 cards[jokers] = JOKER + np.bitwise_count((held & -held) - 1)
             move(cards, out=True)
         return taken
+
+    def play_by(self, rules: Rules) -> None:
+        """Change the options that the steps heed, for some that this state has room for."""
+        self.state["rule_numbers"] = packed(rules)
+
+    def empty_slots(self, slots: NDArray[np.bool_]) -> None:
+        """Take the face-up cards of these slots, by seat, off the table."""
+        for name in ("hand", "known") if slots.any() else ():
+            self.row(name)[:, slots] = EMPTY
 
     def skip_turns(self, turns: int) -> None:
         """Count turns that left no trace, which must be a whole number for each player."""

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from sim.core.cards import parse_card
-from sim.core.decks import Deck
 from sim.core.errors import InputError, quoted, unknown
 from sim.core.moves import WITH_CARD, WITH_SLOT, Move, Verb
 from sim.formats import parsing, text
 from sim.games.registry import GAMES, game_of
 from sim.play.log import HIDDEN
-from sim.play.notation import RECORD_FORMAT, UNSEEN, names_of
+from sim.play.notation import RECORD_FORMAT, UNSEEN, cards_in, names_of
 from sim.play.noted_round import NotedRound
 from sim.play.round import Round
 from sim.rules import Rules, rules_from_json
@@ -107,6 +106,7 @@ def replay(record: Record | Mapping[str, Any]) -> Round:
     match = {
         "standing": context.get("lives", context.get("totals")),
         "rounds_left": context.get("rounds_left", 0),
+        "number": max(context.get("round", 1) - 1, 0),
     }
     if UNSEEN in record.cards:
         played: Round = _with_stand_ins(record, match)
@@ -133,7 +133,7 @@ def seats_before(record: Record, last: Record, played: Round | None = None) -> l
     if names and before and len(set(before)) == len(before):
         seats = [before.index(name) for name in dict.fromkeys(names) if name in before]
     elif numbered or standing in now:
-        seats = (played := played or replay(last)).next_seats()
+        seats = _seats_after(played := played or replay(last))
     else:
         return None
     if len(seats) != record.players:
@@ -142,11 +142,22 @@ def seats_before(record: Record, last: Record, played: Round | None = None) -> l
 
 
 def _follows_on(record: Record, seats: list[int], last: Round) -> bool:
-    """Whether the deal has passed to the left, and any standing is what the last round left."""
+    """Whether the lead has passed as it should, and any standing is what the last round left."""
     standing = record.context.get(game_of(record.rules).standing_name)
     after = [last.match_after()[seat][0] for seat in seats] if last.scored and last.standing else standing
-    passed = seats == sorted(seats, key=lambda seat: (seat - 1) % last.players)
+    passed = seats == sorted(seats, key=lambda seat: (seat - _leader_after(last)) % last.players)
     return last.over and passed and standing in (None, after)
+
+
+def _leader_after(last: Round) -> int:
+    return last.knocker if last.rules.finisher_leads and last.knocker is not None else 1
+
+
+def _seats_after(last: Round) -> list[int]:
+    """Nobody leaves a match for points, so its next seats need no totals, which a record may not tell."""
+    if not (last.over and last.rules.rounds_in_match):
+        return last.next_seats()
+    return [(_leader_after(last) + seat) % last.players for seat in range(last.players)]
 
 
 def replay_in_match(every: Sequence[Record]) -> Round:
@@ -197,17 +208,11 @@ def _entries(stored: object, name: str) -> list[Any]:
     return list(stored)
 
 
-def read_cards(spelled: str, deck: Deck) -> list[int]:
-    """Cards among which `?` may stand for one unseen."""
-    first, *others = map(deck.read, spelled.split(UNSEEN))
-    return first + [card for cards in others for card in (HIDDEN, *cards)]
-
-
 def _read_cards(stored: object, rules: Rules) -> tuple[str, ...]:
     if isinstance(stored, str):
         with text.located("cards"):
             text.check_size(len(stored), text.MAX_TOML_BYTES)
-            stored = names_of(read_cards(stored, rules.deck))
+            stored = names_of(cards_in(rules, stored, {UNSEEN: HIDDEN}))
     cards: list[int] = []
     for number, name in enumerate(_entries(stored, "cards"), 1):
         with text.located(f"card {number}"):

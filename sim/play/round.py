@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from sim.core.cards import card_name
 from sim.core.errors import InputError
-from sim.core.moves import Move
+from sim.core.moves import EMPTY, Move
 from sim.engine.dealing import cards_gone
 from sim.engine.state import LONGEST_SCRIPT, State
 from sim.games.registry import game_of
 from sim.play.log import HIDDEN, Audience, EarlierRound, Log, Standing, step_of
-from sim.play.notation import names_of, record_of
+from sim.play.notation import NO_CARD_LEFT, cards_in, check_columns, names_of, record_of
 from sim.play.pictures import round_html
 from sim.play.position import Position, check_seed, check_standing
 from sim.rules import RulesSpec, load_rules
@@ -23,11 +23,16 @@ if TYPE_CHECKING:
 
 
 def score(rules: RulesSpec, cards: str | Iterable[str]) -> float:
-    """What a Scat hand or a Golf layout scores. It is an int but for Scat's 30.5."""
+    """What a Scat hand or a Golf layout scores, with `x` for a slot whose column has left.
+
+    It is an int but for Scat's 30.5.
+    """
     rules = load_rules(rules)
-    hand = rules.deck.check(rules.deck.read(cards))
+    hand = cards_in(rules, cards, {NO_CARD_LEFT: EMPTY})
+    rules.deck.check(card for card in hand if card != EMPTY)
     if len(hand) != rules.hand_size:
         raise InputError(f"A hand in {rules.preset} has {rules.hand_size} cards, not {len(hand)}.")
+    check_columns(rules, hand)
     return rules.score(hand)
 
 

@@ -48,7 +48,7 @@ class Seen:
         for event in self._log.events:
             card = event.thrown if event.decision == PLACE else event.card
             moves.append(SeenMove(event.seat, event.move, _name(card), _name(top)))
-            top = card if event.decision == PLACE else HIDDEN if event.verb == "take" else top
+            top = event.piled[-1] if event.piled else HIDDEN if event.verb == "take" else top
         return tuple(moves)
 
     def imagine(self, count: int, seed: int, *, against: Against | None = None) -> Block:

@@ -27,6 +27,9 @@ SPREAD = {
     "scat": ANY_GAME + "threshold:19 threshold:22 threshold:25 threshold:28 rising:17,2",
     "golf4": ANY_GAME + "threshold:8 threshold:12 threshold:16 threshold:20",
     "golf6": ANY_GAME + "threshold:5 threshold:12 threshold:20",
+    "golf8": ANY_GAME + "threshold:5 threshold:15 threshold:25",
+    "golf9": ANY_GAME + "threshold:10 threshold:18 threshold:26",
+    "golf12": ANY_GAME + "threshold:15 threshold:22 threshold:30",
 }
 
 

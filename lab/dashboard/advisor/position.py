@@ -63,7 +63,7 @@ class Position:
     def _list_rows(self) -> list[Row]:
         size, face_up = self.rules.hand_size, game_of(self.rules).face_up
         rows = [
-            Row("hand", "Your layout" if self._game.blanks else "Your hand", size, 0, self._game.example[0]),
+            Row("hand", "Your layout" if self._game.blanks else "Your hand", size, 0, self._game.example),
             Row("top", "Top discard", 1, 0, "4S"),
             Row("drawn", "You drew", 1),
         ]
@@ -98,7 +98,7 @@ class Position:
             row = self._rows[1]
         with suppress(InputError):
             blanks = "?-" if row.kind.endswith("took") else "?"
-            return spell_cards(read_cards(self._texts[row.name], row.label, blanks)).split()
+            return spell_cards(read_cards(self.rules, self._texts[row.name], row.label, blanks)).split()
         return None
 
     def change(self, edits: Mapping[str, object]) -> None:
@@ -192,7 +192,7 @@ class Position:
             "decks": self.rules.decks,
             "jokers": self.rules.jokers,
             "slots": bool(self._game.blanks),
-            "first_known": [card != "?" for card in self._game.example[0].split()].index(True),
+            "first_known": [card != "?" for card in self._game.example.split()].index(True),
             "most_listed": MOST_LISTED // len(self._rivals),
             "rows": rows,
             "turn": self.described["turn"],

@@ -7,31 +7,38 @@ from numpy.typing import NDArray
 
 from lab.advice.game_advice import Choices, Flags, Floats, KnockAdvice, PositionAdvice, TooEarly
 from lab.advice.words import counted
-from sim.core.cards import JOKER
+from sim.core.amounts import listed, signed
 from sim.core.errors import InputError
-from sim.core.moves import DRAW, FLIP, JUST_FLIP, PASS, STOCK, TAKE, TOSS, Move
+from sim.core.moves import DRAW, FLIP, JUST_FLIP, STOCK, TAKE, Move
+from sim.games.golf.layouts import MIDDLE_LAYOUT
 from sim.games.golf.rules import GolfRules
-from sim.games.golf.scoring import UNKNOWN
+from sim.games.golf.scoring import UNKNOWN, completing_rank
 from sim.games.golf.strategies.simple import NEVER, TAKE_GAIN
 from sim.games.registry import game_of
 from sim.play.log import HIDDEN, Log
+from sim.play.notation import NO_CARD_LEFT, UNSEEN
 from sim.play.open_block import OpenBlock
 from sim.play.position import Position
 from sim.strategies.strategy import Player
 
 MOST_FACE_DOWN = 3  # A map tells no larger numbers apart.
+SPARE_TURNS = 9  # A map follows a player for a turn a slot, and this many more.
+EXAMPLES = {
+    "golf4": "? ? 2H KS",
+    "golf6": "KH 2C 3D ? 2D ?",
+    "golf8": "0 2 ? 9 ? 2 ? ?",
+    "golf9": "KH 2C ? ? 2D ? 9S ? ?",
+    "golf12": "0 2 ? 9 ? 2 ? ? -1 ? ? ?",
+}
 
 
 class FourCards(PositionAdvice, KnockAdvice):
-    example, blanks = ("? ? 2H KS", 1), "?"
     usual_clue = 1
 
     def __init__(self, rules: GolfRules) -> None:
-        self.rules, self.may_toss_taken, self.flips_after_toss = (
-            rules,
-            rules.toss_taken,
-            rules.flip_after_toss,
-        )
+        self.rules, self.example = rules, EXAMPLES[rules.game]
+        self.blanks = UNSEEN + NO_CARD_LEFT * rules.columns_leave
+        self.may_toss_taken, self.flips_after_toss = rules.toss_taken, rules.flip_after_toss
         self.must_swap = rules.flip_after_toss and not rules.flip_optional
         self.last_turns_after_going_out = rules.last_turn
         self.seen_at_start = 2
@@ -57,11 +64,12 @@ class FourCards(PositionAdvice, KnockAdvice):
             return legal[TAKE if view.best_change <= -TAKE_GAIN else STOCK]
         if position.decision == FLIP:
             return legal[min(legal)]
-        return legal[TOSS if view.can_toss and view.best_change >= 0 else view.best_slot]
+        return legal[view.toss if view.can_toss and view.best_change >= 0 else view.best_slot]
 
     def would_keep(self, log: Log) -> Flags:
-        points = np.repeat(self.rules.points, 4)[: JOKER + 1]
-        return np.asarray(points < np.median(points))
+        deck = self.rules.deck
+        points = np.array([self.rules.points[deck.rank_of(face)] for face in range(deck.last_face + 1)])
+        return np.asarray(points < np.median(points[deck.faces[0] :]))
 
     def score(self, position: Position) -> float:
         return int(position.view().estimate)
@@ -75,9 +83,10 @@ class FourCards(PositionAdvice, KnockAdvice):
             return -int(view.best_change) if best == "toss" or second == "take" else None
         change = view.best_change if slot is None else view.changes[slot]
         if change < min(0 if other is None else view.changes[other], 0):
-            lowers = f"lowers your estimate from {view.estimate} to {view.estimate + change}".replace(
-                "-", "−"
-            )
+            lowers = f"lowers your estimate from {signed(view.estimate)} to {signed(view.estimate + change)}"
+            card = view.drawn if slot is not None else view.top
+            completes = card == completing_rank(view.best_slot if slot is None else slot, view.layout)
+            lowers = "clears a column and " * (self.rules.columns_leave and completes) + lowers
             return f"in its best slot it {lowers}" if slot is None else f"that {lowers}"
         blind, other_blind = (each is not None and view.layout[each] == UNKNOWN for each in (slot, other))
         return "that replaces a card that you have not seen" if blind and not other_blind else None
@@ -87,7 +96,10 @@ class FourCards(PositionAdvice, KnockAdvice):
         adds = f" and adds {rules.failed_knock_points}" * bool(rules.failed_knock_points)
         if rules.failed_knock == "worst" and players > 2:  # Of two players, the loser has it anyway.
             return f"a loss gives you the table's highest score{adds}"
-        return f"a loss doubles a score above zero{adds}" if rules.failed_knock == "double" else None
+        if rules.failed_knock == "double":
+            loss = "a loss, which a tie counts as," if rules.failed_knock_tie == "fails" else "a loss"
+            return f"{loss} doubles a score above zero{adds}"
+        return None
 
     def measure(self, view: Any) -> tuple[Any, Any]:
         return view.estimate, view.rival_layouts
@@ -96,19 +108,39 @@ class FourCards(PositionAdvice, KnockAdvice):
 class FaceUp(FourCards):
     """A map asks whether to go out, when the last face-down slot suits a draw best."""
 
-    example, rollouts = ("KH 2C 3D ? 2D ?", 5), 32_768
-    last_turn, measures, clues, doubtful_band = 15, ("score", "lead"), range(1, MOST_FACE_DOWN + 1), 14
+    rollouts = 32_768
+    measures, clues, doubtful_band = ("score", "lead"), range(1, MOST_FACE_DOWN + 1), 14
     usual_clue, firm_bar = 2, 5
 
     def __init__(self, rules: GolfRules) -> None:
         super().__init__(rules)
-        self.seen_at_start = rules.opening_flips
+        self.seen_at_start, self.last_turn = rules.opening_flips, rules.hand_size + SPARE_TURNS
 
     def first_known(self, hand: list[int], turns: int, mine: bool, turn: int) -> list[int]:
+        whose = "your" if mine else "the rival's"
+        for column in range(self.rules.layout.columns):
+            if slots := [str(slot + 1) for slot in self.rules.slots_leaving(hand, column)]:
+                raise InputError(
+                    f"Slots {listed(slots)} of {whose} layout match, so that "
+                    f"column has left. Write {NO_CARD_LEFT} for each of them."
+                )
         self.check_count(hand, turns, mine, turn)
         if HIDDEN not in hand and (mine or not self.rules.last_turn):
             raise InputError("With all of a layout face up, the round is over. Leave a card unseen.")
         return [slot for slot, card in enumerate(hand) if card != HIDDEN][: self.rules.opening_flips]
+
+    def same_moves(self, position: Position) -> dict[Move, Move]:
+        """A small layout has few enough moves to try each one. In a large one most slots are like another."""
+        layout, columns, same = position.view().layout, self.rules.layout.columns, {}
+        firsts: dict[object, Move] = {}
+        for move in position.legal_moves() if len(layout) > MIDDLE_LAYOUT else ():
+            if (slot := move.slot) is None:
+                continue
+            column, row = layout[slot % columns :: columns], layout[slot - slot % columns :][:columns]
+            around = (column, row) if self.rules.pairing.row_pairs else tuple(sorted(column))
+            if (first := firsts.setdefault((layout[slot], around), move)) != move:
+                same[move] = first
+        return same
 
     def holding_back(self, block: OpenBlock, player: Player) -> NDArray[np.int8]:
         moves = block.choose(player, may_knock=False)
@@ -119,13 +151,13 @@ class FaceUp(FourCards):
         changes = np.where(face_down, NEVER, view.changes)
         gain = -changes.min(axis=1)
         if block.decision == FLIP:
-            instead, goes_out = np.full(len(own), PASS), view.can_pass
+            instead, goes_out = view.toss, view.can_pass
         elif block.decision == DRAW:
             instead, goes_out = np.where(gain >= TAKE_GAIN, TAKE, STOCK), np.isin(own, (TAKE, JUST_FLIP))
         else:
             may_toss = view.can_toss & (not self.must_swap)
-            instead = np.where(may_toss & (gain <= 0), TOSS, changes.argmin(axis=1))
-            goes_out = np.where(own == TOSS, self.must_swap, own == face_down.argmax(axis=1))
+            instead = np.where(may_toss & (gain <= 0), view.toss, changes.argmin(axis=1))
+            goes_out = np.where(own == view.toss, self.must_swap, own == face_down.argmax(axis=1))
         moves[block.moving] = np.where(goes_out & (view.unknown == 1), instead, own)
         return moves
 

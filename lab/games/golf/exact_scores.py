@@ -1,58 +1,56 @@
-from dataclasses import replace
-from functools import cache, partial
+"""Counts the deals of each score a rank at a time, as no card changes the worth of another rank."""
+
+import math
+from collections import Counter, defaultdict
+from functools import cache
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.core.cards import RANK_NAMES, SUIT_NAMES
-from sim.games.golf.layouts import SMALL_LAYOUT
 from sim.games.golf.rules import GolfRules
+from sim.games.golf.scoring import UNKNOWN, layout_score
 
-_RANKS = range(len(RANK_NAMES))
-
-
-def ways(rules: GolfRules) -> dict[float, int]:
-    scores = _layout_scores(rules).ravel()
-    lowest = int(scores.min())
-    counted = np.bincount(scores - lowest, _layout_ways(rules).ravel())
-    return {lowest + cell: int(count) for cell, count in enumerate(counted) if count}
+Shape = tuple[tuple[int, ...], ...]
+"""Some of a layout's slots: by column and row, 1 for each of them."""
 
 
-def _layout_ways(rules: GolfRules) -> NDArray[np.int32]:
-    """With an axis for each slot's rank, the number of ways to deal those ranks."""
-    in_deck = np.array([len(SUIT_NAMES) * rules.decks] * (len(_RANKS) - 1) + [rules.jokers], dtype=np.int16)
-    slots = np.ix_(*[_RANKS] * rules.hand_size)
-    ways = np.ones((), dtype=np.int32)
-    for slot, ranks in enumerate(slots):
-        left = in_deck[ranks] - sum((ranks == earlier).astype(np.int16) for earlier in slots[:slot])
-        ways = ways * left.clip(0)
-    return ways
+def ways(rules: GolfRules) -> dict[float, float]:
+    (lowest, highest), (rows, columns) = rules.score_range, (rules.layout.rows, rules.layout.columns)
+    # For the slots that are filled so far, the ways by score. Scores below zero count from the array's end.
+    found = {((0,) * rows,) * columns: np.eye(1, highest - lowest + 1)[0]}
+    for rank, copies in enumerate(rules.deck.rank_copies):
+        found = _with_rank(rules, found, rank, copies)
+    by_score = found[((1,) * rows,) * columns]
+    return {score: float(by_score[score]) for score in range(lowest, highest + 1) if by_score[score]}
 
 
-def _score(rules: GolfRules, ranks: tuple[int, ...]) -> int:
-    return int(rules.score([len(SUIT_NAMES) * rank for rank in ranks]))
+def _with_rank(
+    rules: GolfRules, before: dict[Shape, NDArray[np.float64]], rank: int, copies: int
+) -> dict[Shape, NDArray[np.float64]]:
+    @cache
+    def score(shape: Shape) -> int:
+        held = [slot for row in zip(*shape, strict=True) for slot in row]
+        ranks = tuple(rank if slot else UNKNOWN for slot in held)
+        return int(layout_score(ranks, tuple(rules.points[rank] * slot for slot in held), rules.pairing))
+
+    after: dict[Shape, NDArray[np.float64]] = defaultdict(lambda: np.zeros(1))
+    for filled, by_score in before.items():
+        for (added, both), count in _additions(filled, rules.pairing.row_pairs).items():
+            if orders := math.perm(copies, sum(map(sum, added))):
+                after[both] = after[both] + np.roll(by_score, score(added)) * (count * orders)
+    return after
 
 
-def _layout_scores(rules: GolfRules) -> NDArray[np.int16]:
-    score = cache(partial(_score, rules))
-    if rules.hand_size == SMALL_LAYOUT:
-        # A layout scores as its mirror images do, so only one of each four is worked out.
-        mirrored = (
-            min((a, b, c, d), (b, a, d, c), (c, d, a, b), (d, c, b, a))
-            for a, b, c, d in product(_RANKS, repeat=4)
-        )
-        return np.array([score(ranks) for ranks in mirrored], dtype=np.int16)
-    # With six cards only columns pair, so a layout scores the sum of its columns unless two are alike.
-    plain = replace(rules, four_alike=None)
-    column = np.array(
-        [[_score(plain, (top,) * 3 + (bottom,) * 3) // 3 for bottom in _RANKS] for top in _RANKS], np.int16
+@cache
+def _additions(filled: Shape, rows_matter: bool) -> Counter[tuple[Shape, Shape]]:
+    """Each set of free slots, and the slots filled after it. Sets that score alike count as one."""
+
+    def plain(shape: Shape) -> Shape:
+        return tuple(sorted(column if rows_matter else tuple(sorted(column)) for column in shape))
+
+    by_column = [list(product(*(range(2 - slot) for slot in column))) for column in filled]
+    return Counter(
+        (plain(added), plain(tuple(tuple(map(max, *pair)) for pair in zip(added, filled, strict=True))))
+        for added in product(*by_column)
     )
-    slots = np.ix_(*[_RANKS] * rules.hand_size)
-    scores = np.asarray(sum(column[slots[place], slots[place + 3]] for place in range(3)))
-    for same in _RANKS if rules.four_alike is not None else ():
-        by_third = [[score((same, same, top, same, same, bottom)) for bottom in _RANKS] for top in _RANKS]
-        for third in range(3):
-            row = [slice(None) if place == third else same for place in range(3)]
-            scores[(*row, *row)] = by_third
-    return scores

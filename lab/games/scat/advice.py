@@ -33,7 +33,7 @@ def _helps(hand: tuple[int, ...]) -> Flags:
 
 
 class Advisor(PositionAdvice, KnockAdvice):
-    example, seen_at_start = ("AH KH 9C", 1), 3
+    example, seen_at_start = "AH KH 9C", 3
 
     def __init__(self, rules: ScatRules) -> None:
         self.rules, self.lowest_knock = rules, rules.min_knock or None

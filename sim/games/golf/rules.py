@@ -1,8 +1,8 @@
 """The options of Golf, and what follows from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 from sim.core.amounts import signed
 from sim.core.cards import NUMBERS
@@ -318,6 +318,10 @@ class GolfRules(Rules):
     def columns_leave(self) -> bool:
         """`sets_leave`, but for a table where no column ever matches."""
         return self.sets_leave and self.pairs != "none"
+
+    @property
+    def keeping_columns(self) -> Self:
+        return replace(self, sets_leave=False)
 
     def slots_leaving(self, face_up: Sequence[int], slot: int) -> Sequence[int]:
         if not self.columns_leave:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from sim.core.cards import JOKER
 from sim.core.errors import InputError
-from sim.core.moves import DRAW, FLIP, JUST_FLIP, KNOCK, NO_CARD, NO_MOVE, PASS, PLACE, STOCK, TAKE
+from sim.core.moves import DRAW, EMPTY, FLIP, JUST_FLIP, KNOCK, NO_CARD, NO_MOVE, PLACE, STOCK, TAKE
 from sim.jit.lanes import LANES
 from sim.play.belief.script import (
     CAST_OFF,
@@ -30,8 +30,6 @@ from sim.play.log import Event, Log
 from sim.play.open_block import OpenBlock
 from sim.strategies.strategy import Player
 
-# Jokers are alike, so cards are counted by face, the last being any joker.
-FACES = JOKER + 1
 # A card that a rival shows later is dealt to them this much more often, or few lanes would ever hold it.
 # The favour is the same for every lane that lives to show the card, so it leaves no bias.
 FAVOUR = 12
@@ -120,7 +118,8 @@ class _Filter:
             event.seat == log.seat and event.verb is None for event in log.events if event.decision == DRAW
         )
         self.slips = {player: slip_of(player, guessed) for player in rivals.values()}
-        self.deck = np.array([log.rules.decks] * JOKER + [log.rules.jokers], np.int8)
+        self.deck, self.last_face = np.array(log.rules.deck.copies, np.int8), log.rules.deck.last_face
+        self.first_face = int(np.flatnonzero(self.deck)[0])
         self.free = self._less_named(self.deck[:, None], 0, self.script.dealt)
         """By face and lane, the cards of the stock that the script has no use for."""
         self._name_cast_offs(would_keep)
@@ -139,6 +138,10 @@ class _Filter:
         )
         for seat, player in rivals.items():
             self.block.members(seat, player)
+        self.keeps_columns = not any(event.cleared for event in log.events)
+        """Guessed cards must not clear a column, so those that have left stay until the replay is over."""
+        if self.keeps_columns:
+            self.block.play_by(log.rules.keeping_columns)
 
     def _name_cast_offs(self, would_keep: Flags | bool) -> None:
         """They come first. Otherwise the hidden cards would be too poor, as the good ones are on show."""
@@ -149,9 +152,21 @@ class _Filter:
         self.script = Script._make(part.take(self.line, axis=-1) for part in self.script)
         self.line = self.lanes
         appeal = np.where(would_keep, 1, RELUCTANCE).astype(np.int16) * self._appeal(None, 0)
+        self._bury()
         for cards in (*self.script.dealt, *self.script.cards):
             if (wanted := cards == CAST_OFF).any():
                 self._pick(cards, wanted, self.free * appeal[:, None])
+
+    def _bury(self) -> None:
+        """The first cast-offs are the cards that the log says are in the pile."""
+        buried, named = np.array([*self.log.buried, CAST_OFF], np.int8), np.zeros_like(self.lanes)
+        for cards in (*self.script.dealt, *self.script.cards) if self.log.buried else ():
+            wanted = (cards == CAST_OFF) & (named < len(self.log.buried))
+            cards[wanted] = buried[named[wanted]]
+            named += wanted
+        np.subtract.at(self.free, buried[:-1], 1)
+        self.weights *= (self.free >= 0).all(axis=0)
+        self.free = np.maximum(self.free, 0)
 
     def _seed(self) -> int:
         return int(self.random.integers(2**63))
@@ -177,6 +192,9 @@ class _Filter:
         last = self.log.events[-1].seat if self.log.events and self.block.decision == DRAW else None
         self._resample(always=True, over=self.log.over, seat=last if last in self.rivals else None)
         self.block.reseed(self._seed())
+        if self.keeps_columns:
+            self.block.play_by(self.log.rules)
+            self.block.empty_slots(np.equal(self.log.hands, EMPTY))
         return Belief(self.block, self.surprised)
 
     def _catch_up(self, event: Event | None) -> None:
@@ -184,9 +202,9 @@ class _Filter:
         block, last = self.block, self.log.events[-1:]
         guessed_toss = event.decision == DRAW if event else bool(last) and last[0].verb is None
         if block.decision == FLIP and block.turn and guessed_toss:
-            self.weights *= ~block.moving | block.legal()[:, PASS]
+            self.weights *= ~block.moving | block.legal()[:, self.toss]
             self._resample(always=True)
-            self.block.play(PASS)
+            self.block.play(self.toss)
         elif block.decision == DRAW and block.turn == 1:
             block.skip_turns(self.log.skipped)
         if event and event.decision == FLIP and self.block.decision == DRAW:
@@ -198,7 +216,7 @@ class _Filter:
         end = next((at for at in range(start + 1, len(events)) if events[at].reshuffled), len(events))
         cards = self.script.cards[start:end] if also is None else np.vstack([also, self.script.cards[:end]])
         places = (cards.astype(np.intp) * lines + np.arange(lines))[cards >= 0]
-        named = np.bincount(places, minlength=FACES * lines).reshape(FACES, lines).astype(np.int8)
+        named = np.bincount(places, minlength=len(stock) * lines).reshape(-1, lines).astype(np.int8)
         free: Cards = stock - named.take(self.line, axis=1)
         self.weights *= (free >= 0).all(axis=0)
         return np.maximum(free, 0)
@@ -206,11 +224,13 @@ class _Filter:
     def _appeal(self, seat: int | None, start: int) -> NDArray[np.int16]:
         """By face, how often a hidden card of this seat is to be that, given who shows it from `start` on."""
         log = self.log
+        if not self.unscripted:
+            return np.ones(len(self.deck), np.int16)
         shown = [(each.seat, each.thrown) for each in log.events[start:] if each.decision == PLACE]
         shown += [(owner, card) for owner, hand in enumerate(log.hands) for card in hand]
         own = [card for owner, card in shown if owner == seat]
         shows_all = seat in self.unscripted and bool(own) and all(0 <= card < JOKER for card in own)
-        appeal = np.full(FACES, not shows_all, np.int16)
+        appeal = np.full(len(self.deck), not shows_all, np.int16)
         for owner, card in reversed(shown):
             if owner in self.unscripted and card >= 0 and (owner == seat or self.deck[card] == 1):
                 appeal[card] = FAVOUR * (owner == seat)
@@ -235,8 +255,8 @@ class _Filter:
 
     def _pick(self, cards: Cards, wanted: Flags, running: NDArray[np.int16]) -> NDArray[np.int16]:
         """Draw the `wanted` cards by these odds, by face and lane, and return the sum of each lane's."""
-        for face in range(1, FACES):  # several times faster than cumsum along this axis
-            running[face] += running[face - 1]
+        for face in range(self.first_face, self.last_face):  # several times faster than cumsum
+            running[face + 1] += running[face]
         aim = (self.random.random(len(cards)) * running[-1]).astype(np.int16)
         chosen = (running[:-1] <= aim).view(np.int8).sum(axis=0, dtype=np.int8)
         found = wanted & (running[-1] > 0)
@@ -246,7 +266,7 @@ class _Filter:
         return np.asarray(running[-1])
 
     def _holds(self, seat: int, card: int) -> Flags:
-        return np.asarray((np.minimum(self.block.row("hand")[:, seat].T, JOKER) == card).any(axis=0))
+        return np.asarray((np.minimum(self.block.row("hand")[:, seat].T, self.last_face) == card).any(axis=0))
 
     def _draw(self, index: int, event: Event) -> None:
         if event.verb == "knock":
@@ -275,14 +295,14 @@ class _Filter:
         """By face and lane, all that lies below the top discard once the stock is empty."""
         block, pile = self.block, self.deck[:, None].repeat(len(self.lanes), axis=1)
         for cards in (block.row("top"), *block.row("hand").reshape(block.lanes, -1).T):
-            pile[np.minimum(cards, JOKER), self.lanes] -= 1
+            pile[np.minimum(cards, self.last_face), self.lanes] -= cards != EMPTY
         return pile
 
     def _exchange_top(self, lanes: Lanes, cards: Cards) -> None:
         """In these lanes, let the top discard and a card of the stock change places."""
         if len(lanes):
             top = self.block.row("top")
-            self.free[np.minimum(top[lanes], JOKER), lanes] += 1
+            self.free[np.minimum(top[lanes], self.last_face), lanes] += 1
             top[lanes] = self.block.exchange(lanes, top[lanes][None], cards[lanes][None])[0]
 
     def _place(self, index: int, event: Event) -> None:
@@ -301,7 +321,7 @@ class _Filter:
                 throws = np.full((self.toss + 1, block.lanes), NO_MOVE, np.int8)
                 throws[: self.log.rules.hand_size] = block.row("hand")[:, event.seat].T
                 throws[self.toss] = np.where(may_toss, block.row("drawn"), NO_MOVE)
-                fitting = np.minimum(throws, JOKER) == event.thrown
+                fitting = np.minimum(throws, self.last_face) == event.thrown
                 self.weights *= fitting.any(axis=0)
                 agrees = fitting[chosen, self.lanes]
                 agreed = chosen[agrees.argmax(axis=0), self.lanes]
@@ -311,7 +331,7 @@ class _Filter:
         self.weights *= allowed
         block.play(moves * allowed)
         if event.thrown >= 0:
-            self.weights *= np.minimum(block.row("top"), JOKER) == event.thrown
+            self.weights *= np.minimum(block.row("top"), self.last_face) == event.piled[-1]
             if event.seat in self.unscripted and self.deck[event.thrown] > 1:
                 self.weights[self._holds(event.seat, event.thrown)] /= (
                     FAVOUR  # Its twin was favoured in vain.
@@ -354,7 +374,7 @@ class _Filter:
 
     def _with_hands_of(self, seat: int, donors: Lanes) -> Lanes:
         """Give the donors' hands to lanes that have those cards to spare, and return those lanes."""
-        hands = np.minimum(self.block.row("hand")[:, seat].T, JOKER)
+        hands = np.minimum(self.block.row("hand")[:, seat].T, self.last_face)
         for cards in hands:
             self.free[cards, self.lanes] += 1
         wanted, others = hands.take(donors, axis=1), self._chosen(self.before_turn * (self.weights > 0))

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sim.core.cards import JOKER
-from sim.core.moves import DRAW, MOST_MOVES, NO_MOVE, PLACE, STOCK, TAKE, WITH_CARD, WITH_SLOT
+from sim.core.moves import DRAW, EMPTY, NO_MOVE, PLACE, STOCK, TAKE, WITH_CARD, WITH_SLOT
 from sim.play.log import HIDDEN, Event, Log
 
 CAST_OFF = -2
@@ -55,7 +55,7 @@ def same_moves(log: Log, index: int, chosen: Cards, moves: Cards) -> Flags:
     """Where a strategy's choice is an event's move. One unseen slot counts as another, as people pick any."""
     event = log.events[index]
     if event.verb in WITH_SLOT and event.slot in (unseen := unseen_slots(log, index)):
-        return np.isin(np.arange(MOST_MOVES), unseen).take(chosen, mode="clip")
+        return np.isin(np.arange(log.rules.move_count), unseen).take(chosen, mode="clip")
     return np.asarray(chosen == moves)
 
 
@@ -92,8 +92,12 @@ class _Unwinding:
         for event in log.events:
             if event.verb == "flip":
                 self.first_seen[event.seat, event.slot] = True
-        self.to_learn = (self.hands >= 0) & ~self.first_seen[..., None]
+        self.to_learn = (self.hands != HIDDEN) & ~self.first_seen[..., None]
         self.to_learn[[not (self._sees(seat) and seat in self.open) for seat in range(log.players)]] = False
+        self.hands[self.hands == EMPTY] = CAST_OFF
+        holding = [event.verb for event in log.events[-1:]] == ["stock"]
+        self.fewest_draws = len(log.buried) - sum(hand.count(EMPTY) for hand in log.hands) + holding
+        """From the stock, to leave a pile that has room for the buried cards."""
 
     def _sees(self, seat: int) -> bool:
         """Whether the log has every card that this seat knows of its own."""
@@ -105,8 +109,11 @@ class _Unwinding:
         held, passed, take = unnamed, unnamed, 0
         for index, event in reversed(list(enumerate(log.events))):
             hand = self.hands[event.seat]
+            if event.cleared and event.slot is not None:
+                columns = self.size // len(event.cleared)
+                hand[event.slot % columns :: columns] = np.reshape(event.cleared, (-1, 1))
             if event.verb == "flip":
-                hand[event.slot] = np.maximum(hand[event.slot], event.card)
+                hand[event.slot] = np.maximum(hand[event.slot], self._piled(event.card))
             elif event.decision == PLACE:
                 if event.seat not in self.unscripted:
                     held = self._unplace(index, np.where(event.thrown >= 0, event.thrown, passed))
@@ -119,8 +126,12 @@ class _Unwinding:
                 held, take = unnamed, index
                 self.draws += ~takes
         told = np.array(log.dealt, np.int8)[:, None]
-        dealt = np.where(told >= 0, told, np.vstack([*self.hands.swapaxes(0, 1), passed]))
+        dealt = np.where(told >= 0, told, np.vstack([*self.hands.swapaxes(0, 1), self._piled(passed)]))
         return Script(dealt.astype(np.int8), self.moves, self.cards, ~self.to_learn.any(axis=(0, 1)))
+
+    def _piled(self, cards: Cards | int) -> Cards:
+        """Cards that nobody chose are as good as any, unless the log's buried cards need their places."""
+        return np.where(np.less(cards, 0) & bool(self.log.buried), CAST_OFF, cards).astype(np.int8)
 
     def _unplace(self, index: int, thrown: Cards) -> Cards:
         """Take back the card that this event placed, and return it."""
@@ -144,7 +155,7 @@ class _Unwinding:
         log, draw = self.log, self.log.events[index - 1]
         awaited = np.isin(cards, log.still_held(draw.seat, index - 1))
         odds = np.ones(cards.shape)
-        if draw.verb == "take" and (draw.card in (HIDDEN, JOKER) or log.rules.decks > 1):
+        if draw.verb == "take" and (draw.card in (HIDDEN, JOKER) or log.rules.deck.copies[draw.card] > 1):
             odds[-1] *= LAST_RESORT**2  # The rules may forbid throwing it at once, so that may be its twin.
         if draw.card >= 0:
             odds *= np.where(cards == draw.card, 1 / LAST_RESORT**2, cards < 0)
@@ -183,6 +194,8 @@ class _Unwinding:
         possible = (held < 0) | (held == offered) | (offered < 0)
         likely = self.random.random(len(held)) < np.where(held < 0, TOOK_THROWN, TOOK_KEPT)
         # A large table may show more cards than the stock held, so some were passed on by way of the pile.
+        earlier = sum(each.decision == DRAW for each in log.events[: index - 1])
+        possible &= self.draws + earlier >= self.fewest_draws
         return np.asarray((places < self.size) & possible & (likely | (self.draws >= log.first_stock - 1)))
 
 

@@ -244,8 +244,7 @@ def test_match_chances_agree_with_whole_matches(rules, against, players):
         first = OpenBlock(rules, players, seat, 2048, standing=[start] * players, rounds_left=left).play_out(
             seats
         )
-        found, which = match_chances(rules, first, seat, left, seats, seat)
-        chances.append(found.mean(axis=0)[which].mean())
+        chances.append(match_chances(rules, first, seat, left, seats, seat).mean())
     result = tournament(rules, ["expert"] + [against] * (players - 1), players=players, matches=6_000, seed=1)
     assert np.mean(chances) == pytest.approx(
         result.standings.set_index("strategy").win_rate["expert"], abs=0.03

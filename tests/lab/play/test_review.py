@@ -24,7 +24,7 @@ from lab.play.saved_match import SavedMatch
 from lab.play.tables.table import Visitor
 from sim.core.moves import Move
 from sim.play.log import Standing
-from sim.play.open_block import OpenBlock
+from sim.play.open_block import OpenBlock, Outcome
 from sim.play.recorded_matches import matches_in
 from sim.play.round import Round
 from sim.play.whose import load_records
@@ -375,7 +375,8 @@ def test_thorough_chances_agree_with_the_usual_ones_and_are_closer():
     rules = load_rules({"preset": "scat", "lives": 1})
     seats = asking.table(rules, "threshold", 4)
     outcome = OpenBlock(rules, 4, 1, 2048, standing=[1] * 4).play_out([seats[1]] * 4)
+    outcome = Outcome.joined([outcome] * 16)  # Each group then has the same rounds.
     found = [match_chances(rules, outcome, 0, 0, seats, 1, thorough) for thorough in (False, True)]
-    usual, thorough = (chances[:, which].mean(axis=1) for chances, which in found)
+    usual, thorough = (chances.mean(axis=1) for chances in found)
     assert abs(usual.mean() - thorough.mean()) < 3 * np.hypot(usual.std(), thorough.std()) / 4
     assert thorough.std() < usual.std() / 2

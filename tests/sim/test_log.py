@@ -44,7 +44,8 @@ def test_the_log_follows_the_engine(number, variant):
     played, chance = sim.Round(variant, 2 + number % 5, seed=number), random.Random(number)
     while not played.over and played.turns < 40:
         assert played.log.hands == tuple(
-            tuple(min(card, 52) for card in played._hand(seat)) for seat in range(played.players)
+            tuple(min(card, played.rules.deck.last_face) for card in played._hand(seat))
+            for seat in range(played.players)
         )
         seen = played.log.as_seen_by(played.seat)
         assert [card != HIDDEN for card in seen.hands[played.seat]] == played.known[played.seat]

@@ -112,7 +112,7 @@ def assert_deals_fit(played, seed):
     deals = seen.imagine(8, seed, against="threshold" if played.turns % 3 == 2 else None)
     assert (deals.seat, deals.decision, deals.moving.sum()) == (played.seat, played.phase, 8)
     assert (deals.features(every_field=True) == sim.features(seen.view, every_field=True)).all()
-    assert (deals.legal() == np.isin(range(7), seen.legal)).all()
+    assert (deals.legal() == np.isin(range(played.rules.move_count), seen.legal)).all()
 
 
 @pytest.mark.parametrize(("number", "variant"), list(enumerate(VARIANTS)), ids=map(label, VARIANTS))

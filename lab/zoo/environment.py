@@ -10,7 +10,6 @@ from pettingzoo import AECEnv
 
 from lab.zoo.observations import DECISION_FLAGS, observation_space
 from sim.core.errors import IllegalMove, InputError, quoted, unknown
-from sim.core.moves import MOST_MOVES
 from sim.play.match import Match
 from sim.play.position import check_seed
 from sim.play.round import Round
@@ -38,11 +37,11 @@ class CardTable(AECEnv):  # type: ignore[misc]
         self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}
         self.possible_agents = [f"player_{number}" for number in range(self.rules.check_players(players))]
         self._shape = observation_space(self.rules).shape
-        self.action_spaces = {agent: spaces.Discrete(MOST_MOVES) for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.Discrete(self.rules.move_count) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=observation_space(self.rules),
-                action_mask=spaces.Box(0, 1, (MOST_MOVES,), np.int8),
+                action_mask=spaces.Box(0, 1, (self.rules.move_count,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -89,7 +88,7 @@ class CardTable(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> Observation:
         legal = list(self._round.numbered_moves()) if agent == self.agent_selection else []
-        mask = np.isin(np.arange(MOST_MOVES), legal).astype(np.int8)
+        mask = np.isin(np.arange(self.rules.move_count), legal).astype(np.int8)
         return {"observation": self._seen[agent].copy(), "action_mask": mask}
 
     def step(self, action: int | None) -> None:

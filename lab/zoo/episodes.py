@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab.zoo.observations import DECISION_FLAGS, observation_space
-from sim.core.moves import MOST_MOVES, STOCK
+from sim.core.moves import STOCK
 from sim.games.kernels import view_numbers
 from sim.jit.lanes import LANES
 from sim.play.matches import Matches
@@ -49,7 +49,7 @@ class Episodes:
         self._next_numbers = np.arange(rivals.count + 1)
         """By seat."""
         self.observations = np.zeros((count, *observation_space(rules).shape), np.float32)
-        self.legal = np.zeros((count, MOST_MOVES), np.int8)
+        self.legal = np.zeros((count, rules.move_count), np.int8)
         self.moving, self._ended = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
         self._free = np.ones(count, np.bool_)
         self._moves, self._rewards = np.zeros(count, np.int8), np.zeros(count)

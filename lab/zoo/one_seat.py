@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike, NDArray
 from lab.zoo.episodes import Episodes, Step
 from lab.zoo.observations import observation_space
 from sim.core.errors import IllegalMove, InputError, quoted
-from sim.core.moves import MOST_MOVES
 from sim.formats.parsing import whole_number
 from sim.play.position import check_seed
 from sim.rules import Rules
@@ -42,7 +41,10 @@ class OneSeat(Env[Observations, np.int64]):
 
     def __init__(self, rules: Rules, rivals: Rivals, matches: bool) -> None:
         self._table = rules, rivals, matches
-        self.observation_space, self.action_space = observation_space(rules), spaces.Discrete(MOST_MOVES)
+        self.observation_space, self.action_space = (
+            observation_space(rules),
+            spaces.Discrete(rules.move_count),
+        )
         self.spec = EnvSpec(f"KnockLab/{rules.preset}-v1", partial(OneSeat, rules, rivals, matches))
         self._episodes = Episodes(*self._table, 1, secrets.randbits(64))
         self._under_way = False
@@ -80,7 +82,7 @@ class ManySeats(VectorEnv[Observations, NDArray[np.int64], NDArray[Any]]):
         self._table, self.num_envs = (rules, rivals, matches), whole_number(count, "count", 1, MOST_ROWS)
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
         self.single_observation_space = observation_space(rules)
-        self.single_action_space = spaces.Discrete(MOST_MOVES)
+        self.single_action_space = spaces.Discrete(rules.move_count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._episodes: Episodes | None = None

@@ -71,11 +71,11 @@ def _checked_standing(rules: Rules, players: int, deals: int, standing: ArrayLik
 
 
 def _checked_rounds_left(rules: Rules, rounds_left: int, in_match: bool) -> int:
-    if rounds_left and not rules.rounds_in_match:
+    if rounds_left and (rules.target or not rules.rounds_in_match):
         raise InputError(f"A match of {rules} has no fixed number of rounds, so leave rounds_left out.")
     if rounds_left and not in_match:
         raise InputError("rounds_left is for rounds of a match. Give their standing too.")
-    return whole_number(rounds_left, "rounds_left", 0, max(rules.rounds_in_match - 1, 0))
+    return whole_number(rounds_left, "rounds_left", 0, rules.rounds_after(0))
 
 
 class Block:
@@ -181,16 +181,12 @@ class Block:
                 f"Give one move, or one for each of the {rows:,} rounds that are moving, "
                 f"not an array of shape {given.shape}."
             )
-        by_lane = np.zeros(self._block.lanes, np.int8)
-        by_lane[self._lanes] = np.minimum(
-            given.astype(np.uint64), self._block.game.move_count
-        )  # -1 becomes huge
+        by_lane, move_count = np.zeros(self._block.lanes, np.int8), self._block.game.move_count
+        by_lane[self._lanes] = np.minimum(given.astype(np.uint64), move_count)  # -1 becomes huge
         with suppress(IllegalMove):
             return self._block.play(by_lane)
         given = np.broadcast_to(given, rows)
-        row = int(
-            (self.legal() & (given[:, None] == np.arange(self._block.game.move_count))).any(axis=1).argmin()
-        )
+        row = int((self.legal() & (given[:, None] == np.arange(move_count))).any(axis=1).argmin())
         position = self._block.position(self._lanes[row]).position()
         raise IllegalMove(f"Move {given[row]} in row {row} is not legal, so no move was made. {position}")
 

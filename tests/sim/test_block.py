@@ -61,7 +61,7 @@ def test_playing_out_gives_a_tournaments_edge_and_leaves_the_rounds_where_they_a
 
 
 @pytest.mark.parametrize(
-    ("rules", "most", "rounds_left"), [("scat", 3, 0), ("golf4", 40, 0), ("golf4", 40, 3)]
+    ("rules", "most", "rounds_left"), [("scat", 3, 0), ("golf4", 40, 0), ("golf4", 40, 3), ("golf12", 100, 0)]
 )
 def test_rounds_from_a_standing_are_those_of_a_match(rules, most, rounds_left):
     standing = np.random.default_rng(1).integers(0, most, (200, 3))
@@ -164,6 +164,8 @@ def test_a_refused_move_changes_nothing(moves, message):
         (lambda block: Block("scat", seed=1, deals=2, standing=[[1, 2], [-1, 2]]), "so -1 cannot be"),
         (lambda block: Block("golf4", seed=1, standing=[0, 2**16]), "so 65536 cannot be"),
         (lambda block: Block("scat", seed=1, standing=3, rounds_left=1), "no fixed number of rounds"),
+        (lambda block: Block("golf12", seed=1, standing=0, rounds_left=1), "no fixed number of rounds"),
+        (lambda block: Block("golf12", seed=1, standing=[0, 100]), "so 100 cannot be"),
         (lambda block: Block("golf4", seed=1, rounds_left=1), "standing too"),
         (lambda block: Block("golf4", seed=1, standing=0, rounds_left=9), "from 0 to 8, not 9"),
         (lambda block: block.move_scores("threshold"), "gives its moves no scores"),
@@ -179,12 +181,12 @@ def test_mistakes_are_named(mistake, message):
         mistake(Block("scat", seed=1, deals=3))
 
 
-@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6"])
+@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6", "golf8", "golf9", "golf12"])
 @pytest.mark.parametrize("every_field", [False, True])
 def test_each_feature_is_what_its_name_says(preset, every_field):
     block = Block(preset, 3, seed=2, deals=20)
     for _ in range(11):
-        block.play("casual")
+        block.play("threshold")
     views, names = block.views(), sim.feature_names(preset, every_field=every_field)
     assert len(set(names)) == len(names)
     for name, column in zip(names, block.features(every_field=every_field).T, strict=True):

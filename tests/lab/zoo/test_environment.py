@@ -9,7 +9,7 @@ from sim.play.match import Match
 from sim.play.round import Round
 
 checks = pytest.importorskip("pettingzoo.test")
-TABLES = [("scat", 2), ("scat", 5), ("golf4", 3), ("golf6", 2), ("golf6-flip", 4)]
+TABLES = [("scat", 2), ("scat", 5), ("golf4", 3), ("golf6", 2), ("golf6-flip", 4), ("golf8", 2), ("golf9", 3)]
 FLIPS = {"preset": "golf6-flip", "flip_optional": True, "flip_as_turn": True, "decks": 2, "four_alike": -20}
 TABLES += [
     (FLIPS, 5),
@@ -23,7 +23,8 @@ TABLES += [
 @pytest.mark.parametrize(
     ("rules", "players", "matches"),
     [(*table, False) for table in TABLES]
-    + [({"preset": "scat", "lives": 1}, 3, True), ({"preset": "golf4", "rounds": 2}, 2, True)],
+    + [({"preset": "scat", "lives": 1}, 3, True), ({"preset": "golf4", "rounds": 2}, 2, True)]
+    + [({"preset": "golf12", "target": 70}, 2, True)],
 )
 def test_it_passes_pettingzoos_own_tests(rules, players, matches):
     checks.api_test(lab.pettingzoo_env(rules, players, matches=matches), num_cycles=60)
@@ -52,8 +53,9 @@ def test_a_reward_is_the_edge_in_the_seeds_next_deal():
     assert sum(rewards) == 0
 
 
-def test_a_match_rewards_its_winner():
-    table, match = lab.pettingzoo_env("scat", 3, matches=True), Match("scat", 3, seed=2)
+@pytest.mark.parametrize("rules", ["scat", {"preset": "golf12", "target": 40}], ids=str)
+def test_a_match_rewards_its_winner(rules):
+    table, match = lab.pettingzoo_env(rules, 3, matches=True), Match(rules, 3, seed=2)
 
     def rounds():
         yield match.round, match.seats
@@ -61,7 +63,7 @@ def test_a_match_rewards_its_winner():
             yield match.next_round(), match.seats
 
     table.reset(seed=2)
-    rewards = follow(table, rounds(), find_strategy("scat", "threshold:20"))
+    rewards = follow(table, rounds(), find_strategy(rules, "threshold:20"))
     assert rewards == [player in match.winners for player in range(3)]
 
 

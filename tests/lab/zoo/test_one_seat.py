@@ -17,6 +17,9 @@ TABLES = [
     ("golf6-flip", 2, "threshold", False),
     (SHORT_SCAT, 3, ["threshold:20", "casual"], True),
     ({"preset": "golf4", "rounds": 2}, 2, "casual", True),
+    ("golf8", 2, "threshold", False),
+    ("golf9", 3, "threshold", False),
+    ({"preset": "golf12", "target": 70}, 2, "threshold", True),
 ]
 each_table = pytest.mark.parametrize(("rules", "players", "against", "matches"), TABLES, ids=str)
 
@@ -91,7 +94,9 @@ def episodes_of(table, rows, steps):
 def test_a_vectors_rows_play_each_deal_once_as_it_goes_alone(rules, players, against, matches):
     # So many rows that blocks are compacted, and so many steps that rows are dealt again.
     table = lab.gymnasium_env(rules, players, against=against, matches=matches, count=200)
-    ended = episodes_of(gymnasium.wrappers.vector.RecordEpisodeStatistics(table), 200, 130)
+    ended = episodes_of(
+        gymnasium.wrappers.vector.RecordEpisodeStatistics(table), 200, 260 if matches else 130
+    )
     assert len(ended) > 300
     for number in (0, 101, 190, 230):
         assert ended.count(played_alone(rules, players, against, matches, number)) == 1

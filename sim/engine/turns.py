@@ -6,7 +6,7 @@ from sim.core.moves import BY_TURN_LIMIT, DRAW, NO_CARD, NOBODY, OVER, TURN_LIMI
 from sim.engine.dealing import deal_cards, fill_stocks, set_keys
 from sim.engine.state import State
 from sim.jit.lanes import WIDEST_VECTOR, each_lane
-from sim.jit.marks import compiled, inlined, spliced
+from sim.jit.marks import compiled, inlined
 from sim.jit.values import bits, byte, pick, short
 
 
@@ -68,19 +68,19 @@ def refuses_moves(is_legal: Any, state: State, now: Any) -> bool:
     return state.illegal > 0
 
 
-@spliced
+@inlined
 def note_knock(state: State, now: Any, knocks: bool, lane: int) -> None:
     """Remember who knocked or went out, and when."""
     state.knocker[lane] = pick(knocks, byte(now.seat), state.knocker[lane])
     state.knock_turn[lane] = pick(knocks, bits(now.turn), state.knock_turn[lane])
 
 
-@spliced
+@inlined
 def note_knock_score(state: State, knocks: bool, score: int, lane: int) -> None:
     state.knock_score[lane] = pick(knocks, short(score), state.knock_score[lane])
 
 
-@spliced
+@inlined
 def finish(state: State, ends: bool, ending: int, lane: int) -> None:
     state.phase[lane] = pick(ends, OVER, state.phase[lane])
     state.ending[lane] = pick(ends, byte(ending), state.ending[lane])

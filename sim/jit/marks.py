@@ -25,9 +25,6 @@ def inlined(function: Function) -> Function:
     return _marked(function, "inlined")
 
 
-spliced = inlined
-
-
 def compiled(function: Function) -> Function:
     """`function` has loops of its own, so it is compiled once and not copied into each caller."""
     return _marked(function, "compiled")

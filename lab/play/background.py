@@ -2,19 +2,21 @@
 
 import logging
 import threading
+import time
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
-from sim.core.background import Pool, ProcessPool
+from sim.core.background import ONLY_WHEN_IDLE, Pool, ProcessPool
 from sim.core.errors import InputError
 
 Answer_co = TypeVar("Answer_co", covariant=True)
 Answer = TypeVar("Answer")
 log = logging.getLogger("knocklab")
 _MOST_KEPT = 4000
+_REPAINT_SECONDS = 0.15
 
 
 class Task(Protocol[Answer_co]):
@@ -42,6 +44,7 @@ class Background:
         self._wishes: WeakKeyDictionary[object, deque[Task[Any]]] = WeakKeyDictionary()
         self._lock = threading.Lock()
         self._in_turn, self._hurried = Pool("background", 1), Pool("hints", 2)
+        self._repainted = 0.0  # when the last click is likely to be on the screen
 
     def answer(self, task: Task[Answer]) -> Answer | Failure | None:
         """None until it is done."""
@@ -62,12 +65,18 @@ class Background:
         if missing:
             self._in_turn.submit(self._serve)
 
+    def want_after_click(self, owner: object, tasks: Iterable[Task[Any]]) -> None:
+        """As `want`, but no task begins until the reply to this click has been sent and drawn."""
+        self._repainted = time.monotonic() + _REPAINT_SECONDS
+        self.want(owner, tasks)
+
     def hurry(self, task: Task[Any]) -> None:
         """Do it now and at full priority, as somebody is waiting for it."""
         self._hurried.submit(self._settle, task, _do_here)
 
     def _serve(self) -> None:
         while task := self._next():
+            time.sleep(max(self._repainted - time.monotonic(), 0))
             self._settle(task, self._do)
 
     def _next(self) -> Task[Any] | None:
@@ -95,7 +104,7 @@ class Background:
                 self._answers.popitem(last=False)
 
 
-_assistant = ProcessPool("assistant", 1, nice=19, linger=3600)
+_assistant = ProcessPool("assistant", 1, nice=ONLY_WHEN_IDLE, linger=3600)
 
 
 def by_assistant(task: Task[Any]) -> Any:

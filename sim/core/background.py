@@ -23,6 +23,7 @@ from typing import Any, ParamSpec, TypeVar
 Given = ParamSpec("Given")
 Result = TypeVar("Result")
 Task = Callable[[], Any]
+ONLY_WHEN_IDLE = 19  # the highest `nice`
 
 
 class Pool(Executor):
@@ -82,6 +83,9 @@ def _give_way(nice: int) -> None:
     if sys.platform != "win32":
         with suppress(OSError):
             os.nice(max(nice - os.nice(0), 0))
+            # Even the lowest priority keeps a core for some milliseconds each time that other work wakes.
+            if nice == ONLY_WHEN_IDLE and sys.platform == "linux":
+                os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 class ProcessPool(Pool):

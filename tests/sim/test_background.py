@@ -11,7 +11,7 @@ import pytest
 
 from sim import InputError, load_rules
 from sim.core import cores
-from sim.core.background import Pool, ProcessPool
+from sim.core.background import ONLY_WHEN_IDLE, Pool, ProcessPool
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's signals and priorities")
 
@@ -35,9 +35,11 @@ def test_a_pool_whose_threads_have_ended_starts_others():
 @on_linux
 @pytest.mark.parametrize("kind", [Pool, ProcessPool])
 def test_only_the_workers_give_way(kind):
-    before = os.nice(0)
-    assert kind("test", nice=19, linger=0).submit(os.nice, 0).result(60) == 19
-    assert os.nice(0) == before
+    before = os.nice(0), os.sched_getscheduler(0)
+    pool = kind("test", nice=ONLY_WHEN_IDLE, linger=1)
+    assert pool.submit(os.nice, 0).result(60) == 19
+    assert pool.submit(os.sched_getscheduler, 0).result(60) == os.SCHED_IDLE
+    assert (os.nice(0), os.sched_getscheduler(0)) == before
 
 
 def test_a_process_outlives_an_error_and_is_replaced_when_it_dies():
@@ -52,7 +54,7 @@ def test_a_process_outlives_an_error_and_is_replaced_when_it_dies():
 
 UNGUARDED = """
 import os, sys, time
-from sim.core.background import Pool, ProcessPool
+from sim.core.background import ONLY_WHEN_IDLE, Pool, ProcessPool
 pool = ProcessPool("test", 1, linger=600)
 print(pool.submit(os.getpid).result(), flush=True)
 Pool("test").submit(time.sleep, 600)

@@ -116,7 +116,7 @@ class Coach:
         tasks: list[Task[Any]] = []
         if self._background.ahead and isinstance(table, MatchTable):
             tasks += (task for play in table.own_play(visitor) for task in play.tasks())
-        self._background.want(self, tasks)
+        self._background.want_after_click(self, tasks)
         return {"table": shown, "working": "pending" in (shown.get("hint") or ())}
 
     def _review_screen(self, table: Table, index: int) -> dict[str, Any]:

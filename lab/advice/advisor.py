@@ -146,7 +146,7 @@ def ready(rules: Rules, against: Against, players: int) -> tuple[Player, Rivals]
                 f"{player.label} reads the whole round, but advice asks a strategy about thousands "
                 "of positions that were never played. Name one that goes by its view, such as lookahead."
             )
-    kernels.prepare(OpenBlock.kernels(rules, [own, *rivals.given], views=False))
+    kernels.prepare(OpenBlock.kernels(rules, [own, *rivals.seats], views=False))
     return own, rivals
 
 

@@ -271,7 +271,7 @@ def knock_map(
     knocks_of(rules)  # which refuses a game that has no map
     effort, lives = whole_number(effort, "The effort", 1, MOST_EFFORT), read_lives(rules, players, lives)
     own, rivals = find_strategy(rules, plays_on, players), find_rivals(rules, against, players)
-    kernels.prepare(OpenBlock.kernels(rules, [own, *rivals.given]))
+    kernels.prepare(OpenBlock.kernels(rules, [own, *rivals.seats]))
     worth = standings_of(rules, own, rivals, seed).chances if lives else Outcome.edges
     places = list(product([seed], range(players), range(-(-BLOCKS_AN_EFFORT * effort // players))))
     probing, tallies = partial(_probe, rules, partial(rivals.around, own=own), lives, worth), []

@@ -15,8 +15,8 @@ def play_out(state: State, job: Job) -> None:
     """Stops at once, with the position as it was, if a strategy makes an illegal move."""
     strategies, arguments = numbers_at(job.strategies, np.int64), numbers_at(job.arguments, np.int64)
     while state.live:
-        entrant = job.entrant[state.seat]
-        call_at(strategies[entrant], state, arguments[entrant])
+        place = 2 * job.entrant[state.seat] + (state.players == 2)  # see `Lineup`
+        call_at(strategies[place], state, arguments[place])
         call_at(job.advance, state)
         if state.illegal:
             return

@@ -39,6 +39,10 @@ class Kernel(Code):
     def __reduce__(self) -> tuple[Any, ...]:
         return Kernel, (self.name, self._arguments, self._make, *self._given)
 
+    def wrapped(self, wrap: Callable[[Any], Any]) -> "Kernel":
+        """The kernel of what `wrap` makes of this one's function."""
+        return Kernel(self.name, self._arguments, _wrapped, wrap, self._make, *self._given)
+
     @cached_property
     def _function(self) -> Any:
         return compiled(self._make(*self._given))
@@ -75,9 +79,11 @@ class Kernel(Code):
         fingerprint = self._contents.fingerprint
         with _lock:
             begun = _compiling.get(fingerprint)
-            if not begun or (begun.done() and not _code_from(begun)):
-                _compiling[fingerprint] = workers.submit(partial(_machine_code, self, fingerprint))
-            return _compiling[fingerprint]
+            if not begun or (begun.done() and not begun.result()):
+                begun = _compiling[fingerprint] = Future()
+                work = workers.submit(partial(_machine_code, self, fingerprint))
+                work.add_done_callback(partial(_keep, fingerprint, begun))
+            return begun
 
     def _compiled_here(self) -> Any:
         """It is not stored, as numba's settings in this process may have changed the code."""
@@ -87,8 +93,10 @@ class Kernel(Code):
         if not self.ready:
             address = cache.load(code) if code else self._compiled_here().address
             _addresses.setdefault(self._contents.fingerprint, address)
-            if code:  # stored here, so that a worker whose parent was killed writes nothing
-                cache.write(self._contents.fingerprint, code)
+
+
+def _wrapped(wrap: Callable[[Any], Any], make: Callable[..., Any], *given: Any) -> Any:
+    return wrap(make(*given))
 
 
 def _machine_code(kernel: Kernel, fingerprint: str) -> bytes | None:
@@ -99,9 +107,17 @@ def _machine_code(kernel: Kernel, fingerprint: str) -> bytes | None:
     return code
 
 
-def _code_from(done: Future[bytes | None]) -> bytes | None:
-    """None if its worker failed. It is then compiled in this process, where an error has its traceback."""
-    return None if done.exception() else done.result()
+def _keep(fingerprint: str, kept: Future[bytes | None], work: Future[bytes | None]) -> None:
+    """Store a worker's code at once, even if whoever asked for it was interrupted.
+
+    If the worker failed there is none. It is then compiled in this process, where an error has its traceback.
+    """
+    code = None if work.exception() else work.result()
+    try:
+        if code:  # stored here, so that a worker whose parent was killed writes nothing
+            cache.write(fingerprint, code)
+    finally:
+        kept.set_result(code)
 
 
 def prepare(kernels: Iterable[Kernel]) -> None:
@@ -117,6 +133,6 @@ def prepare(kernels: Iterable[Kernel]) -> None:
             wait(filter(None, awaited.values()), timeout=0.2, return_when="FIRST_COMPLETED")
         else:
             future = awaited.pop(kernel)
-            kernel._finish(_code_from(future) if future else None)
+            kernel._finish(future.result() if future else None)
     if missing:
         progress.report(len(missing), [])

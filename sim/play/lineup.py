@@ -23,10 +23,12 @@ from sim.strategies.strategy import Player
 from sim.strategies.users.callbacks import Callback, PythonKernel, Relay, at_address
 
 
-def kernels_of(game: Game, players: Sequence[Player]) -> list[Kernel]:
+def kernels_of(game: Game, players: Sequence[Player], sizes: Sequence[int] = ()) -> list[Kernel]:
+    """For tables of these sizes. By default the players are one table, seat by seat."""
+    suited = [player.suited_to(game, size) for size in sizes or [len(players)] for player in players]
     return [
         *(step_kernel(game, name) for name in STEPS),
-        *(kernel for player in players for kernel in player.suited_to(game).kernels()),
+        *(kernel for player in dict.fromkeys(suited) for kernel in player.kernels()),
     ]
 
 
@@ -69,16 +71,23 @@ def _noting(game: Game, logs: BlockLogs, failures: list[BaseException]) -> Code:
 class Lineup:
     """A job that knows the game and the players. It holds the arrays that the job points to.
 
-    The `logs` are kept up only if a player needs them.
+    The `logs` are kept up only if a player needs them. `sizes` are as for `kernels_of`. The job has two
+    kernels for each player: one for the largest table, and one for the smallest, which a table of two uses.
     """
 
     def __init__(
-        self, game: Game, players: Sequence[Player], logs: BlockLogs, relay: Relay | None = None
+        self,
+        game: Game,
+        players: Sequence[Player],
+        logs: BlockLogs,
+        relay: Relay | None = None,
+        sizes: Sequence[int] = (),
     ) -> None:
-        players = [player.suited_to(game) for player in players]
-        prepare(kernels_of(game, players))
-        self.job = Job.allocate()
-        self._bound, self._players = [bind(player, logs, relay) for player in players], players
+        sizes = sizes or [len(players)]
+        prepare(kernels_of(game, players, sizes))
+        self.job, self._players = Job.allocate(), players
+        suited = [player.suited_to(game, size) for player in players for size in (max(sizes), min(sizes))]
+        self._bound = [bind(player, logs, relay) for player in suited]
         self._held: dict[str, object] = {}
         for name in STEPS:
             self.job[name] = step_kernel(game, name).address

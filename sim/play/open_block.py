@@ -115,10 +115,10 @@ class OpenBlock:
         self.logs = BlockLogs(rules)
 
     @staticmethod
-    def kernels(rules: Rules, players: Sequence[Player] = (), *, views: bool = True) -> list[Kernel]:
-        """All that blocks with these players may compile; see `sim.jit.kernels.prepare`."""
+    def kernels(rules: Rules, seats: Sequence[Player] = (), *, views: bool = True) -> list[Kernel]:
+        """All that blocks may compile with these players, seat by seat; see `sim.jit.kernels.prepare`."""
         game = game_of(rules)
-        return [finisher(), legal_kernel(game), *[view_kernel(game)] * views, *kernels_of(game, players)]
+        return [finisher(), legal_kernel(game), *[view_kernel(game)] * views, *kernels_of(game, seats)]
 
     def row(self, name: str) -> NDArray[Any]:
         """One of the state's fields (see `sim.engine.state`), lanes first. It holds hidden cards too."""
@@ -182,14 +182,14 @@ class OpenBlock:
     def choose(self, player: Player, *, may_knock: bool = True) -> NDArray[np.int8]:
         """The player's move in each lane; it means nothing where a lane is not `moving`."""
         self.state["knocks_barred"] = not may_knock
-        bound = bind(player.suited_to(self.game), self.logs)
+        bound = bind(player.suited_to(self.game, self.players), self.logs)
         bound.kernel(self.state, bound.arguments)
         self.state["knocks_barred"] = False
         return self.row("move").copy()
 
     def choices(self, player: Player, tosses: int) -> NDArray[np.int8]:
         """By toss and lane, the player's move with so many independent coins. The first is its own."""
-        player, state = player.suited_to(self.game), self.state
+        player, state = player.suited_to(self.game, self.players), self.state
         bound, chosen = bind(player, self.logs), self.row("move")
         if isinstance(player, MixPlayer):
             return tossed_moves(bound, state, tosses)[:, : self.lanes].copy()

@@ -15,6 +15,7 @@ from sim.engine.driver import driver
 from sim.engine.job import MEASURES
 from sim.engine.matches import NO_MATCH, SEATING_KEYS
 from sim.games.registry import game_of
+from sim.games.rules import MIN_PLAYERS
 from sim.jit.kernels import Kernel, prepare
 from sim.jit.lanes import LANES, ROW
 from sim.jit.structs import Memory
@@ -83,8 +84,13 @@ class Schedule:
         order = self.orders[number % len(self.orders)]
         return tuple(self.tables[table][chair] for chair in order[rotation:] + order[:rotation])
 
+    @property
+    def _sizes(self) -> Sequence[int]:
+        """The largest table and the smallest, as players may drop out of a match."""
+        return self.players, MIN_PLAYERS if self.matches and not self.rules.rounds_in_match else self.players
+
     def kernels(self) -> list[Kernel]:
-        return [driver(self.matches), *kernels_of(self._game, self.entrants)]
+        return [driver(self.matches), *kernels_of(self._game, self.entrants, self._sizes)]
 
     def prepare(self) -> None:
         """Compile or load everything, so that `play` only plays."""
@@ -153,7 +159,7 @@ class Schedule:
         entrants, numbers = len(self.entrants), self._game.numbers(self.rules, self.players, self.seed)
         numbers["in_match"] = self.matches
         numbers["bare"] = all(player.suited_to(self._game).can_play_bare() for player in self.entrants)
-        lineup = Lineup(self._game, self.entrants, BlockLogs(self.rules), relay)
+        lineup = Lineup(self._game, self.entrants, BlockLogs(self.rules), relay, self._sizes)
         pairs = 1 if self.players == 2 else math.comb(entrants, 2)
         lineup.point("tables", np.array(self.tables, np.int64))
         lineup.point("orders", np.array(self.orders, np.int64))

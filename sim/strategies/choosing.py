@@ -1,6 +1,6 @@
 """The loop that shows each lane's view to a strategy, and notes its move."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -74,7 +74,24 @@ def twice_for_two(loop: Callable[[State, Any], None]) -> Callable[[State, Any], 
     return by_players
 
 
-def watches_rivals(game: Game, functions: Iterable[Decide]) -> bool:
+def _with_two_players(loop: Callable[[State, Any], None]) -> Callable[[State, Any], None]:
+    inner = inlined(loop)
+
+    def for_two(state: State, given: Any) -> None:
+        state.players = MIN_PLAYERS  # a constant, which LLVM carries into the loop
+        inner(state, given)
+
+    return for_two
+
+
+@cache
+def kernel_for_two(kernel: Kernel) -> Kernel:
+    """Its twin for blocks of two players only, which spends nothing on absent rivals and compiles sooner."""
+    return kernel.wrapped(_with_two_players)
+
+
+@cache
+def watches_rivals(game: Game, *functions: Decide) -> bool:
     return not Contents(*functions).names.isdisjoint(game.history_fields)
 
 
@@ -119,8 +136,7 @@ def _built_in_loop(game: Game, by_lane: bool, used: int | None, *functions: Deci
         return choosing_loop(game, choosers, {one: _only(used, places) for one, places in takes.items()})
     if by_lane:
         choosers = {decision: _by_lane(one, takes[decision]) for decision, one in choosers.items()}
-    loop = choosing_loop(game, choosers, takes, _whole_rows if by_lane else _shared_arguments)
-    return twice_for_two(loop) if watches_rivals(game, given.values()) else loop
+    return choosing_loop(game, choosers, takes, _whole_rows if by_lane else _shared_arguments)
 
 
 @cache

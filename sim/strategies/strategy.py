@@ -4,6 +4,7 @@ import copy
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -14,10 +15,10 @@ from sim.core.moves import Move
 from sim.games.decisions import Decide, Decisions, Parameter
 from sim.games.game import Game, View
 from sim.games.registry import game_of
-from sim.games.rules import Rules
+from sim.games.rules import MIN_PLAYERS, Rules
 from sim.jit.fingerprints import Contents
 from sim.jit.kernels import Code, Kernel
-from sim.strategies.choosing import built_in_kernel, watches_rivals
+from sim.strategies.choosing import built_in_kernel, kernel_for_two, watches_rivals
 
 
 class Position(Protocol):
@@ -86,6 +87,10 @@ class Strategy(Decisions):
         """Whether it reads no history, and its moves are known to be legal."""
         return False
 
+    def has_kernel_for_two(self, game: Game) -> bool:
+        """Whether a table of two gains from a twin of its `kernel`."""
+        return False
+
     def tosses_coins(self, game: Game) -> bool:
         """Whether its moves may depend on the view's `random`."""
         return True
@@ -104,7 +109,10 @@ class BuiltIn(Strategy):
     """A strategy that a game declares."""
 
     def can_play_bare(self, game: Game) -> bool:
-        return not watches_rivals(game, self.functions_for(game).values())
+        return not self.has_kernel_for_two(game)
+
+    def has_kernel_for_two(self, game: Game) -> bool:
+        return watches_rivals(game, *self.functions_for(game).values())
 
     def tosses_coins(self, game: Game) -> bool:
         return "random" in Contents(*self.functions_for(game).values()).names
@@ -129,6 +137,8 @@ class Player:
     """Something that whoever chose this player should be told."""
     source_hash: str | None = None
     """Of the file or the code that it came from, if it is not built in."""
+    for_two: bool = False
+    """Whether its kernels serve only blocks of two players. Otherwise they serve any."""
 
     @property
     def members(self) -> tuple[Member, ...]:
@@ -169,9 +179,14 @@ class Player:
         begun = played.begun(legal[chosen])
         return self.move(begun) if begun else legal[chosen]
 
-    def suited_to(self, game: Game) -> "Player":
-        """It may have been made for other rules of this game, which have other kernels."""
-        return self if game == self.game else replace(self, game=game)
+    def suited_to(self, game: Game, players: int | None = None) -> "Player":
+        """With the kernels for other rules of this game, and the fastest for so many players."""
+        wanted = game, players == MIN_PLAYERS
+        return self if wanted == (self.game, self.for_two) else _suited(self, *wanted)
+
+    def suited_kernel(self, kernel: Kernel) -> Kernel:
+        """Of one that reads the rivals' fields of the view."""
+        return kernel_for_two(kernel) if self.for_two else kernel
 
     def with_arguments(self, arguments: Sequence[int]) -> "Player":
         """The same strategy with other arguments, and a label that shows them."""
@@ -189,7 +204,8 @@ class Player:
 
     def kernel(self) -> Code:
         """Fills the `move` row, given a block's state and `kernel_arguments`."""
-        return self.strategy.kernel(self.game)
+        kernel: Any = self.strategy.kernel(self.game)
+        return self.suited_kernel(kernel) if self.strategy.has_kernel_for_two(self.game) else kernel
 
     def kernels(self) -> list[Kernel]:
         """All that must be compiled for it to play."""
@@ -204,3 +220,9 @@ class Player:
 
     def __repr__(self) -> str:
         return f"<Player {self.label} of {self.game.name}>"
+
+
+@lru_cache(maxsize=256)
+def _suited(player: Player, game: Game, for_two: bool) -> Player:
+    """The same one each time, so that what it has worked out is kept."""
+    return replace(player, game=game, for_two=for_two)

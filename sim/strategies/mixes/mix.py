@@ -14,7 +14,7 @@ import numpy as np
 from sim.core.errors import InputError, quoted
 from sim.core.moves import DRAW
 from sim.engine.members import LOTS
-from sim.games.rules import Rules
+from sim.games.rules import MIN_PLAYERS, Rules
 from sim.jit.kernels import Kernel
 from sim.strategies.choosing import by_lane_kernel
 from sim.strategies.habits import HabitsPlayer
@@ -140,7 +140,7 @@ class MixPlayer(Player):
         return (*(min(int(so_far * LOTS), LOTS - 1) for so_far in sums), LOTS - 1)
 
     def _member(self, number: int) -> Player:
-        return self.members[number].player.suited_to(self.game)
+        return self.members[number].player.suited_to(self.game, MIN_PLAYERS if self.for_two else None)
 
     def _mover(self, played: Position) -> Player:
         return self._member(played.member(self.bounds))
@@ -168,6 +168,7 @@ class MixPlayer(Player):
         tables = np.zeros((len(lows), TABLE), np.uint8)
         tables[:, numbers] = ([self._member(number).arguments for number in numbers] - lows).T
         kernel = by_lane_kernel(game, strategy.name, *strategy.functions_for(game).values())
+        kernel = self.suited_kernel(kernel) if strategy.has_kernel_for_two(game) else kernel
         return Part(numbers, False, strategy.tosses_coins(game), kernel, lows, tables)
 
     def kernels(self) -> list[Kernel]:

@@ -4,7 +4,7 @@ import importlib
 import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pytest
@@ -121,9 +121,20 @@ def test_a_kernel_whose_worker_was_interrupted_gets_another(adding):
     assert adding().ready
 
 
-def test_a_worker_that_nobody_waits_for_writes_nothing(adding, tmp_path):
-    assert adding()._begin().result()
+def test_a_worker_writes_nothing_itself(adding, tmp_path):
+    kernel = adding()
+    assert kernels._machine_code(kernel, kernel._contents.fingerprint)
     assert not (tmp_path / "cache").exists()
+
+
+def test_a_kernel_is_kept_although_the_wait_for_it_was_interrupted(adding):
+    def interrupt(*report):
+        raise KeyboardInterrupt
+
+    with progress.watching(interrupt), pytest.raises(KeyboardInterrupt):
+        run(adding())
+    wait(kernels._compiling.values())
+    assert adding().ready
 
 
 def test_a_wait_is_reported_by_name(adding):

@@ -92,7 +92,7 @@ def main() -> None:
             if not room:
                 house_rule_comparison.render(settings)
         _show_tabs(settings)
-        warm_up.start()
+        warm_up.start(settings.rules, settings.players)
         if names := address.rejected():
             listed = ", ".join(f"“{name.replace('_', ' ')}”" for name in names)
             notices.warning(

@@ -1,4 +1,4 @@
-"""The processes that compile. They live while there is work, and a moment more."""
+"""The processes that compile. They live while there is work, and a minute more."""
 
 import gc
 import os
@@ -12,7 +12,8 @@ from sim.core.cores import usable_cores
 from sim.jit.processor import SETTINGS
 
 MOST_WORKERS = 8  # each takes some 300 MB
-_pool = ProcessPool("compiler", min(usable_cores(), MOST_WORKERS))
+# A worker that is still there has imported numba, and translated what the next kernel shares with the last.
+_pool = ProcessPool("compiler", min(usable_cores(), MOST_WORKERS), linger=60)
 
 
 def submit(task: Callable[[], bytes | None]) -> Future[bytes | None]:

@@ -21,8 +21,8 @@ def moves_chart(moves: pd.DataFrame, unit: str) -> go.Figure:
     """An advice's `to_frame()`."""
     figure = new_figure(
         "What each move is worth",
-        note="Your edge in this round: what the rivals lose on average, less what you lose. "
-        "Whiskers are 95% intervals; a diamond is exact.",
+        note="Your edge is how much less this round costs you than your rivals, on average. The "
+        "whiskers are 95% intervals, and a diamond marks an exact figure.",
         x=f"Edge ({unit})",
         y="",
         height=110 + 32 * len(moves),
@@ -49,7 +49,7 @@ def rival_chart(scores: pd.DataFrame, own: float, rivals: int = 1, deciding: str
     """An advice's `rival_scores`, beside the player's `own` score or estimate."""
     figure = new_figure(
         "The rival's likely score" if rivals == 1 else f"The {deciding} rival's likely score",
-        note="As the cards lie now, before any last turn, given how the rival has played so far.",
+        note="This goes by how the rival has played so far. A last turn could still improve their score.",
         x="Score (points)",
         y="Chance",
         height=280,
@@ -86,7 +86,10 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
     note = f"Blue squares favour {act}, orange ones playing on, and grey ones are "
     note += "“either”." if of_card else "too close to call."
     if break_even is not None:
-        note += " The line is the bar: the weakest hand that gains, with 95% whiskers."
+        note += (
+            " The line marks the worst hand with which that is still the better move. Its whiskers "
+            "are 95% intervals."
+        )
     figure = new_figure(
         f"The knock map: {act} against playing on",
         note=note,
@@ -148,7 +151,7 @@ def knock_map_chart(cells: pd.DataFrame, break_even: pd.DataFrame | None, unit: 
             line={"color": EXACT, "width": 2},
             marker={"size": 8, "line": {"color": "white", "width": 1}},
             error_y=error_bars(break_even[by], break_even["low"], break_even["high"], EXACT),
-            hovertemplate="Turn %{x}: the bar is %{y}<extra></extra>",
+            hovertemplate="Turn %{x}: break-even at %{y}<extra></extra>",
             showlegend=False,
         )
     return figure

@@ -160,8 +160,9 @@ def mix_chart(equilibrium: pd.DataFrame, parameter: str = "threshold") -> go.Fig
     """The `equilibrium` of a sweep's `replies()`."""
     figure = new_figure(
         "A mix that none of these beats (the equilibrium)",
-        note=f"Pick a {parameter} in secret with these chances, and no other on this chart gains on you. "
-        "Whiskers show how far luck could have moved each chance (95% interval).",
+        note=f"If you secretly pick your {parameter} with these chances, no rival can come out ahead "
+        "by picking another from this chart. Whiskers show how far luck could have moved each "
+        "chance (95% interval).",
         x=_named(parameter).capitalize(),
         y="Chance of picking it",
         height=460,
@@ -189,9 +190,9 @@ def holds_chart(knocks: pd.DataFrame, rules: Rules) -> go.Figure:
     )
     figure = new_figure(
         f"The chance that {act} holds, by score and turn",
-        note=f"It holds when it {holding}. Grey cells have too few cases to trust, and blank ones have none. "
-        "These are the moments that the strategies chose, so the chart does not say whether waiting "
-        "is better.",
+        note=f"It holds when it {holding}. Grey cells have too few cases to trust, and blank ones have "
+        "none. The chart counts only the times that a strategy chose this, so it cannot say "
+        "whether waiting would have been better.",
         x="Turn of the round, counting every player's",
         y=f"{game.end_measure.capitalize()} when {game.end_gerund} (points)",
         height=460,

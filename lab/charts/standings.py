@@ -48,8 +48,8 @@ def standings_chart(standings: pd.DataFrame, unit: str, by_matches: bool = False
     columns, axis = _measure(unit, by_matches)
     figure = new_figure(
         "Standings: " + ("matches won" if by_matches else f"{COSTS[unit].lower()} a round"),
-        note="Best at the top. The whiskers, which may be smaller than the dot, show how far luck could "
-        "have moved each figure (95% interval). So does a ±.",
+        note="The best is at the top. A ± and the whiskers, which may be smaller than the dot, show "
+        "how far luck could have moved each figure (95% interval).",
         x=axis,
         y="Strategy",
         height=_height(standings["strategy"]),
@@ -122,8 +122,8 @@ def head_to_head_chart(
     sure = head_to_head["win_significant" if by_matches else "significant"]
     figure = new_figure(
         f"Head to head: the edge in {measure}",
-        note=f"{edge_meaning(unit, by_matches)} Along a row, blue beats the column and orange loses to it. "
-        "A grey cell in brackets could be luck.",
+        note=f"{edge_meaning(unit, by_matches)} A cell is blue if its row's strategy beats its "
+        "column's, and orange if it loses. A grey cell in brackets could be luck.",
         x="Against",
         y="Strategy",
         height=_height(labels),
@@ -156,7 +156,7 @@ def seat_chart(seats: pd.DataFrame, unit: str, by_matches: bool = False) -> go.F
     game = "match" if by_matches else "round"
     figure = new_figure(
         "What the seat is worth" + ", by seat in the first round" * by_matches,
-        note="Above zero, the seat does better than the others' average, whoever sits in it. "
+        note="A seat above zero does better than the other seats on average, whoever sits in it. "
         "Whiskers are 95% intervals.",
         x="Seat",
         y=f"Edge ({unit} a {game})",

@@ -27,11 +27,14 @@ def command(
         ),
     ] = None,
     top: Annotated[str | None, option("CARD", "The top discard.")] = None,
-    turn: Annotated[int | None, option("N", "Counts everyone's turns, from 1 (the default).")] = None,
+    turn: Annotated[
+        int | None, option("N", "The turn of the round, counting everyone's. By default 1.")
+    ] = None,
     against: AgainstOption = None,
     players: Annotated[int | None, option("N", "Seats at the table; 2 by default.")] = None,
     drawn: Annotated[
-        str | None, option("CARD", "A card that you have drawn and must place; top if you took that.")
+        str | None,
+        option("CARD", "A card that you have drawn and must place; give `top` if you took the top discard."),
     ] = None,
     took: Annotated[
         str | None,
@@ -48,7 +51,9 @@ def command(
         str | None, option("CARDS", "What you took on your earlier turns, as for --took.")
     ] = None,
     i_threw: Annotated[str | None, option("CARDS", "What you threw on them, as for --threw.")] = None,
-    knocked: Annotated[bool, typer.Option("--knocked", help="They have just knocked.")] = False,
+    knocked: Annotated[
+        bool, typer.Option("--knocked", help="The player before you has just knocked.")
+    ] = False,
     knocked_ago: Annotated[
         int | None, option("N", "An earlier rival knocked, this many turns ago.", min=1)
     ] = None,
@@ -65,8 +70,12 @@ def command(
             "--tossed", help="Face-up Golf: you have just tossed the top discard, and a flip follows."
         ),
     ] = False,
-    lives: Annotated[str | None, option("N,N", "Scat: lives, yours first. Adds match chances.")] = None,
-    totals: Annotated[str | None, option("N,N", "Golf: totals, yours first. Adds match chances.")] = None,
+    lives: Annotated[
+        str | None, option("N,N", "Scat: lives, yours first. Adds each move's chance of winning the match.")
+    ] = None,
+    totals: Annotated[
+        str | None, option("N,N", "Golf: totals, yours first. Adds each move's chance of winning the match.")
+    ] = None,
     rounds_left: Annotated[
         int | None, option("N", "With --totals: the rounds after this one, unless a target ends the match.")
     ] = None,

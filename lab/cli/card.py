@@ -30,8 +30,10 @@ def command(
             "--try", metavar="FILE.toml", help="Try your own card beside the lab's, and find its best change."
         ),
     ] = None,
-    derive: Annotated[bool, typer.Option("--derive", help="Fit it afresh, even if one is ready.")] = False,
-    store: Annotated[Path | None, option("FILE", "Keep it in this file of cards too.")] = None,
+    derive: Annotated[
+        bool, typer.Option("--derive", help="Fit a new card, even if one is shipped or kept.")
+    ] = False,
+    store: Annotated[Path | None, option("FILE", "Also add the card to this file of cards.")] = None,
     seed: Annotated[
         int | None,
         option(

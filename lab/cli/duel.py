@@ -24,13 +24,14 @@ def command(
         ),
     ] = None,
     alpha: Annotated[
-        str, typer.Option("--alpha", metavar="P", help="The most that the chance of a wrong verdict may be.")
+        str, typer.Option("--alpha", metavar="P", help="The chance of a wrong verdict that you accept.")
     ] = "0.05",
     rounds: Annotated[
         str | None, typer.Option("--rounds", metavar="N", help="The most rounds to play.")
     ] = None,
     matches: Annotated[
-        str | None, typer.Option("--matches", metavar="N", help="Compare wins of whole matches, at most N.")
+        str | None,
+        typer.Option("--matches", metavar="N", help="Compare the matches won, and play at most N."),
     ] = None,
     settings: common.SetOption = None,
     seed: common.SeedOption = None,

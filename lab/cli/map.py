@@ -41,7 +41,7 @@ def command(
         str | None, option("N,N", "Scat: only with these lives, yours first. Maps the chance of the match.")
     ] = None,
     by: Annotated[str, option("MEASURE", "score, or in face-up Golf also lead.")] = "score",
-    effort: Annotated[int, option("N", "Each unit deals about 65,000 rounds.")] = 1,
+    effort: Annotated[int, option("N", "Deal N times about 65,000 rounds.")] = 1,
     seed: common.SeedOption = None,
     settings: common.SetOption = None,
     uncompiled: common.UncompiledOption = False,

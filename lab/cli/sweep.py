@@ -28,12 +28,15 @@ def command(
         str | None, typer.Option("--rounds", metavar="N", help="Rounds for each candidate.")
     ] = None,
     matches: Annotated[
-        str | None, typer.Option("--matches", metavar="N", help="Judge by matches won, this many for each.")
+        str | None,
+        typer.Option(
+            "--matches", metavar="N", help="Judge by matches won, and play this many for each candidate."
+        ),
     ] = None,
     replies: Annotated[
         bool, typer.Option("--replies", help="Also play the values against each other, for the equilibrium.")
     ] = False,
-    knocks: Annotated[bool, typer.Option("--knocks", help="Also count how often knocks hold.")] = False,
+    knocks: Annotated[bool, typer.Option("--knocks", help="Also count how often knocks succeed.")] = False,
     across: Annotated[
         list[str] | None,
         typer.Option(

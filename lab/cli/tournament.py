@@ -32,7 +32,12 @@ def command(
     out: playing.OutOption = None,
     rows: Annotated[
         list[str] | None,
-        typer.Option("--rows", metavar="KIND", help="With --out: a row for each of `rounds` or `decisions`."),
+        typer.Option(
+            "--rows",
+            metavar="KIND",
+            help="With --out, also store a row for each round or each decision: give `rounds` or "
+            "`decisions`.",
+        ),
     ] = None,
     uncompiled: common.UncompiledOption = False,
     as_json: common.JsonOption = False,
@@ -66,5 +71,8 @@ def command(
 
         common.print_rich(summarise(result))
     if size.precision and not result.partial and result.comparisons.widest_reach() > size.precision:
-        common.notice(f"The limit came before a precision of {size.precision:g}. Raise it to play on.")
+        common.notice(
+            f"Play stopped at the limit, before it reached a precision of {size.precision:g}. "
+            "Raise the limit to play on."
+        )
     playing.finish(result.partial, out)

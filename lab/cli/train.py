@@ -18,13 +18,14 @@ def command(
     players: common.PlayersOption = 2,
     against: Annotated[list[str] | None, against_option("it plays itself")] = None,
     rounds: Annotated[
-        str | None, option("N", "To train on. By default ten minutes' worth, or with --against one minute's.")
+        str | None,
+        option("N", "The rounds to train on. By default ten minutes' worth, or with --against one minute's."),
     ] = None,
     start: Annotated[
         str | None, option("FILE", "A policy to go on from, or none. By default expert's.")
     ] = None,
     any_table: Annotated[
-        bool, typer.Option("--any-table", help="Learn all house rules and sizes at once.")
+        bool, typer.Option("--any-table", help="Learn all house rules and numbers of players at once.")
     ] = False,
     threads: playing.ThreadsOption = None,
     settings: common.SetOption = None,

@@ -192,8 +192,8 @@ class RuleCard:
         return (
             f"It wins {own} matches in 100 at this table, where {100 / self.players:.0f} is an even share. "
             + (f"If you have misjudged your rivals, it wins {joined(wins, 'and')}. " if wins else "")
-            + f"Against the toughest one-number rule found, “{toughest}”, "
-            f"it wins {least}. Each figure is give or take {max(round(margin), 1)} (95% sure)."
+            + f"Against the toughest fixed rule found, “{toughest}”, it wins {least}. Each figure "
+            f"is give or take {max(round(margin), 1)} (95% sure)."
         )
 
     @property

@@ -44,14 +44,14 @@ class Replies:
             mix = ", ".join(
                 f"{own} ({share:.0%})" for own, share in zip(used["own"], used["share"], strict=True)
             )
-            return f"The mix that no {self.parameter} on this grid beat: {mix}."
+            return f"None of the values tried for {self.parameter} beat this mix of them: {mix}."
         if not self.stable:
-            return (
-                f"No {self.parameter} on this grid was its own best reply: whichever all play, "
-                "another did better."
-            )
+            return f"Whichever {self.parameter} everyone played, a player did better by choosing another."
         values = " or ".join(map(str, self.stable))
-        return f"When everyone's {self.parameter} is {values}, nobody did better with another on this grid."
+        return (
+            f"When everyone's {self.parameter} is {values}, nobody did better with another of the "
+            "values tried."
+        )
 
 
 def grid_values(tuning: Tuning, place: int) -> dict[int, Player]:

@@ -134,7 +134,8 @@ class DuelResult:
         lines = [
             answer,
             f"Edge of {self.a}: {edge} {unit}.",
-            f"This {100 * (1 - self.alpha):g}% interval allows for every look that was taken along the way.",
+            f"This {100 * (1 - self.alpha):g}% interval holds even though the result was checked "
+            "many times during play.",
             describe_size(played),
         ]
         if played.by_matches:

@@ -188,9 +188,9 @@ def _verdicts(result: TournamentFigures) -> list[str]:
         if row.tied_with_next
     ]
     lines = [
-        f"Cannot be told apart, allowing for the number of comparisons: {'; '.join(ties)}."
+        f"These are too close to tell apart: {'; '.join(ties)}."
         if ties
-        else "Every place is settled, allowing for the number of comparisons."
+        else "Every place is settled: the gaps are too large to be luck."
     ]
     lines += [f"A cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in found.cycles[:MOST_CYCLES]]
     if len(found.cycles) > MOST_CYCLES:

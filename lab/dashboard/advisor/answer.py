@@ -75,8 +75,8 @@ def _method(advice: Advice, position: Position) -> str:
     ]
     if any(entry.behind_in_round and not entry.behind_in_match for entry in advice.moves):
         sentences.append(
-            "A cost is the ground that you lose to your rivals, on average: "
-            f"0.25 is 25 {advice.unit} in 100 such rounds."
+            "A move's cost is how far it sets you back against your rivals, on average. A cost "
+            f"of 0.25 adds up to 25 {advice.unit} in 100 such rounds."
         )
     if positions_of(position.rules).blanks:
         sentences.append("Your estimate is your score with each unseen card counted as an average one.")

@@ -85,7 +85,7 @@ def _show_result(shown: result_source.Shown) -> None:
         st.caption(plain(reason))
     for cycle in result.cycles[:3]:
         circle = " beats ".join(names[label] for label in (*cycle, cycle[0]))
-        st.caption(plain(f"These go round in a circle: {circle}."))
+        st.caption(plain(f"These beat each other in a circle: {circle}."))
     if by_matches:
         _show_matches_to_tell(result)
     explain_intervals()
@@ -134,4 +134,7 @@ def _show_standings(result: TournamentResult) -> None:
     ]
     show_table(headings, [[cell.replace("± ", "±\u00a0") for cell in row] for row in rows], "standings")
     if result.by_matches:
-        st.caption("An Elo rating is as in chess: 100 points more wins about 64 matches in 100 between two.")
+        st.caption(
+            "An Elo rating works as in chess. Of two players, one who is rated 100 points higher "
+            "wins about 64 matches in 100."
+        )

@@ -156,9 +156,9 @@ def _show_replies(replies: Replies, found: SweepResult) -> None:
             chart = charts.mix_chart(replies.equilibrium, replies.parameter)
             show_chart(chart, replies.equilibrium, "equilibrium")
             return
-        st.markdown("##### Does any number hold when everyone plays it?", anchors=False)
+        st.markdown("##### If everyone plays the same number, can you do better with another?", anchors=False)
         st.markdown(plain(replies.sentence))
         st.caption(
-            "Here you play against a table of rivals who all play alike. A mix is solved for two "
-            "players only."
+            "Here you play against a table of rivals who all play alike. The best mix of numbers "
+            "is worked out only for two players."
         )

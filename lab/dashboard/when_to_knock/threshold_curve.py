@@ -43,13 +43,13 @@ def render(settings: Settings, card: RuleCard) -> None:
 def verdict(number: Estimate, card: Estimate, expert: Estimate) -> str:
     """`number` is the best of the single numbers, played again on fresh deals."""
     said = (
-        f"Of 100 matches the lab's card wins {_in_100(card)} and the expert {_in_100(expert)}. "
-        f"No single number wins more than {_in_100(number)}"
+        f"Of 100 matches the lab's card wins {_in_100(card)} and the expert {_in_100(expert)}. No "
+        f"fixed number wins more than {_in_100(number)}"
     )
     if number.high < card.low:
         cost = round(100 * card.value) - round(100 * number.value)
-        return f"{said}, so keeping to one costs you about {cost} at the least."
-    return f"{said}, so against just these rivals keeping to one need not cost anything."
+        return f"{said}, so even the best one costs you about {cost} matches in 100."
+    return f"{said}, so against these rivals the best fixed number may do as well as the card."
 
 
 def _in_100(share: Estimate) -> str:

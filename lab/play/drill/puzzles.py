@@ -237,6 +237,7 @@ class Supply:
                 return f"The advisor failed. {found.cause}"
         if self.fruitless >= _MOST_FRUITLESS:
             return (
-                "Hundreds of rounds under these rules brought no choice that was clear without being obvious."
+                "There is nothing to practise under these rules. In hundreds of rounds, every "
+                "choice was either obvious or too close to call."
             )
         return None

@@ -23,9 +23,9 @@ ERRORS = {"blunder": 0.05, "mistake": 0.02, "slip": 0.005}
 UNGRADED = "ungraded"
 PLAUSIBLE = 0.02  # the chance from which a kind of rival has a say in a grade
 HOW_GRADED = (
-    "A cost is the chance of winning the match that a move gave up: 3% is three wins in 100 matches. "
-    "Each move is judged by what could be known at the time, and comes with a 95% interval. "
-    "An error is graded by the low end of that: "
+    "A move's cost is how much it lowered your chance of winning the match, so 3% is three wins in "
+    "100 matches. Each move is judged by what could be known at the time, and comes with a 95% "
+    "interval. An error is graded by the low end of that interval: "
     + listed([f"a {grade} from {limit:.1%}".replace(".0", "") for grade, limit in reversed(ERRORS.items())])
     + ". It must also cost that much against each kind of player that a rival may well be. "
     f"A move is fine if the whole interval lies under {ERRORS['slip']:.1%}, and otherwise ungraded. "

@@ -150,7 +150,7 @@ def test_each_table_has_a_drill_of_its_own(club):
 def test_rules_without_a_close_call_are_given_up_on(club, monkeypatch):
     monkeypatch.setattr(Search, "work", lambda _: [])
     page = Page(club).do("drill").wait()
-    assert "no choice that was clear" in page.screen["dealing"]["trouble"]
+    assert "nothing to practise" in page.screen["dealing"]["trouble"]
     monkeypatch.setattr(Search, "work", lambda _: [found(*TABLES[0])])
     page.lobby = replace(page.lobby, players=4)
     assert page.do("drill").wait().table["prompt"] == "Knock or draw?"

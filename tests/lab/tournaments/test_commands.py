@@ -37,7 +37,7 @@ def test_a_person_gets_standings_and_the_seed(knocklab):
 
 def test_a_precision_that_the_limit_cut_short_is_pointed_out(knocklab):
     done = knocklab("tournament", "scat", *FIELD, "--rounds", 100, "--precision", "1e-4")
-    assert "The limit came before" in done.stderr
+    assert "Play stopped at the limit" in done.stderr
 
 
 def test_a_duel_is_of_scat_unless_rules_are_named(knocklab):

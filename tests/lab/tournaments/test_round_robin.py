@@ -82,7 +82,7 @@ def test_a_copy_is_labelled_and_exactly_level():
     assert result.labels == ("threshold:25", "threshold:25#2", "threshold:25#3")
     assert (result.pairs[["edge", "low", "high"]] == 0).all(axis=None)
     assert result.standings.tied_with_next.tolist() == [True, True, False]
-    assert "Cannot be told apart" in repr(result)
+    assert "too close to tell apart" in repr(result)
 
 
 @pytest.mark.parametrize("size", [{"rounds": 4}, {"matches": 4}])

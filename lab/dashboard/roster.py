@@ -72,9 +72,11 @@ def _own() -> dict[str, UsersStrategy]:
 
 def offered(rules: Rules) -> dict[str, Strategy]:
     """The strategies for these rules, by name: the built-in ones, then those of the files."""
-    return built_in(rules) | {
-        name: own.for_rules(rules) for name, own in _own().items() if rules.game in own.games
-    }
+    found = dict(built_in(rules))
+    for name, own in _own().items():
+        with suppress(InputError):  # It is not for this game.
+            found[name] = own.for_rules(rules)
+    return found
 
 
 def usable(rules: Rules, name: str) -> str:

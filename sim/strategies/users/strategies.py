@@ -26,6 +26,7 @@ from sim.strategies.strategy import Player, Position, Strategy
 from sim.strategies.users.callbacks import Blame, PythonKernel
 from sim.strategies.users.compiling import StandIn, UsersKernel
 from sim.strategies.users.identity import Identity
+from sim.strategies.users.layouts import check_layout
 from sim.strategies.users.messages import raised
 from sim.strategies.users.snapshot import Snapshot, parts_of, plain_function
 from sim.strategies.users.views import as_block, one_by_one
@@ -34,7 +35,8 @@ from sim.strategies.users.views import as_block, one_by_one
 class UsersStrategy(Strategy):
     """Each function takes the view, the views and their legal moves, or `seen`; then any parameters by name.
 
-    Unless they are compiled, they may be any callables. `seen_as` makes `seen` of what a block recalls.
+    `games` may name families. Unless they are compiled, the functions may be any callables. `seen_as`
+    makes `seen` of what a block recalls.
     """
 
     def __init__(
@@ -50,6 +52,7 @@ class UsersStrategy(Strategy):
     ) -> None:
         self.in_blocks, self.needs_history, self._seen_as = in_blocks, bool(seen_as), seen_as
         self.compiled = compiled and not (in_blocks or seen_as or users.is_switched_off())
+        self._named = tuple(games)
         self.source_hash: str | None = None
         self.as_loaded: str | None = None
         """The digest of its `Identity` when its file had just been run."""
@@ -66,7 +69,7 @@ class UsersStrategy(Strategy):
         found = {key: declared.get(key) or _undeclared(given[key]) for key in given} | declared
         super().__init__(
             draw,
-            games or _games_read(draw),
+            [game for game in GAMES if any(game in games_called(one) for one in games)] or _games_read(draw),
             [replace(found[key], name=key) for key in found],
             name or _name_of(draw),
         )
@@ -127,6 +130,11 @@ class UsersStrategy(Strategy):
     @property
     def in_order(self) -> list[Decide]:
         return [self.functions[decision] for decision in sorted(self.functions)]
+
+    def for_rules(self, rules: Rules) -> Strategy:
+        suited = super().for_rules(rules)
+        check_layout(self, rules, is_named=rules.game in self._named)
+        return suited
 
     def uncompiled(self) -> "UsersStrategy":
         twin = copy.copy(self)
@@ -306,27 +314,33 @@ class UsersPlayer(Player):
         return IllegalMove(f"{self.label} {what} {played.position()}")
 
 
-def games_of(game: str) -> Sequence[str]:
-    if not isinstance(game, str):
+def games_of(game: str | Sequence[str]) -> Sequence[str]:
+    """The names of games or families that a decorator was given, checked."""
+    names = game if isinstance(game, list | tuple) else [game]
+    if not names or not all(isinstance(name, str) for name in names):
         raise InputError('Name the game in the decorator, as in @plays("scat").')
-    if not games_called(game):
-        raise unknown("game", game, [name for one in GAMES.values() for name in (one.family, one.name)])
-    return games_called(game)
+    for given in names:
+        if not games_called(given):
+            raise unknown("game", given, [name for one in GAMES.values() for name in (one.family, one.name)])
+    return names
 
 
 def plays(
-    game: str, /, *, name: str = "", compiled: bool = True, **parameters: Parameter
+    game: str | Sequence[str], /, *, name: str = "", compiled: bool = True, **parameters: Parameter
 ) -> Callable[[Decide], UsersStrategy]:
     """Makes a strategy of a function that returns STOCK, TAKE or KNOCK for one view.
 
-    `game` is scat, golf4, golf6, or golf for both. The strategy's own decorators `discard`, `swap` and `flip`
-    add the other decisions. Each function takes the view, and then those of the `parameters` that it names.
+    `game` is one such as scat or golf6, a list of them, or golf for every layout that the strategy fits.
+    The strategy's own decorators `discard`, `swap` and `flip` add the other decisions. Each function takes
+    the view, and then those of the `parameters` that it names.
     """
     games = games_of(game)
     return lambda draw: UsersStrategy(draw, games, parameters, name, compiled=compiled)
 
 
-def plays_blocks(game: str, /, *, name: str = "", **parameters: Parameter) -> Callable[[Any], UsersStrategy]:
+def plays_blocks(
+    game: str | Sequence[str], /, *, name: str = "", **parameters: Parameter
+) -> Callable[[Any], UsersStrategy]:
     """As `plays`, for plain Python that decides many rounds at once, such as a trained model.
 
     Each function takes a view whose fields are numpy arrays with a row for each round, and `legal`, a matrix

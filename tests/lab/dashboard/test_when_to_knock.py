@@ -48,9 +48,7 @@ def test_the_threshold_chart_agrees_with_the_headline_and_recommends_no_number(o
     assert not re.search("“|[Kk]nock", re.search("Of 100 matches.*", words(app))[0])
 
 
-@pytest.mark.parametrize(
-    ("share", "said"), [(0.52, "costs you about 8 matches"), (0.59, "may do as well")]
-)
+@pytest.mark.parametrize(("share", "said"), [(0.52, "costs you about 8 matches"), (0.59, "may do as well")])
 def test_a_number_is_said_to_cost_only_what_it_clearly_does(share, said):
     number, card = (Estimate(value, value - 0.01, value + 0.01, 0.005) for value in (share, 0.6))
     assert said in verdict(number, card, card)

@@ -12,6 +12,7 @@ import pytest
 
 import sim
 from sim import KNOCK, NO_CARD, STOCK, TAKE, IllegalMove, InputError, Parameter, find_strategy, plays
+from sim.games.registry import GAMES
 from sim.games.scat.scoring import card_points
 from sim.jit.processor import vector_lanes
 from tests.benchmarks.own_strategies import golf_threshold, scat_rising, scat_threshold
@@ -155,7 +156,7 @@ def test_a_player_is_made_again_for_another_game():
 
 
 def test_a_bare_function_plays_the_games_whose_fields_it_reads():
-    assert find_strategy("golf4", lambda view: STOCK).strategy.games == ("scat", "golf4", "golf6")
+    assert find_strategy("golf4", lambda view: STOCK).strategy.games == tuple(GAMES)
     with pytest.raises(InputError, match="scat_threshold plays scat, not golf4"):
         find_strategy("golf4", scat_threshold)
 

@@ -15,17 +15,18 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from lab.training.experience import preferences
+from lab.training.experience import Choices
 from lab.training.game_training import training_of
 from lab.training.model import Floats, Model
-from lab.training.tables import table_to_learn_at
-from sim.core.moves import MOST_MOVES
+from lab.training.tables import SomeTable, tables_of
 from sim.core.paths import data_folder
 from sim.play.move_scores import read_columns
 from sim.play.open_block import OpenBlock
-from sim.strategies.expert.player import policy_player, save_reflexes
+from sim.strategies.expert.player import policy_player
 from sim.strategies.expert.policy import Policy, load_policy
+from sim.strategies.expert.shipped import has_reflexes, save_reflexes
 from sim.strategies.expert.table_inputs import table_column
+from sim.strategies.expert.wiring import Wiring
 from sim.strategies.roster import find_strategy
 
 SEED = 7
@@ -41,13 +42,13 @@ SIZES = {False: (16, 1_200_000, 6_000), True: (32, 2_400_000, 16_000)}
 Columns = NDArray[np.int8]
 
 
-def positions(policy: Policy, count: int, random: Generator) -> dict[int, Columns]:
+def positions(policy: Policy, some_table: SomeTable, count: int, random: Generator) -> dict[int, Columns]:
     """By decision, the features of about `count` positions in all."""
     found: dict[int, list[Columns]] = {}
     while count > 0:
         rules, players = policy.rules, policy.players
         if policy.table_inputs:
-            rules, players = table_to_learn_at(rules, random)
+            rules, players = some_table(rules, random)
         elif not rules.rounds_in_match:
             rules = rules.with_options({"county": bool(random.integers(2))})
         table = table_column(rules, players, policy.table_inputs)
@@ -67,13 +68,11 @@ def positions(policy: Policy, count: int, random: Generator) -> dict[int, Column
     return {decision: np.concatenate(found[decision]) for decision in sorted(found)}
 
 
-def scores(model: Model, columns: Columns, head: int = 0) -> Floats:
+def scores(wiring: Wiring, model: Model, columns: Columns, head: int = 0) -> Floats:
     """By move and position, less the best."""
     parts = np.array_split(columns, len(columns) // 2048 + 1)
-    outputs = [
-        model.forward(part[:, MOST_MOVES:])[-1][:, head * MOST_MOVES :][:, :MOST_MOVES] for part in parts
-    ]
-    return preferences(np.concatenate(outputs), columns)
+    outputs = [model.forward(wiring.inputs_in(part))[-1][:, wiring.head(head)] for part in parts]
+    return Choices(wiring, columns).preferences(np.concatenate(outputs))
 
 
 def chances(scores: Floats) -> Floats:
@@ -81,16 +80,16 @@ def chances(scores: Floats) -> Floats:
     return np.asarray(odds / odds.sum(axis=0)).T
 
 
-def copy_of(teacher: Model, decision: int, columns: Columns, random: Generator) -> Model:
+def copy_of(wiring: Wiring, teacher: Model, decision: int, columns: Columns, random: Generator) -> Model:
     neurons, _, steps = SIZES[teacher.table_inputs > 0]
-    wanted = np.ascontiguousarray(chances(scores(teacher, columns, decision)))
-    shapes = (columns.shape[1] - MOST_MOVES + 1, neurons), (neurons + teacher.table_inputs + 1, MOST_MOVES)
-    model = Model([random.normal(0, 0.1, shape).astype(np.float32) for shape in shapes], teacher.table_inputs)
+    wanted = np.ascontiguousarray(chances(scores(wiring, teacher, columns, decision)))
+    sizes = (len(teacher.layers[0]), neurons), (neurons + teacher.table_inputs + 1, wiring.head_size)
+    model = Model([random.normal(0, 0.1, size).astype(np.float32) for size in sizes], teacher.table_inputs)
     for step in range(steps):
         rows = random.integers(len(columns), size=BATCH)
         batch = columns.take(rows, axis=0)
-        signals = model.forward(batch[:, MOST_MOVES:])
-        slope = (chances(preferences(signals[-1], batch)) - wanted.take(rows, axis=0)) / BATCH
+        signals = model.forward(wiring.inputs_in(batch))
+        slope = (chances(Choices(wiring, batch).preferences(signals[-1])) - wanted.take(rows, axis=0)) / BATCH
         slope[np.abs(slope) < 1e-15] = 0
         model.learn(model.gradient(signals, slope), RATE * min((step + 1) / 200, 1 - step / steps))
     return model
@@ -98,12 +97,15 @@ def copy_of(teacher: Model, decision: int, columns: Columns, random: Generator) 
 
 def fit(path: Path) -> None:
     policy, random = load_policy(path), np.random.default_rng(SEED)
+    if not has_reflexes(policy):
+        return
     teacher, count = Model(policy.layers, len(policy.table_inputs)), SIZES[bool(policy.table_inputs)][1]
-    taught, fresh, layers = positions(policy, count, random), positions(policy, count // 4, random), []
+    taught, fresh = (positions(policy, tables_of(path), size, random) for size in (count, count // 4))
+    wiring, layers = policy.wiring, []
     for decision, columns in fresh.items():
-        reflex = copy_of(teacher, decision, taught[decision], random)
-        own = scores(reflex, columns)
-        regrets = -scores(teacher, columns, decision)[own.argmax(axis=0), np.arange(len(columns))]
+        reflex = copy_of(wiring, teacher, decision, taught[decision], random)
+        own = scores(wiring, reflex, columns)
+        regrets = -scores(wiring, teacher, columns, decision)[own.argmax(axis=0), np.arange(len(columns))]
         leads = -np.sort(own, axis=0)[-2]
         allowed = REGRETS[bool(policy.table_inputs)] * len(columns)
         lead = next(lead for lead in LEADS if regrets[leads >= lead].sum() <= allowed)

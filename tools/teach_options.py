@@ -1,4 +1,4 @@
-"""Teach `expert` the options that its policy for any table has not met.
+"""Teach `expert` the options that its policies for any table have not met.
 
     python -m tools.teach_options GAME [--rounds 600k]
 
@@ -9,6 +9,7 @@ changes there, and stored runs with `expert` can still be extended. The reflexes
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
@@ -17,11 +18,18 @@ from numpy.typing import NDArray
 from lab.counts import parse_count
 from lab.training.learning import Plan, learn, training_threads
 from lab.training.model import Floats, Model
-from lab.training.tables import table_to_learn_at
-from sim.core.paths import data_folder
+from lab.training.tables import tables_of
 from sim.rules import Rules
-from sim.strategies.expert.player import ANY_TABLE, reflex_layers_of, save_reflexes
-from sim.strategies.expert.policy import POLICY_SUFFIX, load_policy
+from sim.strategies.expert.policy import load_policy
+from sim.strategies.expert.shipped import (
+    ANY_TABLE,
+    HIGH_PENALTY,
+    WITH_PENALTY_POLICY,
+    has_reflexes,
+    reflex_layers_of,
+    save_reflexes,
+    shipped_file,
+)
 from sim.strategies.expert.table_inputs import options_unknown_to, table_input_names
 
 SEED = 1
@@ -47,20 +55,20 @@ class Pupil(Model):
         """An idle neuron stays so, as a new start would change its other weights."""
 
 
-def teach(game: str, rounds: int) -> None:
-    path = data_folder() / "policies" / f"{game}-{ANY_TABLE}{POLICY_SUFFIX}"
+def teach(path: Path, rounds: int) -> None:
     policy = load_policy(path)
     known = policy.table_inputs
     new = tuple(name for name in table_input_names(policy.rules) if name not in known)
     if not new:
-        raise SystemExit(f"{path.name} has met every option.")
+        print(f"{path.name} has met every option.")
+        return
 
     def widened(layers: Sequence[Floats]) -> list[Floats]:
         return Model(layers, len(known)).for_any_table(len(known + new)).layers
 
     def new_table(like: Rules, random: Generator) -> tuple[Rules, int]:
         while True:
-            table = table_to_learn_at(like, random)
+            table = tables_of(path)(like, random)
             if options_unknown_to(known, *table):
                 return table
 
@@ -75,13 +83,20 @@ def teach(game: str, rounds: int) -> None:
         table_inputs=known + new,
         some_table=new_table,
     )
+    if any(
+        option.of_match and name.startswith(option.name)
+        for name in new
+        for option in policy.rules.options.values()
+    ):
+        plan = replace(plan, blocks_for_a_match=1)
     with training_threads() as pool:
         for lesson in range(plan.lessons):
             learn(plan, model, lesson, pool)
-    command = f"{policy.command} && python -m tools.teach_options {game} --rounds {rounds}"
+    command = f"{policy.command} && python -m tools.teach_options {policy.rules.game} --rounds {rounds}"
     taught = replace(policy, layers=tuple(model.layers), table_inputs=known + new, command=command)
     taught.save(path)
-    save_reflexes(path, widened(reflex_layers_of(path)), taught)
+    if has_reflexes(policy):
+        save_reflexes(path, widened(reflex_layers_of(path)), taught)
     print(f"{path.name} has learned {', '.join(new)}.")
 
 
@@ -90,4 +105,6 @@ if __name__ == "__main__":
     parser.add_argument("game")
     parser.add_argument("--rounds", default="600k")
     given = parser.parse_args()
-    teach(given.game, parse_count(given.rounds))
+    teach(shipped_file(given.game, ANY_TABLE), parse_count(given.rounds))
+    if given.game in WITH_PENALTY_POLICY:
+        teach(shipped_file(given.game, HIGH_PENALTY), parse_count(given.rounds))

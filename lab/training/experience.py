@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab.training.model import Floats, Model
-from sim.core.moves import MOST_MOVES
 from sim.games.network_inputs import NO_OUTPUT
 from sim.play.move_scores import read_columns
 from sim.play.open_block import OpenBlock
-from sim.strategies.expert.policy import VALUE
+from sim.strategies.expert.features import wiring_of
+from sim.strategies.expert.wiring import TRAIT_ONE, VALUE, Wiring
 from sim.strategies.strategy import Player
 
 ILLEGAL = np.float32(-1e4)
@@ -26,11 +26,13 @@ class Experience:
     """A row for each decision."""
 
     columns: NDArray[np.int8]
-    """The move behind each output, then the inputs, then any of the table."""
+    """The choices, then the inputs."""
+    table: NDArray[np.int8]
+    """Any inputs of the table."""
     decisions: NDArray[np.int8]
-    outputs: NDArray[np.intp]
+    moves: NDArray[np.int8]
     chances: Floats
-    """With which the output was chosen."""
+    """With which the move was chosen."""
     values: Floats
     results: Floats
 
@@ -41,32 +43,50 @@ class Experience:
     def __getitem__(self, rows: Any) -> "Experience":
         return Experience(*(getattr(self, field.name).take(rows, axis=0) for field in fields(self)))
 
+    def inputs(self, wiring: Wiring) -> NDArray[np.int8]:
+        return np.hstack([wiring.inputs_in(self.columns), self.table])
+
     def __len__(self) -> int:
         return len(self.values)
 
 
-def preferences(outputs: Floats, columns: NDArray[np.int8]) -> Floats:
-    """One decision's outputs, turned to have a row for each move, less the highest legal one."""
-    scores = np.ascontiguousarray(outputs.T)
-    scores += ILLEGAL * (np.ascontiguousarray(columns[:, :MOST_MOVES].T) == NO_OUTPUT)
-    scores -= scores.max(axis=0)
-    return np.maximum(scores, -60, out=scores)  # lower ones would be denormal as chances, which is slow
+class Choices:
+    """Those of some positions with one decision. Its arrays have a row for each choice."""
+
+    def __init__(self, wiring: Wiring, columns: NDArray[np.int8]) -> None:
+        self.moves = np.ascontiguousarray(wiring.moves_in(columns).T)
+        self._traits = wiring.traits_in(columns).astype(np.float32) if wiring.traits else None
+
+    def preferences(self, head: Floats) -> Floats:
+        """The scores that these outputs give, less the highest legal one."""
+        if self._traits is not None:
+            head = (self._traits @ (head / TRAIT_ONE)[:, :, None])[:, :, 0]
+        scores = np.ascontiguousarray(head.T)
+        scores += ILLEGAL * (self.moves == NO_OUTPUT)
+        scores -= scores.max(axis=0)
+        return np.maximum(scores, -60, out=scores)  # lower ones would be denormal as chances, which is slow
+
+    def slope_at_head(self, slope: Floats) -> Floats:
+        """By position, from the slope at each score."""
+        if self._traits is None:
+            return slope.T
+        return np.asarray((np.ascontiguousarray(slope.T / TRAIT_ONE)[:, None] @ self._traits)[:, 0])
 
 
 def _try_moves(block: OpenBlock, model: Model, kind: str, random: np.random.Generator) -> Experience:
-    lanes, decision = np.flatnonzero(block.moving), block.decision
+    lanes, decision, wiring = np.flatnonzero(block.moving), block.decision, wiring_of(block.game)
     columns = read_columns(block, kind, lanes)
-    outputs = model.forward(columns[:, MOST_MOVES:])[-1]
-    scores = preferences(outputs[:, decision * MOST_MOVES :][:, :MOST_MOVES], columns)
-    odds, every = np.exp(scores), np.arange(len(lanes))
+    outputs, choices = model.forward(wiring.inputs_in(columns))[-1], Choices(wiring, columns)
+    odds = np.exp(choices.preferences(outputs[:, wiring.head(decision)]))
     running = odds.cumsum(axis=0)
     throw = random.random(len(lanes), np.float32).clip(1e-6, 1 - 1e-6) * running[-1]
-    chosen = (running < throw).sum(axis=0)
+    tried = choices.moves[(running < throw).sum(axis=0), np.arange(len(lanes))]
     moves = np.zeros(block.lanes, np.int8)
-    moves[lanes] = columns[every, chosen]
+    moves[lanes] = tried
     block.play(moves)
-    chances, values = odds[chosen, every] / odds.sum(axis=0), outputs[:, VALUE].copy()
-    return Experience(columns, np.full(len(lanes), decision, np.int8), chosen, chances, values, values.copy())
+    chances, values = (odds * (choices.moves == tried)).sum(axis=0) / running[-1], outputs[:, VALUE].copy()
+    decisions, no_table = np.full(len(lanes), decision, np.int8), columns[:, :0]
+    return Experience(columns, no_table, decisions, tried, chances, values, values.copy())
 
 
 Step = tuple[int, NDArray[np.intp], Experience]
@@ -90,11 +110,11 @@ def play_block(
     return steps
 
 
-def with_results(steps: list[Step], rewards: Floats, finished: NDArray[np.bool_]) -> Experience:
+def with_results(steps: list[Step], rewards: Floats, finished: NDArray[np.bool_]) -> list[Experience]:
     """Each decision's result, from the end backwards, through the same seat's later decisions."""
     later = np.where(finished, rewards.T, np.nan).astype(np.float32)
     for seat, lanes, step in reversed(steps):
         result = later[seat, lanes]
         step.results = np.where(np.isnan(result), step.values, result)
         later[seat, lanes] = HINDSIGHT * step.results + (1 - HINDSIGHT) * step.values
-    return Experience.joined([step for _, _, step in steps])
+    return [step for _, _, step in steps]

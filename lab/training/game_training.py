@@ -29,6 +29,11 @@ class GameTraining(Protocol):
     usual_reply_rounds: int
     """Against given rivals."""
     usual_exploit_rounds: int = 4_000_000
+    blocks_for_any_table: int = 24
+    """In a lesson. One at a few tables would suit the model to those, at the cost of all others."""
+    lanes_for_any_table: int = 768
+    preset_share: float = 0.0
+    """Of the blocks for any table, those that are kept for the preset, if it has no policy of its own."""
     hidden: tuple[int, int] = (96, 64)
     unit: float = 1.0
     """The cost that counts as much as a life, so that all games learn at the same rates."""
@@ -36,7 +41,7 @@ class GameTraining(Protocol):
     def some_standings(self, players: int, lanes: int, random: np.random.Generator) -> tuple[Whole, int]:
         """Lives or totals from all over a match, by lane and seat, and the rounds left."""
 
-    def stakes(self, match: MatchSoFar, after: Whole) -> tuple[Floats, Floats]:
+    def stakes(self, match: MatchSoFar, outcome: Outcome) -> tuple[Floats, Floats]:
         """By lane and seat, the change in the chance of winning the match, scaled to the size of an edge.
 
         Then how open the match was: 1 or more, and down to 0 where it was decided and that change is nothing.
@@ -46,7 +51,7 @@ class GameTraining(Protocol):
         """Card values that people use, each changed with a chance of `share`."""
         return {}
 
-    def harder_options(self, random: np.random.Generator) -> dict[str, int]:
+    def harder_options(self, random: np.random.Generator) -> dict[str, Any]:
         """Now and then, changes to a table that make it one of those that take most learning."""
         return {}
 

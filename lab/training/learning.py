@@ -1,6 +1,6 @@
 """Proximal policy optimisation: play a few blocks, then favour the moves that did better than expected."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,25 +10,25 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lab.tournaments.workers import count_threads
-from lab.training.experience import Experience, play_block, preferences, with_results
+from lab.training.experience import Choices, Experience, play_block, with_results
 from lab.training.game_training import GameTraining, MatchSoFar, Whole, training_of
 from lab.training.model import Floats, Model
-from lab.training.tables import table_to_learn_at
-from sim.core.moves import FLIP, MOST_MOVES
+from lab.training.tables import SomeTable, table_to_learn_at
+from sim.core.moves import FLIP
+from sim.games.registry import game_of
 from sim.jit.lanes import LANES
 from sim.play.open_block import OpenBlock, Outcome
 from sim.rules import Rules
-from sim.strategies.expert.features import USUAL
-from sim.strategies.expert.policy import OUTPUTS, VALUE, with_table_fixed
+from sim.strategies.expert.features import USUAL, wiring_of
+from sim.strategies.expert.policy import with_table_fixed
 from sim.strategies.expert.table_inputs import table_column
+from sim.strategies.expert.wiring import VALUE, Wiring
 from sim.strategies.strategy import Player
 
-BLOCKS = 3  # in a lesson; in self-play every third is part of a match
+BLOCKS = 3  # in a lesson
 # Against rivals one block in so many is no part of a match, so that the policy plays single rounds well too.
 # It is a prime above the most players, so that every seat has its turn.
 BLOCKS_FOR_A_SINGLE_ROUND = 11
-# A lesson at a few tables would suit the model to those, at the cost of all others.
-BLOCKS_FOR_ANY_TABLE, LANES_FOR_ANY_TABLE = 24, 768
 BATCH = 1024
 TRUST = 0.25  # how far a move's chance may drift from what it was when it was tried
 VALUE_WEIGHT = 1.0
@@ -57,7 +57,9 @@ class Plan:
     features: str = USUAL
     table_inputs: tuple[str, ...] = ()
     """With any, each block is at a table drawn at random, in place of that of `rules` and `players`."""
-    some_table: Callable[[Rules, np.random.Generator], tuple[Rules, int]] = table_to_learn_at
+    some_table: SomeTable = table_to_learn_at
+    blocks_for_a_match: int = 3
+    """In self-play, one block in so many is part of a match."""
 
     @property
     def any_table(self) -> bool:
@@ -65,11 +67,11 @@ class Plan:
 
     @property
     def blocks(self) -> int:
-        return BLOCKS_FOR_ANY_TABLE if self.any_table else BLOCKS
+        return training_of(self.rules).blocks_for_any_table if self.any_table else BLOCKS
 
     @property
     def lanes(self) -> int:
-        return LANES_FOR_ANY_TABLE if self.any_table else LANES
+        return training_of(self.rules).lanes_for_any_table if self.any_table else LANES
 
     @property
     def lessons(self) -> int:
@@ -92,7 +94,7 @@ def _seating(plan: Plan, seat: int, random: np.random.Generator) -> tuple[list[P
 def _is_in_a_match(plan: Plan, block: int) -> bool:
     if plan.rivals:
         return plan.by_matches and block % BLOCKS_FOR_A_SINGLE_ROUND > 0
-    return block % BLOCKS == 0
+    return block % plan.blocks_for_a_match == 0
 
 
 def _rewards(game: GameTraining, outcome: Outcome, match: MatchSoFar | None) -> Floats:
@@ -100,13 +102,13 @@ def _rewards(game: GameTraining, outcome: Outcome, match: MatchSoFar | None) -> 
     edges = np.column_stack([outcome.edges(seat) for seat in range(outcome.costs.shape[1])]) / game.unit
     if match is None:
         return np.asarray(edges, np.float32)
-    stakes, openness = game.stakes(match, outcome.standing_after.astype(np.int64))
+    stakes, openness = game.stakes(match, outcome)
     share = np.maximum(1 - openness, ROUND_SHARE)
     return np.asarray((1 - ROUND_SHARE) * stakes + share * edges, np.float32)
 
 
-def _gather(plan: Plan, model: Model, lesson: int, index: int) -> Experience | None:
-    """One block of a lesson. It is None if every round ended at the deal."""
+def _gather(plan: Plan, model: Model, lesson: int, index: int) -> list[Experience]:
+    """One block of a lesson, step by step."""
     random, rules, players = np.random.default_rng([plan.seed, lesson, index + 1]), plan.rules, plan.players
     if plan.any_table:
         rules, players = plan.some_table(rules, random)
@@ -125,39 +127,37 @@ def _gather(plan: Plan, model: Model, lesson: int, index: int) -> Experience | N
         rules, players, int(random.integers(2**63)), plan.lanes, standing=standing, rounds_left=rounds_left
     )
     steps = play_block(block, model, seats, plan.features, random)
-    if not steps:
-        return None
     earned = [_rewards(game, one, match) for one in game.showdowns(block, random)]
     seen = with_results(steps, np.mean(earned, axis=0), block.finished)
     if plan.any_table:
-        seen.columns = np.hstack([seen.columns, np.tile(table, (len(seen), 1))])
+        for step in seen:
+            step.table = np.broadcast_to(table, (len(step), len(table)))
     return seen
 
 
-def _gradient(model: Model, seen: Experience, temperature: float, chosen: Whole) -> Floats:
+def _gradient(model: Model, wiring: Wiring, seen: Experience, temperature: float, chosen: Whole) -> Floats:
     """For the batch of the `chosen` rows."""
     batch = seen[chosen[np.argsort(seen.decisions[chosen], kind="stable")]]
     weights = np.where(batch.chances > SURE, np.float32(1 / SURE_KEPT), np.float32(1))
-    signals = model.forward(batch.columns[:, MOST_MOVES:])
-    outputs, slope = signals[-1], np.zeros((len(batch), OUTPUTS), np.float32)
+    signals = model.forward(batch.inputs(wiring))
+    outputs, slope = signals[-1], np.zeros_like(signals[-1])
     ends = np.searchsorted(batch.decisions, np.arange(FLIP + 2))
     for decision in range(FLIP + 1):
-        rows, head = (
-            slice(*ends[decision : decision + 2]),
-            slice(decision * MOST_MOVES, (decision + 1) * MOST_MOVES),
-        )
+        rows, head = slice(*ends[decision : decision + 2]), wiring.head(decision)
         if rows.start == rows.stop:
             continue
-        scores = preferences(outputs[rows, head], batch.columns[rows])
+        choices = Choices(wiring, batch.columns[rows])
+        scores = choices.preferences(outputs[rows, head])
         chances = np.exp(scores)
         chances /= chances.sum(axis=0)
-        tried = batch.outputs[rows], np.arange(rows.stop - rows.start)
-        gain, drift = batch.results[rows] - batch.values[rows], chances[tried] / batch.chances[rows]
+        tried = chances * (choices.moves == batch.moves[rows])  # several choices may make one move
+        chance = tried.sum(axis=0)
+        gain, drift = batch.results[rows] - batch.values[rows], chance / batch.chances[rows]
         pull = np.where((drift - 1) * np.sign(gain) > TRUST, 0, gain * np.minimum(drift, 3))
         scores -= (chances * scores).sum(axis=0)
         chances *= pull + temperature * scores
-        chances[tried] -= pull
-        slope[rows, head] = chances.T
+        chances -= tried * (pull / chance)
+        slope[rows, head] = choices.slope_at_head(chances)
     slope[:, VALUE] = VALUE_WEIGHT * (outputs[:, VALUE] - batch.results)
     slope *= weights[:, None] / len(batch)
     slope[np.abs(slope) < 1e-15] = 0
@@ -167,12 +167,13 @@ def _gradient(model: Model, seen: Experience, temperature: float, chosen: Whole)
 def learn(plan: Plan, model: Model, lesson: int, pool: Executor) -> None:
     """One lesson. It depends only on the seed and its number, however many threads the `pool` has."""
     random, left = np.random.default_rng([plan.seed, lesson]), 1 - lesson / plan.lessons
+    wiring = wiring_of(game_of(plan.rules))
     parts = pool.map(partial(_gather, plan, model, lesson), range(plan.blocks))
-    seen = Experience.joined([part for part in parts if part])
+    seen = Experience.joined([step for part in parts for step in part])
     if plan.any_table and lesson % LESSONS_BETWEEN_REVIVALS == 0 and left > 0.5:
-        model.revive(seen.columns[random.integers(len(seen), size=REVIVAL_SAMPLE), MOST_MOVES:], random)
+        model.revive(seen[random.integers(len(seen), size=REVIVAL_SAMPLE)].inputs(wiring), random)
     rate = plan.rate * min((lesson + 1) / 5, left + 0.01)
-    gradient = partial(_gradient, model, seen, plan.temperature * (0.1 + 0.9 * left**2))
+    gradient = partial(_gradient, model, wiring, seen, plan.temperature * (0.1 + 0.9 * left**2))
     kept = random.permutation(np.flatnonzero((seen.chances <= SURE) | (random.random(len(seen)) < SURE_KEPT)))
     for rows in np.array_split(kept, max(len(kept) // (BATCH * plan.batches_a_step), 1)):
         *others, own = np.array_split(rows, plan.batches_a_step)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sim.games.network_inputs import ONE
 from sim.jit.vectors import CEILING
 from sim.strategies.expert.network import UNIT
-from sim.strategies.expert.policy import OUTPUTS, VALUE
+from sim.strategies.expert.wiring import VALUE
 
 Floats = NDArray[np.float32]
 
@@ -39,10 +39,10 @@ class Model:
         ]
 
     @classmethod
-    def fresh(cls, inputs: int, hidden: Sequence[int], random: np.random.Generator) -> "Model":
+    def fresh(cls, inputs: int, hidden: Sequence[int], outputs: int, random: np.random.Generator) -> "Model":
         layers = []
-        for rows, columns in pairwise((inputs, *hidden, OUTPUTS)):
-            spread = 0.01 if columns == OUTPUTS else (1 / rows) ** 0.5
+        for index, (rows, columns) in enumerate(pairwise((inputs, *hidden, outputs))):
+            spread = 0.01 if index == len(hidden) else (1 / rows) ** 0.5
             layers.append(np.vstack([random.normal(0, spread, (rows, columns)), np.zeros(columns)]))
         return cls(layers)
 

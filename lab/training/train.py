@@ -17,7 +17,7 @@ from sim.core.errors import InputError
 from sim.core.files import check_writable
 from sim.games.registry import game_of
 from sim.rules import Rules, RulesSpec, load_rules
-from sim.strategies.expert.features import input_count
+from sim.strategies.expert.features import input_count, wiring_of
 from sim.strategies.expert.player import nearest_policy, policy_player
 from sim.strategies.expert.policy import POLICY_FILE, POLICY_SUFFIX, Policy, load_policy
 from sim.strategies.expert.table_inputs import table_input_names
@@ -53,8 +53,8 @@ def starting_policy(rules: Rules, players: int, sizes: range, given: Policy | No
 
 def _given_policy(rules: Rules, players: int, seed: int, start: Start) -> Policy | None:
     if start == NO_START:
-        random = np.random.default_rng(seed)
-        model = Model.fresh(input_count(game_of(rules)), training_of(rules).hidden, random)
+        game, random = game_of(rules), np.random.default_rng(seed)
+        model = Model.fresh(input_count(game), training_of(rules).hidden, wiring_of(game).outputs, random)
         return Policy(rules, players, tuple(model.layers), "")
     if not start:
         return None

@@ -7,6 +7,7 @@ from scipy.special import gammainc
 
 from lab.training.game_training import LEAST_SLOPE, Floats, GameTraining, MatchSoFar, Whole
 from sim.games.scat.rules import MOST_LIVES, ScatRules
+from sim.play.open_block import Outcome
 
 HIGH_BAR_SHARE = 0.12  # of tables, at which so few hands may knock that the game is quite another
 SLOWEST_PACE = 0.15
@@ -25,7 +26,8 @@ class Training(GameTraining):
     def harder_options(self, random: np.random.Generator) -> dict[str, int]:
         return {"min_knock": int(random.integers(25, 31))} if random.random() < HIGH_BAR_SHARE else {}
 
-    def stakes(self, match: MatchSoFar, after: Whole) -> tuple[Floats, Floats]:
+    def stakes(self, match: MatchSoFar, outcome: Outcome) -> tuple[Floats, Floats]:
+        after = outcome.standing_after.astype(np.int64)
         spare, players, costs = int(self.rules.county), after.shape[1], match.usual_costs
         to_go = match.standing + spare
         before, later = scat_chances(to_go, costs), scat_chances(after + spare, costs)

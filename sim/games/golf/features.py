@@ -1,25 +1,22 @@
-"""A Golf view as the expert's network takes it. Slots are sorted, so that mirrored layouts look alike."""
+"""A view of four or six cards as the expert takes it. Slots are sorted, so that mirrored ones look alike."""
 
 from typing import Any
 
-from sim.core.moves import DRAW, FLIP, JUST_FLIP, KNOCK, MOST_MOVES, NOBODY, PASS, PLACE, STOCK, TAKE, TOSS
+from sim.core.moves import DRAW, FLIP, JUST_FLIP, KNOCK, NOBODY, PASS, PLACE, STOCK, TAKE, TOSS
 from sim.games.golf.layouts import SMALL_LAYOUT
+from sim.games.golf.match_features import match_features
 from sim.games.golf.scoring import SECRET, UNKNOWN, partner, slot_points
 from sim.games.golf.state import RANKS
 from sim.games.golf.step import FIRST_NEAR_SLOT
-from sim.games.golf.view import RIVALS, GolfView
+from sim.games.golf.view import GolfView
 from sim.games.network_inputs import NO_OUTPUT, flag, own_turn_of, sorted_indices, within
 from sim.games.turns_and_rivals import least_rival
-from sim.jit.arithmetic import quotient, sixteenths
+from sim.jit.arithmetic import quotient
 from sim.jit.marks import inlined
 from sim.jit.values import byte, each, indices, item, least, most, pick, position, short, total
 
-OUTPUTS = tuple(range(MOST_MOVES))
+OUTPUTS = tuple(range(TOSS + 1))
 POINT_BANDS = (0, 3, 6, 10)
-# A lead of 16 points as a feature, by the rounds left: it shrinks with their square root.
-LEAD_WEIGHTS = (16, 11, 9, 8, 7, 7, 6, 6, 5, 5, 5, 5, 4, 4, 4, 4, 4, 4)
-# A match is open while the weighted lead is within this many sixteenths of what an unseen layout scores.
-OPEN_SHARE_OF_FOUR, OPEN_SHARE_OF_SIX = 13, 11
 NO_CHANGE = 40
 
 
@@ -40,7 +37,7 @@ def copies_left(rank: int, unseen: tuple[int, ...]) -> int:
 
 
 @inlined
-def _matchable(rank: int, pairs: bool) -> int:
+def matchable(rank: int, pairs: bool) -> int:
     return pick(pairs | (rank < 0), rank, SECRET)
 
 
@@ -50,7 +47,7 @@ def _worth_to(slot: int, rank: int, ranks: tuple[int, ...], values: tuple[int, .
 
 
 @inlined
-def _pairs_for(rank: int, rival: Any) -> int:
+def pairs_for(rank: int, rival: Any) -> int:
     """The points that the next rival could cancel with a card of this rank."""
     ranks, values = rival
     return byte(2 * most(each(_worth_to, indices(ranks), rank, ranks, values)))
@@ -87,7 +84,7 @@ def _slot_columns(slot: int, view: GolfView, own: Any, rival: Any) -> Any:
         _beside(slot, values, view),
         item(prospects, slot),
         _beside(slot, prospects, view),
-        _pairs_for(rank, rival),
+        pairs_for(rank, rival),
     )
 
 
@@ -125,7 +122,7 @@ def _move(output: int, view: GolfView, decision: int, order: tuple[int, ...]) ->
 
 
 @inlined
-def _change_if(slot: int, view: GolfView, unknown: bool) -> int:
+def change_if(slot: int, view: GolfView, unknown: bool) -> int:
     return pick((item(view.layout, slot) == UNKNOWN) == unknown, item(view.changes, slot), NO_CHANGE)
 
 
@@ -135,12 +132,12 @@ def _offer_features(view: GolfView, decision: int, rival: Any, pairs: bool) -> A
     rank, points = pick(holding, view.drawn, view.top), pick(holding, view.drawn_points, view.top_points)
     return (
         byte(2 * points - 10),
-        byte(6 * copies_left(_matchable(rank, pairs), unseen_in_a_deck(view)) - 12),
-        _pairs_for(rank, rival),
+        byte(6 * copies_left(matchable(rank, pairs), unseen_in_a_deck(view)) - 12),
+        pairs_for(rank, rival),
         flag(view.taken),
         within(4 * view.best_change, -32, 16),
-        within(2 * least(each(_change_if, slots, view, False)), -48, 16),
-        within(2 * least(each(_change_if, slots, view, True)), -48, 16),
+        within(2 * least(each(change_if, slots, view, False)), -48, 16),
+        within(2 * least(each(change_if, slots, view, True)), -48, 16),
     )
 
 
@@ -188,7 +185,7 @@ def column_total(column: int, by_slot: Any) -> int:
 
 
 @inlined
-def _countdown(unknown: int) -> Any:
+def countdown(unknown: int) -> Any:
     return flag(unknown == 1), flag(unknown == 2), byte(6 * unknown - 12)
 
 
@@ -210,7 +207,7 @@ def _rival_features(view: GolfView, rival: Any) -> Any:
             64,
         ),
         each(column_total, indices(secrets[0]), secrets),
-        _countdown(fewest),
+        countdown(fewest),
         byte(6 * nearest),
         within(item(view.rival_estimates, nearest) - mean, -48, 48),
         within(view.estimate - mean, -48, 48),
@@ -219,43 +216,9 @@ def _rival_features(view: GolfView, rival: Any) -> Any:
 
 
 @inlined
-def _projected(rival: int, view: GolfView) -> int:
-    return short(item(view.rival_totals, rival) + item(view.rival_estimates, rival))
-
-
-@inlined
-def _weighted(lead: int, rounds_left: int) -> int:
-    return within(within(lead, -120, 120) * item(LEAD_WEIGHTS, rounds_left) >> 4, -48, 48)
-
-
-@inlined
-def _match_features(view: GolfView) -> Any:
-    """A match that is as good as decided looks like a single round, which keeps the round well played."""
-    lead = short(least_rival(each(_projected, RIVALS, view), view.players) - view.total - view.estimate)
-    # With four cards a rival's estimate says too little to settle anything, so there only the totals count.
-    small, in_totals = (
-        len(view.layout) == SMALL_LAYOUT,
-        least_rival(view.rival_totals, view.players) - view.total,
-    )
-    settled = _weighted(pick(small, short(in_totals), lead), view.rounds_left)
-    share = short(pick(small, OPEN_SHARE_OF_FOUR, OPEN_SHARE_OF_SIX))
-    widest = short(sixteenths(short(len(view.layout) * view.guess), share) + (view.failed_knock_points >> 1))
-    is_open = view.in_match & (settled <= widest) & (settled >= -widest)
-    last = is_open & (view.rounds_left == 0)
-    return (
-        flag(is_open),
-        flag(last),
-        pick(is_open, _weighted(lead, view.rounds_left), 0),
-        pick(last, within(3 * lead, -32, 32), 0),
-        pick(is_open, byte(2 * view.rounds_left), 0),
-    )
-
-
-@inlined
 def weighed(ranks: tuple[int, ...], points: tuple[int, ...], view: GolfView, pairs: bool) -> Any:
     """A layout's ranks, and its points after pairing. Where pairs do not count, its ranks match nothing."""
-    matchable = each(_matchable, ranks, pairs)
-    return matchable, each(slot_points, indices(ranks), ranks, points, view)
+    return each(matchable, ranks, pairs), each(slot_points, indices(ranks), ranks, points, view)
 
 
 @inlined
@@ -281,7 +244,7 @@ def sorted_features(view: GolfView, decision: int, pairs: bool) -> Any:
         byte(6 * (view.players - 2)),
         flag(view.knocker != NOBODY),
         within(view.estimate - 16, -32, 64),
-        _countdown(view.unknown),
+        countdown(view.unknown),
     )
     inputs = (
         moment,
@@ -289,7 +252,7 @@ def sorted_features(view: GolfView, decision: int, pairs: bool) -> Any:
         _offer_features(view, decision, rival, pairs),
         _stock_features(view),
         _rival_features(view, rival),
-        _match_features(view),
+        match_features(view),
     )
     return each(_move, OUTPUTS, view, decision, order), inputs, order
 

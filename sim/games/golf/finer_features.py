@@ -5,7 +5,6 @@ from typing import Any
 from sim.core.moves import NO_CARD
 from sim.games.golf.features import copies_left, unseen_in_a_deck
 from sim.games.golf.scoring import SECRET, UNKNOWN
-from sim.games.golf.state import RANKS
 from sim.games.golf.view import GolfView
 from sim.games.network_inputs import flag, is_value, own_turn_of
 from sim.jit.marks import inlined
@@ -35,5 +34,5 @@ def _scarcity(count: int) -> int:
 def finer_features(view: GolfView) -> Any:
     """What the expert's features blur: each rank's count, the rival's slots, the exact card and turn."""
     offered = pick(view.drawn == NO_CARD, view.top, view.drawn)
-    exact = each(is_value, RANKS, offered), each(is_value, ROUNDS_OF_TURNS, own_turn_of(view))
+    exact = each(is_value, indices(view.unseen), offered), each(is_value, ROUNDS_OF_TURNS, own_turn_of(view))
     return each(_scarcity, unseen_in_a_deck(view)), each(_rival_slot, indices(view.layout), view), exact

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sim.core.moves import DRAW, FLIP, PLACE, Verb
 from sim.games.game import Game
-from sim.games.golf import features, six_card_features, step, view
+from sim.games.golf import features, six_card_features, step, view, wide_features
 from sim.games.golf.finer_features import finer_features
 from sim.games.golf.layouts import MIDDLE_LAYOUT
 from sim.games.golf.presets import GOLF_RULES
@@ -58,10 +58,11 @@ def _golf(rules: type[GolfRules]) -> Game:
     )
     if not rules.layout.face_up:
         return face_down
+    of_six_cards = {"usual": six_card_features.features, "every_rank": six_card_features.every_rank_features}
     return replace(
         face_down,
         events={DRAW: ("stock", "take", None, "flip"), PLACE: swaps, FLIP: (*("flip",) * slots, "pass")},
-        features={"usual": six_card_features.features, "every_rank": six_card_features.every_rank_features},
+        features=of_six_cards if slots == MIDDLE_LAYOUT else {"usual": wide_features.features},
         card_language=rule_card.FACE_UP_LANGUAGE,
         face_up=True,
         end_verb="go out",

@@ -1,7 +1,7 @@
 """The options of Golf that a policy for any table learns better from inputs of their own."""
 
 from sim.core.cards import RANK_NAMES
-from sim.games.golf.layouts import SMALL_LAYOUT
+from sim.games.golf.layouts import MIDDLE_LAYOUT, SMALL_LAYOUT
 from sim.games.golf.rules import GolfRules
 from sim.games.network_inputs import TableFeatures, flag
 
@@ -21,6 +21,8 @@ _PARTS = {
 
 def unusual_rules(rules: GolfRules) -> str | None:
     """What lies outside the expert's training, in words."""
+    if rules.deck.numbered:
+        return None
     points = dict(enumerate(rules.points[: JOKER + (rules.jokers > 0)]))
     odd = [rank for rank in points if points[rank] not in USUAL_POINTS.get(rank, [GolfRules.points[rank]])]
     if not odd or (len(odd) == 1 and odd[0] != JOKER and points[odd[0]] in BONUS_POINTS):
@@ -44,8 +46,13 @@ def table_features(rules: GolfRules, players: int) -> TableFeatures:
     if rules.hand_size == SMALL_LAYOUT:
         pairs["pairs_not_in_rows"] = flag(not pairing.row_pairs)
         pairs["pairs_anywhere"] = flag(pairing.diagonal_pairs)
+    elif "row_pairs" in rules.layout.extras:
+        pairs["pairs_in_rows"] = flag(pairing.row_pairs)
+    # The features of wider layouts tell of this, and only in a match.
+    leader = {"next_leader_finisher": flag(rules.finisher_leads)} if rules.hand_size <= MIDDLE_LAYOUT else {}
     return {
-        "points": _deck_features(rules),
+        "next_leader": leader,
+        "points": {} if rules.deck.numbered else _deck_features(rules),
         "jokers": {},  # They are part of the deck.
         "pairs": pairs,
         "pair_once": {"pair_once": flag(pairing.row_pairs and rules.pair_once)},
@@ -64,5 +71,8 @@ def table_features(rules: GolfRules, players: int) -> TableFeatures:
             "flip_after_toss": flag(flips),
             "flip_after_toss_of_taken": flag(flips and rules.toss_taken),
         },
-        "flip_optional": {"flip_optional": flag(flips and rules.flip_optional)},
+        "flip_optional": {
+            "flip_optional": flag(flips and bool(rules.flip_optional)),
+            "flip_optional_last": flag(flips and rules.flip_optional == "last"),
+        },
     }

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.core.moves import FLIP, MOST_MOVES
+from sim.core.moves import FLIP
 from sim.engine.state import SEATS, State
 from sim.games.network_inputs import NO_OUTPUT
 from sim.jit.kernels import Kernel
@@ -15,18 +15,20 @@ from sim.jit.marks import compiled, inlined
 from sim.jit.memory import aligned_zeros, call_at, numbers_at
 from sim.jit.values import byte, each, pick, signed, word
 from sim.jit.vectors import BAND, HEAD, TOGETHER, WORD, head_band, hidden_band
-from sim.strategies.expert.network import WIDEST, Layer, Network
+from sim.strategies.expert.network import MOST_TRAITS, WIDEST, Layer, Network
+from sim.strategies.expert.wiring import Wiring
 
+SCORED_CHOICES = 7  # in every game without traits
 PLACES = tuple(range(TOGETHER))
 # The lanes whose inputs are paired at once. More would push the weights out of the cache.
 TILE = 2 * WIDEST_VECTOR
 SIGNAL_BYTES = 2 * WIDEST
 NOT_LEGAL = -(2**40)  # as a score: so far below any other that the only legal move is a clear one
 
-# A packed network starts with a vector of words: the pairs in each kind of signal, and for each decision
-# where its reflex lies, if it has one, and the lead that is clear.
+# A packed network starts with a vector of words: its wiring, the pairs in each kind of signal, and for each
+# decision where its reflex lies, if it has one, and the lead that is clear.
 HEADER = WIDEST_VECTOR // WORD
-INPUT_PAIRS, MIDDLE_PAIRS, LAST_PAIRS, REFLEX_PAIRS, REFLEXES = range(5)
+CHOICES, TRAITS, INPUT_PAIRS, MIDDLE_PAIRS, LAST_PAIRS, REFLEX_PAIRS, REFLEXES = range(7)
 CLEAR_LEADS = REFLEXES + FLIP + 1
 
 # The kernel's argument: the features' kernel, a network for each size of table, then this working space.
@@ -35,9 +37,9 @@ PAIRS = 0
 FIRST_SIGNALS = PAIRS + WIDEST // 2 * TILE * WORD
 SECOND_SIGNALS = FIRST_SIGNALS + TOGETHER * SIGNAL_BYTES
 OUTPUTS = SECOND_SIGNALS + TOGETHER * SIGNAL_BYTES
-MOVING = OUTPUTS + TILE * HEAD * WORD
+WEIGHED = OUTPUTS + TILE * MOST_TRAITS * WORD
+MOVING = WEIGHED + (3 + MOST_TRAITS) * TILE * WORD
 FEATURE_ROWS = MOVING + 2 * TILE
-SCRATCH_BYTES = FEATURE_ROWS + (MOST_MOVES + WIDEST) * ROW
 
 
 @inlined
@@ -46,12 +48,12 @@ def _pair_up(pairs: Any, even: Any, odd: Any, lane: int) -> None:
 
 
 @inlined
-def _lane_at(place: int, lanes: Any, start: int, size: int) -> int:
+def lane_at(place: int, lanes: Any, start: int, size: int) -> int:
     return int(start + lanes[place] * size)
 
 
 @inlined
-def _signal_at(place: int, start: int) -> int:
+def signal_at(place: int, start: int) -> int:
     return start + place * SIGNAL_BYTES
 
 
@@ -59,22 +61,28 @@ def _signal_at(place: int, start: int) -> int:
 def _hidden_layer(weights: int, pairs: int, sources: Any, step: int, pairs_made: int, signals: int) -> int:
     """Returns the address of the next layer's weights."""
     for neuron in range(0, 2 * pairs_made, BAND):
-        hidden_band(weights, pairs, sources, step, each(_signal_at, PLACES, signals + 2 * neuron))
+        hidden_band(weights, pairs, sources, step, each(signal_at, PLACES, signals + 2 * neuron))
         weights += (pairs + 2) * BAND * WORD
     return weights
 
 
 @inlined
-def _score_moves(network: int, decision: int, scratch: int, lanes: Any) -> None:
-    """Write the outputs of TOGETHER lanes of a tile."""
+def hidden_layers(network: int, scratch: int, lanes: Any) -> int:
+    """Write the second signals of TOGETHER lanes of a tile. Returns the address of the heads."""
     sizes, first, second = numbers_at(network, np.int32), scratch + FIRST_SIGNALS, scratch + SECOND_SIGNALS
     inputs, middle, last = signed(sizes[INPUT_PAIRS]), signed(sizes[MIDDLE_PAIRS]), signed(sizes[LAST_PAIRS])
-    features = each(_lane_at, PLACES, lanes, scratch + PAIRS, WORD)
+    features = each(lane_at, PLACES, lanes, scratch + PAIRS, WORD)
     weights = _hidden_layer(network + HEADER * WORD, inputs, features, TILE * WORD, middle, first)
-    weights = _hidden_layer(weights, middle, each(_signal_at, PLACES, first), WORD, last, second)
-    head = weights + decision * (last + 2) * HEAD * WORD
-    outputs = each(_lane_at, PLACES, lanes, scratch + OUTPUTS, HEAD * WORD)
-    head_band(head, last, each(_signal_at, PLACES, second), WORD, outputs)
+    return _hidden_layer(weights, middle, each(signal_at, PLACES, first), WORD, last, second)
+
+
+@inlined
+def _score_moves(network: int, decision: int, scratch: int, lanes: Any) -> None:
+    """Write the outputs of TOGETHER lanes of a tile."""
+    last = signed(numbers_at(network, np.int32)[LAST_PAIRS])
+    head = hidden_layers(network, scratch, lanes) + decision * (last + 2) * HEAD * WORD
+    outputs = each(lane_at, PLACES, lanes, scratch + OUTPUTS, HEAD * WORD)
+    head_band(head, last, each(signal_at, PLACES, scratch + SECOND_SIGNALS), WORD, outputs)
 
 
 @inlined
@@ -82,10 +90,10 @@ def _score_by_reflex(network: int, decision: int, scratch: int, lanes: Any) -> N
     """As `_score_moves`."""
     header, signals = numbers_at(network, np.int32), scratch + FIRST_SIGNALS
     inputs, made = signed(header[INPUT_PAIRS]), signed(header[REFLEX_PAIRS])
-    features = each(_lane_at, PLACES, lanes, scratch + PAIRS, WORD)
+    features = each(lane_at, PLACES, lanes, scratch + PAIRS, WORD)
     head = _hidden_layer(network + header[REFLEXES + decision], inputs, features, TILE * WORD, made, signals)
-    outputs = each(_lane_at, PLACES, lanes, scratch + OUTPUTS, HEAD * WORD)
-    head_band(head, made, each(_signal_at, PLACES, signals), WORD, outputs)
+    outputs = each(lane_at, PLACES, lanes, scratch + OUTPUTS, HEAD * WORD)
+    head_band(head, made, each(signal_at, PLACES, signals), WORD, outputs)
 
 
 @inlined
@@ -93,7 +101,7 @@ def _make_best_move(state: State, first_lane: int, moves: Any, outputs: Any, lan
     """Returns its lead over the next best."""
     best = second = signed(NOT_LEGAL)
     chosen = byte(NO_OUTPUT)
-    for output in range(MOST_MOVES):
+    for output in range(SCORED_CHOICES):
         move = moves[output * ROW + lane]
         score = pick(move == NO_OUTPUT, NOT_LEGAL, signed(outputs[lane * HEAD + output]))
         chosen, second, best = (
@@ -106,11 +114,17 @@ def _make_best_move(state: State, first_lane: int, moves: Any, outputs: Any, lan
 
 
 @inlined
+def fill_spare_places(listed: Any, count: int) -> None:
+    """Lanes are scored TOGETHER, so the last group repeats one."""
+    for place in range(count, count + TOGETHER):
+        listed[place] = listed[0]
+
+
+@inlined
 def _choose(score: Any, state: State, network: int, scratch: int, first_lane: int, count: int) -> int:
     """Move in `count` listed lanes of a tile. Returns how many stay listed, as their move was not clear."""
     listed, unclear = numbers_at(scratch + MOVING, np.uint8), 0
-    for place in range(count, count + TOGETHER):  # spare places repeat a lane
-        listed[place] = listed[0]
+    fill_spare_places(listed, count)
     for start in range(0, count, TOGETHER):
         score(network, state.decision, scratch, numbers_at(scratch + MOVING + start, np.uint8))
     moves = numbers_at(scratch + FEATURE_ROWS + first_lane, np.int8)
@@ -122,20 +136,31 @@ def _choose(score: Any, state: State, network: int, scratch: int, first_lane: in
     return unclear
 
 
-@compiled
-def _choose_in_tile(state: State, network: int, scratch: int, first_lane: int) -> None:
-    moving, count, size = numbers_at(scratch + MOVING, np.uint8), 0, min(TILE, state.width - first_lane)
+@inlined
+def list_movers(state: State, scratch: int, first_lane: int, size: int) -> int:
+    """Returns how many lanes of a tile have this decision to make."""
+    moving, count = numbers_at(scratch + MOVING, np.uint8), 0
     for lane in range(size):
         moving[count] = lane
         count += state.phase[first_lane + lane] == state.decision
+    return count
+
+
+@inlined
+def pair_inputs(network: int, scratch: int, rows: int, size: int) -> None:
+    for pair in range(numbers_at(network, np.int32)[INPUT_PAIRS]):
+        even, pairs = rows + 2 * pair * ROW, numbers_at(scratch + PAIRS + pair * TILE * WORD, np.uint32)
+        each_lane(_pair_up, size, pairs, numbers_at(even, np.int8), numbers_at(even + ROW, np.int8))
+
+
+@compiled
+def _choose_in_tile(state: State, network: int, scratch: int, first_lane: int) -> None:
+    size = min(TILE, state.width - first_lane)
+    count = list_movers(state, scratch, first_lane, size)
     if not count:
         return
-    rows, header = scratch + FEATURE_ROWS + first_lane, numbers_at(network, np.int32)
-    for pair in range(header[INPUT_PAIRS]):
-        even = rows + (MOST_MOVES + 2 * pair) * ROW
-        pairs = numbers_at(scratch + PAIRS + pair * TILE * WORD, np.uint32)
-        each_lane(_pair_up, size, pairs, numbers_at(even, np.int8), numbers_at(even + ROW, np.int8))
-    if header[REFLEXES + state.decision]:
+    pair_inputs(network, scratch, scratch + FEATURE_ROWS + SCORED_CHOICES * ROW + first_lane, size)
+    if numbers_at(network, np.int32)[REFLEXES + state.decision]:
         count = _choose(_score_by_reflex, state, network, scratch, first_lane, count)
     _choose(_score_moves, state, network, scratch, first_lane, count)
 
@@ -173,7 +198,7 @@ def pack(network: Network) -> NDArray[np.int32]:
     """The network as the kernel reads it."""
     (first, second), header = network.hidden, np.zeros(HEADER, np.int32)
     inputs, middle, last = -(-first.weights.shape[1] // 2), _pairs_made(first), _pairs_made(second)
-    header[[INPUT_PAIRS, MIDDLE_PAIRS, LAST_PAIRS]] = inputs, middle, last
+    header[:REFLEX_PAIRS] = *network.wiring, inputs, middle, last
     parts = [header, _packed(first, inputs, BAND), _packed(second, middle, BAND)]
     parts += [_packed(head, last, HEAD) for head in network.heads]
     for decision, reflex in enumerate(network.reflexes):
@@ -187,10 +212,12 @@ def pack(network: Network) -> NDArray[np.int32]:
     return aligned
 
 
-def kernel_arguments(features: Kernel, by_players: dict[int, NDArray[np.int32]]) -> NDArray[np.int64]:
+def kernel_arguments(
+    features: Kernel, wiring: Wiring, by_players: dict[int, NDArray[np.int32]]
+) -> NDArray[np.int64]:
     """Fresh for each caller, as it holds the working space."""
     head = 2 * WIDEST_VECTOR
-    given = aligned_zeros(head + SCRATCH_BYTES).view(np.int64)
+    given = aligned_zeros(head + FEATURE_ROWS + (wiring.first_input + WIDEST) * ROW).view(np.int64)
     given[FEATURES], given[SCRATCH] = features.address, given.ctypes.data + head
     for players, network in by_players.items():
         given[players] = network.ctypes.data

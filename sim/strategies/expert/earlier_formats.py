@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from sim.core.moves import DRAW, FLIP, JUST_FLIP, MOST_MOVES, PASS
+from sim.core.moves import DRAW, FLIP, JUST_FLIP, PASS
 from sim.strategies.expert.network import Weights
+from sim.strategies.expert.wiring import Wiring
 
 _SIZE = "players_2 players_3 players_4 players_many"
 _GOLF = f"""{_SIZE} points_lowest points_low points_middle points_high points_highest decks pairs_none
@@ -22,12 +23,13 @@ FORMAT_2_TABLE_INPUTS = {
 FORMAT_1_FEATURES = {"golf4": "every_rank", "golf6": "every_rank"}
 
 
-def without_later_moves(layers: Sequence[Weights]) -> tuple[Weights, ...]:
+def without_later_moves(wiring: Wiring, layers: Sequence[Weights]) -> tuple[Weights, ...]:
     """Format 1 never flips as a turn or passes, and never learned the outputs of those moves.
 
     They become copies of their decision's first output, which is always legal and wins a tie.
     """
     *hidden, last = (layer.copy() for layer in layers)
     for decision, move in ((DRAW, JUST_FLIP), (FLIP, PASS)):
-        last[:, decision * MOST_MOVES + move] = last[:, decision * MOST_MOVES]
+        head = last[:, wiring.head(decision)]
+        head[:, move] = head[:, 0]
     return (*hidden, last)

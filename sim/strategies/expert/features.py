@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.core.moves import DRAW, MOST_MOVES
+from sim.core.moves import DRAW
 from sim.engine.state import State
 from sim.games.game import Game, View
 from sim.jit.kernels import Kernel
@@ -15,6 +15,7 @@ from sim.jit.lanes import each_lane, write_column
 from sim.jit.marks import inlined
 from sim.jit.values import byte
 from sim.strategies.choosing import twice_for_two
+from sim.strategies.expert.wiring import Wiring
 
 USUAL = "usual"
 FINER = "finer"
@@ -29,8 +30,8 @@ def _function(game: Game, kind: str) -> Callable[[Any, int], Any]:
 
     @inlined
     def finer(view: View, decision: int) -> Any:
-        moves, inputs = usual(view, decision)
-        return moves, (inputs, finer_features(view))
+        choices, inputs = usual(view, decision)
+        return choices, (inputs, finer_features(view))
 
     return finer
 
@@ -41,13 +42,19 @@ def _flat(nested: Any) -> Iterator[int]:
 
 
 def column_of(game: Game, view: View, decision: int, kind: str = USUAL) -> NDArray[np.int8]:
-    """The move behind each output, then the network's inputs."""
+    """The choices, then the network's inputs."""
     return np.array(list(_flat(_function(game, kind)(view, decision)))).astype(np.int8)
 
 
 @cache
+def wiring_of(game: Game) -> Wiring:
+    choices, _ = game.features[USUAL](game.sample_view, DRAW)
+    return Wiring(len(choices), len(list(_flat(choices))) // len(choices) - 1)
+
+
+@cache
 def input_count(game: Game, kind: str = USUAL) -> int:
-    return len(column_of(game, game.sample_view, DRAW, kind)) - MOST_MOVES
+    return len(column_of(game, game.sample_view, DRAW, kind)) - wiring_of(game).first_input
 
 
 def _feature_loop(game: Game, kind: str) -> Any:
@@ -61,7 +68,8 @@ def _feature_loop(game: Game, kind: str) -> Any:
     def write_features(state: State, rows: Any) -> None:
         each_lane(write, state.width, state, moment(state), byte(state.decision), rows)
 
-    return twice_for_two(write_features) if kind == USUAL else write_features
+    # A wide layout's loop takes too long to compile for a second copy to be worth its wait.
+    return twice_for_two(write_features) if kind == USUAL and not wiring_of(game).traits else write_features
 
 
 @cache

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.core.moves import FLIP, MOST_MOVES
+from sim.core.moves import FLIP
 from sim.games.network_inputs import NO_OUTPUT, ONE
 from sim.jit.vectors import CEILING
+from sim.strategies.expert.wiring import TRAIT_ONE, Wiring
 
 LARGEST_SUM = 2**24
 LARGEST_WEIGHT = 2**15 - 1
@@ -17,6 +18,8 @@ LARGEST_INPUT = 128
 UNIT = 64  # what an activation of 1 is stored as
 WIDEST = 256
 HEAVIEST_NEURON = 4096  # the sum of its weights' sizes; beyond that, whole numbers could not hold its sums
+MOST_TRAITS = 24
+WEIGHT_SHIFT = 5  # takes a head's sums down, so that a choice's weighted traits add up within 32 bits
 
 Weights = NDArray[np.float32]
 
@@ -53,12 +56,17 @@ def _in_units(layers: Sequence[Weights]) -> list[NDArray[np.float64]]:
     return [first * UNIT, *others]
 
 
-def _scores(hidden: Sequence[Layer], head: Layer, columns: NDArray[np.int8]) -> NDArray[np.float64]:
-    """By lane and output, in the head's whole numbers."""
-    signals = columns[:, MOST_MOVES:].astype(np.int64)
+def _scores(
+    wiring: Wiring, hidden: Sequence[Layer], head: Layer, columns: NDArray[np.int8]
+) -> NDArray[np.float64]:
+    """By lane and choice, in whole numbers."""
+    signals = wiring.inputs_in(columns).astype(np.int64)
     for layer in hidden:
         signals = (layer.sums(signals) >> layer.shifts).clip(0, CEILING)
-    return np.where(columns[:, :MOST_MOVES] == NO_OUTPUT, -np.inf, head.sums(signals))
+    scores = head.sums(signals)
+    if wiring.traits:
+        scores = np.einsum("lct,lt->lc", wiring.traits_in(columns), scores >> WEIGHT_SHIFT)
+    return np.where(wiring.moves_in(columns) == NO_OUTPUT, -np.inf, scores)
 
 
 class Reflex:
@@ -71,37 +79,41 @@ class Reflex:
 
 
 class Network:
-    """Two hidden layers, and a head for each decision with an output for each move.
+    """Two hidden layers, and a head for each decision.
 
     `reflex_layers` are two for each decision of the game, or none.
     """
 
-    def __init__(self, layers: Sequence[Weights], reflex_layers: Sequence[Weights] = ()) -> None:
-        first, second, last = _in_units(layers)
+    def __init__(
+        self, wiring: Wiring, layers: Sequence[Weights], reflex_layers: Sequence[Weights] = ()
+    ) -> None:
+        self.wiring, (first, second, last) = wiring, _in_units(layers)
         self.hidden = [_rounded(first, LARGEST_INPUT, False), _rounded(second, CEILING, False)]
-        heads = [last[:, decision * MOST_MOVES :][:, :MOST_MOVES] for decision in range(FLIP + 1)]
-        self.heads = [_rounded(head, CEILING, True) for head in heads]
+        self.heads = [_rounded(last[:, wiring.head(decision)], CEILING, True) for decision in range(FLIP + 1)]
         self.reflexes = list(map(Reflex, reflex_layers[::2], reflex_layers[1::2]))
 
-    def choose(self, decision: int, column: NDArray[np.int8]) -> int:
-        """The move for one lane's features."""
-        return int(self.move_scores(decision, column[None]).argmax())
-
-    def move_scores(self, decision: int, columns: NDArray[np.int8]) -> NDArray[np.float64]:
-        """By lane and move's number, the logits, with -inf for a move that is not legal.
-
-        The move that it makes is always the highest: it is raised if it tied, or if a reflex chose it.
-        """
-        head = self.heads[decision]
-        scores = _scores(self.hidden, head, columns)
+    def _choice_scores(self, decision: int, columns: NDArray[np.int8]) -> NDArray[np.float64]:
+        """The one that it makes is always the highest: it is raised if it tied, or a reflex chose it."""
+        scores = _scores(self.wiring, self.hidden, self.heads[decision], columns)
         chosen = scores.argmax(axis=1)
         if self.reflexes:
             reflex = self.reflexes[decision]
-            quick = _scores([reflex.hidden], reflex.head, columns)
+            quick = _scores(self.wiring, [reflex.hidden], reflex.head, columns)
             second, best = np.sort(quick)[:, -2:].T
             chosen = np.where(best - second >= reflex.clear_lead, quick.argmax(axis=1), chosen)
         scores[np.arange(len(scores)), chosen] = scores.max(axis=1) + 0.5
-        lanes, outputs = np.nonzero(scores > -np.inf)
-        by_move = np.full_like(scores, -np.inf)
-        by_move[lanes, columns[lanes, outputs]] = scores[lanes, outputs]
-        return by_move / math.ldexp(UNIT, int(head.shifts[0]))
+        return scores
+
+    def choose(self, decision: int, column: NDArray[np.int8]) -> int:
+        """The move for one lane's features."""
+        return int(
+            self.wiring.moves_in(column[None])[0, self._choice_scores(decision, column[None]).argmax()]
+        )
+
+    def move_scores(self, decision: int, columns: NDArray[np.int8], moves: int) -> NDArray[np.float64]:
+        """By lane and by each of the game's `moves`, the logits, with -inf for a move that is not legal."""
+        scores, by_move = self._choice_scores(decision, columns), np.full((len(columns), moves), -np.inf)
+        lanes, choices = np.nonzero(scores > -np.inf)
+        np.maximum.at(by_move, (lanes, self.wiring.moves_in(columns)[lanes, choices]), scores[lanes, choices])
+        unit = math.ldexp(UNIT, int(self.heads[decision].shifts[0]))
+        return by_move / (math.ldexp(unit * TRAIT_ONE, -WEIGHT_SHIFT) if self.wiring.traits else unit)

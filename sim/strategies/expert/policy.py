@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from sim.core.errors import InputError, quoted
 from sim.core.files import opening_with, replacing
-from sim.core.moves import FLIP, MOST_MOVES
 from sim.formats import parsing, text
 from sim.games.network_inputs import ONE
 from sim.games.registry import game_of
@@ -27,18 +26,16 @@ from sim.strategies.expert.earlier_formats import (
     FORMAT_2_TABLE_INPUTS,
     without_later_moves,
 )
-from sim.strategies.expert.features import FINER, USUAL, input_count
+from sim.strategies.expert.features import FINER, USUAL, input_count, wiring_of
 from sim.strategies.expert.network import HEAVIEST_NEURON, WIDEST, Network, Weights
 from sim.strategies.expert.table_inputs import table_column, table_input_names
+from sim.strategies.expert.wiring import Wiring
 
 POLICY_FORMAT = 3
 POLICY_SUFFIX = ".npz"
 POLICY_FILE = opening_with("policy", rb"PK\x03\x04.{26}layer0\.npy")
 LARGEST_FILE = 4 << 20
 LAYERS = 3
-# A row of outputs for each decision, and one for the value of the position, which only training reads.
-VALUE = (FLIP + 1) * MOST_MOVES
-OUTPUTS = VALUE + 1
 
 Layers = tuple[Weights, ...]
 
@@ -62,6 +59,10 @@ class Policy:
     """Only `expert` has these (see `Reflex`). They are no part of a policy's file."""
     stored_digest: str = ""
     """Stored runs know a file by this, if reading it changed its layers."""
+
+    @property
+    def wiring(self) -> Wiring:
+        return wiring_of(game_of(self.rules))
 
     def layers_for(self, players: int) -> Layers:
         return self.smaller.get(players, self.layers)
@@ -92,7 +93,7 @@ class Policy:
 
     @cached_property
     def network(self) -> Network:
-        return Network(self.layers, self.reflex_layers)
+        return Network(self.wiring, self.layers, self.reflex_layers)
 
     @property
     def packed(self) -> NDArray[np.int32]:
@@ -169,7 +170,9 @@ def load_policy(path: str | os.PathLike[str]) -> Policy:
             layers = tuple(arrays.get(name, np.empty(0)) for name in _layer_names(smaller_table))
             if not _is_network(layers, len(table_inputs)) or (smaller_table and table_inputs):
                 raise InputError("Its layers do not make a network.")
-            if len(layers[0]) != input_count(game_of(rules), features) + len(table_inputs) + 1:
+            game = game_of(rules)
+            inputs = input_count(game, features) + len(table_inputs) + 1
+            if len(layers[0]) != inputs or layers[-1].shape[1] != wiring_of(game).outputs:
                 raise InputError(f"It does not have the inputs of a {rules.game} policy.")
             if max(np.abs(layer).sum(axis=0, dtype=np.float64).max() for layer in layers) > HEAVIEST_NEURON:
                 raise InputError("Its weights are too large to play with.")
@@ -179,7 +182,9 @@ def load_policy(path: str | os.PathLike[str]) -> Policy:
         smaller = {size: network(size) for size in sizes}
         policy = Policy(rules, players, network(), command, features, table_inputs, smaller)
     if version == 1:
-        return replace(policy, layers=without_later_moves(policy.layers), stored_digest=policy.digest)
+        return replace(
+            policy, layers=without_later_moves(policy.wiring, policy.layers), stored_digest=policy.digest
+        )
     return policy
 
 
@@ -215,4 +220,4 @@ def _is_network(layers: tuple[NDArray[Any], ...], table_inputs: int) -> bool:
     joined = all(
         width + table_inputs + 1 == len(layer) for width, layer in zip(widths, layers[1:], strict=False)
     )
-    return joined and widths[-1] == OUTPUTS and min(widths) > 0 and max(widths) <= WIDEST
+    return joined and min(widths) > 0 and max(widths) <= WIDEST

@@ -32,7 +32,7 @@ def _by_option(rules: Rules, players: int) -> TableFeatures:
     return {
         name: own[name] if name in own else _plain_inputs(option, numbers)
         for name, option in rules.options.items()
-        if not option.of_match
+        if name in own or not option.of_match
     }
 
 

@@ -1,25 +1,32 @@
 """Self-play, its checkpoints, and counter-strategies."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import lab
-from lab.games.golf.training import golf_chances
+from lab.games.golf.training import Training, golf_chances
 from lab.games.scat.training import scat_chances
 from lab.training import course
+from lab.training.experience import Choices
+from lab.training.game_training import MatchSoFar
 from lab.training.model import Model
-from sim import find_strategy
+from sim import find_strategy, load_rules
 from sim.core.errors import InputError
 from sim.core.paths import data_folder
-from sim.strategies.expert.policy import OUTPUTS, load_policy, with_table_fixed
+from sim.play.open_block import OpenBlock
+from sim.strategies.expert.policy import load_policy, with_table_fixed
+from sim.strategies.expert.wiring import Wiring
+
+OUTPUTS = 22
 
 
 @pytest.mark.parametrize("table_inputs", [0, 3])
 def test_the_gradient_is_the_slope_of_the_outputs(table_inputs):
     random = np.random.default_rng(1)
-    model = Model.fresh(5, (16, 8), random).for_any_table(table_inputs)
+    model = Model.fresh(5, (16, 8), OUTPUTS, random).for_any_table(table_inputs)
     features = random.integers(-30, 30, (8, 5 + table_inputs)).astype(np.int8)
     slope = random.normal(0, 0.01, (8, OUTPUTS)).astype(np.float32)
     before = (model.forward(features)[-1] * slope).sum()
@@ -30,9 +37,19 @@ def test_the_gradient_is_the_slope_of_the_outputs(table_inputs):
     )
 
 
+def test_the_slope_at_a_head_that_weighs_traits():
+    random, wiring = np.random.default_rng(1), Wiring(choices=3, traits=4)
+    choices = Choices(wiring, random.integers(0, 9, (5, wiring.first_input)).astype(np.int8))
+    head, step = random.normal(0, 1, (2, 5, 4)).astype(np.float32)
+    slope = random.normal(0, 1, (3, 5)).astype(np.float32)
+    slope -= slope.mean(axis=0)  # as that of any chances, which do not heed the level of the scores
+    moved = ((choices.preferences(head + step) - choices.preferences(head)) * slope).sum()
+    assert (choices.slope_at_head(slope) * step).sum() == pytest.approx(moved, rel=1e-3)
+
+
 def test_fixing_the_table_keeps_the_outputs():
     random = np.random.default_rng(3)
-    model, table = Model.fresh(5, (16, 8), random).for_any_table(3), np.array([16, -8, 0], np.int8)
+    model, table = Model.fresh(5, (16, 8), OUTPUTS, random).for_any_table(3), np.array([16, -8, 0], np.int8)
     model.weights += random.normal(0, 0.1, len(model.weights))
     features = random.integers(-30, 30, (8, 5)).astype(np.int8)
     whole = model.forward(np.hstack([features, np.tile(table, (8, 1))]))[-1]
@@ -41,7 +58,7 @@ def test_fixing_the_table_keeps_the_outputs():
 
 def test_an_idle_neuron_starts_again_without_changing_any_output():
     random = np.random.default_rng(3)
-    model, features = Model.fresh(5, (16, 8), random), random.integers(-16, 16, (200, 5), np.int8)
+    model, features = Model.fresh(5, (16, 8), OUTPUTS, random), random.integers(-16, 16, (200, 5), np.int8)
     model.layers[1][-1, 2] = -1000
     *_, idle, before = model.forward(features)
     model.revive(features, random)
@@ -68,7 +85,10 @@ def test_training_starts_from_experts_policy_unless_told_otherwise(tmp_path):
 
 def test_a_grown_model_gives_the_same_outputs():
     random = np.random.default_rng(2)
-    model, features = Model.fresh(5, (16, 8), random), random.integers(-30, 30, (8, 9)).astype(np.int8)
+    model, features = (
+        Model.fresh(5, (16, 8), OUTPUTS, random),
+        random.integers(-30, 30, (8, 9)).astype(np.int8),
+    )
     grown = Model.grown(model.layers, 9, 4, random)
     assert np.allclose(grown.forward(features)[-1], model.forward(features[:, :5])[-1], atol=1e-6)
 
@@ -79,8 +99,39 @@ def test_chances_of_winning_a_match():
     assert scat_chances(to_go, np.ones(2))[:, 0] == pytest.approx([0.75, 0.5, 1], abs=0.01)
     # Where a quarter of all lives lost are one's own.
     assert scat_chances(to_go, np.array([0.2, 0.6]))[:, 0] == pytest.approx([15 / 16, 0.896, 1], abs=0.01)
-    assert golf_chances(np.array([[10, 10, 30]]), 0, np.ones(3))[0] == pytest.approx([0.5, 0.5, 0])
-    assert golf_chances(np.array([[16, 10]]), 2, np.array([5, 8]))[0] == pytest.approx([0.5, 0.5])
+    assert golf_chances(np.array([[10, 10, 30]]), 0, np.ones(3), 7)[0] == pytest.approx([0.5, 0.5, 0])
+    assert golf_chances(np.array([[16, 10]]), 2, np.array([5, 8]), 7)[0] == pytest.approx([0.5, 0.5])
+
+
+def test_a_match_to_a_target_is_decided_by_reaching_it_and_the_lead_is_worth_having():
+    rules = load_rules("golf12")
+    outcome = replace(
+        OpenBlock(rules, 2, 1, 4).outcome(),
+        standing_after=np.array([[90, 99], [90, 100], [95, 95], [95, 95]]),
+        knockers=np.array([1, 1, 0, 1]),
+    )
+    stakes, _ = Training(rules).stakes(MatchSoFar(np.full((4, 2), 80), 98, np.ones(2)), outcome)
+    ahead, won, leading, following = stakes[:, 0]
+    assert following < 0 < leading < ahead < won / 2
+    totals, _ = Training(rules).some_standings(3, 500, np.random.default_rng(1))
+    assert totals.max() == 99
+
+
+@pytest.mark.parametrize("preset", ["golf6", "golf12"])
+def test_further_showdowns_deal_only_cards_that_nobody_has_seen(preset):
+    rules = load_rules(preset)
+    block, player = OpenBlock(rules, 3, 1, 50), find_strategy(rules, "threshold", 3)
+    while block.turn < 12:
+        block.play(player)
+    hidden, hands = block.row("known") == -1, block.row("hand").copy()
+    for _ in Training(rules).showdowns(block, np.random.default_rng(1)):
+        again = block.row("hand")
+        assert np.array_equal(again[~hidden], hands[~hidden])
+        assert np.mean(again[hidden] == hands[hidden]) < 0.2
+        for lane in range(block.lanes):
+            ranks = [rules.deck.rank_of(card) for card in again[lane][hidden[lane]]]
+            unseen = block.position(lane).view().unseen
+            assert (np.bincount(ranks, minlength=len(unseen)) <= unseen).all()
 
 
 def test_self_play_learns_under_house_rules(tmp_path):

@@ -10,7 +10,6 @@ import lab
 from lab.training.model import Model
 from lab.training.tables import some_table
 from sim.core.errors import InputError
-from sim.core.moves import MOST_MOVES
 from sim.core.paths import data_folder
 from sim.games.network_inputs import NO_OUTPUT
 from sim.games.registry import game_of
@@ -18,15 +17,17 @@ from sim.play.move_scores import read_columns
 from sim.play.open_block import OpenBlock
 from sim.play.round import Round
 from sim.rules import PRESETS, load_rules
+from sim.strategies.expert import shipped
 from sim.strategies.expert.features import column_of
 from sim.strategies.expert.network import CEILING, LARGEST_INPUT, LARGEST_SUM, LARGEST_WEIGHT
-from sim.strategies.expert.player import nearest_policy, reflex_file
+from sim.strategies.expert.player import nearest_policy
 from sim.strategies.expert.policy import load_policy
 from sim.strategies.expert.table_inputs import table_input_names
 from sim.strategies.roster import find_strategy
 from tests.sim.redeal import redeal
 
 FILES = sorted((data_folder() / "policies").glob("*.npz"))
+WITH_REFLEXES = [path for path in FILES if shipped.has_reflexes(load_policy(path))]
 TABLES = [("scat", 3), *((preset, players) for preset in PRESETS for players in (2, 4))]
 TABLES += [
     ({"preset": "scat", "failed_knock_lives": 1}, 2),
@@ -49,8 +50,9 @@ TABLES += [
 
 @pytest.mark.parametrize(("preset", "players"), TABLES)
 def test_expert_has_a_policy_that_fits_and_beats_lookahead(preset, players):
+    rounds = 40_000 if load_rules(preset).hand_size <= 6 else 6000  # Wide layouts take longer, and gain more.
     result = lab.tournament(
-        preset, ["expert"] + ["lookahead"] * (players - 1), players=players, rounds=40_000, seed=8
+        preset, ["expert"] + ["lookahead"] * (players - 1), players=players, rounds=rounds, seed=8
     )
     assert not result.notices
     assert (result.pairs.query("a == 'expert'").low > 0).all()
@@ -62,7 +64,7 @@ def test_a_shipped_policy_says_what_made_it_and_no_sum_in_it_can_overflow(path):
     size, flag = (
         ("any", "--any-table") if policy.table_inputs else (policy.players, f"--players {policy.players}")
     )
-    assert path.stem == f"{policy.rules.preset}-{size}"
+    assert path.stem == f"{policy.rules.preset}-{'penalty' if 'teach_penalties' in policy.command else size}"
     assert policy.command.startswith(f"knocklab train {policy.rules.preset} {flag} ")
     network = policy.at_table(policy.rules, 5).network
     first, *later = network.hidden + network.heads
@@ -71,9 +73,9 @@ def test_a_shipped_policy_says_what_made_it_and_no_sum_in_it_can_overflow(path):
         assert (np.abs(layer.weights).sum(axis=1) * largest + np.abs(layer.biases)).max() <= LARGEST_SUM
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", WITH_REFLEXES, ids=lambda path: path.stem)
 def test_a_shipped_policy_has_reflexes_that_were_fitted_to_it(path):
-    with np.load(reflex_file(path)) as reflexes:
+    with np.load(shipped.reflex_file(path)) as reflexes:
         assert reflexes["of_policy"] == load_policy(path).digest
 
 
@@ -84,18 +86,18 @@ def test_a_shipped_policy_has_reflexes_that_were_fitted_to_it(path):
 def test_rounding_the_network_and_trusting_reflexes_change_few_moves(preset, name, least):
     spec = name if name == "expert" else str(data_folder() / "policies" / name)
     block, player = OpenBlock(PRESETS[preset], 2, 2, 1000), find_strategy(preset, spec)
-    model, same = Model(player.policies[2].layers), []
+    model, wiring, same = Model(player.policies[2].layers), player.policies[2].wiring, []
     for _ in range(14):
         lanes = np.flatnonzero(block.moving)
         columns = read_columns(block, "usual", lanes)
-        outputs = model.forward(columns[:, MOST_MOVES:])[-1][:, block.decision * MOST_MOVES :][:, :MOST_MOVES]
-        best = np.where(columns[:, :MOST_MOVES] == NO_OUTPUT, -np.inf, outputs).argmax(axis=1)
+        outputs = model.forward(wiring.inputs_in(columns))[-1][:, wiring.head(block.decision)]
+        best = np.where(wiring.moves_in(columns) == NO_OUTPUT, -np.inf, outputs).argmax(axis=1)
         same += (block.play(player)[lanes] == columns[np.arange(len(lanes)), best]).tolist()
     assert np.mean(same) > least
     assert bool(player.policies[2].network.reflexes) == (name == "expert")
 
 
-@pytest.mark.parametrize("preset", ["scat", "golf4"])
+@pytest.mark.parametrize("preset", ["scat", "golf4", "golf9"])
 def test_finer_features_extend_the_experts_and_show_nothing_hidden(preset):
     played, player = Round(preset, 3, seed=6), find_strategy(preset, "expert", 3)
     while not played.over:
@@ -136,7 +138,7 @@ def test_only_unusual_card_values_get_a_notice(points, unusual):
     assert notice is None if unusual is None else f"not trained for these card values ({unusual})" in notice
 
 
-@pytest.mark.parametrize("game", ["scat", "golf4", "golf6"])
+@pytest.mark.parametrize("game", ["scat", "golf4", "golf6", "golf8", "golf9", "golf12"])
 def test_training_draws_every_size_and_option_and_nothing_that_gets_a_notice(game):
     tables = [some_table(PRESETS[game], np.random.default_rng(seed)) for seed in range(400)]
     assert {players for _, players in tables} == set(range(2, PRESETS[game].max_players + 1))
@@ -144,8 +146,25 @@ def test_training_draws_every_size_and_option_and_nothing_that_gets_a_notice(gam
     assert changed == {name for name, option in PRESETS[game].options.items() if not option.of_match}
     unusual = game_of(PRESETS[game]).unusual_rules
     assert not any(unusual and unusual(rules) for rules, _ in tables)
-    shipped = load_policy(data_folder() / f"policies/{game}-any.npz")
-    assert set(shipped.table_inputs) == set(table_input_names(PRESETS[game]))
+    for policy in map(load_policy, (data_folder() / "policies").glob(f"{game}-[ap]*.npz")):
+        assert set(policy.table_inputs) == set(table_input_names(PRESETS[game]))
+
+
+def test_every_shipped_file_plays_somewhere():
+    tables = [(rules, players) for rules in PRESETS.values() for players in range(2, 6)]
+    tables += [(load_rules(game, {"failed_knock_points": 10}), 2) for game in ("golf4", "golf6")]
+    assert {shipped.shipped_for(*table).command for table in tables} == {
+        load_policy(path).command for path in FILES
+    }
+
+
+@pytest.mark.parametrize("lost", ["golf4-2.npz", "reflexes/golf4-2.npz"])
+def test_a_shipped_file_that_is_missing_is_an_error(lost, tmp_path, monkeypatch):
+    shutil.copytree(data_folder() / "policies", tmp_path / "policies")
+    (tmp_path / "policies" / lost).unlink()
+    monkeypatch.setattr(shipped, "data_folder", lambda: tmp_path)
+    with pytest.raises(InputError, match=f"{lost}, which is missing. Install"):
+        shipped.shipped_for(PRESETS["golf4"], 2)
 
 
 def test_a_preset_keeps_its_own_policy_whatever_the_length_of_the_match():
@@ -156,7 +175,8 @@ def test_a_preset_keeps_its_own_policy_whatever_the_length_of_the_match():
 
 
 @pytest.mark.parametrize(
-    ("preset", "standing"), [("scat", [9, 0]), ("golf4", [20, 50]), ("golf6", [20, 150])]
+    ("preset", "standing"),
+    [("scat", [9, 0]), ("golf4", [20, 50]), ("golf6", [20, 150]), ("golf9", [20, 200])],
 )
 def test_in_a_decided_match_it_plays_as_in_a_single_round(preset, standing):
     seats = [find_strategy(preset, "expert")] * 2

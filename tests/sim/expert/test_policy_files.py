@@ -57,7 +57,7 @@ def test_a_policy_that_lacks_an_input_plays_as_before_and_says_what_it_has_not_m
     assert notice.startswith("mine was not trained for discard_taken=true,")
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", [name for name, rules in PRESETS.items() if rules.hand_size <= 6])
 def test_inputs_that_no_released_policy_has_are_0_at_the_presets(preset):
     rules = PRESETS[preset]
     later = set(table_input_names(rules)) - set(load_policy(RELEASED / f"{rules.game}-any.npz").table_inputs)

@@ -38,7 +38,7 @@ def command(
         typer.Option("--cards", help="Also show each table's knock table, which may take a while to fit."),
     ] = False,
     matches: Annotated[
-        str | None, option("N", "Matches for each table. By default about 60k, and fewer in a crowd.")
+        str | None, option("N", "Matches for each table. By default about 60k, or fewer if they are long.")
     ] = None,
     settings: common.SetOption = None,
     seed: common.SeedOption = None,

@@ -28,7 +28,10 @@ Progress = Callable[[float], object]
 BATCHES = 25
 MOST_ASKED = 20_000_000  # A batch cannot be interrupted, so it has to stay short.
 USUAL_PLAYER = "expert"
-SEATS_IN_MATCHES = 300_000  # the matches times their players, where every strategy is a quick one
+# The usual sizes, among quick strategies. They are not timed, so that a seed decides a result.
+TURNS_IN_MATCHES, TURNS_IN_ROUNDS = 8_000_000, 15_000_000
+SHORTEST_MATCH, SHORTEST_ROUND = 50, 10  # in turns; dealing and counting take time too
+PILOT_SETS, PILOT_SEED = 16, 0
 
 
 @dataclass(frozen=True)
@@ -57,12 +60,34 @@ class Table:
     def notices(self) -> list[str]:
         return list(dict.fromkeys(player.notice for player in self.seats if player.notice))
 
-    def sets_a_batch(self, asked: Count | None, name: str, seats: int = SEATS_IN_MATCHES) -> int:
-        """For the matches or rounds `asked`. By default there are fewer with more players, or slower ones."""
-        usual = seats / self.players * pace_of(Rivals(tuple(self.seats), self.players))
-        count = usual if asked is None else parse_count(asked, name)
-        if count > MOST_ASKED:
+    def sets_of_matches(self, asked: Count | None) -> int:
+        """In one batch. By default there are fewer where matches are long, or the players are slow."""
+        if asked is not None:
+            return self._sets_asked(asked, "matches")
+        tally = self.schedule(self.seats, PILOT_SEED).play(0, PILOT_SETS)
+        lengths = tally.lengths.sum(axis=(0, 2))
+        turns = lengths @ np.arange(len(lengths)) / (PILOT_SETS * self.players)
+        return self._sets(TURNS_IN_MATCHES * self._pace / max(turns, SHORTEST_MATCH))
+
+    def sets_of_rounds(self, asked: Count | None) -> int:
+        """The same for rounds that are played alone."""
+        if asked is not None:
+            return self._sets_asked(asked, "rounds")
+        turns = (
+            OpenBlock(self.rules, self.players, PILOT_SEED, 4 * PILOT_SETS).play_out(self.seats).turns.mean()
+        )
+        return self._sets(TURNS_IN_ROUNDS * self._pace / max(turns, SHORTEST_ROUND))
+
+    @property
+    def _pace(self) -> float:
+        return pace_of(Rivals(tuple(self.seats), self.players))
+
+    def _sets_asked(self, asked: Count, name: str) -> int:
+        if (count := parse_count(asked, name)) > MOST_ASKED:
             raise InputError(f"{name} must be at most {MOST_ASKED:,}, not {count:,}. Ask for fewer.")
+        return self._sets(count)
+
+    def _sets(self, count: float) -> int:
         return math.ceil(count / self.players / BATCHES)
 
     def schedule(self, seats: Sequence[Player], seed: int) -> Schedule:

@@ -65,9 +65,11 @@ def compare(
 def compare_tables(
     tables: Sequence[Table], matches: Count | None, seed: int, progress: Progress | None
 ) -> Comparison:
-    played = []
+    played, sizes = [], [(table.players, table.sets_of_matches(matches)) for table in tables]
     for place, table in enumerate(tables):
-        sets, own = table.sets_a_batch(matches, "matches"), _part(progress, place, len(tables))
+        # Tables that seat as many players play as many matches, so that their batches hold the same deals.
+        sets = min(sets for players, sets in sizes if players == table.players)
+        own = _part(progress, place, len(tables))
         luck = measure_luck(table, sets, seed, _part(own, 0, 2))
         played.append(PlayedTable(luck, _play_among_equals(table, sets, seed, _part(own, 1, 2))))
     return Comparison.of(played)

@@ -149,7 +149,7 @@ def luck(
     By default `matches` is what takes a second or so. `progress` is told the fraction done.
     """
     table = Table.find(rules, players, plays, against)
-    return measure_luck(table, table.sets_a_batch(matches, "matches"), seed_or_fresh(seed), progress)
+    return measure_luck(table, table.sets_of_matches(matches), seed_or_fresh(seed), progress)
 
 
 def measure_luck(table: Table, sets: int, seed: int, progress: Progress | None) -> Luck:

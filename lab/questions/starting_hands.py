@@ -18,8 +18,6 @@ from sim.strategies.rivals import USUAL_RIVAL, Against
 from sim.strategies.roster import StrategySpec
 from sim.strategies.strategy import Player
 
-SEATS_IN_ROUNDS = 2_500_000  # the rounds times their players, where every strategy is a quick one
-
 
 class StartReader(Protocol):
     """For a game in which a player is dealt cards without seeing them."""
@@ -44,8 +42,8 @@ def starting_hands(
     player has seen before their first turn. `progress` is told the fraction done.
     """
     table, seed = Table.find(rules, players, plays, against), check_seed(seed)
-    sets = table.sets_a_batch(rounds, "rounds", SEATS_IN_ROUNDS)
     prepare(OpenBlock.kernels(table.rules, table.seats, views=False))
+    sets = table.sets_of_rounds(rounds)
     batches = each_batch(lambda batch: _play(table, seed, batch, sets), progress)
     sums = pd.concat(dict(enumerate(batches))).unstack(0, fill_value=0).sort_index()
     counts = sums["rounds"].to_numpy()

@@ -123,3 +123,10 @@ def test_bad_input_is_refused_before_any_play(knocklab, monkeypatch, arguments, 
     done = knocklab("compare", *arguments.split())
     assert (done.exit_code, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_long_matches_are_fewer_by_default_and_each_table_plays_the_same_ones(monkeypatch):
+    monkeypatch.setattr("lab.questions.batches.TURNS_IN_MATCHES", 200_000)
+    (alone,) = lab.compare("scat", seed=1).tables
+    usual, longer = lab.compare("scat", vary={"lives": [3, 9]}, seed=1).tables
+    assert usual["matches"] == longer["matches"] < alone["matches"] / 2

@@ -147,7 +147,7 @@ class KnockMap:
         parts: list[str | Listing] = []
         if rows:
             parts += [Listing("Turn by turn", header, rows, names=0)]
-            parts += ["On a turn that is missing, nothing clearly gains."]
+            parts += ["A turn is left out if no hand clearly gains on it."]
         elif clue is None:
             parts += ["Try one clue at a time, as the answer depends on what rivals show."]
         parts += [

@@ -159,7 +159,7 @@ def _hint_screen(decision: Decision, advice: Advice | Failure | None) -> dict[st
         return {"heading": "Hint:", "text": "Weighing your moves…", "pending": True, "move": None}
     if isinstance(advice, Failure):
         return {"heading": "No hint:", "text": f"The advisor failed. {advice.cause} Ask again.", "move": None}
-    notes = ["Only advice: it uses what you can know, so it cannot see what is coming."]
+    notes = ["This is only advice. It uses what you can know, and cannot see the hidden cards."]
     if len(advice.moves) > 1:
         second = advice.moves[1]
         # A move can rank lower for the match's sake although it is ahead in the round.

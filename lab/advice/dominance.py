@@ -39,7 +39,9 @@ def dominators(log: Log, block: OpenBlock, moves: Mapping[Move, tuple[int, ...]]
 def _any_deals(log: Log) -> Iterator[OpenBlock]:
     for seed in range(BLOCKS):
         with suppress(NoDeal):
-            yield sample(log, {}, [seed]).block
+            block = sample(log, {}, [seed]).block
+            positions_of(log.rules).add_rare_deals(block, np.random.default_rng(seed))
+            yield block
 
 
 def _final_scores(block: OpenBlock, numbers: tuple[int, ...]) -> Floats | None:

@@ -3,6 +3,7 @@
 from typing import Any, Protocol, cast
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from lab.advice.query import Query
@@ -67,6 +68,10 @@ class PositionAdvice(Protocol):
 
     def never_worse(self, score: Floats, other: Floats) -> Flags:
         """Whether ending on `score` does at least as well as ending on `other`, against any cards."""
+
+    def add_rare_deals(self, block: OpenBlock, random: Generator) -> None:
+        """Give the mover, in some lanes, hidden cards that matter but would hardly ever be dealt."""
+        return
 
     def fact(self, position: Position, best: Move, second: Move) -> str | float | None:
         """What favours `best`, in words; or what the card on offer gains, if `best` passes it over."""

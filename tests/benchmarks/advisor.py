@@ -12,6 +12,8 @@ import lab
 
 REPEATS = 5
 SIX = {"hand": "KH 2C 3D ? 2D ?", "top": "4S", "turn": 9, "rivals": ["5H 6H ? 5D ? 9C"]}
+TWELVE = {"hand": "0 2 ? 9 5 3 ? 1 -1 ? 4 ?", "top": "8", "turn": 15, "drawn": "4"}
+TWELVE |= {"rivals": ["1 ? 7 ? ? 4 7 ? 2 0 ? 3"]}
 POSITIONS = {
     "Scat, first turn": ("scat", {"hand": "AH KH 9C", "top": "4S"}),
     "Scat, first turn, poor hand, lives": ("scat", {"hand": "2H 3C 4D", "top": "5S", "lives": [1, 3]}),
@@ -24,6 +26,8 @@ POSITIONS = {
     "Four cards": ("golf4", {"hand": "? 3C 2H KS", "top": "4S", "turn": 5}),
     "Six cards": ("golf6", SIX),
     "Six cards, totals": ("golf6", SIX | {"totals": [40, 35], "rounds_left": 4}),
+    "Twelve cards, 13 moves": ("golf12", TWELVE),
+    "Twelve cards, totals": ("golf12", TWELVE | {"totals": [40, 35]}),
 }
 
 

@@ -81,6 +81,9 @@ def what_happened(played, ending, seats):
     while not played.over:
         played.play(seats[played.seat].move(played))
     rival, own = rival_and_own()
+    if played.rules.cost_unit == "points":  # A tie that fails the knock is then a loss.
+        scores = played.result()["scores"]
+        own = max(own, scores[seat]) if own == rival else own
     behind = own < rival if played.log.game.high_scores_win else own > rival
     return now, behind or played.result()["ending"] == "thirty_one"
 

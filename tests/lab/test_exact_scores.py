@@ -44,6 +44,24 @@ def test_the_engine_deals_what_counting_predicts(preset):
     assert (table["cumulative"] - table["exact_cumulative"]).abs().max() < 0.006
 
 
+def test_chances_with_larger_layouts_that_can_be_counted_by_hand():
+    # Two columns of -5 keep their points and earn a bonus, and so do two of any other number.
+    assert chances("golf8")[-40] == pytest.approx(6 * 24 * 13 * math.perm(8, 4) / math.perm(108, 8))
+    only_aces = {"preset": "golf9", "points": dict.fromkeys(RANK_NAMES, 0) | {"A": 1}}
+    all_aces = math.comb(9, 8) / math.comb(104, 8)
+    # Of seven aces or more, three must fill a column.
+    assert chances(only_aces).index.max() == 6
+    assert chances(only_aces | {"pairs": "none"})[8] == pytest.approx(all_aces)
+    # Of the 27 ways for six aces to fill no column, 18 fill a row and 3 fill two.
+    six = chances(only_aces | {"pairs": "rows_and_columns"})[6]
+    assert six == pytest.approx(chances(only_aces)[6] * 6 / 27)
+    unpaired = chances({"preset": "golf12", "pairs": "none"})
+    assert (unpaired * unpaired.index).sum() == pytest.approx(12 * 760 / 150)
+    matched = sum(number * math.perm(5 if number == -2 else 10, 3) for number in range(-2, 13))
+    found = chances("golf12")
+    assert (found * found.index).sum() == pytest.approx(12 * 760 / 150 - 12 * matched / math.perm(150, 3))
+
+
 def test_two_decks_chances_that_can_be_counted_by_hand():
     four = {"preset": "golf4", "decks": 2, "four_alike": -30}
     assert chances(four)[-30] == pytest.approx(13 * math.comb(8, 4) / math.comb(106, 4))

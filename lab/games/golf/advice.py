@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from lab.advice.game_advice import Choices, Flags, Floats, KnockAdvice, PositionAdvice, TooEarly
@@ -10,7 +11,6 @@ from lab.advice.words import counted
 from sim.core.amounts import listed, signed
 from sim.core.errors import InputError
 from sim.core.moves import DRAW, FLIP, JUST_FLIP, STOCK, TAKE, Move
-from sim.games.golf.layouts import MIDDLE_LAYOUT
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import UNKNOWN, completing_rank
 from sim.games.golf.strategies.simple import NEVER, TAKE_GAIN
@@ -130,10 +130,10 @@ class FaceUp(FourCards):
         return [slot for slot, card in enumerate(hand) if card != HIDDEN][: self.rules.opening_flips]
 
     def same_moves(self, position: Position) -> dict[Move, Move]:
-        """A small layout has few enough moves to try each one. In a large one most slots are like another."""
+        """Two slots are alike if their cards are, and so are the cards that they could match."""
         layout, columns, same = position.view().layout, self.rules.layout.columns, {}
         firsts: dict[object, Move] = {}
-        for move in position.legal_moves() if len(layout) > MIDDLE_LAYOUT else ():
+        for move in position.legal_moves():
             if (slot := move.slot) is None:
                 continue
             column, row = layout[slot % columns :: columns], layout[slot - slot % columns :][:columns]
@@ -141,6 +141,17 @@ class FaceUp(FourCards):
             if (first := firsts.setdefault((layout[slot], around), move)) != move:
                 same[move] = first
         return same
+
+    def add_rare_deals(self, block: OpenBlock, random: Generator) -> None:
+        """Face-down cards of one column that are alike. Only the scores of such lanes mean anything."""
+        view, deck, columns = block.position(0).view(), self.rules.deck, self.rules.layout.columns
+        for column in range(columns):
+            slots = [
+                slot for slot in range(column, len(view.layout), columns) if view.layout[slot] == UNKNOWN
+            ]
+            if cards := [card for card in deck.faces if view.unseen[deck.rank_of(card)] >= len(slots) > 1]:
+                lanes = np.flatnonzero(random.random(block.lanes) < 1 / 2)
+                block.row("hand")[lanes[:, None], block.seat, slots] = random.choice(cards, (len(lanes), 1))
 
     def holding_back(self, block: OpenBlock, player: Player) -> NDArray[np.int8]:
         moves = block.choose(player, may_knock=False)

@@ -130,8 +130,8 @@ class _Unwinding:
         return Script(dealt.astype(np.int8), self.moves, self.cards, ~self.to_learn.any(axis=(0, 1)))
 
     def _piled(self, cards: Cards | int) -> Cards:
-        """Cards that nobody chose are as good as any, unless the log's buried cards need their places."""
-        return np.where(np.less(cards, 0) & bool(self.log.buried), CAST_OFF, cards).astype(np.int8)
+        """In a face-up game, the pile's first card and an opening flip that has gone are cast-offs too."""
+        return np.where(np.less(cards, 0) & self.log.game.face_up, CAST_OFF, cards).astype(np.int8)
 
     def _unplace(self, index: int, thrown: Cards) -> Cards:
         """Take back the card that this event placed, and return it."""

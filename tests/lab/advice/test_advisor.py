@@ -212,8 +212,8 @@ def test_a_described_six_card_position_is_the_one_that_is_valued():
     pairs = (2 * 2 * 10 + 3 * 12) / len(unseen)
     rival = sum(share.score * share.share for share in advice.rival_scores)
     assert near(rival - 14, advice.value_of("swap 1"))
-    # The discards that nobody listed were mostly high, so the face-down cards are a little lower.
-    assert 0 < 16 + 3 * mean - pairs - rival < 2
+    # The discards that nobody listed were mostly high, so each face-down card is up to a point lower.
+    assert 0 < 16 + 3 * mean - pairs - rival < 3
     assert [move.move for move in advice.moves if move.showdown] == ["swap 1"]
 
 

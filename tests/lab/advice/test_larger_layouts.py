@@ -12,6 +12,7 @@ import pytest
 import sim
 from lab.advice import advise, advise_round
 from lab.advice.describing import describe, earliest_turn, spell_cards
+from lab.advice.dominance import dominators
 from lab.advice.links import advisor_link, read_seen
 from lab.advice.match_chances import match_chances
 from sim import EMPTY, InputError, Round
@@ -240,6 +241,21 @@ def test_slots_that_are_alike_share_one_trial():
     assert advice.value_of("swap 5").value == advice.value_of("swap 1").value
     assert Counter(entry.move.verb for entry in advice.moves) == {"swap": 9, "toss": 1}
     assert advice.reason.startswith("Swap out the unseen card in slot 9 for the 5: that clears a column and")
+
+
+def test_a_move_is_not_called_never_worse_for_want_of_a_rare_deal():
+    """Swapping out the 12 loses only if the last two twelves lie below it."""
+    rules, rival = sim.load_rules("golf12"), "1 3 7 2 / 0 4 7 2 / 2 3 1 0"
+
+    def better_than_a_toss(discards):
+        log = describe(
+            rules, "12 0 1 2 / ? 1 0 3 / ? 4 4 4", "9", 28, 2, "8", rivals=rival, discards=discards
+        )
+        block = deals(log)
+        return dominators(log, block, block.position(0).whole_moves())["toss"]
+
+    assert better_than_a_toss("12 " * 7) == []
+    assert better_than_a_toss("12 " * 8) == ["swap 1"]
 
 
 def test_the_commands_take_numbered_cards(knocklab):

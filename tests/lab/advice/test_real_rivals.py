@@ -85,18 +85,19 @@ def test_the_askers_forgotten_turns_vary_and_every_deal_is_a_whole_deck(rules, h
     assert all(block.position(lane).known[0] == [card != "?" for card in hand.split()] for lane in (0, 999))
 
 
-def test_typed_face_down_cards_are_no_poorer_than_the_whole_log_makes_them():
+@pytest.mark.parametrize(("preset", "turn", "most"), [("golf6", 17, 0.4), ("golf9", 25, 0.25)])
+def test_typed_face_down_cards_are_no_poorer_than_the_whole_log_makes_them(preset, turn, most):
     """Good cards are on show and poor ones are in the pile, which a typed position does not list."""
-    rules, gaps = sim.load_rules("golf6"), []
+    rules, gaps = sim.load_rules(preset), []
     player, points = sim.find_strategy(rules, "threshold:5", 4), np.repeat(rules.points, 4)
-    for deal in range(30):
+    for deal in range(15):
         played = sim.Round(rules, 4, seed=2, deal=deal)
-        while not played.over and played.turn < 17:
+        while not played.over and played.turn < turn:
             played.play(player.move(played))
         if not played.over:
             whole = seen_log(played)
             hand, *rivals = map(spell_cards, whole.hands)
-            typed = describe(rules, hand, played.top, 17, 4, rivals=rivals)
+            typed = describe(rules, hand, played.top, turn, 4, rivals=rivals)
             keeps, hidden = positions_of(rules).would_keep(typed), np.array(whole.hands) < 0
             means = [
                 points[sample(log, {}, [1], 256, keeps).block.row("hand")[:, hidden]].mean()
@@ -104,7 +105,7 @@ def test_typed_face_down_cards_are_no_poorer_than_the_whole_log_makes_them():
             ]
             gaps.append(means[0] - means[1])
     assert len(gaps) > 10
-    assert abs(np.mean(gaps)) < 0.8
+    assert abs(np.mean(gaps)) < most
 
 
 def test_each_seat_is_taken_for_its_own_rival():

@@ -34,7 +34,9 @@ def sizes_in_a_match(rules: Rules, players: int) -> range:
 def _compiled(start: Policy, rivals: Sequence[Player]) -> Player:
     """The policy as a player, with all that training needs compiled side by side."""
     player = policy_player(start, start.rules, start.players, "start")
-    prepare(OpenBlock.kernels(start.rules, [player, *rivals], views=False))
+    prepare(
+        OpenBlock.kernels(start.rules, [player, *(rivals or [player] * (start.players - 1))], views=False)
+    )
     return player
 
 

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from sim.core.errors import InputError
 from sim.core.moves import Move
+from sim.games.rules import MIN_PLAYERS
 from sim.jit.lanes import ROW
 from sim.play.open_block import OpenBlock
 from sim.play.position import Position
@@ -17,7 +18,7 @@ from sim.strategies.strategy import Player
 def read_columns(block: OpenBlock, kind: str, lanes: NDArray[np.intp]) -> NDArray[np.int8]:
     """`column_of` each of these lanes."""
     rows = np.empty((wiring_of(block.game).first_input + input_count(block.game, kind), ROW), np.int8)
-    feature_kernel(block.game, kind)(block.state, rows)
+    feature_kernel(block.game, kind, block.players == MIN_PLAYERS)(block.state, rows)
     return np.ascontiguousarray(rows.take(lanes, axis=1).T)
 
 

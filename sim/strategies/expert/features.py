@@ -14,7 +14,7 @@ from sim.jit.kernels import Kernel
 from sim.jit.lanes import each_lane, write_column
 from sim.jit.marks import inlined
 from sim.jit.values import byte
-from sim.strategies.choosing import twice_for_two
+from sim.strategies.choosing import kernel_for_two
 from sim.strategies.expert.wiring import Wiring
 
 USUAL = "usual"
@@ -64,15 +64,18 @@ def _feature_loop(game: Game, kind: str) -> Any:
     def write(state: State, now: Any, decision: int, rows: Any, lane: int) -> None:
         write_column(rows, lane, features(see(state, now, decision, lane), decision))
 
-    @inlined
     def write_features(state: State, rows: Any) -> None:
         each_lane(write, state.width, state, moment(state), byte(state.decision), rows)
 
-    # A wide layout's loop takes too long to compile for a second copy to be worth its wait.
-    return twice_for_two(write_features) if kind == USUAL and not wiring_of(game).traits else write_features
+    return write_features
 
 
 @cache
-def feature_kernel(game: Game, kind: str = USUAL) -> Kernel:
-    """Writes `column_of` each lane, as rows of bytes."""
+def _feature_kernel(game: Game, kind: str) -> Kernel:
     return Kernel("expert", [game.state, np.int8], _feature_loop, game, kind)
+
+
+def feature_kernel(game: Game, kind: str = USUAL, for_two: bool = False) -> Kernel:
+    """Writes `column_of` each lane, as rows of bytes. Traits take most of the time at any size of table."""
+    kernel = _feature_kernel(game, kind)
+    return kernel_for_two(kernel) if for_two and not wiring_of(game).traits else kernel

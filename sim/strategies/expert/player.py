@@ -59,6 +59,10 @@ class PolicyPlayer(Player):
     def _features(self) -> str:
         return self.policies[MIN_PLAYERS].features
 
+    @property
+    def _feature_kernel(self) -> Kernel:
+        return feature_kernel(self.game, self._features, self.for_two)
+
     def choose(self, played: Position) -> int:
         decision = played.decision
         column = column_of(self.game, played.view(), decision, self._features)
@@ -68,11 +72,11 @@ class PolicyPlayer(Player):
         return weighing_kernel() if wiring_of(self.game).traits else network_kernel()
 
     def kernels(self) -> list[Kernel]:
-        return [self.kernel(), feature_kernel(self.game, self._features)]
+        return [self.kernel(), self._feature_kernel]
 
     def kernel_arguments(self) -> NDArray[Any]:
         networks = {players: policy.packed for players, policy in self.policies.items()}
-        return kernel_arguments(feature_kernel(self.game, self._features), wiring_of(self.game), networks)
+        return kernel_arguments(self._feature_kernel, wiring_of(self.game), networks)
 
 
 def _sizes(rules: Rules) -> range:

@@ -173,6 +173,8 @@ def _laid_out(position: Round, log: Log) -> dict[str, Any]:
     if position.phase == "flip" and position.turns:
         found["tossed"] = True
     if log.game.face_up:
+        if under_the_top := log.pile if position.taken else log.pile[:-1]:
+            found["discards"] = spell_cards(under_the_top)
         return found | {
             f"rival{number}": spell_cards(log.hands[seat]) for number, seat in enumerate(rivals, 1)
         }

@@ -38,7 +38,7 @@ def _described(rules: Rules) -> dict[str, Any]:
         "preset": rules.preset,
         "game": rules.game,
         "description": rules.description,
-        "players": [MIN_PLAYERS, rules.max_players],
+        "players": [MIN_PLAYERS, rules.most_players],
         "options": {name: rules.spelled(name) for name in rules.options},
     }
 
@@ -51,6 +51,8 @@ def _in_words(value: Any) -> str:
 
 def _meaning(rules: Rules, option: Option) -> str:
     """Of the value in force."""
+    if not option.applies(rules):
+        return "Makes no difference under the other rules"
     if option.kind == "points":
         return "What a card of each rank scores"
     return option.answers[rules.spelled(option.name)].rule.capitalize()
@@ -60,7 +62,7 @@ def _show_presets() -> None:
     common.print_table(
         ["Preset", "Players", "Game"],
         [
-            (name, f"{MIN_PLAYERS} to {rules.max_players}", rules.description)
+            (name, f"{MIN_PLAYERS} to {rules.most_players}", rules.description)
             for name, rules in PRESETS.items()
         ],
     )
@@ -74,5 +76,5 @@ def _show_options(rules: Rules) -> None:
             (name, _in_words(rules.spelled(name)), option.allowed, _meaning(rules, option))
             for name, option in rules.options.items()
         ],
-        title=f"{rules}, for {MIN_PLAYERS} to {rules.max_players} players",
+        title=f"{rules}, for {MIN_PLAYERS} to {rules.most_players} players",
     )

@@ -18,7 +18,7 @@ SEED = address.whole_number("seed", DEFAULT_SEED, 0, 2**64 - 1)
 def choose_settings(room: Rules | None = None) -> Settings:
     """Draw the masthead, and return what the address says. In a `room`, its rules replace the controls."""
     rules = rules_panel.read_rules()
-    sizes = range(MIN_PLAYERS, rules.max_players + 1)
+    sizes = range(MIN_PLAYERS, rules.most_players + 1)
     with st.container(horizontal=True, vertical_alignment="center", key="masthead"):
         st.title("Knock Lab", anchor=False, width="content")
         if room:

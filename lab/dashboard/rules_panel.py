@@ -26,7 +26,7 @@ PRESET = address.one_of("rules", list(PRESETS))
 PANEL = "house-rules"
 # The rest of the address means something else in another game, so a change of game drops it.
 _OF_ANY_GAME = {"tab", "players", "seed", "room", "view", "split", "unit", "measure", "show", seats.PARAMETER}
-_MOST_RADIO_BUTTONS = 4
+_MOST_RADIO_BUTTONS, _LONGEST_LIST = 4, 50
 
 
 def _setting(usual: Rules, name: str) -> Setting[Any]:
@@ -47,7 +47,14 @@ def _setting(usual: Rules, name: str) -> Setting[Any]:
 
 def read_rules() -> Rules:
     usual = PRESETS[PRESET.read()]
-    return load_rules(usual, {name: _setting(usual, name).read() for name in usual.options})
+    answers = {name: _setting(usual, name).read() for name in usual.options}
+    for name in house_rules.ruled_out(usual, answers):
+        option = usual.options[name]
+        dropped = option.answers[answers[name]].rule
+        st.toast(f"This house rule cannot hold with the others: {dropped}.", duration="long")
+        answers[name] = option.default
+        _setting(usual, name).write(option.default)
+    return load_rules(usual, answers)
 
 
 def change_preset(preset: str) -> None:
@@ -67,8 +74,7 @@ def _replace_rules(preset: str, options: dict[str, str]) -> None:
     address.forget(*(old.options if preset == old.preset else before.keys() - kept))
     address.parameters().update(options)
     PRESET.write(preset)
-    if int(before.get("players", 0)) > PRESETS[preset].max_players:
-        address.parameters()["players"] = str(PRESETS[preset].max_players)
+    _fit_the_table()
     new = read_rules()
     lost = [clause for clause in house_rules.house_clauses(old) if clause not in house_rules.clauses(new)]
     these = "This house rule no longer holds" if len(lost) == 1 else "These house rules no longer hold"
@@ -78,6 +84,12 @@ def _replace_rules(preset: str, options: dict[str, str]) -> None:
     if OWN_CARD in before.keys() - kept:
         notice.append(f"Your own card was for {old.title}, and is set aside.")
     st.session_state["lost-rules"] = (new, notice, before) if notice else None
+
+
+def _fit_the_table() -> None:
+    """Another game, or a smaller deck, may seat fewer players."""
+    if int(address.parameters().get("players", 0)) > (most := read_rules().most_players):
+        address.parameters()["players"] = str(most)
 
 
 def show_rules_in_force(rules: Rules, players: int) -> None:
@@ -122,10 +134,32 @@ def _ask(option: Option, setting: Setting[Any], rules: Rules) -> None:
         st.markdown(f":small[{label}]")
         _ask_points(setting, rules)
     elif len(values) <= _MOST_RADIO_BUTTONS:
-        tied = setting.widget(index=values.index(setting.read()))
+        tied = setting.widget(_fit_the_table, index=values.index(setting.read()))
         st.radio(label, values, format_func=reply, horizontal=len("".join(map(reply, values))) < 32, **tied)
+    elif len(values) <= _LONGEST_LIST:
+        setting.select(label, values, _fit_the_table, format_func=reply, filter_mode=None)
     else:
-        setting.select(label, values, format_func=reply, filter_mode=None)
+        _ask_number(option, setting)
+
+
+def _ask_number(option: Option, setting: Setting[int]) -> None:
+    """An empty box stands for the lowest value, which turns the rule off.
+
+    The box takes any number, as a browser would keep quiet about one that it refused.
+    """
+    off, least, *_, most = option.answers
+    allowed = f"Give a number from {least} to {most}, or leave it empty."
+
+    def changed(typed: int | None) -> None:
+        if (typed or off) in option.answers:
+            address.leave_the_link()
+            setting.write(typed or off)
+        else:
+            st.toast(allowed)
+
+    tied = address.tie(f"number-{setting.name}", setting.read() or None, changed, value=None)
+    st.number_input(plain(option.question), step=10, placeholder=option.answers[off].reply, **tied)
+    st.caption(allowed)
 
 
 def _ask_points(setting: Setting[Any], rules: Rules) -> None:

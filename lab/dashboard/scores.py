@@ -19,6 +19,7 @@ from lab.exact_scores import with_exact
 from lab.interval_lesson import REPEATS, repeat_experiment, usual_pair
 from lab.strategy_names import plain_names
 from lab.tournaments.result import TournamentResult
+from sim.core.amounts import counted
 
 # Shared among the tables, when the tournament on show has no matches of its own.
 EXTRA_MATCHES = 30_000
@@ -37,7 +38,7 @@ def render(settings: Settings) -> None:
 
 
 def _show_distributions(shown: result_source.Shown) -> None:
-    result = shown.result
+    result, rules = shown.result, shown.result.rules
     with st.container(horizontal=True):
         views = ["Histogram", "Cumulative"]
         view = st.segmented_control("View", views, required=True, **address.one_of("view", views).widget())
@@ -69,11 +70,14 @@ def _show_distributions(shown: result_source.Shown) -> None:
     with right:
         if not (matches := _matches(shown)):
             return
-        if not result.rules.rounds_in_match:
-            show(matches.match_lengths, "match-lengths")
-        else:
+        if rules.set_rounds:
             show(matches.match_totals, "match-totals")
-            st.caption(f"Every match is {result.rules.rounds_in_match} rounds long.")
+            st.caption(f"Every match is {counted(rules.set_rounds, 'round')} long.")
+        else:
+            show(matches.match_lengths, "match-lengths")
+        if rules.target:
+            show(matches.match_totals, "match-totals")
+            st.caption(f"A match ends once a round takes somebody to {rules.target} or more.")
         if matches is not result:
             st.caption(f"From {matches.matches:,} further matches between the same strategies.")
 

@@ -1,5 +1,7 @@
 """House rules in a player's words, from the questions and answers that each option declares."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, get_args
 
 from sim.core.cards import RANK_NAMES
@@ -14,6 +16,13 @@ def questions(rules: Rules) -> dict[str, Option]:
     """The options that matter under these rules, in the order to ask about them."""
     by_group = sorted(rules.options.values(), key=lambda option: get_args(Group).index(option.group))
     return {option.name: option for option in by_group if option.applies(rules)}
+
+
+def ruled_out(usual: Rules, answers: Mapping[str, Any]) -> list[str]:
+    """The options whose answers clash with the rest, and whose questions the rest have done away with."""
+    rules = replace(usual, **answers)
+    unasked = [name for name in rules.options if name not in questions(rules)] if rules.clash() else []
+    return [name for name in unasked if not replace(rules, **{name: rules.options[name].default}).clash()]
 
 
 def ranks_in_deck(rules: Rules) -> list[str]:

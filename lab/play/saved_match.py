@@ -37,7 +37,7 @@ class SavedMatch(Match):
         context: dict[str, Any] = {"names": [names[player] for player in seats], "round": index + 1}
         context["strategies"] = [strategies[player] for player in seats]
         context[game_of(self.rules).standing_name] = played.standing
-        if self.rules.rounds_in_match:
+        if self.rules.set_rounds:
             context["rounds_left"] = played.rounds_left
         return played.record() | {"context": context}
 

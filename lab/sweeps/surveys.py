@@ -66,10 +66,10 @@ def check_surveyable(plan: Plan, what: str) -> str:
 def settings_of(rules: Rules, what: str) -> list[Any]:
     """Table sizes, or a few settings of a house rule, the one in force among them."""
     if what == "players":
-        return list(range(MIN_PLAYERS, rules.max_players + 1))
+        return list(range(MIN_PLAYERS, rules.most_players + 1))
     option, now = rules.options[what], getattr(rules, what)
     if option.kind == "switch":
-        return [False, True]
+        return sorted(option.answers, key=str)
     if option.kind == "choice":
         return list(option.answers)
     numbers = spread(range(option.low, option.high + 1), MOST_SETTINGS + 1)
@@ -80,7 +80,9 @@ def play_across(
     plan: Plan, what: str, settings: Sequence[Any] | None, progress: Progress | None
 ) -> pd.DataFrame:
     what = check_surveyable(plan, what)
-    settings = settings_of(plan.rules, what) if settings is None else list(settings)
+    if settings is None:
+        settings = [each for each in settings_of(plan.rules, what) if _can_be_played(plan, what, each)]
+    settings = list(settings)
     plans = [_with_setting(plan, what, setting) for setting in settings]
     rows = []
     for done, (setting, each) in enumerate(zip(settings, plans, strict=True)):
@@ -105,6 +107,14 @@ def play_across(
     return pd.DataFrame(
         rows, columns=[what, "parameter", "best", "best_low", "best_high", "value", "low", "high"]
     )
+
+
+def _can_be_played(plan: Plan, what: str, setting: Any) -> bool:
+    """A setting may clash with another rule, or leave too few cards for the table."""
+    if what == "players":
+        return True
+    rules = replace(plan.rules, **{what: plan.rules.options[what].read(setting, None)})
+    return not rules.clash() and plan.players <= rules.most_players
 
 
 def _with_setting(plan: Plan, what: str, setting: Any) -> Plan:

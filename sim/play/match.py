@@ -133,7 +133,7 @@ class Match(MatchSoFar):
         if self.over:
             winners = f"player{'s' * (len(self.winners) > 1)} {' and '.join(map(str, self.winners))}"
             return f"won by {winners} after {self.number} round{'s' * (self.number > 1)}"
-        length = 0 if self.rules.target else self.rules.rounds_in_match
+        length = self.rules.set_rounds
         return f"round {self.number}" + f" of {length}" * bool(length)
 
     def __repr__(self) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from html import escape
 
-from sim.core.cards import with_symbol
+from sim.core.cards import NUMBERS, with_symbol
 from sim.games.registry import game_of
+from sim.play.notation import NO_CARD_LEFT
 from sim.play.position import Position
-from sim.play.words import ENDING_WORDS
+from sim.play.words import ENDING_WORDS, name_in_words
 
 _FELT = (
     "background:#14603f;color:#fff;border-radius:12px;padding:16px;display:flex;flex-wrap:wrap;"
@@ -24,13 +25,23 @@ def _number(value: float) -> str:
     return f"{value:g}".replace("-", "−")
 
 
+def _numbered_face(number: int) -> str:
+    """As at the card table: water stands higher on a card that costs more, and a minus card is gold."""
+    level = f"{round(90 * number / max(NUMBERS))}%"
+    return "#f5cb5c" if number < 0 else f"{_FACE} linear-gradient(0deg,#a5d0f0 {level},{_FACE} {level})"
+
+
 def _card(card: str | None, unseen: bool = False) -> str:
-    if card is None:
-        return f'<div style="{_CARD}border:2px dashed #fff6"></div>'
-    rank, suit = ("JK", "★") if card == "JK" else (card[:-1], with_symbol(card)[-1] + "\ufe0e")
-    label = ("a joker" if card == "JK" else f"the {with_symbol(card)}") + ", not seen by its owner" * unseen
-    look = f"color:{'#c01c28' if card[-1] in 'DH' else '#1a1a1a'};background:{_UNSEEN if unseen else _FACE}"
-    return f'<div role="img" aria-label="{label}" style="{_CARD}{look}">{rank}<br>{suit}</div>'
+    if card is None or card == NO_CARD_LEFT:
+        label = ' role="img" aria-label="an empty slot"' * (card is not None)
+        return f'<div{label} style="{_CARD}border:2px dashed #fff6"></div>'
+    if card[-1].isdigit():
+        text, face = with_symbol(card), _numbered_face(int(card))
+    else:
+        text, face = "JK<br>★" if card == "JK" else f"{card[:-1]}<br>{with_symbol(card)[-1]}\ufe0e", _FACE
+    label = name_in_words(card) + ", not seen by its owner" * unseen
+    look = f"color:{'#c01c28' if card[-1] in 'DH' else '#1a1a1a'};background:{_UNSEEN if unseen else face}"
+    return f'<div role="img" aria-label="{label}" style="{_CARD}{look}">{text}</div>'
 
 
 def _place(name: str, cards: Sequence[str], rows: int = 1, mover: bool = False) -> str:
@@ -86,5 +97,6 @@ def match_html(
         cells = [_number(value) if player in still_in else "out" for player, value in enumerate(standing)]
         body += f"<tr>{''.join(f'<td>{cell}</td>' for cell in (number or 'Start', *cells))}</tr>"
     title = f"<b>{game_of(played.rules).standing_name.capitalize()} in the match</b>, {stage}"
+    title += f". It is played to {played.rules.target} points." * bool(played.rules.target)
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     return f"<div><p>{title}</p>{table}{round_html(played, [names[player] for player in seats])}</div>"

@@ -26,9 +26,11 @@ class Phrase(NamedTuple):
 
 
 def card_words(card: int, unseen: str = "a card") -> str:
-    if card == HIDDEN:
-        return unseen
-    return "a joker" if (name := card_name(card)) == "JK" else f"the {with_symbol(name)}"
+    return unseen if card == HIDDEN else name_in_words(card_name(card))
+
+
+def name_in_words(name: str) -> str:
+    return "a joker" if name == "JK" else f"the {with_symbol(name)}"
 
 
 def capital(words: str) -> str:

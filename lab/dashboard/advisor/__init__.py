@@ -83,7 +83,7 @@ def _ask_match(settings: Settings) -> dict[str, Any]:
         **setting.widget(value=setting.read()),
     )
     match: dict[str, Any] = {name: standing} if standing else {}
-    if standing and (later := range(rules.rounds_in_match)):
+    if standing and (later := range(rules.set_rounds)):
         match["rounds_left"] = address.one_of("rounds_left", later).select(
             "Rounds after this", later, width=150
         )

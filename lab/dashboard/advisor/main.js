@@ -1,7 +1,7 @@
 // The Advisor's page. An edit shows at once, and goes to the server with every message until acknowledged.
 
-import { spoken, withCards } from "./cards.js";
-import { DECK, deck, neighbour, spell } from "./deck.js";
+import { laidOut, spoken, withCards } from "./cards.js";
+import { deck, neighbour, packOf, spell } from "./deck.js";
 import { button, h, patch } from "./dom.js";
 import { Link } from "./link.js";
 import { felt, look, placeId, textBoxes } from "./places.js";
@@ -15,15 +15,16 @@ const COMMANDS = {
     page.choose({ name: value, index: Number(index) });
     if (byKey) page.focus = `card:${page.cursor}`;
   },
-  put(page, { value }) {
+  put(page, { value, stay }) {
     const { position, chosen } = page;
     const row = chosen && position.row(chosen.name);
-    if (!row || !(DECK.includes(value) || position.extras(row).some(([card]) => card === value))) return;
+    const inPack = packOf(position.screen).cards.includes(value);
+    if (!row || !(inPack || position.extras(row).some(([card]) => card === value))) return;
     const from = position.put(value, chosen).map((place) => `, moved from ${position.placeWords(place)}`);
-    page.choose(position.after(chosen));
+    if (!stay) page.choose(position.after(chosen));
     const next = position.placeWords(page.chosen);
     page.say(`${row.label}: ${look(position, row, value)[1]}${from.join("")}. Next: ${next}.`);
-    if (DECK.includes(value)) page.cursor = value;
+    if (inPack) page.cursor = value;
   },
   takeTop(page) {
     page.position.edits.drawn = "top";
@@ -76,12 +77,14 @@ class Page {
   position = null;
   chosen = null;
   /** The card of the deck that Tab stops at. */
-  cursor = DECK[0];
+  cursor = null;
   typing = false;
   /** The id of the control that should have the focus once the page is drawn. */
   focus = null;
   #queue = [];
-  #rank = null;
+  /** The first part of a card's name, whose rest may follow. */
+  #typed = null;
+  #spelling = false;
   #moved = false;
   /** The box with text in it that has not been entered yet. */
   #unfinished = null;
@@ -113,6 +116,7 @@ class Page {
     const { root } = this;
     root.addEventListener("click", (event) => {
       const data = event.target.closest("[data-do]")?.dataset;
+      this.#typed = null;
       if (data) this.#enter({ ...data, byKey: !event.detail });
     });
     root.addEventListener("input", ({ target }) => {
@@ -132,17 +136,20 @@ class Page {
 
   /** Whether the key meant something. With the focus on a place it acts there, and the focus moves on. */
   #key(key, focused) {
-    const next = focused.id?.startsWith("card:") && neighbour(focused.value, key);
-    const spelled = spell(this.#rank, key);
-    if (key !== "Shift") this.#rank = spelled?.rank;
-    const removal = ["Backspace", "Delete"].includes(key) && { do: "remove" };
-    const edit = spelled?.card ? { do: "put", value: spelled.card } : removal;
+    if (!this.position) return false;
+    const { screen } = this.position;
+    const next = focused.id?.startsWith("card:") && neighbour(screen, focused.value, key);
+    // Space presses a button, unless it comes between typed cards.
+    const spelled = (key !== " " || this.#spelling) && spell(screen, this.#typed, key);
+    if (key !== "Shift") [this.#typed, this.#spelling] = [spelled?.typed, Boolean(spelled)];
+    const edits = ["Backspace", "Delete"].includes(key) ? [{ do: "remove" }] : spelled?.inputs;
+    const edit = edits?.length > 0;
     if (next) {
       this.cursor = next;
       this.focus = `card:${next}`;
       this.draw();
-    } else if (edit && focused.do === "choose") this.#enter({ ...focused }, edit, { do: "back" });
-    else if (edit) this.#enter(edit);
+    } else if (edit && focused.do === "choose") this.#enter({ ...focused }, ...edits, { do: "back" });
+    else if (edit) this.#enter(...edits);
     else if (key === "Escape") this.#enter({ do: "back" });
     return Boolean(next || spelled || edit);
   }
@@ -196,6 +203,8 @@ class Page {
     const { screen } = reply;
     const newGame = screen.game !== this.position?.screen.game;
     this.position = new Position(screen);
+    const { cards } = packOf(screen);
+    if (!cards.includes(this.cursor)) this.cursor = cards[0];
     // On a phone an open deck would hide the table from a newcomer.
     if (newGame) this.chosen = screen.recorded || this.root.clientWidth < NARROW ? null : this.firstPlace;
     this.typing ||= screen.rows.some(({ cards }) => cards === null);
@@ -224,7 +233,7 @@ class Page {
     const { position, chosen, typing } = this;
     return [
       this.#answer(),
-      h("div", { class: position.screen.game, "data-id": "felt" }, felt(this)),
+      h("div", { ...laidOut(position.screen.shape), "data-id": "felt" }, felt(this)),
       chosen && deck(this),
       h(
         "div",

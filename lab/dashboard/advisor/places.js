@@ -1,6 +1,6 @@
 // Draws the position: the player's cards, the turn, and what each rival took, threw or shows.
 
-import { cardWords, namedPicture, picture } from "./cards.js";
+import { cardWords, GONE, namedPicture, picture } from "./cards.js";
 import { button, h } from "./dom.js";
 import { STOCK, UNSEEN } from "./position.js";
 
@@ -29,7 +29,7 @@ function place({ position, chosen }, row, card, index) {
       "data-do": "choose",
       "data-value": row.name,
       // The open end of a list is past all its cards, also those just typed.
-      "data-index": card ? index : position.screen.most_listed,
+      "data-index": card ? index : row.most,
       "aria-label": [position.placeWords(at), words].filter(Boolean).join(": "),
       "aria-pressed": chosen?.name === row.name && chosen.index === index,
     },
@@ -61,18 +61,22 @@ function impliedThrow(position, row) {
   });
 }
 
-/** Both lists end on the rival's latest turn, so each column is one turn. */
-function trail(page, rows) {
+function lists(page, rows) {
   const list = (row) => {
     const filled = places(page, row);
     const open = place(page, row, null, filled.length);
     return h("div", { class: "list" }, filled, impliedThrow(page.position, row), open);
   };
+  return h("div", { class: "lists" }, h("div", {}, rows.map(list)));
+}
+
+/** Both lists end on the rival's latest turn, so each column is one turn. */
+function trail(page, rows) {
   return h(
     "div",
     { class: "trail" },
     h("div", { class: "verbs caption", "aria-hidden": true }, h("span", {}, "Took"), h("span", {}, "Threw")),
-    h("div", { class: "lists" }, h("div", {}, rows.map(list))),
+    lists(page, rows),
   );
 }
 
@@ -99,19 +103,23 @@ function rival(page, number) {
   );
 }
 
+function remembered(title, content) {
+  const plate = [h("span", { class: "name" }, title), h("small", {}, "if you remember")];
+  return h(
+    "div",
+    { class: "rival", role: "group", "aria-label": title },
+    h("header", {}, h("span", { class: "plate" }, plate)),
+    content,
+  );
+}
+
 /** There is nothing to tell until the player has had a turn. */
 function ownTurns(page) {
   const { position } = page;
-  const own = position.screen.rows.filter((row) => !row.size && !row.rival);
+  const own = position.screen.rows.filter((row) => row.kind.startsWith("i_"));
   const told = own.some((row) => position.cards(row).length);
   if (!own.length || !(told || position.value("turn") > position.screen.players)) return null;
-  const plate = [h("span", { class: "name" }, "Your earlier turns"), h("small", {}, "if you remember")];
-  return h(
-    "div",
-    { class: "rival", role: "group", "aria-label": "Your earlier turns" },
-    h("header", {}, h("span", { class: "plate" }, plate)),
-    trail(page, own),
-  );
+  return remembered("Your earlier turns", trail(page, own));
 }
 
 function turn(position) {
@@ -138,7 +146,8 @@ function turn(position) {
 export function felt(page) {
   const { position } = page;
   const { rows, players, tossed, recorded } = position.screen;
-  const lists = rows.some((row) => !row.size);
+  const trails = rows.some((row) => !row.size && row.rival);
+  const discards = position.row("discards");
   const guide = recorded ? "From your game, as you saw it." : "Choose a place, then a card from the deck.";
   const order =
     "Oldest first, up to their latest turn. After a card that they took, add Stock for each draw since.";
@@ -155,11 +164,12 @@ export function felt(page) {
     turn(position),
     h(
       "div",
-      { class: ["others", lists && "with-lists"] },
+      { class: ["others", trails && "with-lists"] },
       Array.from({ length: players - 1 }, (_, index) => rival(page, index + 1)),
       ownTurns(page),
     ),
-    lists && h("p", { class: "caption" }, order),
+    discards && remembered(discards.label, h("div", { class: "trail" }, lists(page, [discards]))),
+    trails && h("p", { class: "caption" }, order),
   );
 }
 
@@ -181,12 +191,14 @@ export function textBoxes({ position }) {
         "aria-invalid": row.cards === null,
       }),
     );
-  const how = "Type cards such as AH 10C. A question mark is a card unseen or forgotten.";
+  const { numbers, columns_leave: columnsLeave } = position.screen;
+  const how = `Type cards such as ${numbers ? "12 0 -2" : "AH 10C"}. A question mark is a card unseen or forgotten.`;
+  const left = columnsLeave ? ` Type ${GONE} in each slot of a column that has left.` : "";
   const stock = position.row("took1") ? " A dash is a draw from the stock." : "";
   return h(
     "div",
     { class: "typing", "data-id": "typing" },
-    h("p", { class: "quiet" }, how + stock),
+    h("p", { class: "quiet" }, how + stock + left),
     h("div", { class: "fields" }, position.screen.rows.map(box)),
   );
 }

@@ -1,9 +1,14 @@
 // The position on the page: the server's, under the edits that it has not yet acknowledged.
 
+import { GONE } from "./cards.js";
+
 export const UNSEEN = "?";
 export const STOCK = "-";
 
-const isCard = (card) => card !== UNSEEN && card !== STOCK;
+const isCard = (card) => ![UNSEEN, STOCK, GONE].includes(card);
+
+/** Whether a row's cards lie on the table now. What players took and threw may be anywhere. */
+export const isOnTable = ({ size, kind }) => Boolean(size) || kind === "discards";
 
 export class Position {
   /** By name: a row's cards, the text typed for it, or the turn, knock or toss. */
@@ -55,11 +60,13 @@ export class Position {
 
   /** The places other than `place` that hold `card`, if the deck has no further copy of it. */
   holders(card, place) {
+    // Of a number's many copies, nobody could tell which one was meant to move.
+    if (this.screen.numbers) return [];
     // The drawn card is the top discard as well, once that has been taken.
     const same = { top: "drawn", drawn: "top" }[place?.name];
     const [[top], [drawn]] = ["top", "drawn"].map((name) => this.cards(this.row(name)));
     const found = this.screen.rows
-      .filter(({ name, size }) => size && name !== same)
+      .filter((row) => isOnTable(row) && row.name !== same)
       .flatMap((row) => this.cards(row).map((held, index) => ({ name: row.name, index, held })))
       .filter(({ name, index, held }) => held === card && !(name === place?.name && index === place.index));
     const copies = card === "JK" ? this.screen.jokers : this.screen.decks;
@@ -67,25 +74,35 @@ export class Position {
     return isCard(card) && found.length - taken >= copies ? found : [];
   }
 
-  /** A card that lies elsewhere on the table moves here. What rivals took and threw may be anywhere by now. */
+  /** A card that lies elsewhere on the table moves here. */
   put(card, place) {
     const row = this.row(place.name);
-    const holders = row.size ? this.holders(card, place) : [];
+    const holders = isOnTable(row) ? this.holders(card, place) : [];
     const leaving = holders.slice(holders.at(-2)?.name === "top" ? -2 : -1);
+    this.edits[row.name] = this.#with(card, row, place.index).slice(-row.most);
     for (const holder of leaving) this.remove(holder);
-    const cards = this.cards(row);
-    cards[place.index] = card;
-    this.edits[row.name] = cards.slice(-(row.size ?? this.screen.most_listed));
     return leaving;
+  }
+
+  /** A row's cards with one changed. A column leaves whole, and comes back whole. */
+  #with(card, row, index) {
+    const { columns } = this.screen.shape;
+    const cards = this.cards(row);
+    if (card === GONE || cards[index] === GONE) {
+      for (let slot = index % columns; slot < row.size; slot += columns)
+        cards[slot] = card === GONE ? GONE : UNSEEN;
+    }
+    cards[index] = card;
+    return cards;
   }
 
   /** At the open end of a list, its last card goes. */
   remove({ name, index }) {
     const row = this.row(name);
     const cards = this.cards(row);
-    if (row.size) cards[index] = UNSEEN;
-    else cards.splice(Math.min(index, cards.length - 1), 1);
-    this.edits[name] = cards;
+    this.edits[name] = row.size
+      ? this.#with(UNSEEN, row, index)
+      : cards.toSpliced(Math.min(index, cards.length - 1), 1);
   }
 
   clear() {
@@ -99,18 +116,19 @@ export class Position {
     if (!row.size) return { name: row.name, index: this.cards(row).length };
     const places = this.screen.rows
       .filter(({ kind, size }) => size && kind !== "drawn")
-      .flatMap(({ name, size }) => Array.from({ length: size }, (_, index) => ({ name, index })));
+      .flatMap((each) => this.cards(each).map((card, index) => ({ name: each.name, index, card })));
     const at = places.findIndex(({ name, index }) => name === place.name && index === place.index);
-    return (at >= 0 && places[at + 1]) || place;
+    return (at >= 0 && places.slice(at + 1).find(({ card }) => card !== GONE)) || place;
   }
 
-  /** What may go in a row besides the 52 cards, each with its words. */
+  /** What may go in a row besides the deck's cards, each with its words. */
   extras(row) {
     return [
       this.screen.jokers > 0 && ["JK", "Joker"],
       row.kind.endsWith("took") && [STOCK, "Stock"],
-      !row.size && [UNSEEN, "Forgot"],
+      !isOnTable(row) && [UNSEEN, "Forgot"],
       row.size > 1 && this.screen.slots && [UNSEEN, "Unseen"],
+      row.size > 1 && this.screen.columns_leave && [GONE, "Column left"],
     ].filter(Boolean);
   }
 

@@ -6,11 +6,20 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from lab.advice.describing import BETWEEN_RIVALS, TOOK_TOP, describe, earliest_turn, read_cards, spell_cards
+from lab.advice.describing import (
+    BETWEEN_RIVALS,
+    GONE,
+    TOOK_TOP,
+    describe,
+    earliest_turn,
+    read_cards,
+    spell_cards,
+)
 from lab.advice.game_advice import positions_of
 from lab.advice.links import MOST_LISTED, parameter, read_seen
 from lab.dashboard import address
 from lab.dashboard.address import Setting
+from lab.play.screen.presenter import shape
 from sim.core.errors import InputError
 from sim.core.moves import TURN_LIMIT
 from sim.games.registry import game_of
@@ -24,6 +33,7 @@ _RIVAL_EXAMPLES = (
     "6C 3H ? 6D ? AD",
     "8C 4H ? 8D ? AS",
 )
+_NUMBERED_EXAMPLES = ("5 6 ? 1 5", "7 8 ? 3 7", "11 10 ? 4 0", "6 3 ? 12 6", "8 4 ? 1 10")
 _LISTS = ("took", "threw")
 _OWN_LISTS = ("i_took", "i_threw")
 _LONGEST = 600  # of the text for one place, or for a list of all rivals together
@@ -49,6 +59,7 @@ class Position:
         self.rules, self.players, self._game = rules, players, positions_of(rules)
         self._rivals = range(1, players)
         self._may_knock = "knock" in game_of(rules).verbs
+        self._columns_leave = GONE in self._game.blanks
         self._rows = self._list_rows()
         self._texts = {row.name: self._text(row) for row in self._rows}
         self._last_turn = TURN_LIMIT + players - 1
@@ -62,19 +73,21 @@ class Position:
 
     def _list_rows(self) -> list[Row]:
         size, face_up = self.rules.hand_size, game_of(self.rules).face_up
+        top, layouts = ("4", _NUMBERED_EXAMPLES) if self.rules.deck.numbered else ("4S", _RIVAL_EXAMPLES)
         rows = [
             Row("hand", "Your layout" if self._game.blanks else "Your hand", size, 0, self._game.example),
-            Row("top", "Top discard", 1, 0, "4S"),
+            Row("top", "Top discard", 1, 0, top),
             Row("drawn", "You drew", 1),
         ]
         for rival in self._rivals:
             who = "Rival" if self.players == 2 else f"Rival {rival}"
             if face_up:
-                rows.append(Row("rival", f"{who}'s layout", size, rival, _RIVAL_EXAMPLES[rival - 1]))
+                example = " ".join([*layouts[rival - 1].split(), *"?" * size][:size])
+                rows.append(Row("rival", f"{who}'s layout", size, rival, example))
             else:
                 rows += [Row(verb, f"{who} {verb}", None, rival) for verb in _LISTS]
         own = [Row(kind, f"You {verb} earlier", None) for kind, verb in zip(_OWN_LISTS, _LISTS, strict=True)]
-        return rows + own * (not face_up)
+        return rows + ([Row("discards", "Under the top discard", None)] if face_up else own)
 
     def _setting(self, row: Row) -> Setting[str]:
         """All rivals share one for what they took, and one for what they threw."""
@@ -97,7 +110,7 @@ class Position:
         if row.kind == "drawn" and self._texts[row.name].lower() == TOOK_TOP:
             row = self._rows[1]
         with suppress(InputError):
-            blanks = "?-" if row.kind.endswith("took") else "?"
+            blanks = "?-" if row.kind.endswith("took") else "?" + GONE * self._columns_leave
             return spell_cards(read_cards(self.rules, self._texts[row.name], row.label, blanks)).split()
         return None
 
@@ -123,6 +136,12 @@ class Position:
     def _longest(self, row: Row) -> int:
         """The characters that a row may have, so that its setting fits in the address."""
         return _LONGEST // (1 if row.size or not row.rival else len(self._rivals)) - 1
+
+    def _most(self, row: Row) -> int:
+        """The cards that a row may have."""
+        return row.size or (
+            self.rules.deck_size if row.kind == "discards" else MOST_LISTED // len(self._rivals)
+        )
 
     @cached_property
     def _laid_out(self) -> dict[str, Any]:
@@ -183,17 +202,21 @@ class Position:
         rows = [
             asdict(row)
             | {"name": row.name, "text": self._texts[row.name], "cards": self._cards(row)}
-            | {"longest": self._longest(row)}
+            | {"longest": self._longest(row), "most": self._most(row)}
             for row in self._rows
         ]
+        deck = self.rules.deck
+        ranks = [name for name, copies in zip(deck.rank_names, deck.rank_copies, strict=True) if copies]
         return {
             "game": self.rules.game,
+            "shape": shape(self.rules),
+            "numbers": ranks if deck.numbered else None,
+            "columns_leave": self._columns_leave,
             "players": self.players,
             "decks": self.rules.decks,
             "jokers": self.rules.jokers,
             "slots": bool(self._game.blanks),
             "first_known": [card != "?" for card in self._game.example.split()].index(True),
-            "most_listed": MOST_LISTED // len(self._rivals),
             "rows": rows,
             "turn": self.described["turn"],
             "turn_set": self._turn.read() is not None,

@@ -1,88 +1,37 @@
-"""Four-card and Six-card Golf at the card table."""
+"""Golf at the card table."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 from lab.games.golf.scoring_words import how_to_score as how_to_score
-from lab.play.screen.presenter import Look, Sight
+from lab.games.golf.scoring_words import leader_rule, match_rule, penalty_rule
+from lab.games.golf.table_help import how_to_play as how_to_play
+from lab.games.golf.table_help import look as look
+from lab.play.screen.presenter import Sight
 from lab.play.screen.words import figure, named_card
 from sim.core.amounts import counted, listed
-from sim.core.cards import parse_card
+from sim.core.moves import EMPTY
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import slot_points, wide_change
 from sim.games.registry import game_of
 from sim.play.match import MatchSoFar
-from sim.play.notation import UNSEEN
-from sim.play.round import Round, score
-
-_FOUR_CARDS = Look(
-    "Four cards face down. Remember them, and score low.",
-    [None, None, "KS", "JK"],
-    ["9C 9D KS 4H", "9C 4H KS 9D", "7C 7D 7H 2S", "5C 5D 5H 5S"],
-    columns=2,
-    close_call=(0.3, 3),
-    peek=(2, 3),
-)
-_SIX_CARDS = Look(
-    "Pair your columns and score low before anyone goes out.",
-    ["7D", None, "KC", "7S", "AH", None],
-    ["7D KC QH 7S AH 2C", "8C 8D 3S 4H 6C 3D"],
-    columns=3,
-    close_call=(0.5, 6),
-)
+from sim.play.notation import NO_CARD_LEFT, UNSEEN
+from sim.play.round import Round
 
 
-def look(rules: GolfRules) -> Look:
-    if not game_of(rules).face_up:
-        return _FOUR_CARDS
-    alike = [] if rules.four_alike is None else ["5C 9H 5D 5H 4C 5S"]
-    return replace(_SIX_CARDS, examples=[*_SIX_CARDS.examples, *alike], may_pass=_may_pass(rules))
+def _read(rules: GolfRules, names: Sequence[str]) -> list[int]:
+    return [EMPTY if name == NO_CARD_LEFT else rules.deck.read_one(name) for name in names]
 
 
-def _may_pass(rules: GolfRules) -> bool:
-    return rules.flip_after_toss and rules.flip_optional
-
-
-def how_to_play(rules: GolfRules) -> list[str]:
-    flip = " You then turn up a face-down card" + (", or pass." if _may_pass(rules) else ".")
-    turn = [
-        "Two decks are shuffled together, so the same card can come twice." if rules.decks > 1 else "",
-        "On your turn, draw from the stock or take the top discard. Then pick one of your cards to replace; "
-        "it goes on the pile, and you may not look at it first.",
-        "Or discard the card you drew."
-        + (flip if rules.flip_after_toss else "")
-        + ("" if rules.toss_taken else " A card taken from the pile has to be kept."),
-        "Instead of drawing, you may turn up one face-down card as your whole turn. You can go out that way."
-        if rules.flip_as_turn
-        else "",
-    ]
-    if not game_of(rules).face_up:
-        return [
-            "You have four cards, face down, and want them to total as little as possible.",
-            "You see the two nearest once, at the start. New cards go in face down, so remember them, "
-            "or switch on Memory aid.",
-            *turn,
-            "When you think you are lowest, knock instead of drawing. The others get one more turn each.",
-        ]
-    return [
-        "You have six cards, face down, and want them to total as little as possible.",
-        f"Start by turning up {counted(rules.opening_flips, 'card')}." if rules.opening_flips else "",
-        *turn,
-        "New cards go in face up. When all six of somebody’s cards are up, "
-        + ("the others get one more turn each." if rules.last_turn else "the round stops there and then."),
-    ]
-
-
-def _ranks(cards: Sequence[str]) -> tuple[int, ...]:
-    return tuple(parse_card(card) // 4 for card in cards)
+def _ranks(rules: GolfRules, names: Sequence[str]) -> tuple[int, ...]:
+    return tuple(map(rules.deck.rank_of, _read(rules, names)))
 
 
 def _four_alike(rules: GolfRules, ranks: Sequence[int]) -> list[int]:
     """The slots of the first two whole columns of one rank, where those have a score of their own."""
-    width = len(ranks) // 2
+    width = rules.layout.columns
     for left, right in combinations(range(width), 2):
         slots = [left, right, left + width, right + width]
         if rules.four_alike is not None and len({ranks[slot] for slot in slots}) == 1:
@@ -92,12 +41,12 @@ def _four_alike(rules: GolfRules, ranks: Sequence[int]) -> list[int]:
 
 def _marks(rules: GolfRules, cards: Sequence[str]) -> list[dict[str, Any]]:
     """Each card with its points, and whether it is paired. Four alike have no points of their own."""
-    ranks, pairing = _ranks(cards), rules.pairing
-    alone = tuple(rules.points[rank] for rank in ranks)
+    ranks, pairing = _ranks(rules, cards), rules.pairing
+    alone = tuple(0 if rank == EMPTY else rules.points[rank] for rank in ranks)
     alike = _four_alike(rules, ranks)
     return [
-        {"card": card, "alike": True}
-        if slot in alike
+        {"card": card, "alike": slot in alike}
+        if slot in alike or card == NO_CARD_LEFT
         else {
             "card": card,
             "points": int(slot_points(slot, ranks, alone, pairing)),
@@ -108,11 +57,20 @@ def _marks(rules: GolfRules, cards: Sequence[str]) -> list[dict[str, Any]]:
     ]
 
 
+def _bonus(rules: GolfRules, cards: Sequence[str], marks: Sequence[dict[str, Any]]) -> float:
+    """What a layout scores beyond its cards' own points."""
+    return rules.score(_read(rules, cards)) - sum(int(each.get("points", 0)) for each in marks)
+
+
 def worked_score(rules: GolfRules, cards: Sequence[str]) -> str:
-    points = [figure(marks["points"]) for marks in _marks(rules, cards) if "points" in marks]
+    marks = _marks(rules, cards)
+    points = [figure(each["points"]) for each in marks if "points" in each]
+    bonus = _bonus(rules, cards, marks)
     if len(points) < len(cards):
-        points.insert(0, f"{figure(rules.four_alike or 0)} for four alike")
-    return f"{' + '.join(points)} = {figure(score(rules, cards))}" if points[1:] else points[0]
+        points.insert(0, f"{figure(bonus)} for four alike")
+    elif bonus:
+        points.append(f"a bonus of {figure(bonus)}")
+    return f"{' + '.join(points)} = {figure(rules.score(_read(rules, cards)))}" if points[1:] else points[0]
 
 
 def hand(rules: GolfRules, played: Round, seat: int, sight: Sight) -> dict[str, Any]:
@@ -150,7 +108,7 @@ def outlook(rules: GolfRules, position: Round) -> str:
     if position.drawn and view.unknown == 1:
         out = view.estimate + view.changes[position.known[position.seat].index(False)]
         return f"{held}; going out with {named_card(position.drawn)} makes it {figure(out)}."
-    slots = range(rules.hand_size)
+    slots = [slot for slot, rank in enumerate(view.layout) if rank != EMPTY]
     lowering = sum(
         copies
         for rank, (copies, worth) in enumerate(zip(view.unseen, view.rank_points, strict=True))
@@ -173,36 +131,50 @@ def ending(played: Round, names: Sequence[str]) -> str:
 
 
 def verdict(rules: GolfRules, played: Round, seat: int) -> dict[str, Any]:
-    marks = _marks(rules, played.hands[seat])
-    paired = sum(each.get("paired", False) for each in marks)
-    why = f"with {paired} cards paired." if paired else "with no pair."
-    if rules.pair_once and paired and 3 in Counter(_ranks(played.hands[seat])).values():
+    cards = played.hands[seat]
+    marks = _marks(rules, cards)
+    paired, left = sum(each.get("paired", False) for each in marks), cards.count(NO_CARD_LEFT)
+    match, matched = ("pair", "paired") if rules.layout.rows == 2 else ("match", "matched")
+    feats = [f"{counted(left // rules.layout.rows, 'column')} cleared"] * bool(left)
+    feats += [f"{paired} cards {matched}"] * bool(paired)
+    if any(each.get("alike") for each in marks):
+        feats = [f"four alike, worth {figure(rules.four_alike or 0)}"]
+    elif rules.column_bonus and (bonus := _bonus(rules, cards, marks)):
+        feats.append(f"a bonus of {figure(bonus)} for columns of one number")
+    why = f"with {listed(feats or [f'no {match}'])}."
+    if rules.pair_once and paired and 3 in Counter(_ranks(rules, cards)).values():
         why += " The third of that rank still counts."
-    if any("alike" in each for each in marks):
-        why = f"with four alike, worth {figure(rules.four_alike or 0)}."
     return {"why": why + _penalty(rules, played, seat), "lost": False}
 
 
 def _penalty(rules: GolfRules, played: Round, seat: int) -> str:
     """Why a seat's score is not that of its cards; nothing if it is."""
-    cards, total = score(rules, played.hands[seat]), played.result()["scores"][seat]
-    if total == cards:
+    if seat != played.knocker or not penalty_rule(rules):
+        return ""
+    cards, totals = rules.score(played.log.hands[seat]), played.costs
+    if (total := totals.pop(seat)) == cards:
         return ""
     changed = total - rules.failed_knock_points
     change = "doubled to" if rules.failed_knock == "double" else "raised to the table’s highest of"
     steps = [f"{change} {figure(changed)}"] if changed != cards else []
     steps += [f"plus {rules.failed_knock_points}"] if rules.failed_knock_points else []
-    why = f"{game_of(rules).end_gerund} and being beaten"
+    why = f"{game_of(rules).end_gerund} and {'only tying' if min(totals) == cards else 'being beaten'}"
     return f" That is {figure(cards)} for the cards, {', '.join(steps)} for {why}."
 
 
 def scorecard(rules: GolfRules, match: MatchSoFar) -> dict[str, Any]:
     """A loaded match may begin in any round, and None stands for a score that it does not tell."""
-    scored = [(seats, played.result()["scores"]) for seats, played in match.rounds if played.over]
-    current = max(rules.rounds - match.round.rounds_left, match.number) - 1
-    untold = [None] * (current + 1 - match.number)
-    players = [
-        {"total": total, "points": untold + [scores[seats.index(player)] for seats, scores in scored]}
-        for player, total in enumerate(match.standing_after)
+    current = max(rules.rounds_in_match - match.round.rounds_left, match.number) - 1
+    untold = current + 1 - match.number
+    players: list[dict[str, Any]] = [
+        {"total": total, "points": [None] * untold, "penalised": []} for total in match.standing_after
     ]
-    return {"players": players, "rounds": max(rules.rounds, current + 1), "current": current}
+    for number, (seats, played) in enumerate(match.rounds, untold):
+        for seat, points in enumerate(played.result()["scores"] if played.over else ()):
+            players[seats[seat]]["points"].append(points)
+            if seat == played.knocker and played.scored and _penalty(rules, played, seat):
+                players[seats[seat]]["penalised"].append(number)
+    star = "* " * any(player["penalised"] for player in players)
+    terms = [star + penalty_rule(rules), match_rule(rules) * bool(rules.target), leader_rule(rules)]
+    rounds = max(rules.set_rounds, current + 1)
+    return {"players": players, "rounds": rounds, "current": current, "terms": list(filter(None, terms))}

@@ -21,7 +21,7 @@ def look(rules: ScatRules) -> Look:
     aim = "Gather 31 in one suit, or knock when you think you are ahead."
     examples = ["KS 6S 9D", "4C 5C AD", "8C 8D 8H", "AH QH 10H"]
     may_end = rules.empty_stock == "showdown"
-    return Look(aim, ["AH", "KH", "10H"], examples, columns=3, close_call=(0.04, 0.35), may_end=may_end)
+    return Look(aim, ["AH", "KH", "10H"], examples, close_call=(0.04, 0.35), may_end=may_end)
 
 
 def how_to_play(rules: ScatRules) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from lab.play.screen.presenter import Sight, presenter, slots_in_order
+from lab.play.screen.presenter import Sight, presenter, shape, slots_in_order
 from lab.play.screen.words import sentence
 from sim.core.cards import card_name
 from sim.games.registry import game_of
@@ -29,7 +29,7 @@ def board(played: Round, names: Sequence[str], sight: Sight) -> dict[str, Any]:
     may_move = sight.may_move and sight.seat == played.seat
     return {
         "game": rules.game,
-        "columns": look.columns,
+        "shape": shape(rules),
         "draws_to_hand": "discard" in game.verbs,
         "from_memory": bool(look.peek),
         "may_knock": "knock" in game.verbs,
@@ -69,7 +69,7 @@ def _held(played: Round, sight: Sight) -> dict[str, Any] | None:
 
 def _recent(log: Log, public: Log, names: Sequence[str], sight: Sight, count: int) -> list[dict[str, Any]]:
     """The last moves singly, for the page to animate and announce."""
-    recent, knocked = [], log.knocked
+    recent, knocked, columns = [], log.knocked, shape(log.rules)["columns"]
     for index, event in list(enumerate(public.events))[-count:]:
         place = log.events[index].slot
         if event.verb == "discard" and place is not None:
@@ -81,6 +81,10 @@ def _recent(log: Log, public: Log, names: Sequence[str], sight: Sight, count: in
                 "seat": event.seat,
                 "action": event.verb,
                 "position": place,
+                "cleared": [
+                    {"position": row * columns + (place or 0) % columns, "card": card_name(card)}
+                    for row, card in enumerate(event.cleared)
+                ],
                 "text": f"{names[event.seat]} {phrase(event, knocked=knocked).past}.",
             }
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from lab.per_game import module_for
+from sim.games.registry import game_of
 from sim.play.log import Log
 from sim.play.match import MatchSoFar
 from sim.play.round import Round
@@ -32,7 +33,6 @@ class Look:
     aim: str
     sample: Sequence[str | None]
     examples: Sequence[str]
-    columns: int
     close_call: tuple[float, float]
     peek: Sequence[int] = ()
     may_end: bool = False
@@ -52,6 +52,12 @@ class Presenter(Protocol):
     def ending(self, played: Round, names: Sequence[str]) -> str: ...
     def verdict(self, rules: Any, played: Round, seat: int) -> dict[str, Any]: ...
     def scorecard(self, rules: Any, match: MatchSoFar) -> dict[str, Any]: ...
+
+
+def shape(rules: Rules) -> dict[str, Any]:
+    """How a page lays out a hand."""
+    rows = game_of(rules).hand_rows
+    return {"rows": rows, "columns": rules.hand_size // rows, "numbered": rules.deck.numbered}
 
 
 def slots_in_order(log: Log, seat: int, count: int) -> list[int]:

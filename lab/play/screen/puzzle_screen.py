@@ -9,6 +9,7 @@ from lab.play.screen.presenter import Sight
 from lab.play.screen.words import figure, named_card
 from sim.core.amounts import listed
 from sim.games.registry import game_of
+from sim.play.notation import NO_CARD_LEFT
 from sim.play.round import Round
 
 
@@ -26,8 +27,9 @@ def puzzle_screen(position: Round, names: Sequence[str], *, answered: bool) -> d
 
 def _rivals_in_words(shown: dict[str, Any]) -> str:
     """For a screen reader, which has not been told the moves that led here."""
+    no_face = None, NO_CARD_LEFT
     held = {
-        seat["name"]: [named_card(each["card"]) for each in seat["cards"] if each["card"]]
+        seat["name"]: [named_card(each["card"]) for each in seat["cards"] if each["card"] not in no_face]
         for seat in shown["seats"][1:]
     }
     return " ".join(f"{name} holds {listed(cards)}." for name, cards in held.items() if cards)
@@ -37,7 +39,9 @@ def standing_in_words(position: Round, names: Sequence[str]) -> str:
     standing = zip(names, position.standing or (), strict=True)
     words = game_of(position.rules).standing_name.capitalize() + ": "
     words += ", ".join(f"{name} ({figure(number)})" for name, number in standing) + "."
-    if not position.rules.rounds_in_match:
+    if position.rules.target:
+        return f"{words} The match ends at {position.rules.target}."
+    if not position.rules.set_rounds:
         return words
     left = position.rounds_left
     return f"{words} Rounds after this one: {left}." if left else f"{words} This is the last round."

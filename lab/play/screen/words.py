@@ -3,7 +3,6 @@
 import re
 
 from lab.advice.words import span_words
-from sim.core.cards import parse_card
 from sim.play import words
 from sim.rules import Rules
 
@@ -12,7 +11,7 @@ _CARD = re.compile(r"(?:\bthe )?\b((?:10|[2-9JQKA])[CDHS]|JK)\b")
 
 def named_card(name: str | None) -> str:
     """Such as "the 10♣" for 10C."""
-    return words.card_words(parse_card(str(name)))
+    return words.name_in_words(str(name))
 
 
 def with_symbols(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lab.house_rules import clauses, in_words
-from lab.play.screen.presenter import presenter
+from lab.play.screen.presenter import presenter, shape
 from lab.play.screen.words import table_terms
 from lab.play.seats import Sitter, checked_name, seat_computers
 from lab.play.server.store import Listed
@@ -54,7 +54,7 @@ class Lobby:
             raise unknown("game", game, GAMES)
         rules = self.rules if game == self.rules.game else PRESETS[game]
         presenter(rules)  # Refuses a game that cannot be shown.
-        return rules, rules.check_players(event.get("players", min(self.players, rules.max_players)))
+        return rules, rules.check_players(event.get("players", min(self.players, rules.most_players)))
 
     def _rules_in_words(self, rules: Rules) -> str:
         if rules == self.rules or not self.rules.changes():
@@ -75,13 +75,14 @@ class Lobby:
             games.append(
                 {
                     "game": game,
+                    "shape": shape(rules),
                     "title": rules.title,
                     "aim": look.aim,
                     "sample": look.sample,
                     "terms": table_terms(rules, players),
                     "rules": self._rules_in_words(rules),
                     "chosen": game == self.rules.game,
-                    "max_players": rules.max_players,
+                    "max_players": rules.most_players,
                 }
             )
         drill = {

@@ -11,7 +11,7 @@ from lab.play.review.grading import ERRORS, UNGRADED, judge, order_for, rivals_o
 from lab.play.review.own_rounds import OwnPlay, OwnRound
 from lab.play.review.totals import Choice, ValuedRound
 from lab.play.screen.board import prompt
-from lab.play.screen.presenter import Sight
+from lab.play.screen.presenter import Sight, shape
 from lab.play.screen.puzzle_screen import puzzle_screen, standing_in_words
 from lab.play.screen.words import named_card, sentence
 from lab.play.tables.table import Bookmark, PageEvent, check_move
@@ -120,7 +120,7 @@ class OpenReview:
         hidden = moment and _place(choice) not in self._bookmark.tries
         hand = zip(position.hands[position.seat], position.known[position.seat], strict=True)
         return {
-            "game": position.rules.game,
+            "shape": shape(position.rules),
             "round": choice.own.number,
             "move": choice.moment.made,
             "turn": choice.moment.turn,

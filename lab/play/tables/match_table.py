@@ -42,7 +42,8 @@ class MatchTable(Table):
 
     @property
     def heading(self) -> tuple[str, str]:
-        of = f" of {self.rules.rounds_in_match}" if self.rules.rounds_in_match else ""
+        of = f" of {self.rules.set_rounds}" if self.rules.set_rounds else ""
+        of += f" · to {self.rules.target} points" * bool(self.rules.target)
         parts = ["Match over" if self.match.over else f"Round {self.match.number}{of}"]
         parts.append(table_terms(self.rules, len(self.sitters)))
         if any(sitter.holder is None for sitter in self.sitters):

@@ -12,7 +12,7 @@ from lab.play.review.rivals import Company
 from lab.play.screen.board import board, prompt
 from lab.play.screen.guide import guide
 from lab.play.screen.presenter import Sight, presenter
-from lab.play.screen.showdown import showdown
+from lab.play.screen.showdown import match_news, showdown
 from lab.play.tables.opponents import Opponents
 from sim.core.amounts import listed
 from sim.core.errors import InputError, quoted
@@ -200,6 +200,7 @@ def add_scorecard(screen: dict[str, Any], match: MatchSoFar, names: Sequence[str
     for shown in screen["board"]["seats"]:
         shown["player"] = match.seats[shown["seat"]]
     if match.round.scored:
+        screen["showdown"]["match_news"] = match_news(match, names)
         for row, player in zip(screen["showdown"]["rows"], match.seats, strict=True):
             if news := card["players"][player].get("news"):
                 row["why"] += f" {news}"

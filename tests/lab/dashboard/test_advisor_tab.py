@@ -267,3 +267,19 @@ def test_by_keyboard_and_by_typing_from_a_decision_of_a_game(player):
     player.burst("place:threw1:0", "card:5C")
     expect(page.get_by_role("textbox", name="Rival threw")).to_have_value("2S 10H 5C", timeout=PATIENCE)
     assert player.address()["golf4_threw"] == "2S 10H 5C"
+
+
+def test_twelve_cards_take_a_tap_or_two_keys_each(player):
+    page = player.page
+    player.open(f"{QUICK}&rules=golf12&golf12_top=")
+    player.control("Your layout, slot 12").wait_for()
+    player.tap("Clear the table", "12$", "Column left", "Unseen", "minus 2", "12$", "0$", "Unseen", "1$")
+    player.tap("Unseen", "5$")
+    assert player.address()["golf12_hand"] == "12 x ? -2 12 x 0 ? 1 x ? 5"
+    player.control("Rival's layout, slot 1:").focus()
+    page.keyboard.type("1 12 -1?10?x1??3")
+    assert player.address()["golf12_rival1"] == "1 12 x ? 10 ? x 1 ? ? x 3"
+    player.tap("Under the top discard", "9$", "9$", "Your layout, slot 6", "4$")
+    address = player.address()
+    assert (address["golf12_hand"], address["golf12_discards"]) == ("12 ? ? -2 12 4 0 ? 1 ? ? 5", "9 9")
+    assert page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth") <= 390

@@ -76,3 +76,31 @@ def test_answer_download_and_load_on_a_phone(visit, tmp_path):
 def test_two_decks_are_suggested_from_five_golf_players(open_app, link, suggested, rules):
     page = words(open_app(tab="play", **link))
     assert ("usually plays with two decks" in page, rules in page) == (suggested, True)
+
+
+def with_panel(app):
+    app.session_state["house-rules"] = True
+    return app.run()
+
+
+def test_a_target_is_typed_and_takes_the_place_of_the_rounds(open_app):
+    def asks_rounds():
+        return "How many rounds make a match?" in [box.label.replace("\\", "") for box in app.selectbox]
+
+    app = with_panel(open_app(tab="play", rules="golf6"))
+    assert asks_rounds()
+    app.number_input(key="number-target").set_value(5)
+    assert "from 10 to 500" in with_panel(app).toast[0].value
+    app.number_input(key="number-target").set_value(75)
+    assert (address(with_panel(app))["target"], asks_rounds()) == ("75", False)
+    app.number_input(key="number-target").set_value(None)
+    assert ("target" in address(with_panel(app)), asks_rounds()) == (False, True)
+
+
+def test_matching_rows_end_the_rule_that_columns_leave_and_one_pack_seats_five(open_app):
+    app = with_panel(open_app(tab="play", rules="golf9", sets_leave="true", players=6))
+    app.radio(key="setting-pairs").set_value("rows_and_columns")
+    assert "a matched column goes onto the pile" in with_panel(app).toast[0].value
+    app.radio(key="setting-decks").set_value(1)
+    wanted = {"tab": "play", "rules": "golf9", "pairs": "rows_and_columns", "decks": "1", "players": "5"}
+    assert address(with_panel(app)) == wanted

@@ -24,7 +24,9 @@ def blitz(monkeypatch):
 
 def test_the_card_table_neither_offers_nor_deals_it(club):
     page = Page(club)
-    assert [each["game"] for each in page.screen["lobby"]["games"]] == ["scat", "golf4", "golf6"]
+    assert [each["game"] for each in page.screen["lobby"]["games"]] == [
+        name for name in GAMES if name != "blitz"
+    ]
     assert page.send("start", game="blitz", opponent="easy") == "There is no card table for Blitz."
     assert page.screen["lobby"]["saved"] == []
 

@@ -1,6 +1,10 @@
 // Draws playing cards. Suits are paths, so they look the same whatever fonts a device has.
 
-import { h, svg } from "./dom.js";
+import { figure, h, svg } from "./dom.js";
+
+/** Stands for the card in a slot whose column has left. */
+export const GONE = "x";
+const HIGHEST_NUMBER = 12;
 
 // Each suit fills a box from -10 to 10.
 const SUIT_PATHS = {
@@ -102,8 +106,25 @@ function bigFace(card) {
   );
 }
 
+const isNumbered = (card) => /^-?\d+$/.test(card);
+
+/** Water stands higher on a card that costs more, and a minus card is gold. */
+function numberedPicture(card) {
+  const depth = Number(card) / HIGHEST_NUMBER;
+  const wave = `M0 ${134 - 116 * depth}q12.5-8 25 0t25 0t25 0t25 0V140H0Z`;
+  const box = { viewBox: "0 0 100 140", preserveAspectRatio: "none", "aria-hidden": true };
+  return h(
+    "span",
+    { class: ["card number", depth < 0 && "minus"], "data-id": card, style: `--depth: ${depth}` },
+    depth > 0 && svg("svg", box, svg("path", { d: wave })),
+    h("b", { "aria-hidden": true }, figure(card)),
+  );
+}
+
 export function cardWords(card) {
   if (!card) return "face-down card";
+  if (card === GONE) return "empty, as its column has left";
+  if (isNumbered(card)) return card.replace("-", "minus ");
   if (card === "JK") return "joker";
   return `${RANK_WORDS[rankOf(card)] ?? rankOf(card)} of ${SUIT_WORDS[card.at(-1)]}`;
 }
@@ -132,6 +153,8 @@ export const withCards = (text) =>
 /** The picture of a card, or of a back for null. Whatever holds it gives it a name. */
 export function picture(card) {
   if (!card) return h("span", { class: "card back", "data-id": "back" });
+  if (card === GONE) return h("span", { class: "card empty", "data-id": card });
+  if (isNumbered(card)) return numberedPicture(card);
   const colour = card === "JK" ? "joker" : "DH".includes(card.at(-1)) ? "red" : "black";
   return h(
     "span",
@@ -147,6 +170,12 @@ export function picture(card) {
 
 export const namedPicture = (card, attributes) =>
   h("span", { class: "place", role: "img", "aria-label": cardWords(card), ...attributes }, picture(card));
+
+/** The attributes of an element, with these classes, within which hands lie in the game's rows and columns. */
+export const laidOut = ({ rows, columns, numbered }, ...classes) => ({
+  class: [...classes, rows > 1 ? "in-rows" : "in-hand", numbered && "numbered"],
+  style: `--rows: ${rows}; --columns: ${columns}`,
+});
 
 export const suitIcon = (suit) =>
   svg(

@@ -1,5 +1,6 @@
 // What each click or key does. The server judges every move; a refusal here only saves the journey.
 
+import { GONE } from "./cards.js";
 import { recall, remember } from "./memory.js";
 import { sound } from "./sounds.js";
 
@@ -20,6 +21,7 @@ function pick(page, position) {
   const { board, prompt } = page.table;
   const card = ownSeat(board)?.cards[position];
   const move = moveAt(board, position);
+  if (card?.card === GONE) return page.say(`Slot ${position + 1} is empty, as its column has left.`);
   if (card) page.cursor = position;
   if (!move) {
     const barred = card?.taken && board.legal.length;
@@ -45,11 +47,12 @@ function arrow(page, direction) {
       type: "seek",
       position: review.position + (["left", "up"].includes(direction) ? -1 : 1),
     });
-  const count = ownSeat(board)?.cards.length;
-  if (!count) return;
-  const row = board.draws_to_hand ? 1 : board.columns;
+  const held = ownSeat(board)?.cards.flatMap(({ card }, position) => (card === GONE ? [] : [position])) ?? [];
+  if (!held.length) return;
+  const row = board.draws_to_hand ? 1 : held.length / board.shape.rows;
   const step = { left: -1, right: 1, up: -row, down: row }[direction];
-  page.cursor = page.cursor === null ? (step > 0 ? 0 : count - 1) : (page.cursor + step + count) % count;
+  const at = held.indexOf(page.cursor);
+  page.cursor = at < 0 ? held.at(step > 0 ? 0 : -1) : held.at((at + step) % held.length);
   page.focusOn(`pick:${page.cursor}`);
 }
 

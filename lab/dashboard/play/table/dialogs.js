@@ -1,7 +1,8 @@
 // The dialogs that open over the game.
 
-import { namedPicture } from "./cards.js";
+import { laidOut, namedPicture } from "./cards.js";
 import { button, h, plural } from "./dom.js";
+import { PICK_KEYS } from "./keys.js";
 import { opponentChoice } from "./lobby.js";
 import { bestScore, isUnlocked } from "./memory.js";
 import { scoreWords } from "./panel.js";
@@ -22,10 +23,12 @@ export const smallCards = (cards) =>
   );
 
 function help({ table: { guide, board, study, drill } }) {
+  const cards = board.shape.rows * board.shape.columns + board.draws_to_hand;
   const keys = drill ? [["K", drill.answers[0]], ["D", drill.answers[1]], ["N", "Next position"]] : [
     ["S", "Draw from the stock"],
     ["D", "Take the top discard"],
-    [`1–${guide.examples[0].cards.length + board.draws_to_hand}`, "Pick a card; or use the arrows, then Enter or Space"],
+    [`1–${Math.min(cards, 9)}`, "Pick a card; or use the arrows, then Enter or Space"],
+    cards > 9 && [`A–${PICK_KEYS[cards - 1]}`, `Pick a card in slots 10 to ${cards}`],
     ["P", board.draws_to_hand ? "Discard the selected card" : "Discard the drawn card"],
     board.draws_to_hand && ["Esc", "Cancel the choice of card"],
     board.may_knock && ["K", "Knock"],
@@ -55,7 +58,7 @@ function scoring({ table: { guide, board } }) {
     list(guide.scoring),
     h("h3", {}, "Examples"),
     guide.examples.map(({ cards, text }) =>
-      h("div", { class: ["example", board.game] }, smallCards(cards), h("p", {}, text)),
+      h("div", laidOut(board.shape, "example"), smallCards(cards), h("p", {}, text)),
     ),
   ];
 }

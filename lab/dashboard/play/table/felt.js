@@ -1,8 +1,9 @@
 // The cards on the cloth: each player's seat, the stock and the pile.
 
-import { cardWords, namedPicture, picture, suitIcon, withCards } from "./cards.js";
+import { cardWords, GONE, namedPicture, picture, suitIcon, withCards } from "./cards.js";
 import { moveAt } from "./commands.js";
 import { figure, h, plural } from "./dom.js";
+import { PICK_KEYS } from "./keys.js";
 
 export function lives({ lives: left, county, out }, full) {
   if (out) return h("span", { class: "tag" }, "Out");
@@ -41,8 +42,10 @@ function handCard(page, seat, card, position) {
   const { board, hint } = page.table;
   const look = ["place", card.remembered && "remembered", card.counts === false && "idle"];
   const common = { "aria-label": cardLabel(card, position), "data-place": `${seat.seat}:${position}` };
-  if (!seat.own) return h("span", { ...common, class: look, role: "img" }, picture(card.card), marks(card));
+  if (!seat.own || card.card === GONE)
+    return h("span", { ...common, class: look, role: "img" }, picture(card.card), marks(card));
   const move = moveAt(board, position);
+  const key = PICK_KEYS[position];
   return h(
     "button",
     {
@@ -52,11 +55,12 @@ function handCard(page, seat, card, position) {
       "data-id": `pick:${position}`,
       "data-do": "pick",
       "data-value": position,
+      "aria-keyshortcuts": key,
       "aria-pressed": board.draws_to_hand ? page.selected === position : null,
     },
     picture(card.card),
     marks(card),
-    h("span", { class: "position", "aria-hidden": true }, position + 1),
+    h("span", { class: "position", "aria-hidden": true }, position + 1, key !== `${position + 1}` && h("kbd", {}, key)),
   );
 }
 

@@ -1,6 +1,6 @@
 // The screen of a game in progress: tool bar, table and side panel.
 
-import { withCards } from "./cards.js";
+import { laidOut, withCards } from "./cards.js";
 import { controls } from "./controls.js";
 import { button, figure, h, plural } from "./dom.js";
 import { openStock, piles, seatView } from "./felt.js";
@@ -34,7 +34,7 @@ function toolbar({ table }) {
   );
 }
 
-function showdownView({ headline, reason, rows, match, mood }) {
+function showdownView({ headline, reason, rows, match, mood, match_news: news }) {
   return h(
     "section",
     { class: ["showdown", mood], "data-id": "showdown", "aria-label": "Showdown" },
@@ -58,6 +58,7 @@ function showdownView({ headline, reason, rows, match, mood }) {
         ),
       ),
     ),
+    news && h("p", { class: "news" }, news),
   );
 }
 
@@ -116,7 +117,7 @@ export function gameScreen(page) {
   const { table, screen } = page;
   return h(
     "div",
-    { class: ["game", table.board.game, table.kind], "data-id": "table", "data-step": table.step },
+    { ...laidOut(table.board.shape, "game", table.kind), "data-id": "table", "data-step": table.step },
     toolbar(page),
     screen.own_rules && h("p", { class: "quiet own-rules", "data-id": "rules" }, `At this table: ${screen.own_rules}`),
     screen.changed_settings && changedSettings(screen.changed_settings, table.drill),

@@ -15,6 +15,8 @@ const LETTERS = {
   "?": ["open", "help"],
   escape: ["cancel"],
 };
+/** The key for each of a hand's cards. Letters go on from 9, as every keyboard has them. */
+export const PICK_KEYS = [..."123456789ABC"];
 const ARROWS = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down" };
 const TYPING =
   "input, textarea, select, [contenteditable], [role=combobox], [role=listbox], [role=dialog], dialog";
@@ -31,7 +33,7 @@ export function listenForKeys(root, { playing, enter }, signal) {
       return key === "z" && !event.shiftKey && !event.altKey ? ["undo"] : null;
     if (event.altKey) return null;
     if (Object.hasOwn(LETTERS, key)) return LETTERS[key];
-    if (/^[1-9]$/.test(key)) return ["pick", Number(key) - 1];
+    if (PICK_KEYS.includes(key.toUpperCase())) return ["pick", PICK_KEYS.indexOf(key.toUpperCase())];
     // Elsewhere on the page the arrows, Enter and Space have their own uses.
     if (target !== document.body && !root.contains(target)) return null;
     if (Object.hasOwn(ARROWS, event.key)) {

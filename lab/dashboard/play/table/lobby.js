@@ -1,17 +1,17 @@
 // The first screen: one click to a match, and the ways to studies, friends and saved games.
 
-import { picture } from "./cards.js";
+import { laidOut, picture } from "./cards.js";
 import { button, h, way } from "./dom.js";
 import { bestScore } from "./memory.js";
 import { drillSummary } from "./puzzle.js";
 import { savedGames } from "./saved.js";
 
-function gameTile({ game, title, aim, sample, terms, chosen }) {
+function gameTile({ game, shape, title, aim, sample, terms, chosen }) {
   return h(
     "button",
     {
       type: "button",
-      class: ["tile", game, chosen && "chosen"],
+      ...laidOut(shape, "tile", chosen && "chosen"),
       "data-id": `start:${game}`,
       "data-do": "start",
       "data-value": game,

@@ -1,16 +1,19 @@
 // Shows, sounds and tells what changed between two states of the table.
 
-import { cardWords } from "./cards.js";
+import { cardWords, GONE, picture } from "./cards.js";
 import { ownSeat } from "./commands.js";
+import { h } from "./dom.js";
 import { sound } from "./sounds.js";
 
 const FLIGHT = { duration: 260, easing: "cubic-bezier(.2, .7, .3, 1)", fill: "backwards" };
+
+const LEAVING = { duration: 1100, easing: "ease-in-out" };
 
 /** The journeys of cards in a move, as [from, to] places. */
 function journeys({ action, seat, position }, board) {
   const slot = `${seat}:${position}`;
   const source = action === "stock" ? "stock" : "pile";
-  if (action === "stock" || action === "take") return [[source, board.draws_to_hand ? `${seat}:${board.columns}` : "held"]];
+  if (action === "stock" || action === "take") return [[source, board.draws_to_hand ? `${seat}:${board.shape.columns}` : "held"]];
   if (action === "discard") return [[position === null ? seat : slot, "pile"]];
   if (action === "swap")
     return [
@@ -41,6 +44,27 @@ function fly(root, from, to, before) {
   );
 }
 
+/** A column that has left shows once more where it lay, and then goes to the pile. */
+function leave(root, { seat, cleared }) {
+  const boxOf = (place) => root.querySelector(`[data-place="${place}"]`)?.getBoundingClientRect();
+  const frame = root.getBoundingClientRect();
+  for (const { position, card } of cleared) {
+    const start = boxOf(`${seat}:${position}`);
+    if (!start) return;
+    const end = boxOf("pile") ?? start;
+    const size = `--card: ${start.width}px; height: ${start.height}px`;
+    const style = `${size}; left: ${start.x - frame.x}px; top: ${start.y - frame.y}px`;
+    const ghost = root.appendChild(h("span", { class: "place leaving", style, "aria-hidden": true }, picture(card)));
+    const translate = `${end.x - start.x}px ${end.y - start.y}px`;
+    const steps = [
+      { translate: "0 0", opacity: 1, offset: 0.55 },
+      { translate, opacity: 1, offset: 0.9 },
+      { translate, opacity: 0 },
+    ];
+    ghost.animate(steps, LEAVING).onfinish = () => ghost.remove();
+  }
+}
+
 function deal(root) {
   root.querySelectorAll(".hand .card").forEach((card, index, cards) => {
     card.animate(
@@ -59,7 +83,7 @@ function ownCards({ board, next }) {
   if (board.draws_to_hand)
     return `Your cards: ${seat.cards.map(({ card }) => cardWords(card)).join(", ")}. Best total ${seat.score}.`;
   if (board.held) return `You hold the ${cardWords(board.held.card)}.`;
-  const shown = seat.cards.flatMap(({ card }, index) => (card ? [`${index + 1}, ${cardWords(card)}`] : []));
+  const shown = seat.cards.flatMap(({ card }, index) => (card && card !== GONE ? [`${index + 1}, ${cardWords(card)}`] : []));
   return shown.length && (next || board.legal.length) ? `Your cards: ${shown.join("; ")}.` : "";
 }
 
@@ -73,6 +97,7 @@ function tell(page, was, moves) {
       showdown.headline,
       showdown.reason,
       ...showdown.rows.map((row) => `${row.name}, ${row.score}: ${row.why}`),
+      showdown.match_news,
     );
   }
   if (now.setting && !was) lines.push(now.setting, now.rivals_told);
@@ -124,6 +149,7 @@ export function showChange(page, was, draw) {
     for (const move of moves.slice(-2)) {
       for (const [from, to] of journeys(move, now.board)) fly(page.root, from, to, before);
     }
+    for (const move of moves) leave(page.root, move);
   }
   tell(page, sameRound ? was : null, moves);
   const name = was && soundFor(was, now, moves);

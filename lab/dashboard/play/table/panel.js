@@ -19,14 +19,15 @@ function livesBox({ players, lives: full }) {
   return box("Lives", h("table", { class: "standing" }, h("tbody", {}, rows)));
 }
 
-function scorecardBox({ players, rounds, current }) {
-  const cell = (points) => h("td", {}, points === undefined || points === null ? "" : figure(points));
+function scorecardBox({ players, rounds, current, terms }) {
+  const cell = (points, penalised) =>
+    h("td", {}, points === undefined || points === null ? "" : figure(points), penalised && "*");
   const row = (round) =>
     h(
       "tr",
       { class: round === current && "current" },
       h("th", { scope: "row" }, round + 1),
-      players.map(({ points }) => cell(points[round])),
+      players.map(({ points, penalised }) => cell(points[round], penalised.includes(round))),
     );
   return box(
     "Scorecard",
@@ -59,6 +60,7 @@ function scorecardBox({ players, rounds, current }) {
         ),
       ),
     ),
+    terms.map((line) => h("p", { class: "quiet" }, line)),
   );
 }
 

@@ -1,6 +1,6 @@
 // The match review: the chart, play against cards, the costliest moments, and every decision.
 
-import { namedPicture, spoken, withCards } from "./cards.js";
+import { laidOut, namedPicture, spoken, withCards } from "./cards.js";
 import { chanceChart } from "./chart.js";
 import { smallCards } from "./dialogs.js";
 import { button, h } from "./dom.js";
@@ -94,13 +94,13 @@ function lossesByKind({ kinds, kinds_note: note }) {
 }
 
 function momentCard(row) {
-  const { moment, game, round, turn, cards, offered, source, seen, played, grade, cost, verdict } = row;
+  const { moment, shape, round, turn, cards, offered, source, seen, played, grade, cost, verdict } = row;
   const heap = h("span", { class: "heap" }, namedPicture(offered), h("span", { class: "caption" }, source));
   return h(
     "li",
     { class: "moment-card", "data-id": `moment-${moment}` },
     h("h4", {}, `${moment}. Round ${round}, turn ${turn} `, gradeTag(grade)),
-    h("div", { class: ["glimpse", game] }, smallCards(cards), heap),
+    h("div", laidOut(shape, "glimpse"), smallCards(cards), heap),
     h("p", {}, withCards(`${seen} You chose to ${played}, which gave up ${cost}.`)),
     verdict && h("p", {}, h("strong", {}, withCards(verdict))),
     button(verdict ? "See the table" : "Choose again", "moment", { value: moment, kind: !verdict && "main" }),
@@ -117,11 +117,11 @@ function moments(list) {
   );
 }
 
-function decisionRow({ game, round, move, turn, cards, seen, played, grade, cost, verdict, moment, link }) {
+function decisionRow({ shape, round, move, turn, cards, seen, played, grade, cost, verdict, moment, link }) {
   const title = `Turn ${turn}: ${played}`;
   return h(
     "li",
-    { class: [game, grade], tabindex: -1, "data-id": `decision-${round}:${move}` },
+    { ...laidOut(shape, grade), tabindex: -1, "data-id": `decision-${round}:${move}` },
     smallCards(cards),
     h(
       "div",

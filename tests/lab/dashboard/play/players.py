@@ -53,7 +53,9 @@ class Person:
         verb, _, target = move.partition(" ")
         if verb == "discard":
             return self.press(str(self.hand().index(target) + 1), "p")
-        return self.press(target or {"take": "d", "toss": "p", "pass": "x"}.get(verb, verb[0]))
+        if target:
+            return self.press(f"{int(target):x}")
+        return self.press({"take": "d", "toss": "p", "pass": "x"}.get(verb, verb[0]))
 
     def hand(self):
         return self.page.locator(".near .hand .card").evaluate_all(

@@ -158,6 +158,7 @@ def _ask_number(option: Option, setting: Setting[int]) -> None:
             st.toast(allowed)
 
     tied = address.tie(f"number-{setting.name}", setting.read() or None, changed, value=None)
+    tied["value"] = None  # Only then may the box be emptied.
     st.number_input(plain(option.question), step=10, placeholder=option.answers[off].reply, **tied)
     st.caption(allowed)
 

@@ -128,7 +128,7 @@ export class Position {
       row.kind.endsWith("took") && [STOCK, "Stock"],
       !isOnTable(row) && [UNSEEN, "Forgot"],
       row.size > 1 && this.screen.slots && [UNSEEN, "Unseen"],
-      row.size > 1 && this.screen.columns_leave && [GONE, "Column left"],
+      row.size > 1 && this.screen.columns_leave && [GONE, "Column gone"],
     ].filter(Boolean);
   }
 

@@ -273,7 +273,7 @@ def test_twelve_cards_take_a_tap_or_two_keys_each(player):
     page = player.page
     player.open(f"{QUICK}&rules=golf12&golf12_top=")
     player.control("Your layout, slot 12").wait_for()
-    player.tap("Clear the table", "12$", "Column left", "Unseen", "minus 2", "12$", "0$", "Unseen", "1$")
+    player.tap("Clear the table", "12$", "Column gone", "Unseen", "minus 2", "12$", "0$", "Unseen", "1$")
     player.tap("Unseen", "5$")
     assert player.address()["golf12_hand"] == "12 x ? -2 12 x 0 ? 1 x ? 5"
     player.control("Rival's layout, slot 1:").focus()

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.lab.dashboard.play.players import Person
 from tests.lab.dashboard.play.test_house_rules import own_moves
+from tests.lab.play.test_larger_layouts import dealt
 
 
 def test_twelve_cards_for_six_players_by_touch_and_by_keys(new_person):
@@ -24,9 +25,9 @@ def test_twelve_cards_for_six_players_by_touch_and_by_keys(new_person):
 
 def test_a_column_is_seen_to_leave(new_page, server):
     person = Person(new_page(), server).open()
-    cards = [card for own in "7 1 2 3 7 4 5 6 7 8 9 9".split() for card in (own, "0" if own < "7" else "12")]
+    cards = dealt("7 1 2 3 7 4 5 6 7 8 9 9", "0 1 2 3 4 5 6 8 9 10 11 12", then="-2 11")
     moves = ["flip 1", "flip 5", "flip 1", "flip 2", "stock", "toss", "flip 9"]
-    record = {"rules": "golf12", "players": 2, "cards": [*cards, "-2", "11"], "moves": moves}
+    record = {"rules": "golf12", "players": 2, "cards": cards, "moves": moves}
     file = {"name": "round.json", "mimeType": "application/json", "buffer": json.dumps(record).encode()}
     person.find("record-file").set_input_files(file)
     person.find("table").wait_for()

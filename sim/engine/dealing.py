@@ -230,24 +230,22 @@ def _halve(cards: int, place: int, card: int, size: int) -> tuple[int, int, int]
 
 
 @inlined
-def _remove(row: int, state: State, first_of_row: int, bit: int, lane: int) -> None:
-    state.stock[row, lane] ^= pick(first_of_row == byte(row * CARDS_A_ROW), bit, 0)
+def _remove(row: int, state: State, chosen: int, bit: int, lane: int) -> None:
+    state.stock[row, lane] ^= pick(chosen == byte(row), bit, 0)
 
 
 @inlined
 def _draw_from_bits(state: State, wanted: bool, lane: int) -> int:
-    aim = state.place[lane]
-    cards, place, first_of_row, passed = state.stock[0, lane], aim, byte(0), byte(0)
+    cards, place, beyond, chosen = state.stock[0, lane], state.place[lane], state.place[lane], byte(0)
     for row in range(1, len(state.stock_rows)):
-        passed = byte(passed + count_bits(state.stock[row - 1, lane]))
-        reached = aim >= passed
-        cards = pick(reached, state.stock[row, lane], cards)
-        place = pick(reached, byte(aim - passed), place)
-        first_of_row = pick(reached, byte(row * CARDS_A_ROW), first_of_row)
-    cards, place, card = _halve(cards, place, first_of_row, 4)
+        beyond = byte(beyond - count_bits(state.stock[row - 1, lane]))
+        cards = pick(beyond >= 0, state.stock[row, lane], cards)
+        place = byte(min(bits(place), bits(beyond)))  # Below zero, `beyond` wraps to a large number.
+        chosen = byte(chosen + byte(beyond >= 0))
+    cards, place, card = _halve(cards, place, byte(chosen * CARDS_A_ROW), 4)
     cards, place, card = _halve(cards, place, card, 2)
     cards, place, card = _halve(cards, place, card, 1)
-    each(_remove, indices(state.stock_rows), state, first_of_row, pick(wanted, bit_of(card), 0), lane)
+    each(_remove, indices(state.stock_rows), state, chosen, pick(wanted, bit_of(card), 0), lane)
     return pick((len(state.stock_rows) > DECK_ROWS) & (card >= SECOND_DECK), byte(card - SECOND_DECK), card)
 
 

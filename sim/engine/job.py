@@ -14,6 +14,7 @@ LAST_KNOCK_TURN = 30
 TURN_CELLS = TURN_LIMIT + SEATS  # a knock on the last turn is followed by the rivals' turns
 LONGEST_MATCH = 200
 """Longer matches are played in full, and counted as this long."""
+COST_UNIT = 1 << 16
 MATCH_ROW = SEATS * ROW  # Match m is set m % LANES of the block, in rotation m // LANES.
 
 
@@ -30,17 +31,21 @@ class Job(Struct):
     cell: Row = array("u4", ROW)
     other_cell: Row = array("u4", ROW)
     packed: Row = array("i4", ROW)
+    staying: Row = array("i2", ROW)  # a bit for each seat, like the next
+    winners: Row = array("i2", ROW)
+    changes: Row = array("u1", ROW)  # whether its match ends or joins a queue
     match_dealt: Row = array("u2", ROW)  # whose round the lane is dealt
     match_ended: Row = array("u2", ROW)  # whose round it holds after compaction
     # By place and match.
-    standing: Rows = array("i2", SEATS, MATCH_ROW)
-    match_cost: Rows = array("i4", SEATS, MATCH_ROW)
+    account: Rows = array("i4", SEATS, MATCH_ROW)  # the standing, plus the cost so far times COST_UNIT
     rounds_played: Row = array("u4", MATCH_ROW)
     next_in_queue: Row = array("i2", MATCH_ROW)
 
     chair: Row = array("i8", SEATS)  # by seat in a single round, and by place in matches
     place: Row = array("i8", SEATS)  # by seat in this round
     entrant: Row = array("i8", SEATS)  # by seat in this round
+    pair_at: Rows = array("i8", SEATS, SEATS)  # by two seats in this round, the address of their pair's rows
+    next_key: Row = array("i2", 1 << SEATS)  # of the seating, by who stays in, if the lead passes left
     at_table: Row = array("i8", SEATS)  # by chair
 
     # The addresses of kernels, of the plan, and of working space.

@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.core.moves import NOBODY
 from sim.engine.counting import count_dealt, count_rounds
-from sim.engine.job import COST, GROUPS, LONGEST_MATCH, ROUNDS, WINS, Job
+from sim.engine.job import COST, COST_UNIT, GROUPS, LONGEST_MATCH, ROUNDS, WINS, Job
 from sim.engine.playing import play_out
 from sim.engine.state import SEATS, State
 from sim.engine.sums import pair_rows_at, row_at
@@ -16,7 +16,7 @@ from sim.engine.turns import next_leader, seat_after
 from sim.jit.lanes import LANES, each_lane
 from sim.jit.marks import compiled, inlined
 from sim.jit.memory import call_at, numbers_at
-from sim.jit.values import pick, signed
+from sim.jit.values import byte, count_bits, pick, short, signed, wide, word
 
 # A seating's key has the leader's place in its high bits, and a bit for each place still in.
 SEATING_KEYS = SEATS << SEATS
@@ -42,6 +42,12 @@ def _call_queue(job: Job, key: int, count: int) -> int:
 
 
 @inlined
+def _first_of(seats: int) -> int:
+    """The first of some seats, given as bits."""
+    return signed(count_bits((seats & -seats) - 1))
+
+
+@inlined
 def _set_of(match: int) -> int:
     return int(np.uintp(match & LANES - 1))
 
@@ -51,6 +57,14 @@ def _first_seat(job: Job, place: int, match: int) -> int:
     """Where this place sat in the match's first round."""
     seat = place - signed(match) // LANES
     return pick(seat < 0, seat + job.players, seat)
+
+
+@inlined
+def _name_deal(state: State, job: Job, first: int, first_group: int, step: int, lane: int) -> None:
+    match = job.match_dealt[lane]
+    onwards = word(word(match & LANES - 1) * step)
+    state.deal[lane], state.match_rotation[lane] = wide(first + wide(onwards)), match // LANES
+    state.group[lane] = word(first_group + onwards) % word(GROUPS)
 
 
 @compiled
@@ -63,98 +77,119 @@ def _seat_matches(state: State, job: Job, key: int, count: int) -> None:
             job.place[seat], job.entrant[seat] = place, job.at_table[job.chair[place]]
             state.to_first_seat[seat] = place - seat
             state.players += 1
-            standing, before = state.standing[seat], job.standing[place]
+            standing, account = state.standing[seat], job.account[place]
             for lane in range(count):
-                standing[lane] = before[matches[lane]]
+                standing[lane] = short(account[matches[lane]])
+    first_group, step = word(job.set_group[0]), word(job.order_count)
+    each_lane(_name_deal, count, state, job, job.set_number[0], first_group, step)
+    most_left = job.rounds_in_match - 1
     for lane in range(count):
-        match = matches[lane]
-        state.deal[lane], state.group[lane] = job.set_number[_set_of(match)], job.set_group[_set_of(match)]
-        state.round_number[lane], state.match_rotation[lane] = job.rounds_played[match], match // LANES
-        job.rounds_played[match] += 1
-        state.rounds_left[lane] = job.rounds_in_match - signed(job.rounds_played[match])
+        played = job.rounds_played[matches[lane]]
+        state.round_number[lane], state.rounds_left[lane] = played, most_left - signed(played)
+        job.rounds_played[matches[lane]] = played + 1
 
 
 @compiled
-def _next_key(state: State, job: Job, staying: int, finisher: int) -> int:
-    key = job.place[next_leader(staying, state.players) if finisher == NOBODY else finisher] << job.players
+def _plan_seatings(state: State, job: Job) -> None:
+    """Work out once what the matches of this block would each need."""
+    for staying in range(1 << state.players):
+        key = job.place[next_leader(staying, state.players)] << job.players
+        for seat in range(state.players):
+            key |= (staying >> seat & 1) << job.place[seat]
+        job.next_key[staying] = key
     for seat in range(state.players):
-        key |= (staying >> seat & 1) << job.place[seat]
-    return int(key)
-
-
-@compiled
-def _retire(state: State, job: Job, staying: int, match: int) -> None:
-    """Close the accounts of those who leave. A pair is compared over the rounds that both played."""
-    rounds, its_set = job.rounds_played[match], _set_of(match)
-    for seat in range(state.players):
-        chair, cost = job.chair[job.place[seat]], job.match_cost[job.place[seat], match]
         for other in range(state.players):
-            if job.entrant[seat] < job.entrant[other] and not (staying >> seat) & (staying >> other) & 1:
-                rows = pair_rows_at(job, job.entrant[seat], job.entrant[other])
-                row_at(rows, COST)[its_set] += job.match_cost[job.place[other], match] - cost
-                row_at(rows, ROUNDS)[its_set] += rounds
-        if not staying >> seat & 1:
-            job.chair_rows[chair, COST, its_set] += cost
-            job.chair_rows[chair, ROUNDS, its_set] += rounds
-            job.seat_rows[_first_seat(job, job.place[seat], match), its_set] += cost
+            one, another = job.entrant[seat], job.entrant[other]
+            job.pair_at[seat, other] = pair_rows_at(job, min(one, another), max(one, another))
+
+
+@inlined
+def _cost_so_far(job: Job, seat: int, match: int) -> int:
+    account = job.account[job.place[seat], match]
+    return (account - short(account)) // COST_UNIT
+
+
+@inlined
+def _retire(job: Job, seat: int, staying: int, match: int) -> None:
+    """Close a seat's account. A pair with a seat that is `staying` is compared over the rounds both played."""
+    rounds, its_set, cost = job.rounds_played[match], _set_of(match), _cost_so_far(job, seat, match)
+    chair = job.chair[job.place[seat]]
+    job.chair_rows[chair, COST, its_set] += cost
+    job.chair_rows[chair, ROUNDS, its_set] += rounds
+    job.seat_rows[_first_seat(job, job.place[seat], match), its_set] += cost
+    while staying:
+        other = _first_of(staying)
+        ahead = _cost_so_far(job, other, match) - cost
+        rows = job.pair_at[seat, other]
+        row_at(rows, COST)[its_set] += pick(job.entrant[seat] < job.entrant[other], ahead, -ahead)
+        row_at(rows, ROUNDS)[its_set] += rounds
+        staying &= staying - 1
 
 
 @compiled
 def _crown(state: State, job: Job, winners: int, match: int, lane: int) -> None:
-    group, count, length = state.group[lane], 0, min(signed(job.rounds_played[match]), LONGEST_MATCH)
+    group, length = state.group[lane], min(signed(job.rounds_played[match]), LONGEST_MATCH)
     numbers_at(job.match_lengths, np.int64)[length * GROUPS + group] += 1
-    for seat in range(state.players):
-        count += winners >> seat & 1
+    count = count_bits(winners) + (winners >> 8)
     share = job.win_unit if count == 1 else job.win_unit // count
-    for seat in range(state.players):
-        place, won = job.place[seat], share * (winners >> seat & 1)
-        job.chair_rows[job.chair[place], WINS, _set_of(match)] += won
-        job.seat_rows[job.players + _first_seat(job, place, match), _set_of(match)] += won
-        if job.total_cells:
-            cell = job.entrant[seat] * job.total_cells + state.standing_after[seat, lane] - job.lowest_total
-            numbers_at(job.match_totals, np.int64)[cell * GROUPS + group] += 1
+    while winners:
+        place = job.place[_first_of(winners)]
+        job.chair_rows[job.chair[place], WINS, _set_of(match)] += share
+        job.seat_rows[job.players + _first_seat(job, place, match), _set_of(match)] += share
+        winners &= winners - 1
+    for seat in range(state.players if job.total_cells else 0):
+        cell = job.entrant[seat] * job.total_cells + state.standing_after[seat, lane] - job.lowest_total
+        numbers_at(job.match_totals, np.int64)[cell * GROUPS + group] += 1
 
 
 @inlined
-def _gather_flags(state: State, job: Job, seat: int, lane: int) -> None:
-    """Bits by seat: in `cell` for who stays in, and in `other_cell` for who has won."""
-    job.cell[lane] = pick(seat == 0, 0, job.cell[lane]) | state.stays_in[seat, lane] << seat
-    job.other_cell[lane] = pick(seat == 0, 0, job.other_cell[lane]) | state.wins_match[seat, lane] << seat
+def _sum_up(state: State, job: Job, seat: int, bit: int, lane: int) -> None:
+    """Sets the seat's `bit` in `staying` and `winners`, and `packed` to the change in its account."""
+    stays, wins = state.stays_in[seat, lane] != 0, state.wins_match[seat, lane] != 0
+    job.staying[lane] = pick(seat == 0, 0, job.staying[lane]) | pick(stays, bit, 0)
+    job.winners[lane] = pick(seat == 0, 0, job.winners[lane]) | pick(wins, bit, 0)
+    change = short(state.standing_after[seat, lane] - state.standing[seat, lane])
+    job.packed[lane] = state.cost[seat, lane] * COST_UNIT + change
 
 
 @inlined
-def _finisher(state: State, job: Job, lane: int) -> int:
-    """The seat that has earned the next lead, or NOBODY."""
-    return signed(state.knocker[lane]) if job.finisher_leads else NOBODY
+def _note_change(state: State, job: Job, everyone: int, finisher_leads: bool, lane: int) -> None:
+    jumps = finisher_leads & (state.knocker[lane] != NOBODY) & (state.knocker[lane] != 1)
+    job.changes[lane] = byte((job.staying[lane] != everyone) | jumps)
 
 
 @compiled
 def _carry_over(state: State, job: Job) -> int:
     """Returns how many matches go on with the same players and the lead passed left, and lines them up."""
-    count, everyone = state.count, (1 << state.players) - 1
+    count, players, everyone = state.count, state.players, (1 << state.players) - 1
     matches, changed = job.match_ended, job.packed
     for lane in range(count):
         matches[lane] = job.match_dealt[np.uint16(state.origin[lane])]
-    for seat in range(state.players):
-        each_lane(_gather_flags, count, state, job, seat)
-        standing, cost = job.standing[job.place[seat]], job.match_cost[job.place[seat]]
-        after, lost = state.standing_after[seat], state.cost[seat]
+    for seat in range(players):
+        each_lane(_sum_up, count, state, job, seat, short(1 << seat))
+        account = job.account[job.place[seat]]
         for lane in range(count):
-            standing[matches[lane]] = after[lane]
-            cost[matches[lane]] += lost[lane]
+            account[matches[lane]] += job.packed[lane]
+    each_lane(_note_change, count, state, job, short(everyone), job.finisher_leads != 0)
     changes = 0
     for lane in range(count):
         job.match_dealt[np.uintp(lane - changes)], changed[np.uintp(changes)] = matches[lane], lane
-        finisher = _finisher(state, job, lane)
-        changes += (job.cell[lane] != everyone) | ((finisher != NOBODY) & (finisher != 1))
+        changes += signed(job.changes[lane])
     for index in range(changes):
         lane = changed[index]
-        match, staying, winners = matches[lane], signed(job.cell[lane]), signed(job.other_cell[lane])
+        match, staying, winners = matches[lane], signed(job.staying[lane]), signed(job.winners[lane])
         if winners:
             _crown(state, job, winners, match, lane)
         else:
-            _join_queue(job, _next_key(state, job, staying, _finisher(state, job, lane)), match)
-        _retire(state, job, 0 if winners else staying, match)
+            key = signed(job.next_key[staying])
+            if job.finisher_leads:
+                key = job.place[state.knocker[lane]] << job.players | key & (1 << job.players) - 1
+            _join_queue(job, key, match)
+        leaving, left = everyone if winners else everyone - staying, everyone
+        while leaving:
+            seat = _first_of(leaving)
+            leaving, left = leaving & leaving - 1, left - (1 << seat)
+            _retire(job, seat, left, match)
     return int(count - changes)
 
 
@@ -172,7 +207,8 @@ def _play_on(state: State, job: Job, key: int, count: int, counts_deal: bool) ->
         if state.illegal:
             return
         count_rounds(state, job)
-        key, counts_deal = _next_key(state, job, (1 << state.players) - 1, NOBODY), False
+        _plan_seatings(state, job)
+        key, counts_deal = job.next_key[(1 << state.players) - 1], False
         count = _call_queue(job, key, _carry_over(state, job))
 
 
@@ -185,9 +221,9 @@ def play_matches(state: State, job: Job, count: int, counts_deal: bool) -> None:
         for lane in range(count):
             job.match_dealt[lane], job.rounds_played[first + lane] = first + lane, 0
         for place in range(job.players):
-            standing, cost = job.standing[place], job.match_cost[place]
+            account = job.account[place]
             for match in range(np.uintp(first), np.uintp(first + count)):
-                standing[match], cost[match] = job.starting_standing, 0
+                account[match] = job.starting_standing
         _play_on(state, job, rotation << job.players | everyone, count, counts_deal and rotation == 0)
         if state.illegal:
             return

@@ -53,9 +53,9 @@ def by_lane(
     return LaneField(kind, (*shape, ROW), by_seat, carried, counted, history, for_matches)
 
 
-def by_slot(seats: int, slots: int, *, carried: bool = True, history: bool = False) -> Any:
-    """Declares a field with a byte for each lane, seat and slot."""
-    return replace(by_lane(by_seat=True, carried=carried, history=history), shape=(seats, slots, ROW))
+def by_slot(seats: int, slots: int, **kind: Any) -> Any:
+    """Declares a field with a byte for each lane, seat and slot. `kind` is as for `by_lane`."""
+    return replace(by_lane(by_seat=True, **kind), shape=(seats, slots, ROW))
 
 
 def constant(length: int) -> Any:
@@ -89,7 +89,6 @@ class State(Struct):
     match_rotation: Row = by_lane("u1", for_matches=True)  # adds to `rotation`, for matches that are pooled
     knocker: Row = by_lane(counted=True)  # or who went out
     knock_turn: Row = by_lane("u1", counted=True)
-    knock_score: Row = by_lane("i2", counted=True)
     turns: Row = by_lane("u1", counted=True)
     ending: Row = by_lane(counted=True)
     member: Rows = by_lane("u1", by_seat=True, history=True)  # of the mix that plays there
@@ -106,6 +105,7 @@ class State(Struct):
     lowest: Row = by_lane("i2", carried=False)
     highest: Row = by_lane("i2", carried=False)
     at_lowest: Row = by_lane(carried=False)
+    knock_score: Row = by_lane("i2", carried=False)  # as far as the knocker knew it
     held: Row = by_lane(carried=False)  # whether the knock held
     standing_after: Rows = by_lane("i2", by_seat=True, carried=False)
     survivors: Row = by_lane(carried=False)

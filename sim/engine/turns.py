@@ -18,7 +18,7 @@ def _clear(state: State, count: int, deck_size: int, lane: int) -> None:
     state.knocker[lane] = NOBODY
     state.drawn[lane] = NO_CARD
     state.draws[lane] = state.turns[lane] = state.taken[lane] = state.ending[lane] = 0
-    state.knock_turn[lane] = state.knock_score[lane] = 0
+    state.knock_turn[lane] = 0
 
 
 @inlined

@@ -51,6 +51,7 @@ class LowTwoRules(Rules):
 class LowTwoState(State):
     slots, hand = constant(2), by_slot(SEATS, 2)
     stock_rows, stock = constant(DECK_ROWS), by_lane("u1", each=DECK_ROWS)
+    knock_score = by_lane("i2", counted=True)  # noted at the knock
 
 
 class Moment(NamedTuple):

@@ -335,7 +335,7 @@ class GolfRules(Rules):
         return PairRules(
             self.pairs != "none",
             self.pairs in ("rows_and_columns", "anywhere"),
-            self.negative_pairs == "kept" and not self.sets_leave,
+            int(self.negative_pairs == "kept" and not self.sets_leave),
             FOUR_ALIKE_OFF if self.four_alike is None else self.four_alike,
             self.pairs == "anywhere",
             self.pair_once,

@@ -25,7 +25,7 @@ class Pairing(Protocol):
     @property
     def row_pairs(self) -> bool: ...
     @property
-    def negative_pairs_kept(self) -> bool: ...
+    def negative_pairs_kept(self) -> int: ...
     @property
     def four_alike(self) -> int: ...
     @property
@@ -39,7 +39,7 @@ class Pairing(Protocol):
 class PairRules(NamedTuple):
     column_pairs: bool
     row_pairs: bool
-    negative_pairs_kept: bool
+    negative_pairs_kept: int
     four_alike: int
     diagonal_pairs: bool
     pair_once: bool
@@ -98,6 +98,12 @@ def _line_matches(first: int, step: int, length: int, ranks: tuple[int, ...], by
 
 
 @inlined
+def _when_matched(points: int, pairing: Pairing) -> int:
+    """A mask, as LLVM makes a branch of a choice that all lanes share."""
+    return byte(min(byte(points), byte(0)) & byte(0 - pairing.negative_pairs_kept))
+
+
+@inlined
 def slot_points(slot: int, ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing) -> int:
     """What one card adds to the layout, after pairing."""
     alone, shape = item(points, slot), shape_of(ranks)
@@ -109,8 +115,7 @@ def slot_points(slot: int, ranks: tuple[int, ...], points: tuple[int, ...], pair
         # Of three alike, those in one column are the pair.
         left_over = pairing.pair_once & across & _alike(slot, slot ^ 1, ranks, True)
         elsewhere = (elsewhere | (pairing.diagonal_pairs & across)) & (not left_over)
-    paired = clamp(alone, pick(pairing.negative_pairs_kept, -128, 0), byte(0))
-    return pick(in_column | elsewhere, paired, alone)
+    return pick(in_column | elsewhere, _when_matched(alone, pairing), alone)
 
 
 @inlined
@@ -132,8 +137,14 @@ def _is_alike_before(other: int, column: int, matched: tuple[int, ...]) -> bool:
 
 
 @inlined
+def _next_bonus(alike: int) -> int:
+    """For one more column of a number that so many have."""
+    return item(each(byte, COLUMN_BONUSES), alike)
+
+
+@inlined
 def _column_bonus(column: int, matched: tuple[int, ...]) -> int:
-    return byte(item(COLUMN_BONUSES, total(each(_is_alike_before, COLUMNS, column, matched))))
+    return _next_bonus(total(each(_is_alike_before, COLUMNS, column, matched)))
 
 
 @inlined
@@ -177,12 +188,37 @@ def replaced(values: tuple[int, ...], slot: int, new: int) -> tuple[int, ...]:
 
 
 @inlined
+def _is_other_with(other: int, column: int, rank: int, matched: tuple[int, ...]) -> bool:
+    return (other != column) & (item(matched, other) == rank)
+
+
+@inlined
+def _column_with(
+    slot: int, rank: int, worth: int, ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing
+) -> int:
+    """What a column adds to the layout with this card in `slot`, where rows do not match."""
+    shape, matched = shape_of(ranks), each(_column_rank, COLUMNS, ranks)
+    alike = total(each(_is_other_with, COLUMNS, slot % shape.columns, rank, matched))
+    bonus = pick(shape.column_bonus & pairing.column_bonus, _next_bonus(alike), 0)
+    matches = pairing.column_pairs & (rank >= 0) & (rank == completing_rank(slot, ranks))
+    whole = byte(shape.rows * _when_matched(worth, pairing) + bonus)
+    return pick(matches, whole, byte(worth + mates_total(slot, points)))
+
+
+@inlined
 def change(
     slot: int, rank: int, worth: int, ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing
 ) -> int:
     """How the score moves when a card of this `rank` and `worth` goes in `slot`."""
     after = _score_in_a_byte(replaced(ranks, slot, rank), replaced(points, slot, worth), pairing)
-    return byte(after - _score_in_a_byte(ranks, points, pairing))
+    rescored = byte(after - _score_in_a_byte(ranks, points, pairing))
+    if len(ranks) <= MIDDLE_LAYOUT:
+        return rescored
+    # In a large layout it pays to look at one column alone.
+    top = slot % shape_of(ranks).columns
+    before = _column_with(top, item(ranks, top), item(points, top), ranks, points, pairing)
+    in_column = byte(_column_with(slot, rank, worth, ranks, points, pairing) - before)
+    return pick(shape_of(ranks).row_pairs & pairing.row_pairs, rescored, in_column)
 
 
 @inlined

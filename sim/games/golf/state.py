@@ -47,7 +47,7 @@ def _state_for(layout: Layout, full: bool) -> type[GolfState]:
         "stock": by_lane("u1", each=stock_rows),
         "stock_size": by_lane("u1" if layout.numbered else "i1"),
         "hand": by_slot(seats, slots),
-        "known": by_slot(seats, slots),
+        "known": by_slot(seats, slots, counted=not face_up),
         "picked_up": by_lane(by_seat=True, carried=not face_up, history=True),
         "given_up": by_slot(seats, slots, carried=not face_up, history=True),
         "out_of_sight": by_lane(each=ranks, carried=face_up, history=True),

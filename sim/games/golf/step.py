@@ -125,11 +125,6 @@ def _score(ranks: tuple[int, ...], now: Moment) -> int:
 
 
 @inlined
-def _estimate(state: GolfState, now: Moment, lane: int) -> int:
-    return _score(known_ranks(state, now.seat, lane), now)
-
-
-@inlined
 def _draw(state: GolfState, now: Moment, lane: int) -> None:
     moving, move, top = state.phase[lane] == DRAW, state.move[lane], state.top[lane]
     takes, draws = moving & (move == TAKE), moving & (move == STOCK)
@@ -142,7 +137,6 @@ def _draw(state: GolfState, now: Moment, lane: int) -> None:
     state.phase[lane] = pick(takes | draws, PLACE, pick(just_flips, FLIP, pick(moving, WAIT, OVER)))
     if has_knock(state):
         note_knock(state, now, moving & (move == KNOCK), lane)
-        note_knock_score(state, moving & (move == KNOCK), _estimate(state, now, lane), lane)
 
 
 @inlined
@@ -211,7 +205,6 @@ def _end_turn(state: GolfState, now: Moment, lane: int) -> bool:
     all_up = most(each(bits, known_ranks(state, now.seat, lane))) != bits(UNKNOWN)
     goes_out = all_up & (state.phase[lane] == WAIT) & (state.knocker[lane] == NOBODY)
     note_knock(state, now, goes_out, lane)
-    note_knock_score(state, goes_out, _estimate(state, now, lane), lane)
     finish(state, goes_out & (not now.rules.last_turn), BY_ALL_UP, lane)
     return end_turn(state, now, BY_ALL_UP, lane)
 
@@ -263,7 +256,9 @@ def advance(state: GolfState) -> None:
 
 @inlined
 def _turn_over(state: GolfState, now: Moment, seat: int, lane: int) -> None:
-    state.score[seat, lane] = _score(each(rank_in, cards_of(state, seat, lane), now), now)
+    state.score[seat, lane] = score = _score(each(rank_in, cards_of(state, seat, lane), now), now)
+    estimate = pick(has_knock(state), _score(known_ranks(state, seat, lane), now), score)
+    note_knock_score(state, state.knocker[lane] == byte(seat), estimate, lane)
 
 
 @inlined

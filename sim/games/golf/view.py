@@ -282,7 +282,7 @@ def see(state: GolfState, now: Moment, decision: int, lane: int) -> GolfView:
         guess=now.rules.guess,
         column_pairs=now.pairing.column_pairs,
         row_pairs=now.pairing.row_pairs,
-        negative_pairs_kept=now.pairing.negative_pairs_kept,
+        negative_pairs_kept=now.pairing.negative_pairs_kept != 0,
         four_alike=now.pairing.four_alike,
         failed_knock_points=now.rules.failed_knock_points,
         toss_taken=now.rules.toss_taken,

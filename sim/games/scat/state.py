@@ -21,7 +21,6 @@ class ScatState(State):
     rounds_left = by_lane(carried=False)  # a match lasts until one player is left
 
     halves: Rows = by_lane(by_seat=True)  # twice the hand's score
-    knock_score = by_lane("i2", carried=False)  # the showdown can tell, as a knocker keeps the hand
     picked_up: Rows = by_lane(by_seat=True, history=True)  # a bit for each slot whose card came from the pile
     takes: Rows = by_lane(by_seat=True, history=True)
     spurned: NestedRows = by_lane(by_seat=True, each=len(SUITS), history=True)

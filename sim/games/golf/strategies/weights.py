@@ -120,7 +120,29 @@ SIX_WITH_FLIPS = Weights(
 )
 EIGHT_CARDS = SIX_WITH_FLIPS
 NINE_CARDS = SIX_WITH_FLIPS._replace(two_share=8)
-TWELVE_CARDS = NINE_CARDS
+TWELVE_CARDS = Weights(
+    ending=172,
+    ending_by_turn=-3,
+    ending_by_horizon=-2,
+    ending_by_player=-20,
+    lead_share=8,
+    reveal=8,
+    new_column=-3,
+    closing_share=2,
+    reopening=-19,
+    hurry_share=1,
+    shed_share=6,
+    take=-11,
+    gift_share=8,
+    reveal_by_horizon=-4,
+    reveal_by_unknown=-1,
+    shed_by_horizon=1,
+    flip=-12,
+    flip_out=2,
+    double_share=5,
+    failing_by_lead=9,
+    two_share=8,
+)
 
 
 def _fitted(layout: Layout) -> tuple[Weights, Weights]:

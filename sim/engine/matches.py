@@ -111,7 +111,7 @@ def _cost_so_far(job: Job, seat: int, match: int) -> int:
 
 @inlined
 def _retire(job: Job, seat: int, staying: int, match: int) -> None:
-    """Close a seat's account. A pair with a seat that is `staying` is compared over the rounds both played."""
+    """Close a seat's account, and compare it with each seat that is `staying` over the rounds so far."""
     rounds, its_set, cost = job.rounds_played[match], _set_of(match), _cost_so_far(job, seat, match)
     chair = job.chair[job.place[seat]]
     job.chair_rows[chair, COST, its_set] += cost

@@ -118,8 +118,20 @@ SIX_WITH_FLIPS = Weights(
     reveal_by_unknown=-1,
     shed_by_horizon=1,
 )
-EIGHT_CARDS = SIX_WITH_FLIPS
-NINE_CARDS = SIX_WITH_FLIPS._replace(two_share=8)
+EIGHT_CARDS = SIX_WITH_FLIPS._replace(
+    ending=87, ending_by_player=-4, reveal=11, new_column=-9, shed_share=9, gift_share=12, flip_out=-14
+)
+NINE_CARDS = SIX_WITH_FLIPS._replace(
+    ending=104,
+    ending_by_horizon=3,
+    ending_by_player=-3,
+    reveal=14,
+    closing_share=8,
+    reopening=3,
+    take=-2,
+    gift_share=22,
+    two_share=8,
+)
 TWELVE_CARDS = Weights(
     ending=172,
     ending_by_turn=-3,

@@ -21,7 +21,7 @@ def rising(view: GolfView, start: int, step: int) -> int:
     return draw_within(view, _limit(view, start, step))
 
 
-rising.tuned = {"golf4": (10, 5), "golf6-classic": (28, 2), "golf6-flip": (28, 3)}
+rising.tuned = {"golf4": (10, 5), "golf6-classic": (28, 2), "golf6-flip": (28, 3), "golf12": (20, 2)}
 
 
 @rising.swap

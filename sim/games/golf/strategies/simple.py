@@ -108,7 +108,7 @@ def threshold(view: GolfView, limit: int) -> int:
     return draw_within(view, limit)
 
 
-threshold.tuned = {"golf4": (2,), "golf6-classic": (18,), "golf6-flip": (18,)}
+threshold.tuned = {"golf4": (2,), "golf6-classic": (18,), "golf6-flip": (18,), "golf12": (10,)}
 
 
 @threshold.swap

@@ -55,7 +55,9 @@ class Choices:
 
     def __init__(self, wiring: Wiring, columns: NDArray[np.int8]) -> None:
         self.moves = np.ascontiguousarray(wiring.moves_in(columns).T)
-        self._traits = wiring.traits_in(columns).astype(np.float32) if wiring.traits else None
+        self._traits = None
+        if wiring.traits:  # Whole rows turn into floats far sooner than their parts.
+            self._traits = wiring.traits_in(columns[:, : wiring.first_input].astype(np.float32))
 
     def preferences(self, head: Floats) -> Floats:
         """The scores that these outputs give, less the highest legal one."""

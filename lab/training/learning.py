@@ -131,7 +131,7 @@ def _gather(plan: Plan, model: Model, lesson: int, index: int) -> list[Experienc
     seen = with_results(steps, np.mean(earned, axis=0), block.finished)
     if plan.any_table:
         for step in seen:
-            step.table = np.broadcast_to(table, (len(step), len(table)))
+            step.table = np.tile(table, (len(step), 1))
     return seen
 
 

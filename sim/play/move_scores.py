@@ -19,7 +19,7 @@ def read_columns(block: OpenBlock, kind: str, lanes: NDArray[np.intp]) -> NDArra
     """`column_of` each of these lanes."""
     rows = np.empty((wiring_of(block.game).first_input + input_count(block.game, kind), ROW), np.int8)
     feature_kernel(block.game, kind, block.players == MIN_PLAYERS)(block.state, rows)
-    return np.ascontiguousarray(rows.take(lanes, axis=1).T)
+    return rows.T[lanes]
 
 
 def _policy_of(player: Player, players: int) -> Policy:

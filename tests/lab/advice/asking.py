@@ -4,6 +4,7 @@ from lab.advice.advisor import ready
 from lab.advice.query import Query
 from lab.advice.valuing import answer
 from sim.play.belief.sampler import sample
+from sim.strategies.rivals import find_rivals
 
 
 def seen_log(position):
@@ -21,7 +22,7 @@ def sampled(log, against, **more):
 
 
 def deals(log, against=None, lanes=2048):
-    rivals = log.by_seat(ready(log.rules, against, log.players)[1].seats) if against else {}
+    rivals = log.by_seat(find_rivals(log.rules, against, log.players).seats) if against else {}
     return sample(log, rivals, [1], lanes).block
 
 

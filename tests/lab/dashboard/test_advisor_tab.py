@@ -178,6 +178,7 @@ def player(browser, server):
     context.close()
 
 
+@pytest.mark.exhaustive
 def test_no_click_is_lost_however_fast(player):
     page = player.page
     player.open(f"{QUICK}&players=3")

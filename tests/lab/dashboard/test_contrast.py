@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.sweeps import exhaustive
+
 # Each text under 4.5 to 1, the usual least. Left out are what is switched off, and what is not drawn
 # on a plain parent: pictures, the felt and a slider's labels.
 FAINT = """(top) => {
@@ -27,7 +29,7 @@ FAINT = """(top) => {
 }"""
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("scheme", ["light", *exhaustive("dark")])
 def test_the_first_page_and_the_play_tab_have_enough_contrast(visit, scheme):
     page = visit(color_scheme=scheme)
     page.locator("[data-tag]").first.wait_for()

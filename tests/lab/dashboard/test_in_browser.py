@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import lab
 from tests.lab.dashboard.pages import choose
+from tests.sweeps import exhaustive
 
 
 def chart(page, name):
@@ -95,7 +96,7 @@ CONTRAST = """() => {
 }"""
 
 
-@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 390)])
+@pytest.mark.parametrize(("theme", "width"), [*exhaustive(("light", 1280)), ("dark", 390)])
 def test_when_to_knock_is_legible_and_follows_the_table(visit, theme, width):
     page = visit("tab=when-to-knock&sweep_size=0.1", color_scheme=theme, width=width)
     chart(page, "threshold-curve")

@@ -62,6 +62,7 @@ def test_a_run_outlasts_a_disconnect_and_a_reload_and_so_does_what_stop_kept(vis
     assert visit(urlsplit(page.url).query).get_by_text("what was played is kept").inner_text() == kept
 
 
+@pytest.mark.exhaustive
 def test_a_click_that_carries_the_old_address_undoes_nothing(visit):
     page = idle(visit("strategies=threshold&count=100", script=NETWORK))
     page.evaluate("window.held = []")
@@ -107,6 +108,7 @@ def test_the_form_keeps_its_draft_and_back_takes_whole_steps(visit):
     assert address(idle(page)) == ran
 
 
+@pytest.mark.exhaustive
 def test_on_a_phone_the_first_tap_on_run_counts(visit):
     page = idle(visit(width=390, has_touch=True))
     page.get_by_role("button", name="Remove Good player").tap()
@@ -126,6 +128,7 @@ LINES_IN_EACH = """cells => cells.map((cell) => {
 })"""
 
 
+@pytest.mark.exhaustive
 def test_on_a_phone_a_long_name_leaves_room_for_the_figures(visit):
     page = idle(visit(f"strategies={lab.rule_card('scat', 4).strategy}+rising&count=100", width=390))
     page.get_by_text("100 rounds, seed 31").wait_for()

@@ -17,6 +17,7 @@ from sim.jit.kernels import Kernel
 from sim.jit.lanes import each_lane
 from sim.jit.marks import inlined
 from sim.jit.processor import has_instructions, vector_lanes
+from tests.sweeps import exhaustive
 
 INNER = """
 from sim.jit.marks import inlined
@@ -203,7 +204,7 @@ print(hashlib.sha256(b"".join(array.tobytes() for array in arrays.values())).hex
 
 
 @pytest.mark.skipif(not has_instructions("avx2"), reason="it runs code for x86 processors up to AVX2")
-@pytest.mark.parametrize(("name", "features"), [("x86-64-v2", ""), ("x86-64-v3", "+avx2")])
+@pytest.mark.parametrize(("name", "features"), [("x86-64-v2", ""), *exhaustive(("x86-64-v3", "+avx2"))])
 def test_a_processor_with_narrower_vectors_gives_the_same_tally(capsys, name, features):
     """This also takes the other way of compacting, and the network's narrower tiles."""
     exec(DIGEST, {})

@@ -1,5 +1,6 @@
 """Finding one's games again in Chromium: on another port, in another tab, and after Back."""
 
+import pytest
 from playwright.sync_api import expect
 
 from lab.studies import shipped_studies
@@ -36,6 +37,7 @@ def test_games_and_scores_are_found_on_another_port_and_name_with_empty_storage(
         assert not again.shows(".saved .way")
 
 
+@pytest.mark.exhaustive
 def test_a_room_in_a_second_tab_leaves_the_first_at_its_match(new_person, server):
     host, guest = new_person(), new_person()
     hand = guest.start("golf6").press("1").hand()
@@ -78,6 +80,7 @@ def test_a_player_whose_seat_is_given_away_is_told_even_with_help_open(new_perso
     expect(guest.root.get_by_role("alert")).to_contain_text("gave your seat to the computer")
 
 
+@pytest.mark.exhaustive
 def test_a_card_keeps_still_under_a_pointer_on_its_bottom_edge(person):
     card = person.start("golf6").find("pick:1")
     box = card.bounding_box()

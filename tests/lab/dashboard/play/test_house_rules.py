@@ -1,5 +1,6 @@
 """The moves that only house rules allow, in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 FLIPS = {"flip_after_toss": "true", "flip_optional": "true", "flip_as_turn": "true", "decks": 2}
@@ -20,6 +21,7 @@ def test_a_pass_and_a_flip_as_a_turn_by_keyboard_and_aloud(person):
     assert own_moves(person.press("5")) == ["flip 1", "flip 2", "stock", "toss", "pass", "flip 5"]
 
 
+@pytest.mark.exhaustive
 def test_a_pass_and_a_flip_as_a_turn_by_touch(new_person):
     person = new_person(width=390, height=800, has_touch=True, is_mobile=True).start("golf6", **FLIPS)
     for name in ("pick:0", "pick:1", "stock", "pile", "pass:", "pick:4"):

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.lab.dashboard.play.players import meet
+from tests.sweeps import exhaustive
 
 PHONE = {"width": 390, "height": 800, "has_touch": True, "is_mobile": True}
 PEEK = "Hide them and play"
@@ -47,6 +48,7 @@ def tap_twice(person, target):
     return person.settle()
 
 
+@pytest.mark.exhaustive
 def test_a_doubled_key_leaves_the_look_at_the_near_cards(person):
     person.start("golf4")
     for keys in (["n", "n"], ["Enter", "Space", "n"], ["n", "s"]):
@@ -64,6 +66,7 @@ def test_a_doubled_key_leaves_the_look_at_the_near_cards(person):
     assert person.read().press("n").hand() == ["back"] * 4
 
 
+@pytest.mark.exhaustive
 def test_a_held_enter_presses_one_button(person):
     finish_round(person.start("golf4")).button("Next round").focus()
     person.page.keyboard.down("Enter")
@@ -79,6 +82,7 @@ def test_doubled_taps_on_a_phone_lose_nothing(new_person):
     assert len(person.deal_again().truth().match.rounds) == 1
 
 
+@pytest.mark.exhaustive
 def test_a_doubled_key_does_not_lift_the_cover_or_skip_the_showdown(person):
     share(person, "golf4").press("n").read().press("s", "ArrowRight", "Enter", "Enter")
     expect(person.find("curtain")).to_contain_text("Player 2")
@@ -94,7 +98,7 @@ def test_a_doubled_key_is_not_the_next_players_move(person):
     ]
 
 
-@pytest.mark.parametrize("game", ["scat", "golf4"])
+@pytest.mark.parametrize("game", ["scat", *exhaustive("golf4")])
 def test_a_screen_reader_cannot_read_back_the_last_players_hand(person, game):
     log = share(person, game).root.get_by_role("log")
     expect(log).to_have_text("Pass the device to Player 1.")
@@ -117,6 +121,7 @@ def test_leaving_a_room_asks_first_and_an_invisible_name_is_refused(person):
     assert person.read().click("Leave room").read().click("Yes, leave").shows(".lobby")
 
 
+@pytest.mark.exhaustive
 def test_giving_a_seat_away_asks_first(new_person):
     ann, bo = new_person(), new_person()
     meet(ann, bo, "rules=golf6")

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from lab.studies import shipped_studies
@@ -75,6 +76,7 @@ def assert_scorecard_is_true(person, rounds=9):
     expect(person.find("showdown")).to_contain_text("the match!")
 
 
+@pytest.mark.exhaustive
 def test_a_whole_four_card_match_by_touch_on_a_phone(new_person):
     person = new_person(width=390, height=800, has_touch=True, is_mobile=True).start("golf4")
 

@@ -64,13 +64,13 @@ class Square(NamedTuple):
 
 
 def painted(words: CardWords, squares: Iterable[Square]) -> Card:
-    """The card with these squares changed. A map's last turn stands for all later ones too."""
+    """The card with these squares changed. A map's first and last turns stand for those beyond them too."""
     table, name = KnockTable.of(words.card), words.language.score_name
     # The squares at the ends take along those beyond them, which no hand can reach.
     scores = np.clip(table.values[name], *words.possible("knock", name))
     for column, turn, score, knocks in squares:
         if score not in scores or not 1 <= turn <= words.last_turn:
             raise InputError(f"The map has no square for a {name} of {score:g} on turn {turn}.")
-        turns = slice(turn - 1, None if turn == words.last_turn else turn)
+        turns = slice(0 if turn == words.first_turn else turn - 1, None if turn == words.last_turn else turn)
         table.squares[table.place_of(column)][..., turns, scores == score] = knocks
     return table.put_in(words.card)

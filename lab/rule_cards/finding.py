@@ -94,10 +94,11 @@ def fresh_card(
 ) -> RuleCard:
     """Fitted now, whatever is shipped or kept."""
     from lab.rule_cards.fitting import fit_card  # These take longer to import than a ready card to show.
-    from lab.rule_cards.worth import measure_card
+    from lab.rule_cards.worth import compile_ahead, measure_card
 
     rules, rivals, seed = load_rules(rules), card_rivals(rules, players, against), check_seed(seed)
     report = progress or (lambda done: None)
+    compile_ahead(rules, rivals)
     card = fit_card(rules, rivals, seed, lambda done: report(FITTING_SHARE * done))
     stored, path = measure_card(rules, card, rivals, seed), _kept(rules, rivals, seed)
     report(1)

@@ -10,6 +10,7 @@ from itertools import count
 import pandas as pd
 
 from lab.rule_cards.game_cards import Choice, Settings, recipe_of
+from lab.rule_cards.knock_table import in_table
 from lab.rule_cards.probing import card_positions
 from lab.rule_cards.table_fit import improved_table
 from lab.rule_cards.trials import Rounds, deals_for, match_standings, pace_of, rounds_in, small_amount
@@ -38,7 +39,9 @@ class _Fit:
         self.value_standings()
 
     def card(self, settings: Settings | None = None) -> Card:
-        return self.table.with_lists(self.recipe.lists(settings or self.settings))
+        lists = self.recipe.lists(settings or self.settings)
+        table = [case for case in self.table["knock"] if in_table(case, self.table.language)]
+        return self.table.with_lists(lists | {"knock": [*table, *lists.get("knock", [])]})
 
     def value_standings(self) -> None:
         self.standings = match_standings(self.rules, self.card(), self.rivals, next(self.seeds))

@@ -1,4 +1,4 @@
-"""What a rule card must know of a game. Its folder in `lab.games` has the classes `Recipe` and `Words`."""
+"""What a rule card must know of a game. Its folder in `lab.games` has a `recipe` and the class `Words`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -37,12 +37,12 @@ class CardRecipe(Protocol):
     choices: Sequence[Choice]
 
     def lists(self, settings: Settings) -> dict[str, list[Conditions]]:
-        """All but `knock`."""
+        """Of `knock`, only the cases that no table can hold."""
 
     def from_numbers(self, numbers: Sequence[int]) -> Card:
         """The card that the `arguments` in a file of cards of format 2 stand for."""
 
 
 def recipe_of(rules: Rules, players: int) -> CardRecipe:
-    found: CardRecipe = module_for("card_fit", rules, "rule card").Recipe(rules, players)
+    found: CardRecipe = module_for("card_fit", rules, "rule card").recipe(rules, players)
     return found

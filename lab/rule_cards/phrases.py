@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sim.core.amounts import signed
-from sim.core.cards import parse_card
+from sim.core.cards import card_number
 from sim.play.words import card_words
 from sim.strategies.cards.card import Span
 
@@ -45,7 +45,7 @@ def if_any(cases: Sequence[Sequence[Clause]]) -> str:
 
 
 def the_card(name: str | None) -> str:
-    return card_words(parse_card(str(name)))
+    return card_words(card_number(str(name)))
 
 
 def figure(number: float) -> str:

@@ -53,7 +53,7 @@ class _Prober:
             }
             while block.seat == deal.seat and not block.over:
                 waiting = block.choose(self.never)
-                self.always.kernel()(block.state, sheet)
+                self.always.suited_to(block.game, block.players).kernel()(block.state, sheet)
                 ending = block.row("move").copy()
                 open_lanes = (
                     block.moving & (ending != waiting) & ((ending != STOCK) | (block.decision != DRAW))
@@ -83,8 +83,7 @@ class _Prober:
         fork.play(moves)
         while game_of(fork.rules).face_up and fork.seat == deal.seat and not fork.over:
             fork.play(np.where(ends, fork.choose(self.always), fork.choose(self.plays_on)))
-        outcome = fork.play_out(deal.stage.rivals.around(deal.seat, self.plays_on))
-        chances = self.standings.chances(outcome, deal.seat)
+        chances = deal.chances(self.standings, fork, self.plays_on)
         return chances[ends] - chances[~ends]
 
 

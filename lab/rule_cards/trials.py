@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lab.advice.standings import Stage, Standings, standings_of
 from lab.sweeps.trials import Trial
+from lab.tournaments.intervals import Floats
 from lab.tournaments.runner import play_schedule
 from lab.tournaments.workers import side_by_side
 from sim.engine.job import GROUPS
@@ -70,10 +71,21 @@ class Deal(NamedTuple):
     seed: int
     lanes: int
     standing: NDArray[np.int64] | None
+    members: NDArray[np.int64] | None
     weight: float
 
     def block(self, rules: Rules) -> OpenBlock:
-        return OpenBlock(rules, self.stage.players, self.seed, self.lanes, standing=self.standing)
+        block = OpenBlock(rules, self.stage.players, self.seed, self.lanes, standing=self.standing)
+        if self.members is not None:
+            for after, rival in enumerate(self.stage.rivals.seats, 1):
+                seat = (self.seat + after) % block.players
+                block.members(seat, rival)[:] = self.members[:, seat]
+        return block
+
+    def chances(self, standings: Standings, block: OpenBlock, own: Player) -> Floats:
+        """Of the match, by lane, if `own` plays on from this block of its rounds."""
+        outcome = block.play_out(self.stage.rivals.around(self.seat, own))
+        return standings.chances(outcome, self.seat, block.row("member"))
 
 
 def deals_for(standings: Standings, rounds: float, seed: int, every_seat: bool = False) -> list[Deal]:
@@ -85,11 +97,12 @@ def deals_for(standings: Standings, rounds: float, seed: int, every_seat: bool =
         blocks = step * max(round(rounds * share / LANES / step), 1)
         lanes = min(max(round(rounds * share / blocks), FEWEST_LANES), LANES)
         for seat in ((np.arange(blocks) + random.integers(stage.players)) % stage.players).tolist():
-            standing = standings.sample(stage.players, lanes, random)
-            standing = None if standing is None else np.roll(standing, seat, axis=1)
-            found.append(
-                Deal(stage, seat, int(random.integers(2**63)), lanes, standing, stage.rounds / blocks / lanes)
+            standing, members = (
+                None if part is None else np.roll(part, seat, axis=1)
+                for part in standings.sample(stage.players, lanes, random)
             )
+            deal_seed, weight = int(random.integers(2**63)), stage.rounds / blocks / lanes
+            found.append(Deal(stage, seat, deal_seed, lanes, standing, members, weight))
     return found
 
 
@@ -109,8 +122,7 @@ class Rounds:
 
     def _play(self, task: tuple[Player, Deal]) -> NDArray[np.float32]:
         own, deal = task
-        outcome = deal.block(self.rules).play_out(deal.stage.rivals.around(deal.seat, own))
-        return (deal.weight * self.standings.chances(outcome, deal.seat)).astype(np.float32)
+        return (deal.weight * deal.chances(self.standings, deal.block(self.rules), own)).astype(np.float32)
 
     def gains(self, card: Card, others: Sequence[Card]) -> list[Gain]:
         """What each of the others gains over the card."""
@@ -121,6 +133,11 @@ class Rounds:
             self._played[one] = np.concatenate(blocks[place * len(self.deals) :][: len(self.deals)])
         differences = (self._played[other] - self._played[card] for other in others)
         return [Gain(float(each.sum()), float(each.std()) * math.sqrt(len(each))) for each in differences]
+
+
+def schedule_of(rules: Rules, card: Card, rivals: Rivals, seed: int, by_matches: bool) -> Schedule:
+    entrants = rivals.around(0, card_player(card, rules))
+    return Schedule(rules, entrants, len(entrants), seed, by_matches, in_order=True)
 
 
 class Matches:
@@ -140,8 +157,7 @@ class Matches:
         return self.sets * (self.rivals.count + 1)
 
     def _schedule(self, card: Card) -> Schedule:
-        entrants = self.rivals.around(0, card_player(card, self.rules))
-        return Schedule(self.rules, entrants, len(entrants), self.seed, self.by_matches, in_order=True)
+        return schedule_of(self.rules, card, self.rivals, self.seed, self.by_matches)
 
     def play(self, card: Card) -> Trial:
         result = play_schedule(self._schedule(card), self.sets)

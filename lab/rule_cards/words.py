@@ -19,7 +19,6 @@ from sim.strategies.cards.card import Card, Case, Span
 from sim.strategies.cards.player import card_player
 
 EXAMPLE_DEALS, EXAMPLE_TURNS = 12, 10
-MOST_TURNS = 12  # on a map; later ones come too seldom to tell apart
 _FIRST_TURNS = {1: "your first turn", 2: "your first two turns", 3: "your first three turns"}
 
 
@@ -34,6 +33,10 @@ class CardWords(ABC):
     heading: str
     clue_name: str
     """The fact that a map's `clue` is about."""
+    first_turn = 1
+    """The first on which a player can end the round."""
+    most_turns = 12
+    """On a map. Later ones come too seldom to tell apart."""
 
     def __init__(self, card: Card, rules: Rules, players: int) -> None:
         self.rule_set, self.players, self.verb = rules, players, game_of(rules).end_verb
@@ -79,7 +82,7 @@ class CardWords(ABC):
         """The last that a map shows. It stands for all later turns too."""
         from lab.advice.game_advice import knocks_of  # which takes longer to import than a card to show
 
-        return min(knocks_of(self.rule_set).last_turn, MOST_TURNS)
+        return min(knocks_of(self.rule_set).last_turn, self.most_turns)
 
     def possible(self, name: str, fact: str) -> Span:
         whole = self.language.lists[name].sources[fact].fact
@@ -187,14 +190,16 @@ class CardWords(ABC):
             never = f"{self.verb} only as the rules say" if self.beyond_table else f"never {self.verb}"
             return capital(f"{when}{never}.")
         (turns, bands), later = rows[knocking[0]], [bands for _, bands in rows[knocking[0] + 1 :]]
-        found = f"{capital(self.verb)} with {self.band_words(bands)}{self._on_turns(turns)}"
+        found = f"{self.verb} with {self.band_words(bands)}{self._on_turns(turns)}"
+        if "lead" in dict(column):  # The first column is then not the usual case.
+            found = f"if {all_of(self.clauses('knock', Case(column)))}, {found}"
         if len(later) == 1:
             found += f", and {'with ' * bool(later[0])}{self.band_words(later[0])} after that"
         elif later:
             found += (
                 f", and {'only with better' if self._asks_more(bands, later) else 'with other'} hands later"
             )
-        return f"{found}." + " The card has the exceptions." * bool(others or self.cases("wait"))
+        return capital(f"{found}.") + " The card has the exceptions." * bool(others or self.cases("wait"))
 
     def _on_turns(self, turns: Span) -> str:
         if turns.low > 1:
@@ -256,13 +261,17 @@ class CardWords(ABC):
         position = self._example_position()
         return f"{self.scene(position)} {self.says(position)}"
 
+    def is_example(self, before: Round, move: Move, after: Round) -> bool:
+        """Whether the move is worth showing: by default, if it ends a round by choice."""
+        return after.knocker is not None and move.verb != "flip"
+
     def _example_position(self) -> Round:
-        """The first in which the card ends a round by choice, or failing that an opening turn."""
+        """The first that is worth showing, or failing that an opening turn."""
         for deal in range(EXAMPLE_DEALS):
             played = Round(self.rule_set, self.players, seed=0, deal=deal)
             while played.knocker is None and not played.over and own_turns(played.view()) < EXAMPLE_TURNS:
                 before = played.copy()
                 played.play(move := self.move(played))
-                if played.knocker is not None and move.verb != "flip":
+                if self.is_example(before, move, played):
                     return before
         return Round(self.rule_set, self.players, seed=0)

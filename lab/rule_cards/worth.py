@@ -3,10 +3,12 @@
 from typing import Any
 
 from lab.rule_cards.game_cards import recipe_of
-from lab.rule_cards.trials import Matches
+from lab.rule_cards.trials import Matches, schedule_of
 from lab.sweeps.trials import other_seed
 from lab.tournaments.intervals import Estimate
 from sim.games.registry import game_of
+from sim.jit.kernels import prepare
+from sim.play.open_block import OpenBlock
 from sim.rules import Rules
 from sim.strategies.cards.card import Card
 from sim.strategies.mixes.shipped import shipped_mixes
@@ -24,6 +26,18 @@ def figures(name: str, interval: str, estimate: Estimate, sign: int = 1) -> dict
 
 def share_figures(estimate: Estimate) -> dict[str, Any]:
     return figures("match_share", "match_share_ci", estimate)
+
+
+def compile_ahead(rules: Rules, rivals: Rivals) -> None:
+    """All that fitting and measuring a card will need, at once, so that every core takes a share."""
+    names, card = ["threshold", "expert", *shipped_mixes(game_of(rules))], Card(rules.game)
+    tables = [rivals, *(find_rivals(rules, name, rivals.count + 1) for name in names)]
+    schedules = [
+        schedule_of(rules, card, table, 0, by_matches=name != "expert")
+        for name, table in zip(["", *names], tables, strict=True)
+    ]
+    in_blocks = OpenBlock.kernels(rules, schedules[0].entrants, views=False)
+    prepare([*in_blocks, *(kernel for schedule in schedules for kernel in schedule.kernels())])
 
 
 def measure_card(rules: Rules, card: Card, rivals: Rivals, seed: int, scale: float = 1) -> dict[str, Any]:

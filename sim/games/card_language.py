@@ -95,3 +95,5 @@ class CardLanguage:
     """The fact that tells the rows of the knock table's squares apart, beside `turn`."""
     column_names: Sequence[str]
     """The facts that may tell its columns apart."""
+    notes_alike: bool = False
+    """Whether `note` does the same work at every decision, so that one compiled loop serves them all."""

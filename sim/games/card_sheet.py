@@ -16,8 +16,8 @@ MOST_CASES = 200
 MOST_CONDITIONS = 800
 MOST_RANKED_CASES = 15  # in a list whose order matters, as a mark must fit in a byte
 PREFERENCES = 8
-FACT_ROWS = 112
-MARK_ROWS = 24
+FACT_ROWS = 224
+MARK_ROWS = 8
 KNOCK_LIST, WAIT_LIST = range(2)
 FACT_ROW, STRIDE, LOW, HIGH = range(4)  # the columns of `conditions`
 

@@ -84,7 +84,7 @@ def _show_map(settings: Settings, found: CardMap, column: int) -> None:
     )
     note = f"{chart.layout.meta['note']} {frame}"
     chart.layout.meta |= {"title": f"Why: {verb}, or play on by the card?", "note": note}
-    turns = range(1, found.last_turn + 1)
+    turns = range(found.words.first_turn, found.last_turn + 1)
     chart.update_xaxes(
         tickvals=list(turns), ticktext=[*map(str, turns[:-1]), f"{found.last_turn}+"], tickangle=0
     )

@@ -1,26 +1,23 @@
 """A Golf card in words."""
 
-from collections.abc import Sequence
+import re
 from itertools import groupby
 
-from lab.games.golf.card_fit import points_in_deck
-from lab.games.golf.scoring_words import how_to_score
-from lab.rule_cards.knock_table import Column, Ranges
-from lab.rule_cards.phrases import Clause, all_of, cards, figure, joined, the_card
-from lab.rule_cards.words import CardWords
+from lab.games.golf.card_clauses import FALSE, TRUE, Clauses
+from lab.games.golf.scoring_words import how_to_count
+from lab.rule_cards.phrases import all_of, figure, joined, the_card
+from sim.core.amounts import listed
 from sim.core.cards import with_symbol
 from sim.core.moves import Move
-from sim.games.card_language import LARGEST
-from sim.games.golf.rules import GolfRules
+from sim.games.golf.layouts import MIDDLE_LAYOUT
 from sim.games.golf.strategies.card_facts import AS_IT_IS, LAST_COVERED, SLOT
 from sim.games.golf.strategies.simple import threshold
-from sim.games.registry import game_of
+from sim.play.notation import NO_CARD_LEFT
 from sim.play.round import Round
 from sim.play.words import capital
-from sim.strategies.cards.card import Card, Case, Span
+from sim.strategies.cards.card import Case
 
-TRUE, FALSE = Span(1, 1), Span(0, 0)
-ON_PAIRS = 3  # the sentences of `how_to_score` that a count depends on
+LATEST_EXAMPLE = 7  # turns, after which any will do
 
 
 def _of_slot(case: Case) -> Case:
@@ -31,114 +28,7 @@ def _of_card(case: Case) -> Case:
     return Case(tuple(each for each in case.conditions if each[0] not in SLOT.names))
 
 
-class Words(CardWords):
-    rule_set: GolfRules
-
-    def __init__(self, card: Card, rules: GolfRules, players: int) -> None:
-        super().__init__(card, rules, players)
-        self.face_up, self.points = game_of(rules).face_up, points_in_deck(rules)
-        self.seen, self.unseen = ("face-up", "face-down") if self.face_up else ("known", "unseen")
-        self.heading = f"{self.verb.capitalize()} with these counts"
-        self.clue_name = "rival_hidden" if self.face_up else "rival_took"
-
-    def ranges(self, name: str) -> Ranges:
-        rules, points = self.rule_set, Span(self.points[0], self.points[-1])
-        goes_on = name not in ("knock", "wait") and (rules.last_turn or not self.face_up)
-        pairing = ("pairs", "paired", "wanted", "old_wanted") * (rules.pairs == "none")
-        return {
-            "count": Span(max(rules.score_range[0], -LARGEST), min(rules.score_range[1], LARGEST)),
-            "players": Span(self.players, self.players),
-            "hidden": Span(self.face_up, rules.hand_size),
-            "rival_hidden": Span(not goes_on, rules.hand_size),
-            "knocked": Span(0, goes_on),
-            **dict.fromkeys(("top", "card", "old", "partner"), points),
-            **dict.fromkeys(pairing, FALSE),
-        }
-
-    def _worth(self, span: Span) -> str:
-        """With the values that cards really have."""
-        within = [points for points in self.points if span.holds(points)]
-        if span.low == 0 and span.high >= self.points[-1]:
-            return "is not a minus card"
-        return f"is worth {self.amount('take', 'top', Span(within[0], within[-1]) if within else span)}"
-
-    def _lowers(self, span: Span) -> str:
-        if span.high == 0 and span.low == -LARGEST:
-            return "would not lower your count"
-        return "would lower your count" + f" by {self.amount('take', 'gain', span)}" * (span != (1, LARGEST))
-
-    def clause(self, name: str, fact: str, span: Span) -> Clause:
-        words, holds = self.amount(name, fact, span), span.low > 0
-        counted, could = cards(self.amount(name, fact, span, "fewer")), "could" if holds else "could not"
-        card = "the top discard" if name in ("knock", "wait") else "it"
-        match fact:
-            case "turn":
-                return self.turn_clause(span)
-            case "count":
-                return Clause("your count", f"is {words}")
-            case "players":
-                return Clause(f"{words} players", "are at the table")
-            case "lead":
-                return self._lead(span)
-            case "hidden":
-                return Clause("you", f"have {counted} {'face down' if self.face_up else 'unseen'}")
-            case "rival_took" | "rival_hidden":
-                return self._rival_shows(name, fact, span)
-            case "knocked":
-                return Clause(
-                    self.rival if holds else "nobody", f"has {'gone out' if self.face_up else 'knocked'}"
-                )
-            case "top" | "card":
-                return Clause(card, self._worth(span))
-            case "gain":
-                return Clause(card, self._lowers(span))
-            case "kept":
-                return Clause("the rules below", f"would {'keep' if holds else 'not keep'} {card}")
-            case "pairs" if name in ("knock", "wait", "take"):
-                return Clause("the rules below", f"would {'' if holds else 'not '}pair {card}")
-            case "pairs":
-                return Clause("it", f"would make {'a' if holds else 'no'} pair")
-            case "wanted":
-                return Clause(self.next, f"{could} pair it")
-            case "old_wanted":
-                return Clause(self.next, f"{could} pair the old card")
-            case "unseen":
-                return Clause("the old card", f"is {self.unseen if holds else self.seen}")
-            case "old":
-                return Clause("the old card", self._worth(span))
-            case "paired":
-                return Clause("the old card", f"is {'paired' if holds else 'unpaired'}")
-            case "lower":
-                return Clause("the old card", f"is worth {'more' if holds else 'no more'} than the new one")
-            case "partner":
-                return Clause("the column's other card", self._worth(span))
-            case "partner_unseen":
-                return Clause("the column's other card", f"is {self.unseen if holds else self.seen}")
-        return Clause("the column's cards", f"add up to {words}")
-
-    def _lead(self, span: Span) -> Clause:
-        whose = "your rival's" if self.players == 2 else "the best rival's"
-        if span.low == -LARGEST and span.high < 0:
-            return Clause("your count", f"would be {figure(-span.high)} or more above {whose}")
-        if span == (-LARGEST, 0):
-            return Clause("your count", f"would not be below {whose}")
-        return Clause("your count", f"would be {self.amount('knock', 'lead', span)} below {whose}")
-
-    def _rival_shows(self, name: str, fact: str, span: Span) -> Clause:
-        counted, can = cards(self.amount(name, fact, span, "fewer")), self.possible(name, fact)
-        said = f"has {counted} face down" if self.face_up else f"holds {counted} from the pile"
-        any_will_do = span.low <= can.low if self.face_up else span.high >= can.high
-        foremost = "the rival nearest to going out" if self.face_up else "the rival with the most pick-ups"
-        return Clause(self.rival if any_will_do or self.players == 2 else foremost, said)
-
-    def column_words(self, columns: Sequence[Column]) -> tuple[str, tuple[str, ...]]:
-        if len(columns) == 1:
-            return "", ("Your count",)
-        heads = [self.amount("knock", fact, span, "fewer") for ((fact, span),) in columns]
-        most, what = ("Fewest", "has face down") if self.face_up else ("Most", "holds from the pile")
-        clue = f"{f'{most} cards that a' if self.players > 2 else 'Cards that your'} rival {what}"
-        return clue, tuple("none" if head == "0" else head for head in heads)
-
+class Words(Clauses):
     @property
     def rules(self) -> list[str]:
         """In the order in which a player needs them. Nothing later overrides one."""
@@ -147,7 +37,7 @@ class Words(CardWords):
             opening = f"Go out{first} only if your count would then be in the table"
         else:
             opening = "Knock when your count is in the table"
-        found = [*self.knock_rules(opening), self._taking(), self._hurrying(), *self._placing()]
+        found = [" ".join(self.knock_rules(opening)), self._taking(), self._hurrying(), *self._placing()]
         return [rule for rule in (*found, *self._flipping()) if rule]
 
     def _taking(self) -> str:
@@ -166,8 +56,11 @@ class Words(CardWords):
     def _where(self, name: str, case: Case) -> str:
         """Such as "over your highest unpaired card where ...". The case has only conditions on the slot."""
         spans, kinds = dict(case.conditions), []
-        new_pair = spans.get("pairs") == TRUE and spans.get("paired") == FALSE
-        if "paired" in spans:
+        new_pair = spans.get("pairs") == TRUE and spans.get("paired") == FALSE and not self.sets
+        if spans.get("lone") == TRUE:
+            kinds.append("lone")
+            del spans["lone"]
+        if "paired" in spans and not self.sets:
             kinds += ["paired" if spans.pop("paired") == TRUE else "unpaired"][new_pair:]
         if "unseen" in spans:
             kinds.append(self.unseen if spans.pop("unseen") == TRUE else self.seen)
@@ -184,6 +77,7 @@ class Words(CardWords):
                 if "lower" in spans
                 else []
             )
+            of_old += [self.clause(name, "paired", spans.pop("paired")).rest] if "paired" in spans else []
             if "old_wanted" in spans:
                 of_old.append(
                     " ".join(self.clause(name, "old_wanted", spans.pop("old_wanted"))).removesuffix(
@@ -192,7 +86,8 @@ class Words(CardWords):
                 )
         where = all_of(clauses) if (clauses := self.clauses(name, Case(tuple(spans.items())))) else ""
         where = where.replace("make a pair", "make a new pair") if new_pair else where
-        parts = [over, joined([f"that {each}" for each in of_old], "and"), where and f"where {where}"]
+        which = joined([f"that {each}" for each in of_old], "and") + "," * bool(of_old and where)
+        parts = [over, which, where and f"where {where}"]
         return " ".join(filter(None, parts)) or "in any slot"
 
     def _choosing(self, case: Case, unseen: bool) -> str:
@@ -200,8 +95,14 @@ class Words(CardWords):
             return f" Choose {'a' if self.face_up else 'an'} {self.unseen} card if you can."
         if case.prefer not in ("low column", "high column"):
             return ""
-        other = "with nothing showing" if unseen and self.face_up else f"whose other card is {self.unseen}"
         way = "lowest" if case.prefer == "low column" else "highest"
+        if self.sets:
+            shows = "nothing" if unseen else "no other card"
+            highest = "highest card" if unseen else "highest other card"
+            return (
+                f" Choose the first in a column that shows {shows}, or else in one whose {highest} is {way}."
+            )
+        other = "with nothing showing" if unseen and self.face_up else f"whose other card is {self.unseen}"
         return f" Choose the first column {other}, or else the first whose other card is {way}."
 
     def _placing(self) -> list[str]:
@@ -225,7 +126,8 @@ class Words(CardWords):
         """What to do with a card that no rule keeps, where it cannot be tossed."""
         rules = self.rule_set
         takes_any = any(
-            {("kept", TRUE), ("pairs", TRUE)}.isdisjoint(case.conditions) for case in self.cases("take")
+            {("kept", TRUE), ("pairs", TRUE), ("joins", TRUE)}.isdisjoint(case.conditions)
+            for case in self.cases("take")
         )
         reasons = ["you may not toss it"] * (takes_any and not rules.toss_taken)
         reasons += ["a toss would put you out too soon"] * (rules.flip_after_toss and not rules.flip_optional)
@@ -248,15 +150,30 @@ class Words(CardWords):
             found.append(f"{opening} turn up one{where}.{choosing}")
         return found
 
+    def _terms(self) -> list[str]:
+        """What the words mean that this card uses."""
+        rank, target = self.rank, self.rule_set.target
+        meanings = {
+            r"\bset\b": "A set is three alike that match in this way.",
+            "could (not )?pair": (
+                f"A player could pair a card if they show its {rank} in a column that is not yet a pair."
+            ),
+            "need": f"A player needs a card if one of their columns shows just two of its {rank}.",
+            "join its": f"A card joins its {rank} if it replaces a different card in a column that has one.",
+            "lone": f"A lone card has no other of its {rank} showing in its column.",
+            "would lead|your lead": f"You lead by as much as your count is below {self.whose}.",
+            "match would|your total|in the match": "Each total includes that player's count.",
+            "match would": f"The match would end if one came to {target} or more.",
+        }
+        said = " ".join([*self.rules, self.clue])
+        return [meaning for term, meaning in meanings.items() if re.search(term, said)]
+
     @property
     def notes(self) -> list[str]:
         rules, a_card = self.rule_set, f"{'a' if self.face_up else 'an'} {self.unseen} card"
-        values, *pairs = how_to_score(rules)[:ON_PAIRS]
+        values, *pairs = how_to_count(rules)
         found = [f"{values} Count {figure(rules.mean_card)} for {a_card}.", " ".join(filter(None, pairs))]
-        if "could pair" in (said := " ".join(self.rules)) or "could not pair" in said:
-            found.append(
-                "A player could pair a card if they show its rank in a column that is not yet a pair."
-            )
+        found += self._terms()
         if any(
             ("unseen", TRUE) in case.conditions and not _of_card(case).conditions
             for case in self.cases("place")
@@ -265,7 +182,7 @@ class Words(CardWords):
                 f"Even a high card covers {a_card}, since one that you know can be paired or replaced."
             )
         if self.face_up:
-            passing = ", and do not turn it up" * (rules.flip_after_toss and rules.flip_optional)
+            passing = ", and do not turn it up" * (rules.flip_after_toss and bool(rules.flip_optional))
             found.append(f"While you may not go out, no rule covers your last face-down card{passing}.")
         found += filter(None, [self._stuck()])
         turning = " With no rule for it, turn up the first face-down card." * (
@@ -283,11 +200,26 @@ class Words(CardWords):
         ends = {declared.low: f"never {self.verb}", declared.high: f"{self.verb} on any count"}
         return ends.get(limit, f"{self.verb} on {figure(limit)} or less")
 
+    def is_example(self, before: Round, move: Move, after: Round) -> bool:
+        """A larger layout takes long to play out, and where a card goes needs an example more."""
+        if self.rule_set.hand_size <= MIDDLE_LAYOUT:
+            return super().is_example(before, move, after)
+        facts = self.facts(before, "place", move.slot or 0) if move.verb == "swap" else {}
+        late = before.drawn and before.turns > LATEST_EXAMPLE * self.players
+        return bool(facts.get("pairs") or facts.get("joins") or late)
+
     def scene(self, position: Round) -> str:
         known = zip(position.hands[position.seat], position.known[position.seat], strict=True)
-        shown = [("joker" if card == "JK" else with_symbol(card)) if seen else "?" for card, seen in known]
-        far, near = " ".join(shown[: len(shown) // 2]), " ".join(shown[len(shown) // 2 :])
-        found = f"On your turn {self.facts(position, 'take')['turn']:g} your rows are [{far}] and [{near}]"
+        shown = [
+            ("joker" if card == "JK" else with_symbol(card)) if seen else "?"
+            for card, seen in known
+            if card != NO_CARD_LEFT
+        ]
+        width = len(shown) // self.rule_set.layout.rows
+        layout = listed(
+            [f"[{' '.join(shown[first : first + width])}]" for first in range(0, len(shown), width)]
+        )
+        found = f"On your turn {self.facts(position, 'take')['turn']:g} your rows are {layout}"
         if position.drawn:
             return f"{found}. You pick up {the_card(position.drawn)}."
         return f"{found}, and {the_card(position.top)} tops the pile."
@@ -330,7 +262,9 @@ class Words(CardWords):
         if not self.facts(position, "take")["kept"]:
             return "a toss would put you out too soon" if position.view().can_toss else "that costs least"
         if facts["pairs"] and not facts["paired"]:
-            return "that makes a pair"
+            return f"that makes a {'set' if self.sets else 'pair'}"
+        if self.sets and facts["joins"]:
+            return "that makes two alike in the column"
         if facts["gain"] > 0:
             return f"that lowers your count to {figure(facts['count'] - facts['gain'])}"
         return self.fitting(position, "place", slot) or "that lowers your count"

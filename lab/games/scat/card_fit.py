@@ -116,3 +116,6 @@ class Recipe(CardRecipe):
         # These cards broke up any hand but 31 to keep a card from the rival.
         keep = [{**case, "best": "0+", "leaves": "30.5 or less"} for case in lists["keep"]]
         return Card(self.rules.game).with_lists(lists | {"knock": knock, "keep": keep})
+
+
+recipe = Recipe

@@ -17,11 +17,10 @@ from sim.games.rules import Rules
 from sim.jit.kernels import Kernel
 from sim.jit.lanes import each_lane
 from sim.jit.marks import inlined
-from sim.jit.values import byte
+from sim.jit.values import byte, pick
 from sim.strategies.cards.card import Card, language_of
 from sim.strategies.cards.names import name_of
 from sim.strategies.cards.shipped import shipped_entry
-from sim.strategies.choosing import twice_for_two
 from sim.strategies.strategy import Player, Position, Strategy
 
 NAME = "card"
@@ -50,32 +49,38 @@ def _program(card: Card) -> dict[str, list[Any]]:
     }
 
 
-def _deciding(game: Game, decision: int) -> Callable[[State, Sheet], None]:
-    language, see, moment = language_of(game.name), game.see, game.moment
-    note, judge, choose = language.note, language.judge, language.choose
-    slots = tuple(range(game.rules.hand_size))
+Pass = Callable[[State, Sheet], None]
+"""Over all the lanes of a block."""
+ANY_DECISION = -1
+
+
+def _noting(game: Game, decision: int) -> Pass:
+    note, see, moment = language_of(game.name).note, game.see, game.moment
 
     @inlined
-    def note_facts(state: State, now: Any, sheet: Sheet, lane: int) -> None:
-        note(see(state, now, decision, lane), sheet, decision, lane)
+    def note_facts(state: State, now: Any, asked: int, sheet: Sheet, lane: int) -> None:
+        own = pick(decision == ANY_DECISION, asked, decision)
+        note(see(state, now, own, lane), sheet, own, lane)
 
     @inlined
     def note_all(state: State, sheet: Sheet) -> None:
-        each_lane(note_facts, state.width, state, moment(state), sheet)
+        each_lane(note_facts, state.width, state, moment(state), byte(state.decision), sheet)
+
+    return note_all
+
+
+def _choosing(game: Game, decision: int) -> Pass:
+    choose, see, moment = language_of(game.name).choose, game.see, game.moment
 
     @inlined
     def choose_move(state: State, now: Any, sheet: Sheet, lane: int) -> None:
         state.move[lane] = byte(choose(see(state, now, decision, lane), sheet, decision, lane))
 
-    noting = inlined(twice_for_two(note_all))
-
     @inlined
-    def decide(state: State, sheet: Sheet) -> None:
-        noting(state, sheet)
-        judge(sheet, decision, slots, state.width)
+    def choose_all(state: State, sheet: Sheet) -> None:
         each_lane(choose_move, state.width, state, moment(state), sheet)
 
-    return decide
+    return choose_all
 
 
 @inlined
@@ -83,19 +88,33 @@ def _no_decision(state: State, sheet: Sheet) -> None:
     pass
 
 
-def _card_loop(game: Game) -> Callable[[State, Sheet], None]:
+def _by_decision(game: Game, make: Callable[[Game, int], Pass]) -> Pass:
     draw, place, flip = (
-        _deciding(game, decision) if decision in game.decisions else _no_decision
+        make(game, decision) if decision in game.decisions else _no_decision
         for decision in (DRAW, PLACE, FLIP)
     )
 
-    def choose_moves(state: State, sheet: Sheet) -> None:
+    @inlined
+    def for_decision(state: State, sheet: Sheet) -> None:
         if state.decision == DRAW:
             draw(state, sheet)
         elif state.decision == PLACE:
             place(state, sheet)
         else:
             flip(state, sheet)
+
+    return for_decision
+
+
+def _card_loop(game: Game) -> Pass:
+    language, slots = language_of(game.name), tuple(range(game.rules.hand_size))
+    note = _noting(game, ANY_DECISION) if language.notes_alike else _by_decision(game, _noting)
+    judge, choose = language.judge, _by_decision(game, _choosing)
+
+    def choose_moves(state: State, sheet: Sheet) -> None:
+        note(state, sheet)
+        judge(sheet, state.decision, slots, state.width)
+        choose(state, sheet)
 
     return choose_moves
 
@@ -135,7 +154,7 @@ class CardPlayer(Player):
         return self.judged(played)[1]
 
     def kernel(self) -> Kernel:
-        return card_kernel(self.game)
+        return self.suited_kernel(card_kernel(self.game))
 
     def kernel_arguments(self) -> NDArray[Any]:
         sheet = Sheet.allocate()

@@ -14,10 +14,12 @@ from tests.reference.table import RANKS, rank_of
 NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine"]
 NUMBER = r"-?[\d.]+"
 AMOUNT = rf"({NUMBER}(?: or (?:more|less|fewer|later|earlier)|(?: to |–){NUMBER})?)"
+MATCH, RANK = "(?:pair|make a set with)", "(?:rank|number)"
 NEXT = "(?:your rival|the next player)"
 SUBJECT = (
     r"(the top discard|throwing it|it|your best discard|your count|your rival|you|a rival|every rival|nobody"
-    r"|the next player|the rules below|the column's cards|(?:only )?\d(?: or more)? players) "
+    r"|the next player|the rules below|the column's cards|the match|your total"
+    r"|your lead in the match|your lead|(?:only )?\d(?: or more)? players) "
 )
 
 
@@ -33,6 +35,10 @@ def within(value, amount):
     ends = [float(number) for number in re.findall(NUMBER, amount)]
     low = -math.inf if amount.endswith(("less", "fewer", "earlier")) else ends[0]
     return low <= value <= (math.inf if amount.endswith(("more", "later")) else ends[-1])
+
+
+def alike(card, cards):
+    return sum(bool(card and other) and rank_of(card) == rank_of(other) for other in cards)
 
 
 def first_best(choices, key):
@@ -86,7 +92,9 @@ class Reader:
     def may_end(self, score, card=None):
         waits = self.said(r"But do not (?:knock|go out) if (.*)\.")
         never = self.said(r"Never (knock|go out first)\.")
-        return not never and self.in_table(score) and not any(self.holds(wait[1], card) for wait in waits)
+        beyond = self.said(r".* in the table, or if (.*)\.")
+        allowed = self.in_table(score) or any(self.holds(each[1], card) for each in beyond)
+        return not never and allowed and not any(self.holds(wait[1], card) for wait in waits)
 
     def takes(self, top):
         wanted = self.said(r"(?:Always take the top discard|Take the top discard if (.*))\.")
@@ -95,10 +103,11 @@ class Reader:
             self.holds(each[1], top) for each in left
         )
 
-    def move(self, position, lives):
+    def move(self, position, standing):
         legal = position.legal_moves()
         begun = position.turns + ("take" in legal)
-        self.position, self.lives, self.turn = position, lives, max(begun - 1, 0) // position.players + 1
+        self.position, self.standing = position, standing
+        self.turn = max(begun - 1, 0) // position.players + 1
         self.after = [(position.seat + step) % position.players for step in range(1, position.players)]
         return self.decide(position, legal)
 
@@ -135,7 +144,7 @@ class ScatReader(Reader):
                 f"would raise your score to {AMOUNT}": lambda amount: kept > score and within(kept, amount),
                 f"would make your score {AMOUNT}": lambda amount: within(kept, amount),
             }
-        lives = [self.lives[seat] for seat in ([position.seat] if subject == "you" else self.after)]
+        lives = [self.standing[seat] for seat in ([position.seat] if subject == "you" else self.after)]
         some = all if subject == "every rival" else any
         alike = len({rank_of(one) for one in self.hand}) == 1 and "of a kind" in self.notes
         together = alike or len({one[-1] for one in self.hand}) == 1
@@ -176,19 +185,20 @@ class ScatReader(Reader):
 class GolfReader(Reader):
     PUT = (
         r"(?:Put your new card|Otherwise put it|(?:At other times, n|N)ever put your new card)"
-        r"(?: over (an?|your highest) ((?:unpaired |known |face-up |unseen |face-down )*)card)?"
-        r"(?: that (.*?))?(?: where (.*?))?(?:, if (.*))?\."
+        r"(?: over (an?|your highest) ((?:lone |unpaired |known |face-up |unseen |face-down )*)card)?"
+        r"(?: that (.*?))?(?:,? where (.*?))?(?:, if (.*))?\."
     )
     HURRY = r"If (.*), just put your new card where it lowers your count most, or else toss it\."
     COLUMN = (
-        r".*[Cc]hoose the first column with nothing showing, or else the first whose other card is (\w+)\."
+        r".*[Cc]hoose the first (?:column with nothing showing, or else the first whose other card"
+        r"|in a column that shows nothing, or else in one whose highest card) is (\w+)\."
     )
     STUCK = (
         "If a toss would put you out too soon, put your new card over the face-up card where it costs least."
     )
     SENTENCES = (
-        r"Knock when your count is in the table\.",
-        r"Go out( first)? only if your count would then be in the table\.",
+        r"Knock when your count is in the table(, or if .*)?\.",
+        r"Go out( first)? only if your count would then be in the table(, or if .*)?\.",
         r"Never (knock|go out first)\.|But do not (knock|go out) if .*",
         r"Take the top discard if .*|If not, draw\.|Never take the top discard: draw from the stock\.",
         r"Choose an unseen card if you can\.|(Failing that, toss it|(Otherwise t|T)oss your new card)\.",
@@ -216,37 +226,59 @@ class GolfReader(Reader):
         layout = [card if place == slot else old for place, old in enumerate(layout or self.layout)]
         return golf.score(self.rules, layout, self.guess)
 
-    def beside(self, slot):
-        pairs = golf.NEIGHBOURS[len(self.layout), self.rules["pairs"]]
-        return [self.layout[sum(pair) - slot - 2] for pair in pairs if slot + 1 in pair]
+    def others(self, slot, lines, layout=None):
+        """For each of these lines through the slot, its other cards."""
+        layout = layout or self.layout
+        return [[layout[one - 1] for one in line if one != slot + 1] for line in lines if slot + 1 in line]
+
+    def column(self, slot, layout=None):
+        return self.others(slot, golf.COLUMNS[len(self.layout)], layout)[0]
 
     def pairs(self, card, slot):
-        return card is not None and rank_of(card) in [rank_of(other) for other in self.beside(slot) if other]
+        lines = self.others(slot, golf.lines(self.rules, len(self.layout)))
+        return any(alike(card, line) == len(line) for line in lines)
 
-    def other(self, slot):
-        return self.layout[(slot + len(self.layout) // 2) % len(self.layout)]
+    def joins(self, card, slot):
+        assert "replaces a different card in a column that shows one" in self.notes
+        return alike(card, self.column(slot)) > 0 and not alike(card, [self.layout[slot]])
 
     def wanted(self, card):
-        ranks, width = [one and rank_of(one) for one in self.rivals[0]], len(self.layout) // 2
-        return any(ranks[column::width].count(rank_of(card)) == 1 for column in range(width))
+        columns = [[self.rivals[0][slot - 1] for slot in line] for line in golf.COLUMNS[len(self.layout)]]
+        return any(alike(card, column) == len(column) - 1 for column in columns)
+
+    def lead(self, totals=None):
+        own, *rivals = self.counts(totals)
+        return min(rivals) - own
+
+    def counts(self, totals):
+        counts = [self.ending_count, *(self.count(layout=layout) for layout in self.rivals)]
+        seats = [self.position.seat, *self.after]
+        return [count + (totals[seat] if totals else 0) for count, seat in zip(counts, seats, strict=True)]
 
     def meanings(self, subject, card, slot):
         if subject == "the rules below":
             place = self.place(card)
             return {
                 "would keep it": lambda: place is not None,
-                "would pair it": lambda: place is not None and self.pairs(card, place),
+                f"would {MATCH} it": lambda: place is not None and self.pairs(card, place),
+                f"would have it join its {RANK}": lambda: place is not None and self.joins(card, place),
             }
         if subject == "the column's cards":
-            both = self.worth(self.layout[slot]) + self.worth(self.other(slot))
-            return {f"add up to {AMOUNT}": lambda amount: within(both, amount)}
-        if subject == "your count":
-            above = self.ending_count - min(self.count(layout=layout) for layout in self.rivals)
+            points = sum(map(self.worth, [self.layout[slot], *self.column(slot)]))
+            return {f"add up to {AMOUNT}": lambda amount: within(points, amount)}
+        if subject == "the match":
+            target = int(re.search(r"would end if one came to (\d+) or more", self.notes)[1])
+            return {"would end": lambda: max(self.counts(self.standing)) >= target}
+        if subject in ("your count", "your total", "your lead", "your lead in the match"):
+            above = -self.lead(None if subject in ("your count", "your lead") else self.standing)
             whose = "(?:your|the best) rival's"
             return {
                 f"would be {AMOUNT} above {whose}": lambda amount: within(above, amount),
                 f"would be {AMOUNT} below {whose}": lambda amount: within(-above, amount),
                 f"would not be below {whose}": lambda: above >= 0,
+                f"would not be {AMOUNT} below {whose}": lambda amount: not within(-above, amount),
+                f"would be below {whose}": lambda: above < 0,
+                f"would be {AMOUNT}": lambda amount: within(-above, amount),
             }
         if subject == "it":
             gain = max(
@@ -258,7 +290,10 @@ class GolfReader(Reader):
                 "is not a minus card": lambda: self.worth(card) >= 0,
                 "would lower your count": lambda: gain > 0,
                 f"would lower your count by {AMOUNT}": lambda amount: within(gain, amount),
-                "would make a pair": lambda: self.pairs(card, slot),
+                "would not raise your count": lambda: gain >= 0,
+                r"would not raise your count by more than (\d+)": lambda most: -gain <= int(most),
+                f"would join its {RANK}": lambda: self.joins(card, slot),
+                "would make a (?:pair|set)": lambda: self.pairs(card, slot),
                 "would make no pair": lambda: not self.pairs(card, slot),
                 "would make a new pair": lambda: (
                     self.pairs(card, slot) and not self.pairs(self.layout[slot], slot)
@@ -269,27 +304,38 @@ class GolfReader(Reader):
             f"has {AMOUNT} cards? face down": lambda amount: any(
                 within(one.count(None), amount) for one in self.rivals
             ),
-            "could pair it": lambda: self.wanted(card),
+            "(?:could pair|needs) it": lambda: self.wanted(card),
+            f"already have a pair of its {RANK}": lambda: any(
+                alike(card, [old]) and self.pairs(old, slot) for slot, old in enumerate(self.layout)
+            ),
         }
 
     def is_column(self, head):
+        if "lead" in self.words.clue:
+            return within(self.lead(), head)
         hidden = min(layout.count(None) for layout in self.rivals)
         return head == "your count" or within(hidden if "face down" in self.words.clue else 4 - hidden, head)
 
+    def may_end(self, score, card=None):
+        self.ending_count = score
+        return super().may_end(score, card)
+
     def may_go_out(self, count):
-        self.ending_count = count
         last_card = len(self.layout) > 4 and self.layout.count(None) == 1 and self.position.knocker is None
         return not last_card or self.may_end(count)
 
     def open(self, card):
         return [
-            slot for slot, old in enumerate(self.layout) if old or self.may_go_out(self.count(card, slot))
+            slot
+            for slot, old in enumerate(self.layout)
+            if old != golf.GONE and (old or self.may_go_out(self.count(card, slot)))
         ]
 
     def fits(self, rule, card, slot):
         old, kinds = self.layout[slot], (rule[2] or "").split()
         tests = {
             "unpaired": not self.pairs(old, slot),
+            "lone": not alike(old, self.column(slot)),
             "known": old,
             "face-up": old,
             "unseen": not old,
@@ -303,7 +349,7 @@ class GolfReader(Reader):
             else:
                 holds = (
                     not self.wanted(old)
-                    if re.fullmatch(f"{NEXT} could not pair", clause)
+                    if re.fullmatch(f"{NEXT} (could not pair|does not need)", clause)
                     else self.holds(f"it {clause}", old, slot)
                 )
             if not holds:
@@ -312,9 +358,12 @@ class GolfReader(Reader):
 
     def by_column(self, slots, sentence):
         sign = -1 if re.fullmatch(self.COLUMN, sentence)[1] == "lowest" else 1
-        return first_best(
-            slots, lambda slot: math.inf if not self.other(slot) else sign * self.worth(self.other(slot))
-        )
+
+        def appeal(slot):
+            shown = [self.worth(card) for card in self.column(slot) if card]
+            return sign * max(shown) if shown else math.inf
+
+        return first_best(slots, appeal)
 
     def place(self, card):
         slots = sorted(self.open(card), key=lambda slot: self.count(card, slot))
@@ -326,7 +375,7 @@ class GolfReader(Reader):
             fitting = [slot for slot in slots if self.fits(rule, card, slot)]
             if "ever put" in sentence:
                 slots = [slot for slot in slots if slot not in fitting]
-            elif fitting and following.startswith("Choose the first column"):
+            elif fitting and following.startswith("Choose the first"):
                 return self.by_column(sorted(fitting), following)
             elif fitting and following.startswith("Choose an unseen"):
                 return first_best(fitting, lambda slot: not self.layout[slot])
@@ -356,7 +405,7 @@ class GolfReader(Reader):
         if position.drawn:
             slot = self.place(position.drawn)
             if slot is None and stays_in and self.STUCK in self.notes:
-                shown = [slot for slot, card in enumerate(self.layout) if card]
+                shown = [slot for slot, card in enumerate(self.layout) if card not in (None, golf.GONE)]
                 slot = first_best(shown, lambda slot: -self.count(position.drawn, slot))
             return "toss" if slot is None else f"swap {slot + 1}"
         if stays_in and "pass" in legal:

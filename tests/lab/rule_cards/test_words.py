@@ -27,28 +27,34 @@ def some_card(rules, players, chance):
     settings = recipe.start | {
         each.name: chance.choice(each.values) for each in recipe.choices if chance.random() < 0.6
     }
-    lows = range(12, 28) if rules.game == "scat" else range(-12, 8)
+    lows = range(12, 28) if rules.game == "scat" else range(-12, 5 * rules.hand_size - 12)
     knock = [
         {"turn": turns, score: f"{low} to {low + chance.choice([3, 12, 99])}", **column}
         for column in chance.choice(recipe.layouts)
         for turns, low in zip(("1-2", "3-6", "7+"), chance.sample(lows, 3), strict=True)
     ]
-    return Card(rules.game).with_lists(recipe.lists(settings) | {"knock": knock})
+    lists = recipe.lists(settings)
+    return Card(rules.game).with_lists(lists | {"knock": [*knock, *lists.get("knock", [])]})
 
 
 def follow(words, variant, chance, moves=MOVES, **changed):
-    """A Scat table shrinks and its lives run out, so those vary. Stray moves reach stranger positions."""
+    """A Scat table shrinks and its lives run out, and totals near a target, so those vary.
+
+    Stray moves reach stranger positions.
+    """
     rules, reader = words.rule_set, reader_of(words, variant, **changed)
     while moves > 0:
-        players, lives = words.players, None
+        players, standing = words.players, None
         if rules.game == "scat":
             players = chance.randint(2, players)
-            lives = [chance.choice([rules.standing_range[0], rules.lives]) for _ in range(players)]
-        position, strayed = Round(rules, players, seed=chance.randrange(10**6), standing=lives), False
+            standing = [chance.choice([rules.standing_range[0], rules.lives]) for _ in range(players)]
+        elif rules.target:
+            standing = [rules.target - chance.randint(1, min(rules.target, 40)) for _ in range(players)]
+        position, strayed = Round(rules, players, seed=chance.randrange(10**6), standing=standing), False
         while not position.over and (moves := moves - 1) > 0:
             move = words.move(position)
             if not (strayed and position.taken):  # The words are for cards that the player chose to take.
-                assert move == reader.move(position, lives), (
+                assert move == reader.move(position, standing), (
                     f"{words.rules}\n{words.bars}\n{position.position()}"
                 )
                 assert moves % 4 or "None" not in words.says(position)
@@ -62,6 +68,13 @@ def test_any_card_plays_by_its_words_under_any_rules(variant):
     chance, rules = random.Random(label(variant)), load_rules(variant)
     players = chance.choice([2, 2, 4])
     follow(card_words(some_card(rules, players, chance), rules, players), variant, chance)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("variant", [one for one in VARIANTS if load_rules(one).hand_size > 6], ids=label)
+def test_a_card_for_a_larger_layout_plays_whole_rounds_by_its_words(variant):
+    chance, rules = random.Random(f"whole {label(variant)}"), load_rules(variant)
+    follow(card_words(some_card(rules, 2, chance), rules, 2), variant, chance, 5 * MOVES)
 
 
 @pytest.mark.parametrize("players", [2, 4])
@@ -89,7 +102,7 @@ def test_the_reader_notices_words_that_are_not_the_cards(preset, said, instead):
         follow(words, preset, random.Random(0), 10 * MOVES, rules=rules)
 
 
-@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6-flip"])
+@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6-flip", "golf12"])
 def test_every_condition_changes_the_words(preset):
     rules = load_rules(preset)
     for name, kind in vocabulary(rules).items():

@@ -105,7 +105,7 @@ def test_a_mistake_gets_its_line_its_cause_and_the_nearest_word(text, message):
         parse_card(text)
 
 
-@pytest.mark.parametrize("game", ["scat", "golf4", "golf6"])
+@pytest.mark.parametrize("game", ["scat", "golf4", "golf6", "golf12"])
 def test_a_card_survives_its_file_and_its_name(game):
     for seed in range(20):
         card = any_card(game, random.Random(seed))
@@ -124,7 +124,7 @@ def test_a_name_that_was_cut_short_or_has_numbers_is_refused():
         sim.find_strategy("golf4", name)
 
 
-@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6"])
+@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6", "golf9"])
 def test_what_a_card_leaves_out_is_played_as_threshold_plays_it(preset):
     tallies = [
         lab.tournament(preset, [own, "rising"], rounds=4000, seed=1).tally.to_arrays()
@@ -133,7 +133,7 @@ def test_what_a_card_leaves_out_is_played_as_threshold_plays_it(preset):
     assert all(np.array_equal(tallies[0][name], tallies[1][name]) for name in tallies[0])
 
 
-@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6-flip"])
+@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6-flip", "golf8", "golf9", "golf12"])
 def test_the_kernel_plays_any_card_as_plain_python_does(preset):
     rules = PRESETS[preset]
     for seed in range(4):
@@ -141,7 +141,7 @@ def test_the_kernel_plays_any_card_as_plain_python_does(preset):
             card_player(any_card(rules.game, random.Random(seed)), rules),
             OpenBlock(rules, 2 + seed % 2, seed, 4),
         )
-        while not block.over and block.turn < 12:
+        while not block.over and block.turn < 2 * rules.hand_size + 4:
             moves = block.choose(player)
             assert all(
                 player.choose(block.position(lane)) == moves[lane] for lane in np.flatnonzero(block.moving)

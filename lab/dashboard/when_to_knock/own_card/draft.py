@@ -90,6 +90,7 @@ class Sheet:
         return {
             "verb": words.verb,
             "measure": name,
+            "turns": list(range(words.first_turn, words.last_turn + 1)),
             "scores": scores.tolist(),
             "clue": clue,
             "has_columns": len(words.columns) > 1,

@@ -18,7 +18,7 @@ const COMMANDS = {
     paint(page, [value], !isKnocking(page, value));
   },
   row(page, { value }) {
-    const places = page.column.knocks.map((_, turn) => `${turn + 1} ${value}`);
+    const places = page.sheet.turns.map((turn) => `${turn} ${value}`);
     paint(page, places, !places.every((place) => isKnocking(page, place)));
   },
   column(page, { value }) {

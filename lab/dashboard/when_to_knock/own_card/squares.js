@@ -56,7 +56,7 @@ export function neighbour(page, place, key) {
   const [turn, score] = numbers(place);
   const scores = shownScores(page);
   const [nextTurn, nextScore] = [turn + ARROWS[key][0], scores[scores.indexOf(score) + ARROWS[key][1]]];
-  return page.column.knocks[nextTurn - 1] && nextScore !== undefined ? `${nextTurn} ${nextScore}` : place;
+  return page.sheet.turns.includes(nextTurn) && nextScore !== undefined ? `${nextTurn} ${nextScore}` : place;
 }
 
 function square(page, turn, score, isCursor) {
@@ -77,9 +77,11 @@ function square(page, turn, score, isCursor) {
 }
 
 function grid(page) {
-  const turns = page.column.knocks.map((_, index) => index + 1);
+  const { turns } = page.sheet;
   const scores = shownScores(page);
-  const cursor = page.cursor && scores.includes(numbers(page.cursor)[1]) ? page.cursor : `1 ${scores[0]}`;
+  const [cursorTurn, cursorScore] = numbers(page.cursor ?? "");
+  const isShown = turns.includes(cursorTurn) && scores.includes(cursorScore);
+  const cursor = isShown ? page.cursor : `${turns[0]} ${scores[0]}`;
   const row = (score) => [
     h(
       "button",
@@ -100,7 +102,7 @@ function grid(page) {
     "div",
     { class: "squares", style: `--turns: ${turns.length}`, role: "group", "aria-label": "The map" },
     h("small", {}, "Turn"),
-    turns.map((turn) => h("small", {}, turn === turns.length ? `${turn}+` : turn)),
+    turns.map((turn) => h("small", {}, turn === turns.at(-1) ? `${turn}+` : turn)),
     scores.map(row),
   );
 }

@@ -19,7 +19,7 @@ from sim.rules import PRESETS
 from sim.strategies.cards.card import Card
 
 SEED = 20261226
-GAMES = ("scat", "golf4", "golf6")
+GAMES = ("scat", "golf4", "golf6", "golf8", "golf9", "golf12")
 SURVEY_TURNS, FINAL_TURNS, FINALISTS = 150_000, 2_000_000, 3
 BEYOND_CHANCE = 2  # margins of a square; among 400 squares, luck gives one such in about five maps
 RIVALS = [

@@ -239,7 +239,7 @@ class GolfReader(Reader):
         return any(alike(card, line) == len(line) for line in lines)
 
     def joins(self, card, slot):
-        assert "replaces a different card in a column that shows one" in self.notes
+        assert "replaces a different card in a column that has one" in self.notes
         return alike(card, self.column(slot)) > 0 and not alike(card, [self.layout[slot]])
 
     def wanted(self, card):

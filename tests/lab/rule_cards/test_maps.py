@@ -9,14 +9,17 @@ import lab
 from lab.rule_cards.editing import threshold_card
 from lab.rule_cards.finding import card_rivals
 from lab.rule_cards.maps import map_of, shipped_map
-from lab.rule_cards.trials import Matches
+from lab.rule_cards.trials import Matches, Rounds, match_standings
 from lab.rule_cards.words import card_words
 from sim.rules import load_rules
 
 COLUMNS = ["turn", "score", "value", "low", "high", "positions", "outlined", "verdict"]
+LARGER = [pytest.param(preset, 2, marks=pytest.mark.exhaustive) for preset in ("golf8", "golf9", "golf12")]
 
 
-@pytest.mark.parametrize(("preset", "players"), [("scat", 2), ("scat", 4), ("golf4", 3), ("golf6", 2)])
+@pytest.mark.parametrize(
+    ("preset", "players"), [("scat", 2), ("scat", 4), ("golf4", 3), ("golf6", 2), *LARGER]
+)
 def test_no_square_is_against_a_shipped_card_beyond_chance(preset, players):
     found = lab.card_map(lab.rule_card(preset, players), seed=11)
     cells, contrary = found.all_cells(), found.against_the_card()
@@ -50,6 +53,20 @@ def test_the_squares_add_up_to_what_whole_matches_show(preset, against, limit, t
     assert abs(real.value) > 5 * real.error
     assert squares["gain"].sum() == pytest.approx(real.value, abs=3 * real.error + 0.15 * abs(real.value))
     assert len(found.against_the_card()) > 5
+
+
+@pytest.mark.exhaustive
+def test_rounds_are_valued_as_whole_matches_to_a_target_show():
+    """Going out with a lead spares rivals who would have failed, but gains in the close matches."""
+    table = lab.rule_card("golf12")
+    rules, careful = table.rule_set, table.card.with_lists({"knock": [{"count": "2 or less"}], "wait": []})
+    bold = careful.with_cases("knock", [*careful["knock"], {"lead": "20+"}])
+    standings = match_standings(rules, careful, table.rivals, 0)
+    (valued,) = Rounds(rules, standings, 2e6, 1).gains(careful, [bold])
+    matches = Matches(rules, table.rivals, careful, 4e6, 1)
+    real = matches.play(bold).lead_over(matches.play(careful))
+    assert real.value > 5 * real.error
+    assert valued.value == pytest.approx(real.value, abs=3 * np.hypot(real.error, valued.error))
 
 
 def test_two_maps_agree_as_often_as_their_intervals_say_even_where_rounds_are_copies():

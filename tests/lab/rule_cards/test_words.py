@@ -145,3 +145,38 @@ def test_a_reason_gives_the_cell_of_the_table_that_it_rests_on():
     assert words.says(position).endswith(
         "counts 11, but on your turn 1 the card says to knock with 0 or less."
     )
+
+
+def twelve_cards(own, rival, then, standing=None):
+    """Both have turned up all but their last card, the leader is to draw, and `then` come next."""
+    dealt = [card for pair in zip(own.split(), rival.split(), strict=True) for card in pair]
+    tossed = [str(number) for number in range(3, 12) for _ in range(2)]
+    position = Round("golf12", cards=[*dealt, "12", *tossed, *then.split()], standing=standing)
+    for move in ("flip 1", "flip 2") * 2:
+        position.play(move)
+    for slot in range(3, 12):
+        for move in ("stock", "toss", f"flip {slot}") * 2:
+            position.play(move)
+    return position
+
+
+@pytest.mark.parametrize(
+    ("standing", "move"),
+    [(None, "swap 12"), ([80, 20], "swap 12"), ([95, 20], "swap 3"), ([60, 70], "swap 12")],
+)
+def test_a_card_does_not_end_a_match_that_it_would_lose_nor_fill_a_column_that_has_left(standing, move):
+    """The first column has left, and going out would leave a count of 9."""
+    position = twelve_cards("7 0 3 1 7 1 0 0 7 2 1 9", "4 5 6 8 5 6 8 4 6 8 4 5", "1", standing)
+    lost = {"ends_match": True, "match_lead": "0 or less"}
+    card = Card("golf12").with_lists({"knock": [{"lead": "1+"}], "wait": [lost]})
+    words = card_words(card, position.rules, 2)
+    position.play("stock")
+    assert words.scene(position).startswith("On your turn 10 your rows are [0 3 1], [1 0 0] and [2 1 ?].")
+    assert words.move(position) == move
+    assert ("the match would end" in words.says(position)) == (move != "swap 12")
+
+
+def test_a_map_begins_with_the_first_turn_on_which_one_can_go_out():
+    words = card_words(blank_card(PRESETS["golf12"]), PRESETS["golf12"], 2)
+    edited = card_words(painted(words, [Square((), words.first_turn, 3, True)]), words.rule_set, 2)
+    assert edited.bars == {"Turns 1–10": ["3"], "Turn 11 on": ["never"]}

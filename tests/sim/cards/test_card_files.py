@@ -33,6 +33,10 @@ gain = 1+
 """
 
 
+def exhaustive(preset):
+    return pytest.param(preset, marks=pytest.mark.exhaustive)
+
+
 def any_card(game, chance):
     """With conditions on all sorts of facts."""
 
@@ -124,7 +128,7 @@ def test_a_name_that_was_cut_short_or_has_numbers_is_refused():
         sim.find_strategy("golf4", name)
 
 
-@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6", "golf9"])
+@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6", exhaustive("golf9")])
 def test_what_a_card_leaves_out_is_played_as_threshold_plays_it(preset):
     tallies = [
         lab.tournament(preset, [own, "rising"], rounds=4000, seed=1).tally.to_arrays()
@@ -133,14 +137,15 @@ def test_what_a_card_leaves_out_is_played_as_threshold_plays_it(preset):
     assert all(np.array_equal(tallies[0][name], tallies[1][name]) for name in tallies[0])
 
 
-@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6-flip", "golf8", "golf9", "golf12"])
+@pytest.mark.parametrize(
+    "preset", ["scat", "golf4", "golf6-flip", "golf12", *(exhaustive(name) for name in ("golf8", "golf9"))]
+)
 def test_the_kernel_plays_any_card_as_plain_python_does(preset):
     rules = PRESETS[preset]
     for seed in range(4):
-        player, block = (
-            card_player(any_card(rules.game, random.Random(seed)), rules),
-            OpenBlock(rules, 2 + seed % 2, seed, 4),
-        )
+        player, players = card_player(any_card(rules.game, random.Random(seed)), rules), 2 + seed % 2
+        totals = [40, 45, 38][:players] if rules.target else None
+        block = OpenBlock(rules, players, seed, 4 if rules.hand_size <= 6 else 1, standing=totals)
         while not block.over and block.turn < 2 * rules.hand_size + 4:
             moves = block.choose(player)
             assert all(

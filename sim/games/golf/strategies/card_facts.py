@@ -53,23 +53,23 @@ class Offer(NamedTuple):
     top: Annotated[int, _points("the top discard's points")]
     gain: Annotated[int, _count("the most that the top discard could lower your count")]
     kept: Annotated[bool, Fact("whether the rules for placing would keep it")]
-    pairs: Annotated[bool, Fact("whether they would put it in a pair")]
+    pairs: Annotated[bool, Fact("whether they would put it in a pair, or a line of three alike")]
     joins: Annotated[bool, Fact("whether they would have it join its rank")]
 
 
 class NewCard(NamedTuple):
     card: Annotated[int, _points("the new card's points")]
-    wanted: Annotated[bool, Fact("whether the next player could pair the new card")]
-    have_pair: Annotated[bool, Fact("whether one of your columns is already a pair of its rank")]
+    wanted: Annotated[bool, Fact("whether the new card would complete a column of the next player's")]
+    have_pair: Annotated[bool, Fact("whether you already have a whole column of its rank")]
 
 
 class Slot(NamedTuple):
     unseen: Annotated[bool, Fact("whether you have not seen the card in the slot")]
     old: Annotated[int, _points("the points of the card in the slot")]
-    paired: Annotated[bool, Fact("whether that card is in a pair")]
-    old_wanted: Annotated[bool, Fact("whether the next player could pair that card")]
+    paired: Annotated[bool, Fact("whether that card is in a pair, or a line of three alike")]
+    old_wanted: Annotated[bool, Fact("whether that card would complete a column of the next player's")]
     lower: Annotated[bool, Fact("whether the new card is worth less than that card")]
-    pairs: Annotated[bool, Fact("whether the new card would make a pair there")]
+    pairs: Annotated[bool, Fact("whether the new card would make a pair there, or a line of three alike")]
     gain: Annotated[int, _count("how much the new card would lower your count there")]
     partner: Annotated[int, _points("the points of the column's other card, or of the highest that shows")]
     partner_unseen: Annotated[bool, Fact("whether you have seen no other card of the column")]

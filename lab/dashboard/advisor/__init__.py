@@ -76,7 +76,7 @@ def _ask_match(settings: Settings) -> dict[str, Any]:
     setting = Setting(f"advice_{name}", "", str)
     standing = st.text_input(
         f"{name.capitalize()}, yours first",
-        placeholder="such as " + " ".join([str(rules.starting_standing or 20)] * settings.players),
+        placeholder="such as " + " ".join([str(rules.starting_standing or min(20, rules.standing_range[1]))] * settings.players),
         help="Optional. Go round to your left. It adds each move's chance of winning the match.",
         max_chars=60,
         width=200,

@@ -1,5 +1,7 @@
 """The advice in full, in a card player's words."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
@@ -24,14 +26,15 @@ def show_advice(advice: Advice, position: Position) -> None:
         st.info("The moves in this link do not fit this table, so the advice goes by the cards laid out.")
     if advice.notice:
         st.info(plain(advice.notice))
-    names = pd.Index([capital(entry.words.order) for entry in advice.moves], name="Move")
-    table = pd.DataFrame({"Against the best": [_verdict(advice, entry) for entry in advice.moves]}, names)
-    if chances := [chance_words(entry.match_chance) for entry in advice.moves if entry.match_chance]:
+    distinct = tuple(entry for entry in advice.moves if not entry.same_as)
+    names = pd.Index([_name(advice, entry) for entry in distinct], name="Move")
+    table = pd.DataFrame({"Against the best": [_verdict(advice, entry) for entry in distinct]}, names)
+    if chances := [chance_words(entry.match_chance) for entry in distinct if entry.match_chance]:
         table["Wins the match"] = chances
     st.table(table.map(plain))
-    if chances and not all(entry.behind_in_match for entry in advice.moves[1:]):
+    if chances and not all(entry.behind_in_match for entry in distinct[1:]):
         st.markdown("Where the chances of winning the match are too close to tell apart, this round decides.")
-    for entry in advice.moves:
+    for entry in distinct:
         if entry.showdown:
             win, tie, lose = map(chance_words, vars(entry.showdown).values())
             ending = "Knocking" if entry.move == "knock" else f"Going out by {entry.words.noun}"
@@ -41,10 +44,16 @@ def show_advice(advice: Advice, position: Position) -> None:
     figure = rival_chart(scores, advice.score, position.players - 1, advice.deciding_rival)
     show_chart(figure, scores, "rival-scores")
     with st.expander("What each move is worth, in figures"):
-        moves = advice.to_frame()
+        moves = replace(advice, moves=distinct).to_frame()
         show_chart(moves_chart(moves.assign(move=names), advice.unit), moves, "moves")
-        headings, rows = move_table(advice.moves, advice.unit)
+        headings, rows = move_table(distinct, advice.unit)
         st.table(pd.DataFrame([row[1:4] for row in rows], names, headings[1:4]).map(plain))
+
+
+def _name(advice: Advice, entry: MoveValue) -> str:
+    """A move, with the other slots in which it would do the same."""
+    slots = [str((other.move.slot or 0) + 1) for other in advice.moves if other.same_as == entry.move]
+    return capital(entry.words.order) + f" (or in slot {' or '.join(slots)})" * bool(slots)
 
 
 def _verdict(advice: Advice, entry: MoveValue) -> str:

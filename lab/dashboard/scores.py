@@ -75,11 +75,11 @@ def _show_distributions(shown: result_source.Shown) -> None:
             st.caption(f"Every match is {counted(rules.set_rounds, 'round')} long.")
         else:
             show(matches.match_lengths, "match-lengths")
-        if rules.target:
-            show(matches.match_totals, "match-totals")
-            st.caption(f"A match ends once a round takes somebody to {rules.target} or more.")
         if matches is not result:
             st.caption(f"From {matches.matches:,} further matches between the same strategies.")
+    if rules.target:
+        show(matches.match_totals, "match-totals")
+        st.caption(f"A match ends once a round takes somebody to {rules.target} or more.")
 
 
 def _matches(shown: result_source.Shown) -> TournamentResult | None:

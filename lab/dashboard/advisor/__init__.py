@@ -74,9 +74,10 @@ def _ask_match(settings: Settings) -> dict[str, Any]:
     """The lives or totals, if any are given, as `advise` takes them."""
     rules, name = settings.rules, game_of(settings.rules).standing_name
     setting = Setting(f"advice_{name}", "", str)
+    example = rules.starting_standing or min(20, rules.standing_range[1])
     standing = st.text_input(
         f"{name.capitalize()}, yours first",
-        placeholder="such as " + " ".join([str(rules.starting_standing or min(20, rules.standing_range[1]))] * settings.players),
+        placeholder="such as " + " ".join([str(example)] * settings.players),
         help="Optional. Go round to your left. It adds each move's chance of winning the match.",
         max_chars=60,
         width=200,

@@ -112,10 +112,10 @@ class GolfRules(Rules):
         "choice",
         "zero",
         "Scoring",
-        "What does a pair of cards with minus points score?",
+        "What do matched cards with minus points score?",
         {
-            "zero": Answer("0, like any pair", "a pair of minus cards scores 0"),
-            "kept": Answer("They keep their minus points", "a pair of minus cards keeps its points"),
+            "zero": Answer("0, like any others", "matched minus cards score 0"),
+            "kept": Answer("They keep their minus points", "matched minus cards keep their points"),
         },
         applies=_minus_cards_can_pair,
     )

@@ -37,3 +37,11 @@ def test_scores_change_their_view_without_playing_again(open_app, monkeypatch, p
         assert charts(app) == expected
         assert title in words(app)
     assert "at or below" in words(app)
+
+
+def test_a_match_to_a_target_has_a_length_and_totals(open_app, monkeypatch):
+    for part in ("luck.render", "_show_lesson"):
+        monkeypatch.setattr(f"lab.dashboard.scores.{part}", lambda settings: None)
+    app = settle(open_app(tab="scores", rules="golf4", target=50, unit="matches", count=500, **THRESHOLDS))
+    assert charts(app)[-2:] == ["match-lengths", "match-totals"]
+    assert "takes somebody to 50 or more" in words(app)

@@ -43,9 +43,9 @@ def test_answer_download_and_load_on_a_phone(visit, tmp_path):
     page = visit("tab=play&rules=golf4", width=390)
     page.get_by_role("button", name="House rules", exact=True).click()
     page.get_by_role("tab", name="Scoring").click()
-    see("pair of cards with minus points")
+    see("matched cards with minus points")
     page.get_by_text("Nowhere: every card counts").click()
-    page.get_by_text("pair of cards with minus points").wait_for(state="detached")
+    page.get_by_text("matched cards with minus points").wait_for(state="detached")
     choose(page, "Kings", "−2")
     see("kings score −2; matching cards never pair.")
     with page.expect_download() as started:

@@ -15,6 +15,7 @@ from sim.core.moves import FLIP, PLACE, Move
 from sim.play.belief.sampler import NoDeal, sample
 from sim.play.log import Log
 from sim.play.open_block import OpenBlock
+from sim.play.position import Position
 
 BLOCKS = 4  # enough deals that two given cards, such as both jokers, turn up in two given slots
 
@@ -22,7 +23,7 @@ BLOCKS = 4  # enough deals that two given cards, such as both jokers, turn up in
 def dominators(log: Log, block: OpenBlock, moves: Mapping[Move, tuple[int, ...]]) -> dict[Move, list[Move]]:
     """For each move, those that do as well on every deal and better on some. `block` fits the log."""
     finals = {move: scores for move in moves if (scores := _final_scores(block, moves[move])) is not None}
-    for more in _any_deals(log) if len(finals) > 1 else ():
+    for more in _any_deals(log, block.position(0)) if len(finals) > 1 else ():
         added = {move: _final_scores(more, moves[move]) for move in finals}
         finals = {move: np.hstack([finals[move], new]) for move, new in added.items() if new is not None}
     never_worse = positions_of(log.rules).never_worse
@@ -36,11 +37,11 @@ def dominators(log: Log, block: OpenBlock, moves: Mapping[Move, tuple[int, ...]]
     return {move: [other for other in finals if dominates(other, move)] for move in moves}
 
 
-def _any_deals(log: Log) -> Iterator[OpenBlock]:
+def _any_deals(log: Log, position: Position) -> Iterator[OpenBlock]:
     for seed in range(BLOCKS):
         with suppress(NoDeal):
             block = sample(log, {}, [seed]).block
-            positions_of(log.rules).add_rare_deals(block, np.random.default_rng(seed))
+            positions_of(log.rules).add_rare_deals(block, position, np.random.default_rng(seed))
             yield block
 
 

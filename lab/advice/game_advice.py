@@ -69,7 +69,7 @@ class PositionAdvice(Protocol):
     def never_worse(self, score: Floats, other: Floats) -> Flags:
         """Whether ending on `score` does at least as well as ending on `other`, against any cards."""
 
-    def add_rare_deals(self, block: OpenBlock, random: Generator) -> None:
+    def add_rare_deals(self, block: OpenBlock, position: Position, random: Generator) -> None:
         """Give the mover, in some lanes, hidden cards that matter but would hardly ever be dealt."""
         return
 

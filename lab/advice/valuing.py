@@ -25,6 +25,8 @@ from sim.play.position import Position
 from sim.rules import Rules
 from sim.strategies.strategy import Player
 
+MOST_SHARES = 7  # More moves than this get no fewer deals each, and so take longer.
+
 
 class _Trials(NamedTuple):
     """Every legal move played out on the same deals. Arrays are by group, then by move."""
@@ -145,7 +147,7 @@ def _try_all(query: Query) -> _Trials:
     legal, same_as = position.whole_moves(), game.same_moves(position)
     distinct = [move for move in legal if move not in same_as]
     places = [distinct.index(same_as.get(move, move)) for move in legal]
-    wanted = query.samples or game.rollouts * 2 // log.players // len(distinct)
+    wanted = query.samples or game.rollouts * 2 // log.players // min(len(distinct), MOST_SHARES)
 
     def try_group(group: int) -> list[_Part]:
         numbers = [legal[move] for move in distinct]

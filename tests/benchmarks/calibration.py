@@ -110,6 +110,7 @@ def main():
     parser.add_argument("positions", type=int, nargs="?", default=2000)
     parser.add_argument("--truly", nargs="+")
     parser.add_argument("--assume", nargs="+", default=["stranger", "casual", "expert"])
+    parser.add_argument("--samples", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
     rules, rows = given.rules, {name: [] for name in given.assume}
@@ -120,7 +121,7 @@ def main():
         position, (score, lost) = typed(played), what_happened(played.copy(), ending, seats)
         for name in given.assume:
             started = time.process_time()
-            advice = lab.advise(rules, **position, against=name, samples=2000, seed=number)
+            advice = lab.advise(rules, **position, against=name, samples=given.samples, seed=number)
             shares = {each.score: each.share for each in advice.rival_scores}
             rare = sum(share for share in shares.values() if share < RULED_OUT)
             stated = advice.value_of(ending).showdown.lose.value

@@ -142,9 +142,9 @@ class FaceUp(FourCards):
                 same[move] = first
         return same
 
-    def add_rare_deals(self, block: OpenBlock, random: Generator) -> None:
+    def add_rare_deals(self, block: OpenBlock, position: Position, random: Generator) -> None:
         """Face-down cards of one column that are alike. Only the scores of such lanes mean anything."""
-        view, deck, columns = block.position(0).view(), self.rules.deck, self.rules.layout.columns
+        view, deck, columns = position.view(), self.rules.deck, self.rules.layout.columns
         for column in range(columns):
             slots = [
                 slot for slot in range(column, len(view.layout), columns) if view.layout[slot] == UNKNOWN

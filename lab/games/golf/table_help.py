@@ -38,7 +38,7 @@ _LOOKS = {
         "Numbered cards. Clear columns of three alike, and score low.",
         ["12", None, "-2", None, "12", "0", None, "5", None, None, "3", None],
         ["12 4 -2 0 12 4 1 3 12 7 0 -1"],
-        _CLOSE_CALL,
+        close_call=(1, 20),  # Going out and failing doubles a score.
     ),
 }
 

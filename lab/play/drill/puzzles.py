@@ -24,6 +24,7 @@ from lab.rule_cards.finding import rule_card
 from lab.strategy_names import rivals_in_words
 from sim.games.registry import game_of
 from sim.play.round import Round
+from sim.play.sampling import sample
 from sim.rules import Rules
 from sim.strategies.rivals import USUAL_RIVAL, Rivals
 from sim.strategies.roster import find_strategy
@@ -80,13 +81,15 @@ class Search:
         for deal in range(_ROUNDS):
             played, found = Round(self.rules, players, seed=self.seed, deal=deal), []
             own = chance.randrange(players)
-            seats = rivals.around(own, judges[-1])
-            while not played.over and played.knocker is None:
+            (record,) = sample(self.rules, rivals.around(own, judges[-1]), 1, self.seed, deal)
+            for move in record["moves"]:
+                if played.knocker is not None:
+                    break
                 if played.seat == own and _may_end(played):
                     ends = [played.ends_round(judge.move(played)) for judge in judges]
                     if len(set(ends)) > 1 and (ends[0] == wanted or deal >= _ROUNDS // 2):
                         found.append(played.copy())
-                played.play(seats[played.seat].move(played))
+                played.play(move)
             if found:
                 yield chance.choice(found)
 

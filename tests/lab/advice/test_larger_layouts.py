@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
+import lab
 import sim
 from lab.advice import advise, advise_round
 from lab.advice.describing import describe, earliest_turn, spell_cards
@@ -21,6 +22,7 @@ from sim.play.notation import names_of
 from sim.play.open_block import OpenBlock
 from sim.play.recorded_matches import matches_in
 from sim.play.records import replay
+from sim.play.sampling import sample
 from sim.play.whose import load_records
 from tests.lab.advice.asking import assert_followed, deals, seen_log
 from tests.lab.advice.test_links import opened
@@ -266,3 +268,17 @@ def test_the_commands_take_numbered_cards(knocklab):
     best = json.loads(knocklab("advise", "golf12", *flags, "--json").stdout)["moves"][0]
     assert best["move"] == "take"
     assert best["match_chance"]["value"] < 0.05
+
+
+def test_a_review_blames_a_swap_that_misses_a_column():
+    cards = "12 0 0 1 0 2 0 3 12 1 1 2 1 3 1 4 ? ? ? ? ? ? ? ? 12"
+    moves = ["flip 1", "flip 5", "flip 1", "flip 2", "take", "swap 2"]
+    record = {"rules": "golf12", "cards": cards, "moves": moves, "context": {"totals": [70, 70]}}
+    take, swap = lab.review(record, seat=0, against="threshold").decisions
+    assert (take["move"], take["grade"]) == ("take", "fine")
+    assert (swap["move"], swap["best"], swap["grade"]) == ("swap 2", "swap 9", "blunder")
+
+
+def test_learn_sees_through_aimless_play():
+    learned = lab.learn(list(sample("golf12", ["random", "casual"], 6, 1)), seat=0)
+    assert learned.habits[-1] == "Often makes moves that few others would."

@@ -59,5 +59,5 @@ def _show_cards(both: tuple[Settings, Settings]) -> None:
         with column:
             st.markdown(f"##### {_LABELS[place]}", anchors=False)
             if card := card_for(settings, f"{_SLOT}-card-{place}"):
-                st.markdown(plain(card.headline))
                 show_knock_table(card, f"bars-{place}")
+    st.caption("The When to knock tab has the whole card for your rules, with its exceptions.")

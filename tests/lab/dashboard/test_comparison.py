@@ -22,7 +22,8 @@ def test_one_click_compares_house_rules_with_the_usual_ones(open_app, knocklab, 
         "lab.dashboard.when_to_knock.card_display.ready_card", lambda rules, *_, against: cards[rules.lives]
     )
     shown = words(settle(app.toggle(key="setting-compare_cards").set_value(True).run()))
-    assert shown.index(cards[3].headline) < shown.index(cards[1].headline)
+    usual, own = (" | ".join(next(iter(card.bars.values()))) for card in cards.values())
+    assert shown.index(usual) < shown.index(own)
 
 
 def test_a_tournament_of_matches_says_how_many_tell_each_pair_apart(open_app):

@@ -42,7 +42,7 @@ class PlayedTable:
     def figures(self) -> dict[str, Figure]:
         """What tables are compared by. Those that are not `MEASURES` suit tables of different sizes."""
         totals, rules, players = self.among_equals, self.table.rules, self.table.players
-        lengths = (1 if rules.target else rules.rounds_in_match or 1, rules.rounds_in_match or math.inf)
+        lengths = (rules.set_rounds or 1, rules.rounds_in_match or math.inf)
         return {
             "rounds_per_match": totals.ratio("rounds", "matches", lengths),
             "turns_per_round": totals.ratio("turns", "rounds", (0, math.inf)),

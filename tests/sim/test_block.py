@@ -11,6 +11,7 @@ from sim.games.registry import game_of
 from sim.strategies.expert.features import column_of
 from sim.strategies.expert.player import nearest_policy
 from tests.sim.variants import label
+from tests.sweeps import exhaustive
 
 TABLES = [
     ("scat", 2),
@@ -181,7 +182,7 @@ def test_mistakes_are_named(mistake, message):
         mistake(Block("scat", seed=1, deals=3))
 
 
-@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6", "golf8", "golf9", "golf12"])
+@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6", *exhaustive("golf8", "golf9"), "golf12"])
 @pytest.mark.parametrize("every_field", [False, True])
 def test_each_feature_is_what_its_name_says(preset, every_field):
     block = Block(preset, 3, seed=2, deals=20)

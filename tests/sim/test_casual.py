@@ -11,6 +11,7 @@ from sim.jit.processor import vector_lanes
 from sim.play.open_block import OpenBlock
 from sim.rules import load_rules
 from sim.strategies.roster import find_strategy
+from tests.sweeps import exhaustive
 
 ALL_MOVES = {"preset": "golf6-flip", "flip_optional": True, "flip_as_turn": True}
 TABLES = [
@@ -92,7 +93,7 @@ def test_with_four_cards_it_sometimes_forgets_one():
         ("golf4", 2, 7),
         ("golf6", 5, 12),
         ("golf6-flip", 5, 12),
-        (ALL_MOVES, 5, 12),
+        *exhaustive((ALL_MOVES, 5, 12)),
         ({"preset": "golf4", "pairs": "none", "points": dict.fromkeys([*"23456789TJQKA", "JK"], 25)}, 2, 15),
     ],
     ids=str,

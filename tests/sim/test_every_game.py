@@ -20,6 +20,7 @@ from sim.play.words import turns_in_words
 from tests.sim.low_two import LOW_TWO
 from tests.sim.positions import without_coin
 from tests.sim.redeal import redeal
+from tests.sweeps import exhaustive_if, is_eight_or_nine
 
 each_game = pytest.mark.parametrize("game", [*GAMES.values(), LOW_TWO], ids=lambda game: game.name)
 
@@ -48,7 +49,11 @@ def test_a_round_is_the_same_compiled_in_plain_python_and_from_its_record(game):
             assert {move.verb for move in played.moves} <= game.verbs | {"end"}
 
 
-@each_game
+@pytest.mark.parametrize(
+    "game",
+    [*exhaustive_if(lambda game: is_eight_or_nine(game.name), GAMES.values()), LOW_TWO],
+    ids=lambda game: game.name,
+)
 def test_a_block_shows_the_views_and_moves_of_its_rounds(game):
     rules = sim.load_rules(game.name)
     block, player = OpenBlock(rules, 3, 2, 4), sim.find_strategy(rules, "threshold", 3)

@@ -18,6 +18,7 @@ from tests import reference
 from tests.sim.positions import without_coin
 from tests.sim.redeal import redeal
 from tests.sim.variants import VARIANTS
+from tests.sweeps import exhaustive, exhaustive_if
 
 SEED = 11
 TABLES = [("scat", 2), ("scat", 4), ("golf4", 2), ("golf4", 3), ("golf6", 2), ("golf6-flip", 3)]
@@ -28,7 +29,10 @@ TABLES += [
 ]
 each_strategy = pytest.mark.parametrize(
     ("preset", "players", "name"),
-    [(preset, players, name) for preset, players in TABLES for name in built_in(preset)],
+    exhaustive_if(
+        lambda preset, players, name: name in ("hasty", "patient"),  # they have the members of `stranger`
+        [(preset, players, name) for preset, players in TABLES for name in built_in(preset)],
+    ),
 )
 
 
@@ -90,9 +94,10 @@ def test_only_strategies_that_ignore_their_rivals_play_bare(preset):
 
 
 @pytest.mark.parametrize("name", list(built_in("scat")))
-def test_it_plays_legally_under_every_option(name):
+@pytest.mark.parametrize("game", ["scat", "golf4", *exhaustive("golf6", "golf8", "golf9", "golf12")])
+def test_it_plays_legally_under_every_option(game, name):
     for variant in VARIANTS:
-        if name in built_in(variant):
+        if load_rules(variant).game == game and name in built_in(variant):
             for record in sample(variant, [name] * 3, 3, SEED):
                 assert reference.replay(record).result() == record["result"]
 

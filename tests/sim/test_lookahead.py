@@ -1,5 +1,7 @@
 """`rising` and `lookahead` do what their descriptions say."""
 
+from itertools import product
+
 import pytest
 
 from sim import find_strategy, load_rules
@@ -9,14 +11,14 @@ from sim.play.sampling import sample
 from sim.play.schedule import Schedule
 from sim.rules import PRESETS
 from tests.sim.positions import Both
+from tests.sweeps import exhaustive_if, is_costly_table
 
 
 def move(spec, position):
     return find_strategy(position.round.rules, spec).move(position.round)
 
 
-@pytest.mark.parametrize("players", [2, 4])
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize(("preset", "players"), exhaustive_if(is_costly_table, product(PRESETS, [2, 4])))
 def test_lookahead_beats_the_simpler_strategies(preset, players):
     for rival in ("threshold", "rising"):
         entrants = [find_strategy(preset, name) for name in ["lookahead", *[rival] * (players - 1)]]

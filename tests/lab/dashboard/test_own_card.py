@@ -159,7 +159,6 @@ def test_clicks_rules_the_best_change_and_undo_on_a_phone(visit):
     expect(editor.control("Turn 1, score 23")).to_have_attribute("aria-pressed", "true", timeout=PATIENCE)
 
 
-@pytest.mark.exhaustive
 def test_by_mouse_by_keyboard_and_from_a_file(visit):
     def upload(text):
         file = {"name": "mine.toml", "mimeType": "text/plain", "buffer": text.encode()}

@@ -7,6 +7,7 @@ import lab
 from sim import IllegalMove, find_strategy
 from sim.play.match import Match
 from sim.play.round import Round
+from tests.sweeps import exhaustive_if, is_eight_or_nine
 
 checks = pytest.importorskip("pettingzoo.test")
 TABLES = [("scat", 2), ("scat", 5), ("golf4", 3), ("golf6", 2), ("golf6-flip", 4), ("golf8", 2), ("golf9", 3)]
@@ -22,9 +23,12 @@ TABLES += [
 @pytest.mark.filterwarnings("ignore:Observation")
 @pytest.mark.parametrize(
     ("rules", "players", "matches"),
-    [(*table, False) for table in TABLES]
-    + [({"preset": "scat", "lives": 1}, 3, True), ({"preset": "golf4", "rounds": 2}, 2, True)]
-    + [({"preset": "golf12", "target": 70}, 2, True)],
+    [
+        *exhaustive_if(is_eight_or_nine, [(*table, False) for table in TABLES]),
+        ({"preset": "scat", "lives": 1}, 3, True),
+        ({"preset": "golf4", "rounds": 2}, 2, True),
+        ({"preset": "golf12", "target": 70}, 2, True),
+    ],
 )
 def test_it_passes_pettingzoos_own_tests(rules, players, matches):
     checks.api_test(lab.pettingzoo_env(rules, players, matches=matches), num_cycles=60)

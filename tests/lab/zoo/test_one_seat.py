@@ -6,6 +6,7 @@ import pytest
 import lab
 import sim
 from sim import IllegalMove, InputError, Match, Round
+from tests.sweeps import exhaustive_if, is_eight_or_nine
 
 gymnasium = pytest.importorskip("gymnasium")
 from gymnasium.utils.env_checker import check_env  # noqa: E402
@@ -21,7 +22,9 @@ TABLES = [
     ("golf9", 3, "threshold", False),
     ({"preset": "golf12", "target": 70}, 2, "threshold", True),
 ]
-each_table = pytest.mark.parametrize(("rules", "players", "against", "matches"), TABLES, ids=str)
+each_table = pytest.mark.parametrize(
+    ("rules", "players", "against", "matches"), exhaustive_if(is_eight_or_nine, TABLES), ids=str
+)
 
 
 def choose(observation, mask):

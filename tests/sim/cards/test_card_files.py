@@ -14,6 +14,7 @@ from sim.strategies.cards.card import Card, language_of
 from sim.strategies.cards.files import card_toml, parse_card
 from sim.strategies.cards.names import card_named, name_of
 from sim.strategies.cards.player import card_player
+from tests.sweeps import exhaustive
 
 MINE = """game = "scat"
 knock = [{ turn = "1-2", score = "21+" }, { turn = "3+", score = "26+" }]
@@ -31,10 +32,6 @@ top = "11"
 [[take]]
 gain = 1+
 """
-
-
-def exhaustive(preset):
-    return pytest.param(preset, marks=pytest.mark.exhaustive)
 
 
 def any_card(game, chance):
@@ -128,7 +125,7 @@ def test_a_name_that_was_cut_short_or_has_numbers_is_refused():
         sim.find_strategy("golf4", name)
 
 
-@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6", exhaustive("golf9")])
+@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6", *exhaustive("golf9")])
 def test_what_a_card_leaves_out_is_played_as_threshold_plays_it(preset):
     tallies = [
         lab.tournament(preset, [own, "rising"], rounds=4000, seed=1).tally.to_arrays()
@@ -137,9 +134,7 @@ def test_what_a_card_leaves_out_is_played_as_threshold_plays_it(preset):
     assert all(np.array_equal(tallies[0][name], tallies[1][name]) for name in tallies[0])
 
 
-@pytest.mark.parametrize(
-    "preset", ["scat", "golf4", "golf6-flip", "golf12", *(exhaustive(name) for name in ("golf8", "golf9"))]
-)
+@pytest.mark.parametrize("preset", ["scat", "golf4", "golf6-flip", "golf12", *exhaustive("golf8", "golf9")])
 def test_the_kernel_plays_any_card_as_plain_python_does(preset):
     rules = PRESETS[preset]
     for seed in range(4):

@@ -25,6 +25,7 @@ from sim.strategies.expert.policy import load_policy
 from sim.strategies.expert.table_inputs import table_input_names
 from sim.strategies.roster import find_strategy
 from tests.sim.redeal import redeal
+from tests.sweeps import exhaustive, exhaustive_if, is_costly_table
 
 FILES = sorted((data_folder() / "policies").glob("*.npz"))
 WITH_REFLEXES = [path for path in FILES if shipped.has_reflexes(load_policy(path))]
@@ -44,11 +45,13 @@ TABLES += [
         },
         4,
     ),
-    ({"preset": "golf6-flip", "flip_optional": True, "flip_as_turn": True}, 3),
 ]
+FLIPS_FOR_THREE = {"preset": "golf6-flip", "flip_optional": True, "flip_as_turn": True}, 3
 
 
-@pytest.mark.parametrize(("preset", "players"), TABLES)
+@pytest.mark.parametrize(
+    ("preset", "players"), [*exhaustive_if(is_costly_table, TABLES), *exhaustive(FLIPS_FOR_THREE)]
+)
 def test_expert_has_a_policy_that_fits_and_beats_lookahead(preset, players):
     rounds = 40_000 if load_rules(preset).hand_size <= 6 else 6000  # Wide layouts take longer, and gain more.
     result = lab.tournament(
@@ -176,7 +179,7 @@ def test_a_preset_keeps_its_own_policy_whatever_the_length_of_the_match():
 
 @pytest.mark.parametrize(
     ("preset", "standing"),
-    [("scat", [9, 0]), ("golf4", [20, 50]), ("golf6", [20, 150]), ("golf9", [20, 200])],
+    [("scat", [9, 0]), ("golf4", [20, 50]), ("golf6", [20, 150]), *exhaustive(("golf9", [20, 200]))],
 )
 def test_in_a_decided_match_it_plays_as_in_a_single_round(preset, standing):
     seats = [find_strategy(preset, "expert")] * 2

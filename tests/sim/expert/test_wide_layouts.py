@@ -13,16 +13,17 @@ from sim.rules import load_rules
 from sim.strategies.expert.features import column_of, wiring_of
 from sim.strategies.expert.network import LARGEST_INPUT, LARGEST_SUM, MOST_TRAITS, WEIGHT_SHIFT
 from sim.strategies.roster import find_strategy
+from tests.sweeps import exhaustive_if, is_eight_or_nine
 
 TABLES = [
     ("golf8", {"flip_as_turn": True}),
     ("golf9", {}),
-    pytest.param("golf9", {"pairs": "rows_and_columns", "points": {"K": 25}}, marks=pytest.mark.exhaustive),
+    ("golf9", {"pairs": "rows_and_columns", "points": {"K": 25}}),
     ("golf12", {"toss_taken": True, "flip_optional": True}),
 ]
 
 
-@pytest.mark.parametrize(("preset", "options"), TABLES)
+@pytest.mark.parametrize(("preset", "options"), exhaustive_if(is_eight_or_nine, TABLES))
 def test_its_choices_are_the_legal_moves_and_it_makes_the_same_compiled_or_not(preset, options):
     rules = load_rules(preset, options)
     block, player = OpenBlock(rules, 3, 5, 200, standing=[70, 85, 60]), find_strategy(rules, "expert", 3)

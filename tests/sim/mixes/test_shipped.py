@@ -9,6 +9,7 @@ import sim
 from sim.core.moves import BY_TURN_LIMIT
 from sim.play.open_block import OpenBlock
 from sim.play.schedule import Schedule
+from tests.sweeps import exhaustive_if, is_eight_or_nine
 
 GAMES = ["scat", "golf4", "golf6"]
 
@@ -21,7 +22,7 @@ def share_won(preset, own, rival, sets=1000):
     return tally.sums[2] / (2 * sets * tally.win_unit)
 
 
-@pytest.mark.parametrize("preset", GAMES)
+@pytest.mark.parametrize("preset", exhaustive_if(is_eight_or_nine, GAMES))
 def test_hasty_ends_rounds_sooner_and_patient_later_and_none_stalls(preset):
     rules = sim.load_rules(preset)
     mixes = [sim.find_strategy(rules, name) for name in ("hasty", "stranger", "patient")]

@@ -197,9 +197,11 @@ def _column_with(
     slot: int, rank: int, worth: int, ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing
 ) -> int:
     """What a column adds to the layout with this card in `slot`, where rows do not match."""
-    shape, matched = shape_of(ranks), each(_column_rank, COLUMNS, ranks)
-    alike = total(each(_is_other_with, COLUMNS, slot % shape.columns, rank, matched))
-    bonus = pick(shape.column_bonus & pairing.column_bonus, _next_bonus(alike), 0)
+    shape, bonus = shape_of(ranks), byte(0)
+    if shape.column_bonus:
+        matched = each(_column_rank, COLUMNS, ranks)
+        alike = total(each(_is_other_with, COLUMNS, slot % shape.columns, rank, matched))
+        bonus = pick(pairing.column_bonus, _next_bonus(alike), 0)
     matches = pairing.column_pairs & (rank >= 0) & (rank == completing_rank(slot, ranks))
     whole = byte(shape.rows * _when_matched(worth, pairing) + bonus)
     return pick(matches, whole, byte(worth + mates_total(slot, points)))
@@ -210,15 +212,13 @@ def change(
     slot: int, rank: int, worth: int, ranks: tuple[int, ...], points: tuple[int, ...], pairing: Pairing
 ) -> int:
     """How the score moves when a card of this `rank` and `worth` goes in `slot`."""
+    if len(ranks) > MIDDLE_LAYOUT and not (shape_of(ranks).row_pairs & pairing.row_pairs):
+        # In a large layout it pays to look at one column alone.
+        top = slot % shape_of(ranks).columns
+        before = _column_with(top, item(ranks, top), item(points, top), ranks, points, pairing)
+        return byte(_column_with(slot, rank, worth, ranks, points, pairing) - before)
     after = _score_in_a_byte(replaced(ranks, slot, rank), replaced(points, slot, worth), pairing)
-    rescored = byte(after - _score_in_a_byte(ranks, points, pairing))
-    if len(ranks) <= MIDDLE_LAYOUT:
-        return rescored
-    # In a large layout it pays to look at one column alone.
-    top = slot % shape_of(ranks).columns
-    before = _column_with(top, item(ranks, top), item(points, top), ranks, points, pairing)
-    in_column = byte(_column_with(slot, rank, worth, ranks, points, pairing) - before)
-    return pick(shape_of(ranks).row_pairs & pairing.row_pairs, rescored, in_column)
+    return byte(after - _score_in_a_byte(ranks, points, pairing))
 
 
 @inlined

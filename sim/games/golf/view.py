@@ -238,7 +238,7 @@ def _changes(
 
 @inlined
 def _rank_points(rank: int, now: Moment) -> int:
-    return item(now.rules.points, rank)
+    return byte(item(now.rules.points, rank))
 
 
 @inlined

@@ -61,19 +61,6 @@ def choosing_loop(
     return choose_moves
 
 
-def twice_for_two(loop: Callable[[State, Any], None]) -> Callable[[State, Any], None]:
-    """The `inlined` loop with a second copy for two players, which spends nothing on absent rivals."""
-
-    def by_players(state: State, given: Any) -> None:
-        if state.players == MIN_PLAYERS:
-            state.players = MIN_PLAYERS  # a constant, which LLVM carries into the loop
-            loop(state, given)
-        else:
-            loop(state, given)
-
-    return by_players
-
-
 def _with_two_players(loop: Callable[[State, Any], None]) -> Callable[[State, Any], None]:
     inner = inlined(loop)
 

@@ -84,7 +84,8 @@ class Words(Clauses):
                         " the old card"
                     )
                 )
-        where = all_of(clauses) if (clauses := self.clauses(name, Case(tuple(spans.items())))) else ""
+        rest = sorted(spans.items(), key=lambda each: each[0] != "joins")  # which is the point of its rule
+        where = all_of(clauses) if (clauses := self.clauses(name, Case(tuple(rest)))) else ""
         where = where.replace("make a pair", "make a new pair") if new_pair else where
         which = joined([f"that {each}" for each in of_old], "and") + "," * bool(of_old and where)
         parts = [over, which, where and f"where {where}"]
@@ -160,7 +161,7 @@ class Words(Clauses):
             ),
             "need": f"A player needs a card if one of their columns shows just two of its {rank}.",
             "join its": f"A card joins its {rank} if it replaces a different card in a column that has one.",
-            "lone": f"A lone card has no other of its {rank} showing in its column.",
+            "lone": f"A lone card is face down, or the only one of its {rank} that its column shows.",
             "would lead|your lead": f"You lead by as much as your count is below {self.whose}.",
             "match would|your total|in the match": "Each total includes that player's count.",
             "match would": f"The match would end if one came to {target} or more.",

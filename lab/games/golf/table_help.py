@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from lab.play.screen.presenter import Look
-from sim.core.amounts import counted, listed, signed
+from sim.core.amounts import counted, signed
 from sim.games.golf.rules import GolfRules
 
 _CLOSE_CALL = 0.5, 6
@@ -89,6 +89,10 @@ def _deck(rules: GolfRules) -> str:
     copies = {number: count for number, count in zip(rules.points, deck.rank_copies, strict=True) if count}
     ((usual, _),) = Counter(copies.values()).most_common(1)
     others = [number for number, count in copies.items() if count == usual]
-    parts = [f"{count} cards of {signed(number)}" for number, count in copies.items() if count != usual]
-    parts.append(f"{usual} of every other number from {signed(others[0])} to {others[-1]}")
-    return f"The deck has {listed(parts)}."
+    unusual = (
+        f"{count} copies of the {signed(number)}" for number, count in copies.items() if count != usual
+    )
+    return (
+        f"The deck has {deck.size} cards: {', '.join(unusual)}, and {usual} of each of the other numbers, "
+        f"which run from {signed(others[0])} to {others[-1]}."
+    )

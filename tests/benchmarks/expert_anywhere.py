@@ -1,6 +1,6 @@
 """How `expert` fares away from the presets, at tables drawn at random.
 
-    uv run python -m tests.benchmarks.expert_anywhere [lookahead] [exploit] [released] [decided] [--game GAME]
+    python -m tests.benchmarks.expert_anywhere [lookahead] [decided] [exploit] [penalties] [--game GAME]
 
 Training draws its tables and its deals from other seeds than these.
 """
@@ -12,26 +12,40 @@ import numpy as np
 import lab
 import sim
 from lab.training.tables import some_table
-from sim.core.paths import data_folder
 from sim.jit.lanes import LANES
 from sim.play.open_block import OpenBlock
-from sim.strategies.expert.policy import load_policy
 
 SEED = 20261229
-HARD_TABLES = {
-    "scat": ({"preset": "scat", "failed_knock_lives": 1}, 2),
-    "golf4": ({"preset": "golf4", "failed_knock_points": 10}, 2),
-    "golf6": (
-        {
-            "preset": "golf6-classic",
-            "jokers": 2,
-            "points": {"JK": -5},
-            "last_turn": True,
-            "failed_knock_points": 10,
-        },
+WIDE_GAMES = ("golf8", "golf9", "golf12")
+GAMES = ("scat", "golf4", "golf6", *WIDE_GAMES)
+# A preset, the players, the points for a failed knock, and any other house rules.
+PENALTY_TABLES = [
+    ("golf4", 2, 10, {}),
+    ("golf4", 5, 15, {"points": {"Q": 11, "JK": -4}, "failed_knock": "worst", "toss_taken": True}),
+    ("golf4", 6, 11, {"points": {"J": 17, "JK": 0}, "jokers": 4}),
+    (
+        "golf4",
         4,
+        16,
+        {"points": {"J": 20}, "decks": 2, "pairs": "columns", "four_alike": 0, "toss_taken": True},
     ),
-}
+    ("golf6-classic", 4, 10, {"points": {"JK": -5}, "jokers": 2, "last_turn": True}),
+    ("golf6", 4, 11, {"points": {"J": 0}, "pairs": "none"}),
+    (
+        "golf6-flip",
+        4,
+        25,
+        {"points": {"8": -5, "2": -2, "J": 20, "Q": 20, "JK": -4}, "jokers": 4}
+        | {"failed_knock": "double", "opening_flips": 1},
+    ),
+    (
+        "golf6-flip",
+        3,
+        11,
+        {"points": {"2": 2}, "negative_pairs": "kept", "toss_taken": False, "opening_flips": 1}
+        | {"flip_optional": True, "last_turn": False},
+    ),
+]
 
 
 def random_tables(game, count):
@@ -57,40 +71,44 @@ def edges(rules, players, own, rival, blocks, **context):
     return np.concatenate(found)
 
 
+def preset_tables(game):
+    """Those without a policy of their own."""
+    return [(sim.load_rules(game), players) for players in (2, 4, 6) if game in WIDE_GAMES]
+
+
+def penalty_tables(game):
+    tables = [
+        (sim.load_rules(preset, {"failed_knock_points": penalty} | options), players)
+        for preset, players, penalty, options in PENALTY_TABLES
+    ]
+    return [table for table in tables if table[0].game == game]
+
+
 def lookahead(game):
-    for rules, players in [
-        (sim.load_rules(HARD_TABLES[game][0]), HARD_TABLES[game][1]),
-        *random_tables(game, 20),
-    ]:
-        edge, margin = mean_and_margin(edges(rules, players, "expert", "lookahead", 24 // players))
+    for rules, players in [*preset_tables(game), *penalty_tables(game), *random_tables(game, 20)]:
+        blocks = (6 if game in WIDE_GAMES else 24) // players
+        edge, margin = mean_and_margin(edges(rules, players, "expert", "lookahead", blocks))
         print(
             f"| {rules} | {players} | {edge:.3f} ± {margin:.3f} |" + " NOT AHEAD" * bool(edge <= margin),
             flush=True,
         )
 
 
-def exploit(game):
-    for rules, players in [HARD_TABLES[game], *random_tables(game, 5)]:
-        found = lab.exploit(rules, "expert", players=players, rounds="1M", seed=SEED)
+def print_gains(tables, rounds):
+    for rules, players in tables:
+        found = lab.exploit(rules, "expert", players=players, rounds=rounds, seed=SEED)
         print(
             f"| {found.rules} | {players} | {found.gain:.4f} ({found.ci[0]:.4f} to {found.ci[1]:.4f}) |",
             flush=True,
         )
 
 
-def released(game):
-    """Against the files of format 1, which play as they always have when they are named."""
-    for path in sorted((data_folder() / "policies").glob("*-[0-9].npz")):
-        policy = load_policy(path)
-        if policy.rules.game == game:
-            blocks = 400 // policy.players**2
-            edge, margin = mean_and_margin(edges(policy.rules, policy.players, "expert", str(path), blocks))
-            line = f"| {path.stem} | {edge:.4f} ± {margin:.4f} |"
-            if policy.players == 2:
-                result = lab.tournament(policy.rules, ["expert", str(path)], matches=60_000, seed=SEED)
-                row = result.standings.set_index("strategy").loc["expert"]
-                line += f" {row.win_rate:.2%} ({row.win_low:.2%} to {row.win_high:.2%}) |"
-            print(line, flush=True)
+def exploit(game):
+    print_gains(preset_tables(game) or random_tables(game, 5), "400k" if game in WIDE_GAMES else "1M")
+
+
+def penalties(game):
+    print_gains(penalty_tables(game), "1M")
 
 
 def decided(game):
@@ -111,6 +129,6 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--game", action="append")
     given = parser.parse_args()
-    for part in (lookahead, released, decided, exploit):
-        for game in (given.game or HARD_TABLES) if part.__name__ in given.parts or not given.parts else ():
+    for part in (lookahead, decided, exploit, penalties):
+        for game in (given.game or GAMES) if part.__name__ in given.parts or not given.parts else ():
             part(game)

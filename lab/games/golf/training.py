@@ -33,8 +33,8 @@ class Training(GameTraining):
         self.rules, self.spread = rules, SPREADS[rules.hand_size]
         self.usual_cost = usual_cost(rules.hand_size, rules.mean_card)
         if rules.hand_size > MIDDLE_LAYOUT:
-            self.usual_rounds, self.usual_reply_rounds = 1_500_000, 200_000
-            self.usual_exploit_rounds, self.hidden = 600_000, (64, 48)
+            self.usual_rounds, self.usual_reply_rounds = 1_000_000, 200_000
+            self.usual_exploit_rounds, self.hidden = 400_000, (64, 48)
             self.blocks_for_any_table, self.lanes_for_any_table, self.preset_share = 6, 384, 0.55
         elif game_of(rules).face_up:
             self.usual_rounds, self.usual_reply_rounds = 9_000_000, 600_000

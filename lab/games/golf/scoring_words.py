@@ -22,7 +22,7 @@ _FAILED_KNOCKS = {
 
 def how_to_count(rules: GolfRules) -> list[str]:
     """What a layout scores. The cards' values come first, and a sentence that does not apply is empty."""
-    return [_values(rules), _matches(rules), _bonus(rules)]
+    return [_values(rules), _matches(rules), bonus_rule(rules)]
 
 
 def how_to_score(rules: GolfRules) -> list[str]:
@@ -55,7 +55,7 @@ def _matches(rules: GolfRules) -> str:
     return f"Three cards of one {kind} in {line} all score 0.{kept}{leave} Two alike count as usual."
 
 
-def _bonus(rules: GolfRules) -> str:
+def bonus_rule(rules: GolfRules) -> str:
     if rules.pairing.column_bonus:
         _, two, three, four = map(signed, accumulate(COLUMN_BONUSES))
         return (

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
+from lab.games.golf.scoring_words import bonus_rule, leader_rule, match_rule, penalty_rule
 from lab.games.golf.scoring_words import how_to_score as how_to_score
-from lab.games.golf.scoring_words import leader_rule, match_rule, penalty_rule
 from lab.games.golf.table_help import how_to_play as how_to_play
 from lab.games.golf.table_help import look as look
 from lab.play.screen.presenter import Sight
@@ -175,6 +175,7 @@ def scorecard(rules: GolfRules, match: MatchSoFar) -> dict[str, Any]:
             if seat == played.knocker and played.scored and _penalty(rules, played, seat):
                 players[seats[seat]]["penalised"].append(number)
     star = "* " * any(player["penalised"] for player in players)
-    terms = [star + penalty_rule(rules), match_rule(rules) * bool(rules.target), leader_rule(rules)]
+    terms = [star + penalty_rule(rules), bonus_rule(rules) * rules.column_bonus]
+    terms += [match_rule(rules) * bool(rules.target), leader_rule(rules)]
     rounds = max(rules.set_rounds, current + 1)
     return {"players": players, "rounds": rounds, "current": current, "terms": list(filter(None, terms))}

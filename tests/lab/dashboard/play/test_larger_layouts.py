@@ -24,14 +24,16 @@ def test_twelve_cards_for_six_players_by_touch_and_by_keys(new_person):
 
 
 def test_a_column_is_seen_to_leave(new_page, server):
-    person = Person(new_page(), server).open()
+    person = Person(new_page(width=390), server).open()
     cards = dealt("7 1 2 3 7 4 5 6 7 8 9 9", "0 1 2 3 4 5 6 8 9 10 11 12", then="-2 11")
     moves = ["flip 1", "flip 5", "flip 1", "flip 2", "stock", "toss", "flip 9"]
     record = {"rules": "golf12", "players": 2, "cards": cards, "moves": moves}
     file = {"name": "round.json", "mimeType": "application/json", "buffer": json.dumps(record).encode()}
     person.find("record-file").set_input_files(file)
     person.find("table").wait_for()
-    assert person.settle().press("ArrowLeft").hand()[::4] == ["7", "7", "back"]
+    stock, pile = (person.settle().find(name).bounding_box() for name in ("stock", "pile"))
+    assert stock["y"] == pile["y"], "a stock of three digits must not push the pile down"
+    assert person.press("ArrowLeft").hand()[::4] == ["7", "7", "back"]
     person.page.evaluate("""() => {
         const animate = Element.prototype.animate;
         Element.prototype.animate = function (...how) {

@@ -168,7 +168,8 @@ class Clauses(CardWords):
         if len(columns) == 1:
             return "", ("Your count",)
         if self.language.column_names == ("lead",):
-            return "Points by which you would lead", tuple(self.amount("knock", *each) for (each,) in columns)
+            clue = "Lead over " + self.whose.removesuffix("'s")
+            return clue, tuple(self.amount("knock", *each) for (each,) in columns)
         heads = [self.amount("knock", fact, span, "fewer") for ((fact, span),) in columns]
         most, what = ("Fewest", "has face down") if self.face_up else ("Most", "holds from the pile")
         clue = f"{f'{most} cards that a' if self.players > 2 else 'Cards that your'} rival {what}"

@@ -52,6 +52,7 @@ class Recipe(CardRecipe):
     """For four and six cards, and what the larger layouts share with them."""
 
     top_cost = 0.8
+    choices: list[Choice]
 
     def __init__(self, rules: GolfRules, players: int) -> None:
         self.rules, self.face_up, self.pairs = rules, game_of(rules).face_up, rules.pairs != "none"
@@ -81,8 +82,7 @@ class Recipe(CardRecipe):
         self.start |= {"match_lost": ANY_LEAD, "match_won": LARGEST}
         if rules.target:
             self.start |= {"match_lost": 0, "match_won": 9}
-            self.choices = [
-                *self.choices,
+            self.choices += [
                 Choice("match_lost", (ANY_LEAD, *MATCH_LEADS), ANY_LEAD),
                 Choice("match_won", (*MATCH_LEADS, LARGEST), LARGEST),
             ]

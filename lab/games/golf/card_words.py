@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from lab.games.golf.card_clauses import FALSE, TRUE, Clauses
-from lab.games.golf.scoring_words import how_to_count
+from lab.games.golf.scoring_words import how_to_count, penalty_rule
 from lab.rule_cards.phrases import all_of, figure, joined, the_card
 from sim.core.amounts import listed
 from sim.core.cards import with_symbol
@@ -162,12 +162,13 @@ class Words(Clauses):
             "need": f"A player needs a card if one of their columns shows just two of its {rank}.",
             "join its": f"A card joins its {rank} if it replaces a different card in a column that has one.",
             "lone": f"A lone card is face down, or the only one of its {rank} that its column shows.",
-            "would lead|your lead": f"You lead by as much as your count is below {self.whose}.",
+            "Lead over|your lead": f"Your lead is how far your count would be below {self.whose}.",
+            f"Lead over|{self.whose}": penalty_rule(self.rule_set),
             "match would|your total|in the match": "Each total includes that player's count.",
             "match would": f"The match would end if one came to {target} or more.",
         }
         said = " ".join([*self.rules, self.clue])
-        return [meaning for term, meaning in meanings.items() if re.search(term, said)]
+        return [meaning for term, meaning in meanings.items() if meaning and re.search(term, said)]
 
     @property
     def notes(self) -> list[str]:

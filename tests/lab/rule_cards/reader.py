@@ -311,7 +311,7 @@ class GolfReader(Reader):
         }
 
     def is_column(self, head):
-        if "lead" in self.words.clue:
+        if "Lead" in self.words.clue:
             return within(self.lead(), head)
         hidden = min(layout.count(None) for layout in self.rivals)
         return head == "your count" or within(hidden if "face down" in self.words.clue else 4 - hidden, head)

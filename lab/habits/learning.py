@@ -11,7 +11,7 @@ import numpy as np
 from lab.habits import words
 from lab.habits.counting import Counts
 from lab.tournaments.summary import Summary
-from sim.core.amounts import counted
+from sim.core.amounts import counted, listed
 from sim.core.errors import InputError
 from sim.formats.text import located
 from sim.play.belief.kinds import judged_by, support
@@ -87,9 +87,7 @@ def learn_from(rounds: Iterable[tuple[Log, int]], name: str, progress: Progress 
     """From each round's log, and the player's seat in it. It reads only the cards that the logs name."""
     latest = [(replace(log, earlier=()), seat) for log, seat in rounds][-MOST_ROUNDS:]
     if len(games := sorted({log.rules.game for log, _ in latest})) != 1:
-        cause = (
-            f"played {' and '.join(games)} here. Give the rounds of one game" if games else "has no rounds"
-        )
+        cause = f"played {listed(games)} here. Give the rounds of one game" if games else "has no rounds"
         raise InputError(f"{name} {cause}.")
     moved = [(log, seat) for log, seat in latest if any(event.seat == seat for event in log.events)]
     evidence, report = [], progress or (lambda _: None)

@@ -46,8 +46,12 @@ def decision_arrays(
             table = table.filter(pc.equal(column, wanted))
     if not len(table):
         raise InputError("There are no rows to turn into arrays.")
-    stored = {name.removeprefix("view_") for name in table.column_names}
-    view = max((game.sample_view for game in GAMES.values()), key=lambda one: len(stored & {*one._fields}))
+    names = [name for name in table.column_names if name.startswith("view_")]
+    stored = {name.removeprefix("view_"): _matrix(table.slice(0, 1), name).size for name in names}
+    view = max(
+        (game.sample_view for game in GAMES.values()),
+        key=lambda one: sum(stored.get(name) == np.size(value) for name, value in one._asdict().items()),
+    )
     # Rows from before an option existed lack its field, and were played with its default.
     for name, default in view._field_defaults.items():
         if name not in stored:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from sim.core.amounts import listed
 from sim.core.errors import InputError
 from sim.games.registry import game_of
 from sim.play.pictures import match_html
@@ -131,7 +132,7 @@ class Match(MatchSoFar):
     def _stage(self) -> str:
         """Such as "round 2 of 9" or "won by player 1 after 5 rounds"."""
         if self.over:
-            winners = f"player{'s' * (len(self.winners) > 1)} {' and '.join(map(str, self.winners))}"
+            winners = f"player{'s' * (len(self.winners) > 1)} {listed(list(map(str, self.winners)))}"
             return f"won by {winners} after {self.number} round{'s' * (self.number > 1)}"
         length = self.rules.set_rounds
         return f"round {self.number}" + f" of {length}" * bool(length)

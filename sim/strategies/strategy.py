@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.core.amounts import listed
 from sim.core.errors import IllegalMove, InputError
 from sim.core.moves import Move
 from sim.games.decisions import Decide, Decisions, Parameter
@@ -61,7 +62,7 @@ class Strategy(Decisions):
     def for_rules(self, rules: Rules) -> "Strategy":
         """This strategy with the defaults that suit these rules."""
         if rules.game not in self.games:
-            raise InputError(f"{self.name} plays {' and '.join(self.games)}, not {rules.game}.")
+            raise InputError(f"{self.name} plays {listed(self.games)}, not {rules.game}.")
         return self.with_defaults(self.tuned.get(rules.preset))
 
     def with_defaults(self, values: Sequence[int] | None) -> "Strategy":

@@ -1,9 +1,10 @@
 import dataclasses
 import pickle
+from collections import Counter
 
 import pytest
 
-from sim.core.cards import RANK_NAMES
+from sim.core.cards import RANK_NAMES, card_name
 from sim.core.errors import InputError
 from sim.rules import PRESETS, load_rules, rules_from_json
 from tests.reference import rules as reference
@@ -15,6 +16,9 @@ def test_rules_match_the_reference_and_survive_storage(variant):
     rules = load_rules(variant)
     expected = reference.read_rules(variant)
     found = {name: getattr(rules, name) for name in ("game", "jokers", *rules.options)}
+    if rules.deck.numbered:
+        assert found.pop("jokers") == 0
+        found["numbers"] = Counter(int(card_name(face)) for face in rules.deck.faces)
     if "points" in found:
         found["points"] = dict(zip(RANK_NAMES, found["points"], strict=True))
     assert found == {name: None if value == "off" else value for name, value in expected.items()}

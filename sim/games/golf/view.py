@@ -110,6 +110,12 @@ class GolfView(NamedTuple):
     sets_leave: bool = False
     column_bonus: bool = False
 
+    @property
+    def not_features(self) -> tuple[str, ...]:
+        """Models for four and six cards rely on the number of columns, even with `every_field`."""
+        slots = getattr(self.layout, "shape", [len(self.layout)])[-1]  # A block's view holds arrays.
+        return self._fields[self._fields.index("rows") :] if slots <= MIDDLE_LAYOUT else ()
+
 
 @inlined
 def unseen_count(view: GolfView) -> int:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from sim.core.amounts import listed
 from sim.core.errors import InputError, quoted, unknown
 from sim.core.files import FileKind, check_writable, write_file
 from sim.formats import parsing, text
@@ -62,7 +63,7 @@ def read_mix(stored: Mapping[str, Any], rules: Rules, find: Find, label: str = "
     parsing.check_format(stored.get("format", MIX_FORMAT), MIX_FORMAT, "mix")
     parsing.mapping(stored, "A mix", ["format", "game", TABLE])
     if "game" in stored and rules.game not in (games := _games_named(stored["game"])):
-        raise InputError(f"This mix plays {' and '.join(games)}, not {rules.game}.")
+        raise InputError(f"This mix plays {listed(games)}, not {rules.game}.")
     if not isinstance(stored.get(TABLE), Mapping):
         raise InputError('A mix needs the line [mix], and below it members such as "casual:-3" = 0.7.')
     return mix_from(_undotted(stored[TABLE]), find, label)

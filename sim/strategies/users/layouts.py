@@ -31,7 +31,7 @@ def check_layout(strategy: Strategy, rules: Rules, *, is_named: bool) -> None:
         raise InputError(
             f"{strategy.name} may have been written for four or six cards, and {rules.game_title} numbers "
             "its slots, ranks and moves differently. If it is meant for this game too, name the game in its "
-            f'decorator, as in @plays(["golf6", "{rules.game}"]), and toss or pass with view.toss.'
+            f'decorator, as in @plays("{rules.game}") or a list of games, and toss or pass with view.toss.'
         )
 
 

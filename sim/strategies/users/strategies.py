@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.core.amounts import listed
 from sim.core.errors import IllegalMove, InputError, quoted, unknown
 from sim.core.moves import DRAW
 from sim.games.decisions import LARGEST_ARGUMENT, Decide, Parameter
@@ -107,7 +108,7 @@ class UsersStrategy(Strategy):
 
     def _decides(self, decision: int, function: Decide, word: str) -> Decide:
         if not any(word in GAMES[game].decisions.values() for game in self.games):
-            raise InputError(f"{self.name} plays {' and '.join(self.games)}, where there is no {word}.")
+            raise InputError(f"{self.name} plays {listed(self.games)}, where there is no {word}.")
         checked, names = self._checked(function), [parameter.name for parameter in self.parameters]
         for key in self._after_view(checked):
             if key not in names:

@@ -12,7 +12,7 @@ from sim.rules import RulesSpec, load_rules
 
 
 def feature_fields(view: Any, every_field: bool) -> tuple[str, ...]:
-    left_out = {"random", *(() if every_field else view._field_defaults)}
+    left_out = {"random", *(getattr(view, "not_features", ()) if every_field else view._field_defaults)}
     return tuple([name for name in view._fields if name not in left_out])
 
 

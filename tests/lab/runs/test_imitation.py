@@ -22,7 +22,7 @@ def run(tmp_path_factory):
 
 
 @pytest.mark.parametrize("every_field", [False, True])
-@pytest.mark.parametrize(("rules", "players"), [("scat", 2), ("golf4", 3), ("golf6-flip", 2)])
+@pytest.mark.parametrize(("rules", "players"), [("golf12", 2), ("scat", 2), ("golf4", 3), ("golf6-flip", 2)])
 def test_the_arrays_are_what_the_mover_saw_and_did(tmp_path, rules, players, every_field):
     rows = pd.read_parquet(stored(tmp_path, rules, players) / "decisions")
     arrays = lab.decision_arrays(tmp_path, every_field=every_field)

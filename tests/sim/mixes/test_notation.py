@@ -84,7 +84,7 @@ def test_an_edit_to_a_file_inside_it_makes_another_mix():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('game = "golf"\n[mix]\ncasual = 1', "plays golf4 and golf6, not scat"),
+        ('game = "golf"\n[mix]\ncasual = 1', "plays golf4, golf6, golf8, golf9 and golf12, not scat"),
         ('game = "skat"\n[mix]\ncasual = 1', "Did you mean 'scat'"),
         ("format = 2\n[mix]\ncasual = 1", "Upgrade Knock Lab"),
         ("[mix]\ncasaul = 1", "Did you mean 'casual'"),

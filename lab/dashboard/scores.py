@@ -98,10 +98,11 @@ def _show_lesson(settings: Settings) -> None:
     rules, players = settings.rules, settings.players
     st.subheader("What does a 95% interval promise?", anchor=False)
     st.markdown(
-        f"{edge_meaning(settings.rules.cost_unit)} Below, one small experiment measures it {REPEATS} times, "
-        "on different cards. Each run gives a range, its *95% interval*, and about 1 in 20 should miss the "
-        "truth. Both charts use the same number of rounds; with duplicate deals each deal is replayed with "
-        "the players in the other seats, so much of the luck of the cards cancels."
+        f"{edge_meaning(settings.rules.cost_unit)} Below, one small experiment measures it "
+        f"{REPEATS} times, on different cards. Each run gives a range, its *95% interval*, and "
+        "about 1 in 20 should miss the truth. Both charts use the same number of rounds. With "
+        "duplicate deals, each deal is replayed with the players in the other seats, so much of "
+        "the luck of the cards cancels."
     )
     with st.container(horizontal=True):
         first = pick_in_address("The edge of", "lesson_a", usual_pair(rules)[0], settings)

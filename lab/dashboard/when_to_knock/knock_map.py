@@ -91,7 +91,8 @@ def _show_map(settings: Settings, found: CardMap, column: int) -> None:
     chart.update_yaxes(title=f"Your {found.words.language.score_name}")
     show_chart(chart, cells, "knock-map")
     source = (
-        f"It comes from {found.positions:,} positions against {settings.rivals_in_words}, all through a "
-        "match, which the card leaves to its table."
+        f"The map comes from {found.positions:,} positions in matches against "
+        f"{settings.rivals_in_words}. It leaves out those that one of the card's other rules "
+        "decides."
     )
     st.caption(plain(f"{found.note} {source}"))

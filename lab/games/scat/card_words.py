@@ -181,12 +181,13 @@ class Words(CardWords):
         found = ["Count only your own turns."]
         highest = self.possible("knock", "score").high
         if any(bands and bands[-1].high < highest for cells in self.rows.values() for bands in cells):
-            trap = "your knock costs a rival one life, but a knock of theirs that fails costs two"
-            why = trap if rules.failed_knock_lives > 1 else "they are seldom beaten, and may yet make 31"
-            found.append(f"Hands above the table's scores wait: {why}.")
+            trap = "your knock would cost a rival only one life, and they lose two if they knock and fail"
+            why = trap if rules.failed_knock_lives > 1 else "it is seldom beaten, and may yet make 31"
+            found.append(f"Do not knock with a hand above the table's scores, because {why}.")
         if any(MAKES_31 in case.conditions for case in self.cases("keep")) and rules.failed_knock_lives > 1:
             found.append(
-                "Your 31 would cost your rival one life, but a knock of theirs that fails costs two."
+                "The card passes up 31 because that would cost your rival only one life, and "
+                "they lose two if they knock and fail."
             )
         if "on the county" in said:
             found.append("On the county means with no lives left.")

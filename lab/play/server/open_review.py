@@ -24,8 +24,9 @@ from sim.play.round import Round
 
 MOMENTS = 3
 _LUCK = (
-    "The start is the chance that the expert would have had in your seat, and the play is what your moves "
-    "gave up. The cards are all the rest: deals, draws, and rivals who did better or worse than expected."
+    "“At the start” is the chance that the expert would have had in your seat. “The play” is "
+    "what your moves gave up. “The cards” is all the luck: the deals, the draws, and rivals who "
+    "did better or worse than expected."
 )
 
 

@@ -235,7 +235,9 @@ def _refusal(played: Round, move: Move) -> str:
     if move == "end":
         return "End round is for Scat, once the stock has run out."
     if move == "pass":
-        return "Pass stands in for the flip after a discard, where the house rules make that optional."
+        return (
+            "You can pass only after a discard, and only if the rules let you choose not to turn up a card."
+        )
     if move == "stock":
         return "The stock is empty."
     return f"{quoted(move)} is not a legal move now."

@@ -317,7 +317,7 @@ class UsersPlayer(Player):
 
 def games_of(game: str | Sequence[str]) -> Sequence[str]:
     """The names of games or families that a decorator was given, checked."""
-    names = game if isinstance(game, list | tuple) else [game]
+    names: list[Any] = list(game) if isinstance(game, list | tuple) else [game]
     if not names or not all(isinstance(name, str) for name in names):
         raise InputError('Name the game in the decorator, as in @plays("scat").')
     for given in names:

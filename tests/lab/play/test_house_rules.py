@@ -27,7 +27,7 @@ def reasons(page):
 def test_a_flip_can_be_a_turn_or_be_passed(new_club):
     page = rig(start(new_club(), FLIPS), SIX).play("flip 1", "flip 2").do("advance", hurry=True)
     assert page.table["prompt"] == "Your turn: draw a card, or pick a face-down card to turn up."
-    assert page.send("move", move="pass").startswith("Pass stands in for the flip")
+    assert page.send("move", move="pass").startswith("You can pass only after a discard")
     assert page.play("stock", "toss").table["prompt"] == "Pick a face-down card to turn up, or pass."
     told = page.play("pass").board["log"][-1]
     assert told == "You drew from the stock, discarded the 9♦ and turned up nothing."

@@ -125,7 +125,7 @@ def test_the_words_of_a_card_as_a_person_would_write_it():
         "Knock when your score is in the table, or if the stock has 3 or fewer cards.",
         "Take the top discard if it is an ace or would raise your score. If you do not take it, draw.",
     ]
-    assert "a knock of theirs that fails costs two" in words.notes[1]
+    assert "they lose two if they knock and fail" in words.notes[1]
 
 
 def test_a_table_tells_30_from_30_and_a_half_only_where_there_is_such_a_hand():

@@ -22,7 +22,8 @@ def _is_known(state: GolfState, seat: int, slot: int) -> bool:
 def _golf(rules: type[GolfRules]) -> Game:
     """A game whose own preset needs the full state has no other, so all its tables share their kernels."""
     preset, slots = rules.of_preset(rules.game), rules.hand_size
-    swaps: tuple[Verb | None, ...] = (*("swap",) * slots, *(None,) * (preset.move_count - slots - 1), "toss")
+    swaps: list[Verb | None] = ["swap" if number < slots else None for number in range(preset.move_count - 1)]
+    flips: list[Verb | None] = ["flip"] * slots
     face_down = Game(
         rules=rules,
         family="golf",
@@ -43,7 +44,7 @@ def _golf(rules: type[GolfRules]) -> Game:
             "rival_estimates",
         ),
         is_known=_is_known,
-        events={DRAW: ("stock", "take", "knock"), PLACE: swaps},
+        events={DRAW: ("stock", "take", "knock"), PLACE: (*swaps, "toss")},
         strategies=(simple.random, simple.threshold, rising.rising, lookahead.lookahead, casual.casual),
         defaults={PLACE: defaults.swap, FLIP: defaults.flip},
         card_language=rule_card.language_for(preset),
@@ -61,7 +62,7 @@ def _golf(rules: type[GolfRules]) -> Game:
     of_six_cards = {"usual": six_card_features.features, "every_rank": six_card_features.every_rank_features}
     return replace(
         face_down,
-        events={DRAW: ("stock", "take", None, "flip"), PLACE: swaps, FLIP: (*("flip",) * slots, "pass")},
+        events={DRAW: ("stock", "take", None, "flip"), PLACE: (*swaps, "toss"), FLIP: (*flips, "pass")},
         features=of_six_cards if slots == MIDDLE_LAYOUT else {"usual": wide_features.features},
         face_up=True,
         end_verb="go out",

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 from sim.games.golf.layouts import COLUMNS, MIDDLE_LAYOUT, SMALL_LAYOUT, shape_of
 from sim.jit.arithmetic import clamp
 from sim.jit.marks import inlined
-from sim.jit.values import byte, each, indices, item, pick, short, total
+from sim.jit.values import Value, byte, each, indices, item, pick, short, total
 
 UNKNOWN = -1
 """The rank of a card that its owner has not seen. Ranks below zero pair with nothing."""
@@ -52,13 +52,13 @@ def is_unknown(rank: int) -> bool:
 
 
 @inlined
-def mate(slot: int, step: int, values: tuple[int, ...]) -> int:
+def mate(slot: int, step: int, values: tuple[Value, ...]) -> Value:
     """The item so many rows further down the slot's column, going round."""
     return item(values, (slot + step * shape_of(values).columns) % len(values))
 
 
 @inlined
-def partner(slot: int, values: tuple[int, ...]) -> int:
+def partner(slot: int, values: tuple[Value, ...]) -> Value:
     """The item for the next slot of the column."""
     return mate(slot, 1, values)
 

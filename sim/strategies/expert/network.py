@@ -116,4 +116,5 @@ class Network:
         lanes, choices = np.nonzero(scores > -np.inf)
         np.maximum.at(by_move, (lanes, self.wiring.moves_in(columns)[lanes, choices]), scores[lanes, choices])
         unit = math.ldexp(UNIT, int(self.heads[decision].shifts[0]))
-        return by_move / (math.ldexp(unit * TRAIT_ONE, -WEIGHT_SHIFT) if self.wiring.traits else unit)
+        by_move /= math.ldexp(unit * TRAIT_ONE, -WEIGHT_SHIFT) if self.wiring.traits else unit
+        return by_move

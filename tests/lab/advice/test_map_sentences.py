@@ -82,8 +82,8 @@ def test_any_shape_of_map_is_told_truly(preset, turns, noise, seed):
 
 @st.composite
 def tables(draw):
-    # A map of six cards takes as long as three others.
-    rules = draw(st.sampled_from([each for each in map(load_rules, VARIANTS) if each.game != "golf6"]))
+    # A map of six cards or more takes at least as long as three others.
+    rules = draw(st.sampled_from([each for each in map(load_rules, VARIANTS) if each.hand_size < 6]))
     plain = st.sampled_from(["casual", "threshold", "threshold:22", "card"])
     return rules, draw(st.integers(2, 5)), draw(plain), draw(plain)
 
@@ -95,6 +95,7 @@ def check_table(rules, players, against, plays_on):
     return sum(check(found, **filters) for filters in asked)
 
 
+@pytest.mark.exhaustive
 @settings(max_examples=4)
 @given(tables())
 def test_the_map_of_any_table_is_told_truly(table):

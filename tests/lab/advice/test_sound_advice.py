@@ -18,6 +18,7 @@ from sim.games.scat.rules import ScatRules
 from sim.play.round import Round, score
 from sim.rules import load_rules
 from tests.lab.advice.asking import assert_followed
+from tests.sweeps import exhaustive
 
 RESHUFFLING = {"preset": "scat", "empty_stock": "reshuffle"}
 FEW = 320
@@ -81,8 +82,7 @@ def final_scores(position):
         ("scat", 2, 16),
         ({"preset": "scat", "three_of_a_kind": 30.5, "failed_knock_lives": 1}, 4, 6),
         ("golf4", 2, 12),
-        ("golf4", 3, 4),
-        ("golf6-flip", 2, 6),
+        *exhaustive(("golf4", 3, 4), ("golf6-flip", 2, 6)),
     ],
 )
 def test_a_last_move_that_can_never_do_better_is_marked_and_ranked_below(rules, players, count):

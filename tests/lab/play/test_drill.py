@@ -18,6 +18,7 @@ from sim.play.round import Round
 from sim.rules import load_rules
 from tests.lab.play.pages import Page, cards_in
 from tests.lab.play.test_rooms import seen_by
+from tests.sweeps import exhaustive
 
 TABLES = [
     (load_rules("scat"), 4),
@@ -57,7 +58,7 @@ def answer(page, right):
     return page.play("knock" if page.truth.puzzle.ends == right else "stock").wait().table["verdict"]
 
 
-@pytest.mark.parametrize(("rules", "players"), TABLES)
+@pytest.mark.parametrize(("rules", "players"), [TABLES[0], *exhaustive(*TABLES[1:])])
 def test_a_position_is_a_clear_close_call_and_tells_nothing_before_the_answer(club, rules, players):
     page = Page(club, rules, players).do("drill").wait()
     puzzle = page.truth.puzzle

@@ -12,14 +12,13 @@ from lab.rule_cards.maps import map_of, shipped_map
 from lab.rule_cards.trials import Matches, Rounds, match_standings
 from lab.rule_cards.words import card_words
 from sim.rules import load_rules
+from tests.sweeps import exhaustive
 
 COLUMNS = ["turn", "score", "value", "low", "high", "positions", "outlined", "verdict"]
-LARGER = [pytest.param(preset, 2, marks=pytest.mark.exhaustive) for preset in ("golf8", "golf9", "golf12")]
+FURTHER = exhaustive(("scat", 4), ("golf6", 2), ("golf8", 2), ("golf9", 2), ("golf12", 2))
 
 
-@pytest.mark.parametrize(
-    ("preset", "players"), [("scat", 2), ("scat", 4), ("golf4", 3), ("golf6", 2), *LARGER]
-)
+@pytest.mark.parametrize(("preset", "players"), [("scat", 2), ("golf4", 3), *FURTHER])
 def test_no_square_is_against_a_shipped_card_beyond_chance(preset, players):
     found = lab.card_map(lab.rule_card(preset, players), seed=11)
     cells, contrary = found.all_cells(), found.against_the_card()

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import lab
+from tests.sweeps import exhaustive
 
 SEEDS = 200
 
@@ -25,7 +26,9 @@ def intervals(result):
 
 
 @pytest.mark.parametrize(
-    ("players", "unit", "size"), [(2, "rounds", 1000), (3, "matches", 300)], ids=["rounds", "matches"]
+    ("players", "unit", "size"),
+    [(2, "rounds", 1000), *exhaustive((3, "matches", 300))],
+    ids=["rounds", "matches"],
 )
 def test_intervals_cover_the_truth(players, unit, size):
     def play(size, seed):

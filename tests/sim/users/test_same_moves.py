@@ -17,6 +17,7 @@ from sim.jit.processor import vector_lanes
 from sim.strategies.users import compiling
 from sim.strategies.users.snapshot import Snapshot
 from tests.sim.users.tables import tally
+from tests.sweeps import exhaustive
 
 WHOLE = [
     *(f"(W {sign} W)" for sign in ("+", "-", "*", "*", "//", "%", "&", "|", "^")),
@@ -87,7 +88,7 @@ def generated(seed, count):
 
 
 @pytest.mark.parametrize(
-    ("seed", "kind"), [(1, None), (2, None), (3, np.int64), (4, np.int8), (5, np.uint8)], ids=str
+    ("seed", "kind"), [(1, None), (4, np.int8), *exhaustive((2, None), (3, np.int64), (5, np.uint8))], ids=str
 )
 def test_generated_expressions_give_pythons_value_or_give_up(seed, kind):
     table = (1, 3, 100, 127)

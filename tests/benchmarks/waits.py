@@ -31,6 +31,8 @@ from tests.lab.dashboard.serving import PATIENCE, running
 HERE = Path(__file__).resolve().parents[2]
 COMMANDS = [
     "advise scat --hand 'AH KH 9C' --top 4S --turn 3",
+    # bf03727 advised against `expert` alone by default, which takes three kernels fewer than `stranger`.
+    "advise scat --against expert --hand 'AH KH 9C' --top 4S --turn 3",
     "advise golf6-classic --hand 'KH 2C ? ? ? ?' --rival '5H ? ? 5D ? ?' --top QS",
     "card scat --set min_knock=21",
     "card golf6 --set last_turn=true",
@@ -51,7 +53,8 @@ def variables(scratch, checkout, cache=None):
 
 def python_seconds(scratch, words, checkout):
     setting, start = os.environ | variables(scratch, checkout), time.perf_counter()
-    subprocess.run([sys.executable, *words], cwd=checkout, env=setting, stdout=subprocess.DEVNULL, check=True)
+    ran = subprocess.run([sys.executable, *words], cwd=checkout, env=setting, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
     return time.perf_counter() - start
 
 
@@ -112,7 +115,8 @@ def main():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         other = options.checkout.resolve()
         for checkout in (HERE, other):
-            python_seconds(scratch, ["-c", IMPORTS], checkout)
+            for words in (["-m", "compileall", "sim", "lab"], ["-c", IMPORTS]):
+                python_seconds(scratch, words, checkout)
         print("| Wait | Seconds | Beside | Ratio | Target |\n|---|---|---|---|---|")
         for name, target, seconds, sides in trials(scratch, other):
             if re.search(options.only, name):

@@ -21,7 +21,7 @@ def after(rules, cards, *moves):
 
 def hands_in(deals):
     """By round, seat and slot. No user can read this."""
-    return np.minimum(deals._block.row("hand"), 52)
+    return np.minimum(deals._block.row("hand"), deals._block.rules.deck.last_face)
 
 
 # Each has a round's cards, those of one that the seat to move cannot tell from it, and the moves of both.
@@ -40,6 +40,12 @@ ALIKE = {
         "9H 2C 9S 3C 4S 4C 5S 5C 6S 6C 7S 7C KS QD",
         "9H 2C 9S 3C JK AD 8S 8C 2D 2H JD JC KS 3D",
         "flip 1,flip 2,flip 1,flip 2",
+    ),
+    # The first column leaves.
+    "golf12": (
+        "7 1 0 2 0 0 0 0 7 0 0 0 1 1 1 1 3 1 1 1 2 2 2 2 7 9",
+        "7 1 5 2 -2 6 6 6 7 8 8 8 9 9 9 9 3 4 4 4 12 12 12 12 7 -1",
+        "flip 1,flip 5,flip 1,flip 2,take,swap 9",
     ),
 }
 

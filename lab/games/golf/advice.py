@@ -13,7 +13,8 @@ from sim.core.errors import InputError
 from sim.core.moves import DRAW, FLIP, JUST_FLIP, STOCK, TAKE, Move
 from sim.games.golf.rules import GolfRules
 from sim.games.golf.scoring import UNKNOWN, completing_rank
-from sim.games.golf.strategies.simple import NEVER, TAKE_GAIN
+from sim.games.golf.strategies.simple import TAKE_GAIN
+from sim.games.golf.view import NEVER
 from sim.games.registry import game_of
 from sim.play.log import HIDDEN, Log
 from sim.play.notation import NO_CARD_LEFT, UNSEEN
@@ -94,12 +95,10 @@ class FourCards(PositionAdvice, KnockAdvice):
     def stakes(self, players: int) -> str | None:
         rules = self.rules
         adds = f" and adds {rules.failed_knock_points}" * bool(rules.failed_knock_points)
+        loss = "a loss or a tie" if rules.failed_knock_tie == "fails" else "a loss"
         if rules.failed_knock == "worst" and players > 2:  # Of two players, the loser has it anyway.
-            return f"a loss gives you the table's highest score{adds}"
-        if rules.failed_knock == "double":
-            loss = "a loss, which a tie counts as," if rules.failed_knock_tie == "fails" else "a loss"
-            return f"{loss} doubles a score above zero{adds}"
-        return None
+            return f"{loss} gives you the table's highest score{adds}"
+        return f"{loss} doubles a score above zero{adds}" if rules.failed_knock == "double" else None
 
     def measure(self, view: Any) -> tuple[Any, Any]:
         return view.estimate, view.rival_layouts

@@ -92,7 +92,8 @@ class OwnRound:
             share = wins[self.seat] / max(sum(wins), 1)
             return Chance(share, (share, share))
         by_seat, left = [standing[seat] for seat in seats], max(played.rounds_left - 1, 0)
-        following = Round(played.rules, len(seats), seed=0, standing=by_seat, rounds_left=left)
+        number = max(played.rules.rounds_after(0) - left, 0)
+        following = Round(played.rules, len(seats), seed=0, standing=by_seat, rounds_left=left, number=number)
         following.follow(played)
         return OwnRound(
             following, (), seats.index(self.seat), self.company.of(seats), self.number + 1, False

@@ -14,8 +14,8 @@ import tempfile
 from pathlib import Path
 
 AVX2_ONLY = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
-REPEATS = 15
-SECONDS = 0.5
+REPEATS = 9
+SECONDS = 0.3
 BUILDS = {
     "scat": (["scat.c"], 3_000_000),
     "golf4": (["golf.c", "-DSLOTS=4"], 2_000_000),
@@ -60,6 +60,20 @@ def compare(game, program, flags):
         print(f"  {work.name}, relative turns a second: {spread(shares)}")
 
 
+def compare_layouts():
+    """The larger layouts have no yardstick, so they are set beside six cards."""
+    from lab.benchmark.rates import play_once, sets_in, works
+    from sim.rules import load_rules
+
+    games = ("golf6", "golf8", "golf9", "golf12")
+    plan = [(work := next(works(load_rules(game), 1, [])), sets_in(work, SECONDS)) for game in games]
+    runs = [[play_once(work, sets) for work, sets in plan] for _ in range(REPEATS)]
+    for place, game in enumerate(games[1:], 1):
+        rounds = spread([run[place].rounds_per_second / 1e6 for run in runs])
+        shares = spread([run[place].turns_per_second / run[0].turns_per_second for run in runs])
+        print(f"{game}: {rounds} million rounds a second, and {shares} of golf6's turns")
+
+
 def main():
     flags = ["-mno-avx512f"] if "--without-avx512" in sys.argv else []
     if flags:
@@ -67,6 +81,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for game in BUILDS:
             compare(game, str(Path(folder, game)), flags)
+    compare_layouts()
 
 
 if __name__ == "__main__":

@@ -21,7 +21,6 @@ JUST_FLIP = 3  # Golf with cards face up: draw nothing, and go on to a flip
 DRAWN = 3  # Scat: discard the card just drawn
 TOSS = 6  # Golf with up to six cards: the same. With more, it is the number after the last slot's.
 PASS = TOSS  # decline the flip after a toss
-MOST_MOVES = 7
 
 ENDINGS = ("knock", "thirty_one", "stock", "all_up", "turn_limit")
 BY_KNOCK, BY_THIRTY_ONE, BY_STOCK, BY_ALL_UP, BY_TURN_LIMIT = range(5)

@@ -22,6 +22,7 @@ from sim.play.sampling import sample
 
 RULED_OUT = 0.001
 CHOSEN = 0.25
+MOST_TURNS = 25  # of one player. A round in which players stall would fill the sample with one position.
 ANY_GAME = "rising lookahead:2 lookahead:-2 card casual casual:4,10 casual:-3,1 "
 SPREAD = {
     "scat": ANY_GAME + "threshold:19 threshold:22 threshold:25 threshold:28 rising:17,2",
@@ -43,6 +44,8 @@ def positions(rules, players, specs, chance):
         ]
         seats, played, options = [found[name] for name in names], sim.Round(rules, players, seed=seed), []
         for move in next(sample(rules, seats, 1, seed))["moves"]:
+            if played.turn > MOST_TURNS * players:
+                break
             if played.seat == asker and played.knocker is None and (ending := way_to_end(played)):
                 options.append((played.copy(), ending))
             played.play(read_move(move))

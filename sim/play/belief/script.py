@@ -21,6 +21,8 @@ CAST_OFF = -2
 # chance that the card came from the pile if it is still held, or if it was thrown later.
 CHANGED, TOOK_KEPT, TOOK_THROWN = 0.5, 0.35, 0.15
 LAST_RESORT = 1e-9
+TURNS_A_CARD = 1.5  # about the most that a round takes for each card turned up, unless players stall
+WHOLE_PILE = 0.5  # Buried cards that account for this share of the turns are taken to be all that there are.
 
 Cards = NDArray[np.int8]
 Flags = NDArray[np.bool_]
@@ -98,6 +100,11 @@ class _Unwinding:
         holding = [event.verb for event in log.events[-1:]] == ["stock"]
         self.fewest_draws = len(log.buried) - sum(hand.count(EMPTY) for hand in log.hands) + holding
         """From the stock, to leave a pile that has room for the buried cards."""
+        shown = sum(card != HIDDEN for hand in log.hands for card in hand)
+        # Players who stall pass one card back and forth, which adds turns and no discards.
+        turns = min(sum(event.decision == DRAW for event in log.events), TURNS_A_CARD * shown)
+        whole_pile = bool(log.buried) and self.fewest_draws >= WHOLE_PILE * turns
+        self.most_draws = self.fewest_draws if whole_pile else log.first_stock - 1
 
     def _sees(self, seat: int) -> bool:
         """Whether the log has every card that this seat knows of its own."""
@@ -196,7 +203,7 @@ class _Unwinding:
         # A large table may show more cards than the stock held, so some were passed on by way of the pile.
         earlier = sum(each.decision == DRAW for each in log.events[: index - 1])
         possible &= self.draws + earlier >= self.fewest_draws
-        return np.asarray((places < self.size) & possible & (likely | (self.draws >= log.first_stock - 1)))
+        return np.asarray((places < self.size) & possible & (likely | (self.draws >= self.most_draws)))
 
 
 def _reshuffled_stock(log: Log, index: int) -> list[int]:

@@ -133,6 +133,17 @@ def test_the_discards_are_never_dealt_again():
     assert earliest_turn(rules, 2, **TWELVE, discards="12 11 10 8 " * 6) == 22
 
 
+def test_a_long_list_of_discards_is_the_whole_pile_and_a_short_one_is_not():
+    def stocks(listed, turn=21):
+        log = describe(sim.load_rules("golf12"), **TWELVE, turn=turn, discards=["12", "11", "10"] * listed)
+        return deals(log, lanes=256).row("stock_size")
+
+    # The deal leaves 125 cards, and three of the discards came from the column that left.
+    assert (stocks(5) == 125 - 12).all()
+    assert (stocks(5, turn=81) == 125 - 12).all()
+    assert stocks(1).mean() < 125 - 12
+
+
 def test_a_card_that_is_drawn_may_be_the_twin_of_the_top_discard():
     def last_move(drawn):
         return describe(sim.load_rules("golf12"), **TWELVE, turn=21, drawn=drawn).events[-1].verb

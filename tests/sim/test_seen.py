@@ -10,6 +10,7 @@ from scipy.stats import chisquare
 import sim
 from sim import KNOCK, STOCK, InputError, Round
 from tests.sim.variants import VARIANTS, label
+from tests.sweeps import exhaustive_if, is_eight_or_nine
 
 
 def after(rules, cards, *moves):
@@ -121,7 +122,11 @@ def assert_deals_fit(played, seed):
     assert (deals.legal() == np.isin(range(played.rules.move_count), seen.legal)).all()
 
 
-@pytest.mark.parametrize(("number", "variant"), list(enumerate(VARIANTS)), ids=map(label, VARIANTS))
+@pytest.mark.parametrize(
+    ("number", "variant"),
+    exhaustive_if(lambda _, variant: is_eight_or_nine(variant), enumerate(VARIANTS)),
+    ids=map(label, VARIANTS),
+)
 def test_imagined_deals_look_just_like_the_round(number, variant):
     chance = random.Random(number)
     played = Round(variant, 2 + number % 5, seed=number)

@@ -72,7 +72,7 @@ def edges(rules, players, own, rival, blocks, **context):
 
 
 def preset_tables(game):
-    """Those without a policy of their own."""
+    """`expert_strength` has the other games'."""
     return [(sim.load_rules(game), players) for players in (2, 4, 6) if game in WIDE_GAMES]
 
 

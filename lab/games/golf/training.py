@@ -20,7 +20,7 @@ from sim.play.open_block import OpenBlock, Outcome
 # The logistic scale of one round's difference in points, by slots. 7 is a standard deviation of about 12.
 SPREADS = {4: 7.0, 6: 7.0, 8: 8.0, 9: 8.0, 12: 12.0}
 FINAL_SPREAD = 0.3  # with no round left, a lead of a point all but settles it
-LEAD_WORTH = 0.8  # the points that it saves to play first in a round, roughly
+LEAD_WORTH = 0.8  # a low guess at the points that it saves to play first in a round
 SHOWDOWNS = 8
 LAST_ROUND_SHARE = 0.4  # The last round differs most from a round alone.
 OTHER_MATCH_SHARE, TARGETS = 0.3, (0, 50, 100, 200)
@@ -35,7 +35,7 @@ class Training(GameTraining):
         if rules.hand_size > MIDDLE_LAYOUT:
             self.usual_rounds, self.usual_reply_rounds = 1_000_000, 200_000
             self.usual_exploit_rounds, self.hidden = 400_000, (64, 48)
-            self.blocks_for_any_table, self.lanes_for_any_table, self.preset_share = 6, 384, 0.55
+            self.blocks_for_any_table, self.lanes_for_any_table, self.preset_share = 6, 384, 0.3
         elif game_of(rules).face_up:
             self.usual_rounds, self.usual_reply_rounds = 9_000_000, 600_000
             self.usual_exploit_rounds, self.hidden = 2_000_000, (128, 64)

@@ -16,10 +16,14 @@ from sim.rules import Rules
 from sim.strategies.expert.network import Weights
 from sim.strategies.expert.policy import POLICY_SUFFIX, Policy, load_policy, read_arrays
 
-OWN_TABLES = {"scat": (2, 3, 4)} | dict.fromkeys(("golf4", "golf6", "golf6-classic", "golf6-flip"), (2, 4))
+OWN_TABLES = {
+    "scat": (2, 3, 4),
+    **dict.fromkeys(("golf4", "golf6", "golf6-classic", "golf6-flip"), (2, 4)),
+    **dict.fromkeys(("golf9", "golf12"), (2,)),
+}
 """By preset, the sizes of table that have a policy of their own."""
 ANY_TABLE, HIGH_PENALTY = "any", "penalty"  # in a file's name, in place of the number of players
-WITH_PENALTY_POLICY: tuple[str, ...] = ()
+WITH_PENALTY_POLICY = ("golf6",)
 PENALTY_OPTION, LEAST_HIGH_PENALTY = "failed_knock_points", 10
 
 

@@ -62,7 +62,10 @@ def command(
         option("CARDS", "Face-up Golf: a rival's layout. Repeat it, going round to your left."),
     ] = None,
     discards: Annotated[
-        str | None, option("CARDS", "Face-up Golf: any cards that you know to lie under the top discard.")
+        str | None,
+        option(
+            "CARDS", "Face-up Golf: the cards under the top discard. A long list is taken for all of them."
+        ),
     ] = None,
     tossed: Annotated[
         bool,

@@ -155,7 +155,7 @@ def test_training_draws_every_size_and_option_and_nothing_that_gets_a_notice(gam
 
 def test_every_shipped_file_plays_somewhere():
     tables = [(rules, players) for rules in PRESETS.values() for players in range(2, 6)]
-    tables += [(load_rules(game, {"failed_knock_points": 10}), 2) for game in ("golf4", "golf6")]
+    tables += [(load_rules(game, {"failed_knock_points": 10}), 2) for game in shipped.WITH_PENALTY_POLICY]
     assert {shipped.shipped_for(*table).command for table in tables} == {
         load_policy(path).command for path in FILES
     }

@@ -182,24 +182,26 @@ class CardWords(ABC):
 
     @property
     def headline(self) -> str:
-        """The start of the table's first column."""
-        (column, grid), *others = self.table.columns().items()
+        """The start of the table's first column, or of that for the least lead."""
+        columns = list(self.table.columns().items())
+        by_lead = "lead" in dict(columns[0][0])
+        (column, grid), *others = columns[::-1] if by_lead else columns
         rows = [(turns, bands) for turns, (bands,) in self.table.rows([grid]).items()]
         if not (knocking := [place for place, (_, bands) in enumerate(rows) if bands]):
             when = f"while {all_of(self.clauses('knock', Case(column)))}, " if others else ""
             never = f"{self.verb} only as the rules say" if self.beyond_table else f"never {self.verb}"
             return capital(f"{when}{never}.")
         (turns, bands), later = rows[knocking[0]], [bands for _, bands in rows[knocking[0] + 1 :]]
-        found = f"{self.verb} with {self.band_words(bands)}{self._on_turns(turns)}"
-        if "lead" in dict(column):  # The first column is then not the usual case.
-            found = f"if {all_of(self.clauses('knock', Case(column)))}, {found}"
+        found = f"{capital(self.verb)} with {self.band_words(bands)}{self._on_turns(turns)}"
         if len(later) == 1:
             found += f", and {'with ' * bool(later[0])}{self.band_words(later[0])} after that"
         elif later:
             found += (
                 f", and {'only with better' if self._asks_more(bands, later) else 'with other'} hands later"
             )
-        return capital(f"{found}.") + " The card has the exceptions." * bool(others or self.cases("wait"))
+        if by_lead:
+            return f"{found}. The card has other counts for when you are well ahead."
+        return f"{found}." + " The card has the exceptions." * bool(others or self.cases("wait"))
 
     def _on_turns(self, turns: Span) -> str:
         if turns.low > 1:

@@ -57,3 +57,13 @@ def test_the_findings_quote_the_cards_for_larger_tables():
     cards = [lab.rule_card("scat", players) for players in (4, 6)]
     quoted = [row[1:] for row in table_under("4 players", FINDINGS)]
     assert quoted == [[cell(card, turn) for card in cards] for turn in range(1, 8)]
+
+
+def test_the_findings_quote_the_cards_for_larger_layouts():
+    card = lab.rule_card("golf12")
+    quoted = [tuple(row) for row in table_under("Your lead", FINDINGS)]
+    assert quoted == list(zip(card.steps, card.bars["Any turn"], strict=True))
+    said = re.search(r"these cards win (.*?)\. Each figure", " ".join(FINDINGS.split()))[1]
+    cards = [lab.rule_card(f"golf{size}", players) for players in (2, 4) for size in (8, 9, 12)]
+    shares = [int(share) for share in re.findall(r"\b\d\d\b", said)]
+    assert shares == pytest.approx([100 * card.match_share for card in cards], abs=1)

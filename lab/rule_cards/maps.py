@@ -154,8 +154,8 @@ class CardMap(KnockMap):
                     self._listing(cells, title if len(self.steps) > 1 else "Matches gained in 100", by)
                 )
         parts += [
-            f"{self.note} The figures are matches in 100, = is either, and [ ] is where the card says "
-            f"to {words.verb}.",
+            f"{self.note} The figures are matches in 100. An = means either, and [ ] marks where "
+            f"the card says to {words.verb}.",
             f"From {self.positions:,} positions that no other rule of the card decides, with {self.plays_on} "
             f"playing on for you. Seed {self.seed}.",
         ]
@@ -225,7 +225,8 @@ def map_of(
         deals = [deal._replace(standing=np.roll(lives, deal.seat)) for deal in deals]
     if (positions := card_positions(words, standings, deals, own, progress)) is None:
         raise InputError(
-            f"Against {rivals.label} the card's table never gets a say, so there is nothing to map."
+            f"Against {rivals.label} the card's other rules decide every position, so there is "
+            "nothing to map."
         )
     notice = " ".join(dict.fromkeys(filter(None, [own.notice if own else None, *rivals.notices]))) or None
     tally, label = _tally(positions, words), own.label if own else "the card"

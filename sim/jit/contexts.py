@@ -33,7 +33,7 @@ class _Target(cpu.CPUContext):  # type: ignore[misc]
 
     def init(self) -> None:
         # It shares numba's tables, in which numba lists whatever it compiles for itself or for a user.
-        vars(self).update(vars(cpu_target.target_context), typing_context=self.typing_context)
+        self.__dict__.update(vars(cpu_target.target_context), typing_context=self.typing_context)
         self.cached_internal_func: dict[Any, Any] = {}
         self.error_model = callconv.create_error_model("numpy", self)  # it has no branch for a division by 0
         self._code: dict[tuple[Any, Any], Any] = {}

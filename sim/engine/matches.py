@@ -85,7 +85,7 @@ def _seat_matches(state: State, job: Job, key: int, count: int) -> None:
     most_left = job.rounds_in_match - 1
     for lane in range(count):
         played = job.rounds_played[matches[lane]]
-        state.round_number[lane], state.rounds_left[lane] = played, most_left - signed(played)
+        state.round_number[lane], state.rounds_left[lane] = played, max(most_left - signed(played), 0)
         job.rounds_played[matches[lane]] = played + 1
 
 

@@ -38,7 +38,6 @@ def check_standing(rules: Rules, players: int, standing: Sequence[int]) -> None:
 class Position:
     def __init__(self, rules: Rules, state: State) -> None:
         self.rules, self.players, self._game, self._state = rules, int(state.players), game_of(rules), state
-        self._viewed: tuple[State | None, View] = None, None
         """The last view and its state. With a large layout one takes long to work out in plain Python."""
 
     @staticmethod
@@ -113,9 +112,7 @@ class Position:
 
     def view(self) -> View:
         """What the seat to move knows."""
-        if self._viewed[0] is not self._state:
-            self._viewed = self._state, self._game.view(self._state)
-        return self._viewed[1]
+        return self._game.view(self._state)
 
     def member(self, bounds: Sequence[int]) -> int:
         """Which member of a mix the seat to move has drawn."""

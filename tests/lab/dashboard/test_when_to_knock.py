@@ -28,7 +28,9 @@ def printed(knocklab, code):
 def test_it_opens_on_the_card_for_strangers_and_its_shipped_map(open_app, knocklab):
     app, card = settle(open_app(**TAB)), lab.rule_card("scat")
     assert headlines(app) == [card.headline]
-    assert all(part in words(app) for part in (card.worth, *card.rules, "positions against a stranger"))
+    assert all(
+        part in words(app) for part in (card.worth, *card.rules, "positions in matches against a stranger")
+    )
     assert charts(app) == ["knock-map", "threshold-curve"]
     assert list(app.session_state["jobs"]) == ["curve"]
     assert printed(knocklab, app.code[0])["strategy"] == card.strategy

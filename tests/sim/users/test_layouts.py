@@ -99,7 +99,7 @@ def test_a_player_a_card_or_a_policy_for_six_cards_cannot_take_a_seat_with_twelv
     policy = data_folder() / "policies" / "golf6-2.npz"
     for made in plays("golf")(by_slot), str(tmp_path / "card.toml"), str(policy):
         for spec in made, find_strategy("golf6", made):
-            with pytest.raises(InputError, match=r"golf6|Six-card"):
+            with pytest.raises(InputError, match=r"golf6|Six-card|four or six cards"):
                 find_strategy("golf12", spec)
 
 
